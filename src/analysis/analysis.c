@@ -1,0 +1,100 @@
+#include "analysis/analysis.h"
+
+#include "base/pipeline.h"
+
+struct analysis *analysis_new(struct run *run, const struct analysis_options *options)
+{
+    struct analysis *analysis = alloc_zeroed(1, sizeof *analysis);
+    analysis->run_count = analysis->holders = 1;
+    analysis->run = run;
+    replay_run(run, &analysis->replay);
+    analysis->metrics = metrics_compute(&analysis->replay, &options->deployment);
+    advise(options->rules, &analysis->replay, analysis->metrics, &analysis->advice);
+    return analysis;
+}
+
+struct analysis *analysis_hold(struct analysis *analysis)
+{
+    analysis->holders++;
+    return analysis;
+}
+
+void analysis_release(struct analysis *analysis)
+{
+    if (analysis == NULL || --analysis->holders > 0)
+        return;
+    advice_free(&analysis->advice);
+    free(analysis->metrics);
+    replay_free(&analysis->replay);
+    run_free(analysis->run);
+    free(analysis);
+}
+
+struct slot {
+    size_t index;
+    struct analysis *analysis; /* NULL after a failure, or for a run outside the range */
+    struct error err;
+};
+
+struct batch {
+    struct catalog *catalog;
+    const struct analysis_options *options;
+    analysis_visitor *visit;
+    void *context;
+    struct slot *slots;
+    size_t visited;
+    bool failed;
+    struct error *err;
+};
+
+static bool begin_run(void *context, size_t slot, size_t index)
+{
+    struct batch *batch = context;
+    batch->slots[slot] = (struct slot){ .index = index };
+    return index < catalog_run_count(batch->catalog);
+}
+
+static void analyse_run(void *context, size_t slot_index)
+{
+    struct batch *batch = context;
+    struct slot *slot = &batch->slots[slot_index];
+    struct run *run = catalog_take(batch->catalog, slot->index, &slot->err);
+    if (run == NULL || window_is_empty(&run->window)) {
+        run_free(run);
+        return;
+    }
+    slot->analysis = analysis_new(run, batch->options);
+    slot->analysis->index = slot->index;
+    slot->analysis->run_count = catalog_run_count(batch->catalog);
+}
+
+static bool visit_run(void *context, size_t slot_index)
+{
+    struct batch *batch = context;
+    struct slot *slot = &batch->slots[slot_index];
+    if (!batch->failed && slot->err.message[0] != '\0') {
+        *batch->err = slot->err;
+        batch->failed = true;
+    } else if (!batch->failed && slot->analysis != NULL) {
+        batch->failed = !batch->visit(slot->analysis, batch->context, batch->err);
+        batch->visited++;
+    }
+    analysis_release(slot->analysis);
+    return !batch->failed;
+}
+
+bool analysis_each(const string_list *inputs, const struct analysis_options *options, analysis_visitor *visit,
+                   void *context, struct load_report *report, struct error *err)
+{
+    struct batch batch = { .options = options, .visit = visit, .context = context, .err = err };
+    batch.catalog = catalog_open(inputs, &options->load, report, err);
+    if (batch.catalog == NULL)
+        return false;
+    batch.slots = alloc_zeroed(pipeline_slots(options->load.jobs), sizeof *batch.slots);
+    pipeline_run(&(struct pipeline){ begin_run, analyse_run, visit_run, &batch, options->load.jobs });
+    free(batch.slots);
+    catalog_free(batch.catalog);
+    if (!batch.failed && batch.visited == 0)
+        return error_set(err, "no part of the input lies in the time asked for");
+    return !batch.failed;
+}

@@ -1,0 +1,38 @@
+/* The whole job for each run of the inputs: load, replay, measure, advise. Reports start from here. */
+#ifndef GCWHY_ANALYSIS_ANALYSIS_H
+#define GCWHY_ANALYSIS_ANALYSIS_H
+
+#include "advise/advice.h"
+#include "load/load.h"
+
+struct analysis {
+    size_t index, run_count; /* its place among the runs of the inputs, from 0 */
+    struct run *run;
+    struct replay replay;
+    struct metric_value *metrics; /* in the order of the metric table */
+    struct advice advice;
+    unsigned holders;
+};
+
+struct analysis_options {
+    struct load_options load;
+    struct deployment deployment;
+    const struct rules *rules;
+};
+
+/* Gets the runs one at a time and in order, though not always on the same thread. Returning false, with *err set, stops
+ * the work. The analysis is released afterwards, which keeps a fleet's memory small, unless the visitor holds it. */
+typedef bool analysis_visitor(struct analysis *analysis, void *context, struct error *err);
+
+/* Analyses runs side by side. Runs that the time range misses are left out (so `index` may skip); it is an error if it
+ * misses all. */
+bool analysis_each(const string_list *inputs, const struct analysis_options *options, analysis_visitor *visit,
+                   void *context, struct load_report *report, struct error *err);
+
+/* Takes ownership of the run. */
+struct analysis *analysis_new(struct run *run, const struct analysis_options *options);
+
+struct analysis *analysis_hold(struct analysis *analysis);
+void analysis_release(struct analysis *analysis);
+
+#endif

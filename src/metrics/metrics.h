@@ -1,0 +1,36 @@
+/* The table of named metrics: the one vocabulary of rules, gates, JSON, CSV and the docs. */
+#ifndef GCWHY_METRICS_METRICS_H
+#define GCWHY_METRICS_METRICS_H
+
+#include "model/replay.h"
+
+/* A metric's name ends in its unit. */
+enum unit { UNIT_COUNT, UNIT_MS, UNIT_S, UNIT_BYTES, UNIT_BYTES_PER_S, UNIT_PCT, UNIT_RATIO, UNIT_BOOL, UNIT_TEXT };
+
+struct metric {
+    const char *name;
+    enum unit unit;
+    const char *help;
+    const char *needs; /* the logging that supplies it, for a report to name when it is unknown; may be NULL */
+};
+
+struct metric_value {
+    double number;    /* NAN if unknown; 0 or 1 for UNIT_BOOL */
+    double low, high; /* the truth lies between; both equal `number` where it is exact. `high` may be INFINITY. */
+    const char *text; /* for UNIT_TEXT, NULL if unknown; borrowed from the run's names or static */
+};
+
+/* What the user said that no log shows. NAN where nothing was said. */
+struct deployment {
+    double memory_bytes; /* the container's limit */
+    double thread_count;
+};
+
+size_t metric_count(void);
+const struct metric *metric_at(size_t index);
+bool metric_find(struct span name, size_t *index);
+
+/* Computes every metric over the run's window. The caller frees the result, which has metric_count() values. */
+struct metric_value *metrics_compute(const struct replay *replay, const struct deployment *deployment);
+
+#endif

@@ -1,0 +1,15 @@
+/* A run with everything that the model makes of it. */
+#ifndef GCWHY_MODEL_REPLAY_H
+#define GCWHY_MODEL_REPLAY_H
+
+#include "model/metaspace.h"
+
+struct replay {
+    const struct run *run; /* borrowed */
+    struct metaspace_replay metaspace;
+};
+
+void replay_run(const struct run *run, struct replay *replay);
+void replay_free(struct replay *replay);
+
+#endif

@@ -1,0 +1,52 @@
+/* Where a format's parser puts what it has read: one segment of a run, which grows line by line. */
+#ifndef GCWHY_PARSE_BUILDER_H
+#define GCWHY_PARSE_BUILDER_H
+
+#include "timeline/run.h"
+
+/* The times that a line carries. A zeroed one has none. */
+struct stamp {
+    int64_t ns; /* with RUN_CLOCK_UPTIME or RUN_CLOCK_RELATIVE */
+    struct date date;
+    enum run_clock clock; /* what `ns` counts from; a date alone leaves it RUN_CLOCK_NONE */
+};
+
+struct builder {
+    struct run *run;
+    int64_t sample_interval_ns; /* between jstat rows that carry no time; 0 if the user did not say */
+    uint64_t line_number;       /* of the line being fed */
+    bool line_is_cut;           /* it is the last of its file and has no line end, so its last word may be cut short */
+    struct date wrapper_date;   /* what a container runtime or log shipper stamped on it, if anything */
+    struct stamp now;           /* the latest time seen, on the run's clock */
+};
+
+/* Whether the time is so far before the latest that it cannot continue this segment. */
+bool builder_is_restart(const struct builder *builder, struct stamp stamp);
+
+/* Moves `now` on to the stamp, or to the wrapper's date where it has no time, and widens the run's span to it. */
+void builder_advance(struct builder *builder, struct stamp stamp);
+
+/* Appends an event that ends at `now`. `detail` may be NULL. The result is valid until the next event is added. */
+struct event *builder_add(struct builder *builder, const struct event *event, const struct detail *detail);
+void builder_add_marker(struct builder *builder, enum name marker);
+void builder_add_safepoint(struct builder *builder, struct amount total_us, struct amount reaching_us,
+                           uint16_t operation);
+
+/* Counts the line being fed as GC output that could not be read. */
+void builder_unrecognized(struct builder *builder, bool may_be_pause);
+
+/* A duration above this is damage, not a measurement. */
+#define LONGEST_DURATION_NS (INT64_C(30) * 86400 * NS_PER_S)
+
+/* Likewise for a time on any clock: about 140 years, so that sums of two cannot overflow. */
+#define LATEST_TIME_NS (INT64_MAX / 2 - LONGEST_DURATION_NS)
+
+static inline struct stamp stamp_plus(struct stamp stamp, int64_t ns)
+{
+    stamp.ns += ns;
+    if (stamp.date.epoch_ms != 0)
+        stamp.date.epoch_ms += ns / NS_PER_MS;
+    return stamp;
+}
+
+#endif

@@ -1,0 +1,67 @@
+/* One thread's tools for matching lines. */
+#ifndef GCWHY_PARSE_SCANNER_H
+#define GCWHY_PARSE_SCANNER_H
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+#include "base/number.h"
+#include "timeline/event.h"
+
+/* Compiled patterns, which threads share. Each is compiled when a line first needs it. */
+struct patterns;
+
+struct patterns *patterns_new(void);
+void patterns_free(struct patterns *patterns);
+
+struct scanner {
+    struct patterns *patterns; /* borrowed */
+    struct names *names;       /* borrowed */
+    pcre2_match_data *match;
+    const PCRE2_SIZE *offsets;
+    const char *subject;
+    int groups;
+};
+
+void scanner_open(struct scanner *scanner, struct patterns *patterns, struct names *names);
+void scanner_close(struct scanner *scanner);
+
+/* Pieces of patterns. SIZE and DECIMAL are one group each. */
+#define DECIMAL "([0-9]+(?:[.,][0-9]+)?)"
+#define SIZE "([0-9]+(?:[.,][0-9]+)?[BKMGT])"
+
+/* Matches at the start of the text. The pattern is a string literal with at most 23 groups: its address is its
+ * identity. */
+bool scanner_match(struct scanner *scanner, const char *pattern, struct span text);
+
+/* A group of the last match; empty if it took no part. */
+static inline struct span scanner_group(const struct scanner *scanner, int group)
+{
+    const PCRE2_SIZE *pair = scanner->offsets + 2 * (size_t)group;
+    if (group >= scanner->groups || pair[0] == PCRE2_UNSET)
+        return (struct span){ scanner->subject, 0 };
+    return (struct span){ scanner->subject + pair[0], pair[1] - pair[0] };
+}
+
+/* A group that holds a decimal, times 10^decimals; -1 if it is missing or absurdly large. */
+static inline int64_t scanner_scaled(const struct scanner *scanner, int group, unsigned decimals)
+{
+    struct span text = scanner_group(scanner, group);
+    int64_t value;
+    return number_take_scaled(&text, decimals, &value) ? value : -1;
+}
+
+/* A group that holds a size with its unit. */
+static inline struct amount scanner_kb(const struct scanner *scanner, int group)
+{
+    struct span text = scanner_group(scanner, group);
+    int64_t bytes;
+    return amount_of(number_take_size(&text, &bytes) ? bytes / KB : -1);
+}
+
+static inline uint16_t scanner_name(const struct scanner *scanner, int group)
+{
+    return names_intern(scanner->names, scanner_group(scanner, group));
+}
+
+#endif

@@ -1,0 +1,105 @@
+#include "timeline/run.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/text.h"
+
+struct run *run_new(const struct names *names)
+{
+    struct run *run = alloc_zeroed(1, sizeof *run);
+    run->names = names;
+    *array_push(&run->details) = (struct detail){ 0 };
+    return run;
+}
+
+void run_free(struct run *run)
+{
+    if (run == NULL)
+        return;
+    array_each (source, &run->sources)
+        free(source->name);
+    array_free(&run->sources);
+    free(run->stream);
+    jvm_flags_free(&run->flags);
+    array_free(&run->events);
+    array_free(&run->details);
+    array_free(&run->safepoints);
+    string_list_free(&run->notes);
+    free(run);
+}
+
+struct detail *run_edit_detail(struct run *run, struct event *event)
+{
+    if (event->detail == 0) {
+        event->detail = (uint32_t)run->details.count;
+        *array_push(&run->details) = (struct detail){ 0 };
+    }
+    return &run->details.items[event->detail];
+}
+
+struct event *run_add_event(struct run *run, const struct event *event, const struct detail *detail)
+{
+    struct event *added = array_push(&run->events);
+    *added = *event;
+    added->detail = detail != NULL ? (uint32_t)run->details.count : 0;
+    if (detail != NULL)
+        *array_push(&run->details) = *detail;
+    return added;
+}
+
+void run_note(struct run *run, const char *format, ...)
+{
+    char sentence[1024];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(sentence, sizeof sentence, format, args);
+    va_end(args);
+    char *note = text_printable(span_of(sentence));
+    array_each (earlier, &run->notes) {
+        if (strcmp(*earlier, note) == 0) {
+            free(note);
+            return;
+        }
+    }
+    *array_push(&run->notes) = note;
+}
+
+void run_limit_version(struct run *run, int min_version, int max_version)
+{
+    struct jvm_facts *jvm = &run->jvm;
+    if (min_version > jvm->min_version)
+        jvm->min_version = min_version;
+    if (max_version != 0 && (jvm->max_version == 0 || max_version < jvm->max_version))
+        jvm->max_version = max_version;
+}
+
+double run_span_s(const struct run *run)
+{
+    const struct window *window = &run->window;
+    if (run->clock == RUN_CLOCK_NONE)
+        return NAN;
+    double span_ns = (double)(window->to_ns - window->from_ns);
+    for (size_t i = 0; run->losses.gaps > 0 && i < run->events.count; i++) {
+        const struct event *gap = &run->events.items[i];
+        if (gap->kind == EVENT_MARKER && gap->name == MARKER_GAP) {
+            int64_t from_ns = event_start_ns(gap) > window->from_ns ? event_start_ns(gap) : window->from_ns;
+            int64_t to_ns = gap->end_ns < window->to_ns ? gap->end_ns : window->to_ns;
+            span_ns -= fmax((double)(to_ns - from_ns), 0);
+        }
+    }
+    return fmax(span_ns, 0) / NS_PER_S;
+}
+
+const char *run_source_of(const struct run *run, size_t event_index)
+{
+    size_t low = 0, high = run->sources.count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (run->sources.items[middle].first_event <= event_index)
+            low = middle;
+        else
+            high = middle;
+    }
+    return run->sources.items[low].name;
+}

@@ -1,0 +1,136 @@
+/* One life of one JVM, or as much of it as the input shows. */
+#ifndef GCWHY_TIMELINE_RUN_H
+#define GCWHY_TIMELINE_RUN_H
+
+#include "base/array.h"
+#include "jvm/flags.h"
+#include "timeline/event.h"
+
+/* What the times of a run count from. */
+enum run_clock {
+    RUN_CLOCK_NONE,     /* the input has no times, and they are all 0 */
+    RUN_CLOCK_RELATIVE, /* only differences mean something */
+    RUN_CLOCK_WALL,     /* 1970 */
+    RUN_CLOCK_UPTIME,   /* the start of the JVM */
+};
+
+enum answer { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES };
+
+/* What the input says of the JVM itself. Zeroed fields are unknown. */
+struct jvm_facts {
+    int version;                  /* 8, 17, ...: stated, or the only one left between the next two */
+    int min_version, max_version; /* what the forms of the lines allow */
+    char release[40];             /* "17.0.15+6" */
+    enum collector collector;
+    bool generational; /* ZGC or Shenandoah in that mode */
+    bool has_permgen;  /* JDK 7 or older: "metaspace" sizes are PermGen's */
+    bool serial_old;   /* Parallel with the single-threaded PSOldGen */
+    bool large_pages_failed;
+    enum answer compressed_oops;
+    struct amount cpus, parallel_workers, concurrent_workers;
+    struct amount memory_kb, swap_kb, swap_free_kb;
+    struct amount heap_initial_kb, heap_max_kb, region_kb;
+    struct amount class_space_reserved_kb; /* from the start-up block or a heap summary */
+    /* From the report that comes with a metaspace OutOfMemoryError, which rounds them to 0.01M. */
+    struct amount oom_max_metaspace_kb, oom_class_space_kb, oom_initial_threshold_kb, oom_threshold_kb;
+};
+
+/* What may be missing from the timeline. */
+struct losses {
+    uint64_t gc_lines;            /* lines that came from the JVM's GC logging, read or not */
+    uint64_t unrecognized_lines;  /* those of them that could not be read */
+    uint64_t unrecognized_pauses; /* those of the unread ones that may have been a pause */
+    uint64_t first_unrecognized_line;
+    size_t first_unrecognized_source; /* index into `sources` */
+    uint64_t dropped_messages;        /* by asynchronous logging */
+    uint64_t cut_records;             /* collections that began and never ended, as at the end of a live file */
+    uint64_t gaps;                    /* stretches that are missing between files; each is a MARKER_GAP event */
+    int64_t gap_ns;
+    uint64_t missing_gcs; /* collections that the ids show to be missing, in gaps or elsewhere */
+    bool partial;         /* a source could not be read to its end */
+};
+
+/* The part of a run that is reported on. The model is replayed from the start all the same. */
+struct window {
+    size_t first_event, end_event;
+    size_t first_safepoint, end_safepoint;
+    int64_t from_ns, to_ns;
+    bool narrowed; /* it is less than the whole run */
+};
+
+struct source {
+    char *name;         /* printable */
+    size_t first_event; /* it holds the events from this one up to the next source's first */
+};
+
+struct run {
+    const struct names *names; /* borrowed */
+    ARRAY(struct source) sources;
+    char *stream; /* printable: the pod, container or pid that sets it apart in its source; may be NULL */
+
+    struct jvm_facts jvm;
+    struct jvm_flags flags; /* from the log's header, with the user's over them */
+    bool flags_complete; /* the log lists the command line, or the user gave flags: an absent flag is at its default */
+
+    enum run_clock clock;
+    int64_t first_ns, last_ns; /* of the first and last line */
+    bool from_launch;          /* the input starts where the JVM did, before any collection */
+    bool exited;               /* it ends with the JVM's exit summary */
+    bool shows_pauses;         /* every pause is an event; false for jstat, and for ZGC under plain -Xlog:gc */
+    bool has_counters;         /* it has EVENT_COUNTERS samples */
+
+    ARRAY(struct event) events;
+    ARRAY(struct detail) details;
+    ARRAY(struct safepoint) safepoints;
+    struct window window;
+    struct losses losses;
+    string_list notes; /* printable sentences about the input, for the reader of a report */
+};
+
+struct run *run_new(const struct names *names);
+void run_free(struct run *run);
+
+/* Never NULL: an event without details has one in which everything is unknown. */
+static inline const struct detail *run_detail(const struct run *run, const struct event *event)
+{
+    return &run->details.items[event->detail];
+}
+
+/* The event's own detail, to change; it is made if the event has none. Valid until the next one is made. */
+struct detail *run_edit_detail(struct run *run, struct event *event);
+
+/* Appends a copy of the event, and of the detail unless that is NULL. The result is valid until the next call. */
+struct event *run_add_event(struct run *run, const struct event *event, const struct detail *detail);
+
+/* Adds a note, unless the run has the same one. */
+void run_note(struct run *run, const char *format, ...) PRINTF_LIKE(2);
+
+/* Narrows the versions that the JVM can be; 0 leaves that end as it is. */
+void run_limit_version(struct run *run, int min_version, int max_version);
+
+/* Seconds since the JVM started; NAN unless the clock is uptime. */
+static inline double run_uptime_s(const struct run *run, int64_t time_ns)
+{
+    return run->clock != RUN_CLOCK_UPTIME ? NAN : time_ns > 0 ? (double)time_ns / NS_PER_S : 0;
+}
+
+/* Seconds for a time axis: the uptime, or else the time since the first line. NAN without a clock. */
+static inline double run_time_s(const struct run *run, int64_t time_ns)
+{
+    if (run->clock == RUN_CLOCK_NONE || run->clock == RUN_CLOCK_UPTIME)
+        return run_uptime_s(run, time_ns);
+    return (double)(time_ns - run->first_ns) / NS_PER_S;
+}
+
+/* The seconds that the window covers, less any gaps. NAN without a clock. */
+double run_span_s(const struct run *run);
+
+static inline bool run_window_holds(const struct run *run, size_t event_index)
+{
+    return event_index >= run->window.first_event && event_index < run->window.end_event;
+}
+
+/* The name of the source that an event came from. */
+const char *run_source_of(const struct run *run, size_t event_index);
+
+#endif
