@@ -13,8 +13,8 @@
     }
 
 /* Loops with `item` pointing at each item in turn. */
-#define array_each(item, array)                            \
-    for (__typeof__((array)->items) item = (array)->items; \
+#define array_each(item, array)                              \
+    for (__typeof__(*(array)->items) *item = (array)->items; \
          (array)->count > 0 && item < (array)->items + (array)->count; item++)
 
 // NOLINTEND(bugprone-macro-parentheses)
