@@ -1,0 +1,23 @@
+/* The shape of a run's heap, as its window shows it. Sizes that are unknown are NAN. */
+#ifndef GCWHY_MODEL_HEAP_H
+#define GCWHY_MODEL_HEAP_H
+
+#include "model/heap_flow.h"
+
+struct heap_replay {
+    /* Committed, at the last collection or sample that gave them. `young_bytes` holds eden and both survivors. */
+    double young_bytes, eden_bytes, survivor_bytes, old_bytes;
+    double new_ratio, survivor_ratio; /* old / young and eden / survivor; Serial, Parallel and CMS only */
+
+    double max_bytes;     /* -Xmx, from the flags or the log */
+    double old_max_bytes; /* what old can grow to; for a collector without a fixed split, `max_bytes` */
+    double committed_min_bytes, committed_peak_bytes; /* as logged, so less one survivor where there are two */
+    size_t grow_count, shrink_count;                  /* changes of the committed size */
+    size_t swing_count;                               /* times that it fell by a fifth and grew back by as much */
+
+    double tenuring_mean, tenuring_min, max_tenuring; /* thresholds */
+    size_t survivor_seen_count, survivor_full_count;  /* young GCs that show the survivor, and that filled it */
+    double promotion_forecast_bytes;                  /* the padded average after the last young GC */
+};
+
+#endif
