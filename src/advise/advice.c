@@ -21,3 +21,9 @@ void advice_free(struct advice *advice)
 {
     (void)advice;
 }
+
+const char *severity_id(enum severity severity)
+{
+    static const char *const ids[] = { "info", "warning", "critical" };
+    return ids[severity];
+}
