@@ -1,0 +1,28 @@
+/* Values and names as every report words them. */
+#ifndef GCWHY_REPORT_WORDS_H
+#define GCWHY_REPORT_WORDS_H
+
+#include "base/text.h"
+#include "metrics/metrics.h"
+
+/* A few words returned by value, like struct label. */
+struct phrase {
+    char text[160];
+};
+
+/* "4", "19.9 ms", "256M", "12.0M/s", "97.8%", "yes" or "unknown". */
+struct label words_number(enum unit unit, double number);
+
+/* The same with its bounds: "3 to 5", "at least 3", or "about 4 (3 to 5)" where the best value lies inside. */
+struct phrase words_value(enum unit unit, const struct metric_value *value);
+
+/* "1 Full GC", "3 Full GCs": the noun takes an s unless the count is 1. */
+struct phrase words_counted(double count, const char *noun);
+
+/* "JDK 17.0.15, G1", "JDK 8 or older, unknown collector". */
+struct phrase words_jvm(const struct jvm_facts *jvm);
+
+/* Adds "gc.log", "gc.log.0 and 4 more files" or "pods.log (shop-1)". */
+void words_add_run_name(struct text *out, const struct run *run);
+
+#endif
