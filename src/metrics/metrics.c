@@ -1,12 +1,66 @@
-#include "metrics/metrics.h"
+#include "metrics/measure.h"
+
+static const struct metric table[] = {
+#define METRIC(name, unit, needs, help) { #name, unit, help, needs, TOPIC },
+#include "metrics/table/all.def"
+#undef METRIC
+};
 
 size_t metric_count(void)
 {
-    return 0;
+    return COUNT_OF(table);
+}
+
+const struct metric *metric_at(size_t index)
+{
+    return &table[index];
+}
+
+bool metric_find(struct span name, size_t *index)
+{
+    for (size_t i = 0; name.len > 0 && i < COUNT_OF(table); i++) {
+        if (table[i].name[0] == name.ptr[0] && span_is(name, table[i].name)) {
+            *index = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *metric_unit_id(enum unit unit)
+{
+    static const char *const ids[] = {
+        [UNIT_COUNT] = "count",         [UNIT_MS] = "ms",       [UNIT_S] = "s",          [UNIT_BYTES] = "bytes",
+        [UNIT_BYTES_PER_S] = "bytes/s", [UNIT_PCT] = "percent", [UNIT_RATIO] = "number", [UNIT_BOOL] = "boolean",
+        [UNIT_TEXT] = "text",
+    };
+    return ids[unit];
 }
 
 struct metric_value *metrics_compute(const struct replay *replay, const struct deployment *deployment)
 {
-    (void)replay, (void)deployment;
-    return alloc_zeroed(metric_count(), sizeof(struct metric_value));
+    static const struct event no_events;
+    const struct run *run = replay->run;
+    const struct event *events = run->events.count > 0 ? run->events.items : &no_events;
+    struct measure m = {
+        .run = run,
+        .replay = replay,
+        .deployment = deployment,
+        .first = events + run->window.first_event,
+        .end = events + run->window.end_event,
+        .values = alloc_resize(NULL, COUNT_OF(table), sizeof *m.values),
+    };
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        m.values[i] = value_exact(NAN);
+
+    census_take(run, &m.census);
+    measure_input(&m);
+    measure_jvm(&m);
+    measure_counters(&m);
+    measure_pauses(&m);
+    measure_collections(&m);
+    measure_heap(&m);
+    measure_metaspace(&m);
+    census_free(&m.census);
+    return m.values;
 }

@@ -7,11 +7,20 @@
 /* A metric's name ends in its unit. */
 enum unit { UNIT_COUNT, UNIT_MS, UNIT_S, UNIT_BYTES, UNIT_BYTES_PER_S, UNIT_PCT, UNIT_RATIO, UNIT_BOOL, UNIT_TEXT };
 
+/* Indexes of the table and of its values, for code that wants one metric: `values[METRIC_pause_count]`. */
+enum metric_id {
+#define METRIC(name, unit, needs, help) METRIC_##name,
+#include "metrics/table/all.def"
+#undef METRIC
+    METRIC_ID_COUNT
+};
+
 struct metric {
     const char *name;
     enum unit unit;
     const char *help;
     const char *needs; /* the logging that supplies it, for a report to name when it is unknown; may be NULL */
+    const char *topic; /* the heading that it is listed under */
 };
 
 struct metric_value {
@@ -29,6 +38,9 @@ struct deployment {
 size_t metric_count(void);
 const struct metric *metric_at(size_t index);
 bool metric_find(struct span name, size_t *index);
+
+/* "count", "ms", "bytes/s", ... */
+const char *metric_unit_id(enum unit unit);
 
 /* Computes every metric over the run's window. The caller frees the result, which has metric_count() values. */
 struct metric_value *metrics_compute(const struct replay *replay, const struct deployment *deployment);

@@ -1,0 +1,35 @@
+/* What the input covers, and what its losses do to the figures. */
+#include "metrics/measure.h"
+
+struct metric_value seen_count(const struct measure *m, double count)
+{
+    return value_between(count, count, count + m->census.lost_pauses);
+}
+
+struct metric_value seen_total_ms(const struct measure *m, int64_t total_ns)
+{
+    return value_at_least(ms_of(total_ns), m->census.lost_pauses > 0);
+}
+
+struct metric_value seen_max_ms(const struct measure *m, const struct tally *tally)
+{
+    return seen_total_ms(m, tally->max_ns);
+}
+
+void measure_input(struct measure *m)
+{
+    const struct run *run = m->run;
+    SET(m, span_s, run_span_s(run));
+    SET(m, end_uptime_s, run_uptime_s(run, run->window.to_ns));
+    SET(m, from_launch, run->from_launch);
+    SET(m, exited, run->exited);
+    SET(m, shows_pauses, run->shows_pauses);
+    SET(m, sample_count, (double)m->census.samples);
+    SET(m, flags_known, run->flags_complete);
+    SET(m, gc_line_count, (double)run->losses.gc_lines);
+    SET(m, unrecognized_line_count, (double)run->losses.unrecognized_lines);
+    SET(m, dropped_message_count, (double)run->losses.dropped_messages);
+    SET(m, cut_record_count, (double)run->losses.cut_records);
+    SET(m, missing_gc_count, (double)run->losses.missing_gcs);
+    SET(m, gap_count, (double)m->census.markers[MARKER_GAP]);
+}

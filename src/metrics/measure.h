@@ -1,0 +1,88 @@
+/* What the files that compute metrics share. Nothing outside this folder includes it. */
+#ifndef GCWHY_METRICS_MEASURE_H
+#define GCWHY_METRICS_MEASURE_H
+
+#include "metrics/census.h"
+#include "metrics/metrics.h"
+
+struct measure {
+    const struct run *run;
+    const struct replay *replay;
+    const struct deployment *deployment;
+    const struct event *first, *end; /* the window */
+    struct census census;
+    struct metric_value *values;
+};
+
+/* SET(m, pause_count, 12) and its kin take a metric by its name. NAN leaves it unknown. */
+#define SET(m, name, number) ((m)->values[METRIC_##name] = value_exact(number))
+#define SET_VALUE(m, name, value) ((m)->values[METRIC_##name] = (value))
+#define SET_TEXT(m, name, string) ((m)->values[METRIC_##name].text = (string))
+#define VALUE(m, name) ((m)->values[METRIC_##name])
+#define GET(m, name) ((m)->values[METRIC_##name].number)
+
+static inline struct metric_value value_exact(double number)
+{
+    return (struct metric_value){ number, number, number, NULL };
+}
+
+static inline struct metric_value value_between(double number, double low, double high)
+{
+    return isnan(number) ? value_exact(NAN)
+                         : (struct metric_value){ number, fmin(low, number), fmax(high, number), NULL };
+}
+
+/* A figure that is exact unless something `may_be_missing` from it. */
+static inline struct metric_value value_at_least(double number, bool may_be_missing)
+{
+    return value_between(number, number, may_be_missing ? INFINITY : number);
+}
+
+/* The value times a factor that is not negative. */
+static inline struct metric_value value_scaled(struct metric_value value, double factor)
+{
+    return value_between(value.number * factor, value.low * factor, value.high * factor);
+}
+
+/* NAN unless the divisor is positive. */
+static inline double quotient(double dividend, double divisor)
+{
+    return divisor > 0 ? dividend / divisor : NAN;
+}
+
+static inline double percent(double part, double whole)
+{
+    return 100 * quotient(part, whole);
+}
+
+static inline double ms_of(int64_t ns)
+{
+    return (double)ns / NS_PER_MS;
+}
+
+static inline double seconds_of(int64_t ns)
+{
+    return (double)ns / NS_PER_S;
+}
+
+/* Whether the input has a record for each collection, as jstat has not. */
+static inline bool measure_has_records(const struct measure *m)
+{
+    return !m->run->has_counters || m->run->shows_pauses;
+}
+
+/* A count, and a sum or maximum of durations, widened by the collections that the input lost. */
+struct metric_value seen_count(const struct measure *m, double count);
+struct metric_value seen_total_ms(const struct measure *m, int64_t total_ns);
+struct metric_value seen_max_ms(const struct measure *m, const struct tally *tally);
+
+/* In the order in which they run: each may read the values that those before it set. */
+void measure_input(struct measure *m);
+void measure_jvm(struct measure *m);
+void measure_counters(struct measure *m);
+void measure_pauses(struct measure *m);
+void measure_collections(struct measure *m);
+void measure_heap(struct measure *m);
+void measure_metaspace(struct measure *m);
+
+#endif

@@ -1,0 +1,68 @@
+/* How long the application stood still. */
+#include "metrics/measure.h"
+
+/* The pause at a rank from 1; beyond either end, the least and the most that a lost pause can have been. */
+static double pause_at_rank_ms(double_list *pause_ns, double rank)
+{
+    double count = (double)pause_ns->count;
+    if (rank < 1 || rank > count)
+        return rank < 1 ? 0 : INFINITY;
+    return stats_percentile(pause_ns->items, pause_ns->count, 100 * (rank - 0.5) / count) / NS_PER_MS;
+}
+
+/* The bounds are where the percentile would be if every lost pause were shorter, or longer, than all that were seen. */
+static struct metric_value percentile_ms(struct census *census, double pct)
+{
+    double_list *pause_ns = &census->pause_ns;
+    double seen_ms = stats_percentile(pause_ns->items, pause_ns->count, pct) / NS_PER_MS, lost = census->lost_pauses;
+    if (lost == 0)
+        return value_exact(seen_ms);
+    if (isinf(lost))
+        return value_between(seen_ms, 0, INFINITY);
+    double rank = ceil(pct * ((double)pause_ns->count + lost) / 100);
+    return value_between(seen_ms, pause_at_rank_ms(pause_ns, rank - lost - 1), pause_at_rank_ms(pause_ns, rank));
+}
+
+static void measure_each_pause(struct measure *m)
+{
+    struct census *census = &m->census;
+    SET_VALUE(m, pause_count, seen_count(m, (double)census->pauses.count));
+    SET_VALUE(m, pause_total_ms, seen_total_ms(m, census->pauses.total_ns));
+    SET_VALUE(m, pause_max_ms, seen_max_ms(m, &census->pauses));
+    if (census->pauses.count == 0) { /* no pause exceeded any budget */
+        VALUE(m, pause_p50_ms) = VALUE(m, pause_p90_ms) = VALUE(m, pause_p95_ms) = VALUE(m, pause_p99_ms) =
+            VALUE(m, pause_p999_ms) = VALUE(m, pause_max_ms);
+        return;
+    }
+    SET_VALUE(m, pause_p50_ms, percentile_ms(census, 50));
+    SET_VALUE(m, pause_p90_ms, percentile_ms(census, 90));
+    SET_VALUE(m, pause_p95_ms, percentile_ms(census, 95));
+    SET_VALUE(m, pause_p99_ms, percentile_ms(census, 99));
+    SET_VALUE(m, pause_p999_ms, percentile_ms(census, 99.9));
+}
+
+/* Gaps are not part of the span, so what was lost in them does not bear on a share of it. */
+static void measure_shares(struct measure *m)
+{
+    const struct losses *losses = &m->run->losses;
+    struct metric_value total = VALUE(m, pause_total_ms), count = VALUE(m, pause_count);
+    SET_VALUE(m, pause_mean_ms,
+              value_between(quotient(total.number, count.number), quotient(total.low, count.high),
+                            quotient(total.high, count.low)));
+    if (measure_has_records(m) && losses->unrecognized_pauses + losses->dropped_messages == 0 &&
+        (losses->gaps > 0 || losses->missing_gcs == 0))
+        total.high = total.number;
+    struct metric_value paused = value_scaled(total, percent(1, GET(m, span_s) * 1000));
+    if (isnan(paused.number))
+        return;
+    paused = value_between(fmin(paused.number, 100), paused.low, fmin(paused.high, 100));
+    SET_VALUE(m, pause_time_pct, paused);
+    SET_VALUE(m, throughput_pct, value_between(100 - paused.number, 100 - paused.high, 100 - paused.low));
+}
+
+void measure_pauses(struct measure *m)
+{
+    if (m->run->shows_pauses)
+        measure_each_pause(m);
+    measure_shares(m);
+}
