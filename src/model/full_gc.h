@@ -10,6 +10,7 @@ enum gc_reason {
     REASON_METASPACE_THRESHOLD,
     REASON_METASPACE_CAP,
     REASON_CLASS_SPACE,
+    REASON_METASPACE_LIMIT, /* one of the last two, and the input does not show which */
     REASON_PERMGEN_FULL,
     REASON_OLD_FULL,           /* the old generation had no room for what had to go there */
     REASON_PROMOTION_FORECAST, /* Serial, Parallel, CMS: the next promotion was expected not to fit */
@@ -55,11 +56,17 @@ struct full_gc_replay {
     full_gc_list full, degenerated, stalls;
     size_t count_by_reason[REASON_COUNT]; /* of `full`: sums of `count` */
     double ms_by_reason[REASON_COUNT];    /* of `full`: sums of full_gc_duration_ms() */
+    size_t disagreement_count;            /* of `full`: see full_gc_disagrees() */
 };
+
+void full_gc_replay_free(struct full_gc_replay *replay);
+
+/* Whether the replayed policy would not have run this Full GC. Its explanation says so. */
+bool full_gc_disagrees(const struct full_gc *row);
 
 struct replay;
 
-/* The pause or the wait; for a jstat row, the time of all its Full GCs. NAN if that is not known. */
+/* The pause or the wait; for jstat, its share of the time between the rows. NAN if that is not known. */
 double full_gc_duration_ms(const struct run *run, const struct full_gc *row);
 
 /* Adds whole sentences that give the reason with its numbers, on one line, starting with a capital. */

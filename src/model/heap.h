@@ -3,8 +3,11 @@
 #define GCWHY_MODEL_HEAP_H
 
 #include "model/heap_flow.h"
+#include "model/heap_layout.h"
 
 struct heap_replay {
+    struct heap_layout layout;
+
     /* Committed, at the last collection or sample that gave them. `young_bytes` holds eden and both survivors. */
     double young_bytes, eden_bytes, survivor_bytes, old_bytes;
     double new_ratio, survivor_ratio; /* old / young and eden / survivor; Serial, Parallel and CMS only */
@@ -19,5 +22,22 @@ struct heap_replay {
     size_t survivor_seen_count, survivor_full_count;  /* young GCs that show the survivor, and that filled it */
     double promotion_forecast_bytes;                  /* the padded average after the last young GC */
 };
+
+/* Follows a run from its first event, as the JVM's own policy did. */
+struct heap_tracker {
+    const struct run *run;
+    struct heap_replay *replay;
+    struct promotion_average promotion;
+    bool promotion_whole; /* every young GC since the launch went into the average */
+    double committed_bytes, high_bytes, low_bytes, tenuring_sum, tenuring_count;
+    const struct event *shaped; /* the last event that gave the generations' capacities */
+};
+
+struct heap_tracker heap_tracker_start(const struct run *run, struct heap_replay *replay);
+void heap_tracker_add(struct heap_tracker *tracker, const struct event *event, const struct generations *sizes);
+void heap_tracker_finish(struct heap_tracker *tracker);
+
+/* The padded average as it stands; NAN until enough young GCs have been seen to know it. */
+double heap_tracker_forecast_bytes(const struct heap_tracker *tracker);
 
 #endif

@@ -1,3 +1,7 @@
-libgcwhy_a_SOURCES += src/model/replay.c src/model/replay.h src/model/heap.h src/model/heap_flow.h \
-	src/model/full_gc.h src/model/whatif_heap.h
+libgcwhy_a_SOURCES += \
+	src/model/full_gc.c src/model/full_gc.h src/model/full_gc_judge.h src/model/full_gc_regions.c \
+	src/model/full_gc_split.c src/model/full_gc_words.c \
+	src/model/heap.c src/model/heap.h src/model/heap_flow.c src/model/heap_flow.h \
+	src/model/heap_layout.c src/model/heap_layout.h src/model/heap_policy.c src/model/heap_policy.h \
+	src/model/replay.c src/model/replay.h src/model/whatif_heap.h
 gcwhy_SOURCES += src/cli/cmd_explain.c

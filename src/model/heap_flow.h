@@ -21,13 +21,13 @@ enum live_quality {
 
 /* What one event tells. Each size is NAN where it tells nothing. */
 struct heap_step {
-    double allocated_bytes; /* by the application, in the `elapsed_ns` up to this event */
+    double allocated_bytes; /* by the application, in the `elapsed_ns` up to this event; for jstat, edens filled */
     double promoted_bytes;  /* from young to old, by this young GC or since the last jstat sample */
     double direct_bytes;    /* allocated in old or in humongous regions since the previous collection */
     double live_bytes;      /* a point of the live set, for the whole heap */
     int64_t elapsed_ns;     /* since the event that `allocated_bytes` counts from */
     enum live_quality live;
-    bool lower_bound; /* `allocated_bytes` misses what was freed concurrently, or between two samples */
+    bool lower_bound; /* `allocated_bytes` misses what a concurrent cycle freed meanwhile */
 };
 
 /* Private to heap_flow.c. */
@@ -35,6 +35,7 @@ struct heap_cursor {
     const struct run *run;
     double heap_bytes, young_bytes, old_bytes, humongous_bytes; /* in use after the previous collection */
     int64_t since_ns;
+    struct amount cycle_id;     /* of the previous ZGC or Shenandoah cycle */
     const struct event *sample; /* the previous jstat row */
     bool cycle_ended;           /* and the low point after it is still to come */
 };
@@ -59,5 +60,21 @@ struct generations {
 };
 
 struct generations heap_generations(const struct run *run, const struct event *event);
+
+/* The heap in use around a pause, to the K where the generations give that. */
+static inline double heap_before_bytes(const struct event *event, const struct generations *sizes)
+{
+    double sum = sizes->young_before_bytes + sizes->old_before_bytes;
+    return isnan(sum) ? amount_bytes(event->heap_before_kb) : sum;
+}
+
+static inline double heap_after_bytes(const struct event *event, const struct generations *sizes)
+{
+    double sum = sizes->young_after_bytes + sizes->old_after_bytes;
+    return isnan(sum) ? amount_bytes(event->heap_after_kb) : sum;
+}
+
+/* The Full GCs between two jstat rows; NAN where FGC counts other things too, or may. */
+double heap_full_gcs_between(const struct run *run, const struct event *earlier, const struct event *later);
 
 #endif
