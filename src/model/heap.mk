@@ -3,5 +3,7 @@ libgcwhy_a_SOURCES += \
 	src/model/full_gc_split.c src/model/full_gc_words.c \
 	src/model/heap.c src/model/heap.h src/model/heap_flow.c src/model/heap_flow.h \
 	src/model/heap_layout.c src/model/heap_layout.h src/model/heap_policy.c src/model/heap_policy.h \
-	src/model/replay.c src/model/replay.h src/model/whatif_heap.h
+	src/model/replay.c src/model/replay.h src/model/whatif_heap.c src/model/whatif_heap.h \
+	src/report/explain.c src/report/explain.h src/report/explain_entry.c src/report/explain_entry.h \
+	src/report/explain_gc.c
 gcwhy_SOURCES += src/cli/cmd_explain.c

@@ -4,7 +4,8 @@
 
 #include "model/replay.h"
 
-/* A count over the run's window. Without an answer the last three numbers are NAN and `why_not` says why. */
+/* A count over the run's window. Without an answer `predicted` is NAN and `why_not` says why; `low` and `high` are then
+ * NAN too, unless the log still bounds the count. */
 struct heap_prediction {
     double actual, predicted, low, high;
     const char *why_not; /* a static phrase in lower case, or NULL */
