@@ -23,7 +23,7 @@ void text_add(struct text *text, struct span more)
     text->len += more.len;
 }
 
-__attribute__((format(printf, 2, 0))) static void add_formatted(struct text *text, const char *format, va_list args)
+void text_addv(struct text *text, const char *format, va_list args)
 {
     va_list again;
     va_copy(again, args);
@@ -40,7 +40,7 @@ void text_addf(struct text *text, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    add_formatted(text, format, args);
+    text_addv(text, format, args);
     va_end(args);
 }
 
@@ -118,7 +118,7 @@ char *text_format(const char *format, ...)
     struct text text = { 0 };
     va_list args;
     va_start(args, format);
-    add_formatted(&text, format, args);
+    text_addv(&text, format, args);
     va_end(args);
     return text_take(&text);
 }

@@ -2,6 +2,8 @@
 #ifndef GCWHY_BASE_TEXT_H
 #define GCWHY_BASE_TEXT_H
 
+#include <stdarg.h>
+
 #include "base/error.h"
 #include "base/span.h"
 
@@ -13,6 +15,7 @@ struct text {
 
 void text_add(struct text *text, struct span more);
 void text_addf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
+void text_addv(struct text *text, const char *format, va_list args) __attribute__((format(printf, 2, 0)));
 
 /* Adds `more` as valid UTF-8 on one line: control characters, direction overrides and stray bytes become "\xNN". */
 void text_add_printable(struct text *text, struct span more);

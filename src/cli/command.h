@@ -43,6 +43,14 @@ struct command {
 extern const struct command analyze_command, explain_command, whatif_command, check_command, compare_command,
     csv_command, rules_command, metrics_command;
 
+/* All commands, ended by NULL. The first is the default. */
+extern const struct command *const cli_commands[];
+
+typedef ARRAY(const struct option_spec *) option_list;
+
+/* The command's own options and the shared ones that it takes. The caller frees the array. */
+option_list command_options(const struct command *command);
+
 struct given_option {
     const struct option_spec *spec;
     const char *value; /* "" for a switch */
@@ -63,8 +71,8 @@ struct invocation {
     struct jvm_flags flags;
     struct rules *rules;
 
-    size_t
-        failed_inputs; /* files that invocation_analyze() reported as unreadable; they make the status EXIT_UNUSABLE */
+    /* Printable sentences on the files that invocation_analyze() could not read. They make the status EXIT_UNUSABLE. */
+    string_list failures;
 };
 
 /* The value of an option, or NULL if it was not given. */

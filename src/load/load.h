@@ -16,7 +16,7 @@ struct load_options {
     void *progress_context;
 };
 
-/* What became of the files that gave no run. Printable sentences. */
+/* What became of the files that gave no run. Sentences, not yet printable. */
 struct load_report {
     string_list notes;    /* skipped as unrelated, or as copies */
     string_list failures; /* could not be read, or not to the end, or named by the user and no GC log */

@@ -17,7 +17,9 @@ struct builder {
     uint64_t line_number;       /* of the line being fed */
     bool line_is_cut;           /* it is the last of its file and has no line end, so its last word may be cut short */
     struct date wrapper_date;   /* what a container runtime or log shipper stamped on it, if anything */
-    struct stamp now;           /* the latest time seen, on the run's clock */
+    size_t events_before_safepoint;
+    struct amount latest_id; /* on any line; it places a piece of a log that holds no whole collection */
+    struct stamp now;        /* the latest time seen, on the run's clock */
 };
 
 /* Whether the time is so far before the latest that it cannot continue this segment. */

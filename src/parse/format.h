@@ -8,6 +8,9 @@
 /* The most that scanning one line may produce. */
 enum { RECORD_LIMIT_BYTES = 8192 };
 
+/* What `scan` returns for a line of its format that holds nothing to keep. */
+enum { RECORD_SKIPPED = 1 };
+
 enum line_role {
     LINE_CONTINUES, /* the line continues what came before, or might */
     LINE_OPENS,     /* it begins something that is read the same whatever came before it */
@@ -21,7 +24,7 @@ enum line_role {
  * to the state that the first file left, and what they gave on their own is dropped. `flush` is called after those
  * lines in both readings, so a format never sees the difference. */
 struct format {
-    /* Writes a record, aligned for any type, and returns its size; 0 if the line is not of this format. A record may
+    /* Writes a record, aligned to 8 bytes, and returns its size; 0 if the line is not of this format. A record may
      * point into the text, which lives until the record has been fed. */
     size_t (*scan)(struct scanner *scanner, struct span text, void *record);
 
@@ -37,6 +40,6 @@ struct format {
     void (*flush)(void *state, struct builder *builder);
 };
 
-extern const struct format unified_format, legacy_format, jstat_format;
+extern const struct format unified_format, legacy_format, jstat_format, thrown_format;
 
 #endif

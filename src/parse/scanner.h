@@ -6,7 +6,7 @@
 #include <pcre2.h>
 
 #include "base/number.h"
-#include "timeline/event.h"
+#include "parse/decorators.h"
 
 /* Compiled patterns, which threads share. Each is compiled when a line first needs it. */
 struct patterns;
@@ -21,6 +21,7 @@ struct scanner {
     const PCRE2_SIZE *offsets;
     const char *subject;
     int groups;
+    struct layout layout; /* of the last unified line; it only saves work on the next */
 };
 
 void scanner_open(struct scanner *scanner, struct patterns *patterns, struct names *names);

@@ -29,6 +29,11 @@ static inline double amount_value(struct amount amount)
     return amount_known(amount) ? (double)(amount.plus_one - 1) : NAN;
 }
 
+static inline struct amount amount_sum(struct amount a, struct amount b)
+{
+    return amount_of(amount_known(a) && amount_known(b) ? (int64_t)a.plus_one + b.plus_one - 2 : -1);
+}
+
 /* For the fields that end in _kb. */
 static inline double amount_bytes(struct amount kb)
 {
@@ -177,6 +182,15 @@ static inline struct date event_start_date(const struct event *event)
 {
     int64_t epoch_ms = event->end_epoch_ms != 0 ? event->end_epoch_ms - event->duration_ns / NS_PER_MS : 0;
     return (struct date){ epoch_ms, event->utc_offset_min };
+}
+
+/* Whether two events are one line read twice. */
+static inline bool event_repeats(const struct event *a, const struct event *b)
+{
+    return a->end_ns == b->end_ns && a->duration_ns == b->duration_ns && a->kind == b->kind && a->name == b->name &&
+           a->gc_id.plus_one == b->gc_id.plus_one && a->heap_before_kb.plus_one == b->heap_before_kb.plus_one &&
+           a->heap_after_kb.plus_one == b->heap_after_kb.plus_one &&
+           ((a->flags ^ b->flags) & (EVENT_MINOR | EVENT_OF_YOUNG | EVENT_OF_OLD | EVENT_AT_EXIT)) == 0;
 }
 
 /* "young", "initial-mark", "cycle", ...: the kind's name in CSV and JSON. */

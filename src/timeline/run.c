@@ -91,6 +91,19 @@ double run_span_s(const struct run *run)
     return fmax(span_ns, 0) / NS_PER_S;
 }
 
+size_t run_first_event_from(const struct run *run, int64_t time_ns)
+{
+    size_t low = 0, high = run->events.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (run->events.items[middle].end_ns < time_ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 const char *run_source_of(const struct run *run, size_t event_index)
 {
     size_t low = 0, high = run->sources.count;

@@ -130,6 +130,9 @@ static inline bool run_window_holds(const struct run *run, size_t event_index)
     return event_index >= run->window.first_event && event_index < run->window.end_event;
 }
 
+/* The index of the first event that ends at the time or later; the count of events if none does. */
+size_t run_first_event_from(const struct run *run, int64_t time_ns);
+
 /* The name of the source that an event came from. */
 const char *run_source_of(const struct run *run, size_t event_index);
 

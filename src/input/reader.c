@@ -1,0 +1,55 @@
+#include "input/reader.h"
+
+#include "base/alloc.h"
+
+static struct span pending(const struct reader *reader)
+{
+    return span_after(text_span(&reader->unread), reader->unread_at);
+}
+
+size_t reader_fill(struct reader *reader, char *buffer, size_t room)
+{
+    size_t filled = 0;
+    for (size_t got = 1; got > 0 && filled < room; filled += got) {
+        struct span first = pending(reader);
+        if (first.len > 0) {
+            got = first.len < room - filled ? first.len : room - filled;
+            memcpy(buffer + filled, first.ptr, got);
+            reader->unread_at += got;
+        } else {
+            got = reader_failed(reader) ? 0 : reader->read(reader, buffer + filled, room - filled);
+        }
+    }
+    return filled;
+}
+
+void reader_unread(struct reader *reader, struct span bytes)
+{
+    struct text joined = { 0 };
+    text_add(&joined, bytes);
+    text_add(&joined, pending(reader));
+    text_free(&reader->unread);
+    reader->unread = joined;
+    reader->unread_at = 0;
+}
+
+struct span reader_peek(struct reader *reader, size_t count)
+{
+    if (pending(reader).len < count) {
+        char *buffer = alloc_resize(NULL, count, 1);
+        reader_unread(reader, (struct span){ buffer, reader_fill(reader, buffer, count) });
+        free(buffer);
+    }
+    struct span next = pending(reader);
+    return (struct span){ next.ptr, next.len < count ? next.len : count };
+}
+
+void reader_skip(struct reader *reader, size_t peeked_count)
+{
+    reader->unread_at += peeked_count;
+}
+
+void reader_close(struct reader *reader)
+{
+    text_free(&reader->unread);
+}

@@ -1,0 +1,44 @@
+/* What container runtimes, system logs and log shippers put around a JVM's lines. */
+#ifndef GCWHY_INPUT_WRAPPER_H
+#define GCWHY_INPUT_WRAPPER_H
+
+#include "base/date.h"
+
+enum { WRAPPER_NAMES = 4 };
+
+enum channel {
+    CHANNEL_NONE, /* the wrapper never splits lines */
+    CHANNEL_STDOUT,
+    CHANNEL_STDERR,
+};
+
+struct wrapper {
+    struct date date;
+    struct span names[WRAPPER_NAMES]; /* host, pod, container, pid: whatever tells one process from another */
+    uint8_t name_count;
+    uint8_t channel;  /* enum channel */
+    bool is_fragment; /* the text goes on in the next line with the same names and channel */
+    bool is_json;     /* so the text may hold several lines */
+};
+
+/* Most lines of a bare log show at a glance that there is nothing to remove. */
+static inline bool wrapper_is_absent(struct span line)
+{
+    return line.len > 1 && line.ptr[0] == '[' && is_digit(line.ptr[1]);
+}
+
+/* Returns the text inside all wrappers, which it decodes in place. `docker_ends_lines` comes from wrapper_ends_lines().
+ */
+struct span wrapper_remove(char *line, size_t len, bool docker_ends_lines, struct wrapper *wrapper);
+
+/* Docker ends each whole line's "log" value with a newline, so one without is a fragment. Shippers write the same JSON
+ * with no newlines at all. This tells which a block of lines is. */
+bool wrapper_ends_lines(struct span block);
+
+static inline void wrapper_add_name(struct wrapper *wrapper, struct span name)
+{
+    if (wrapper->name_count < WRAPPER_NAMES && name.len > 0)
+        wrapper->names[wrapper->name_count++] = name;
+}
+
+#endif

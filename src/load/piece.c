@@ -1,0 +1,112 @@
+#include "load/piece.h"
+
+#include "base/hash.h"
+#include "input/foreign.h"
+#include "input/unpack.h"
+
+enum { SNIFFED_BYTES = 4096 };
+
+struct visit {
+    const struct input_file *file;
+    const struct read_options *options;
+    struct file_reading *reading;
+};
+
+static bool shows_collector_at_work(const struct run *run)
+{
+    array_each (event, &run->events) {
+        if (event->kind <= EVENT_STALL || (event->flags & EVENT_COUNTERS) != 0)
+            return true;
+    }
+    return false;
+}
+
+/* A stray line or two do not make a GC log, though they may be the edge of one. */
+static bool stands_alone(const struct run *run, bool in_foreign_file)
+{
+    bool names_jvm =
+        run->jvm.version != 0 || run->flags_complete || (run->from_launch && run->jvm.collector != COLLECTOR_UNKNOWN);
+    bool has_stops = run->safepoints.count > 0 || run->losses.unrecognized_pauses > 0 || run->losses.cut_records > 0;
+    return shows_collector_at_work(run) || (names_jvm && run->from_launch) ||
+           (!in_foreign_file && (names_jvm || has_stops || run->exited));
+}
+
+static void refuse(const struct visit *visit, struct refusal refusal, const char *name, const char *why)
+{
+    refusal.sentence = text_format("%s: %s", name, why);
+    *array_push(&visit->reading->refusals) = refusal;
+}
+
+static void read_text(void *context, const char *name, bool is_member, struct reader *text)
+{
+    const struct visit *visit = context;
+    struct file_reading *reading = visit->reading;
+    struct span start = reader_peek(text, SNIFFED_BYTES);
+    const struct foreign_format *foreign = foreign_format_of(start);
+    struct refusal refusal = { .family = hash_span(0, files_family(name)),
+                               .named = visit->file->named && !is_member,
+                               .is_empty = start.len < SNIFFED_BYTES && span_trim(start).len == 0,
+                               .is_foreign = foreign != NULL };
+    segment_list segments = { 0 };
+    if (reading->limit.message[0] == '\0' && (foreign == NULL || !foreign->is_binary) &&
+        !parse_text(text, name, &visit->options->parse, &segments, &reading->limit))
+        error_format_prefix(&reading->limit, "%s", name);
+
+    bool any_stands_alone = false;
+    array_each (segment, &segments) {
+        struct run *run = (*segment)->builder.run;
+        run->losses.partial = reader_failed(text);
+        struct piece piece = { .segment = *segment,
+                               .edges = edges_of(run, (*segment)->builder.latest_id),
+                               .source = alloc_string(name),
+                               .process = (*segment)->process,
+                               .family = refusal.family,
+                               .stands_alone = stands_alone(run, foreign != NULL) };
+        any_stands_alone |= piece.stands_alone;
+        *array_push(&reading->pieces) = piece;
+    }
+    array_free(&segments);
+    if (!any_stands_alone && !reader_failed(text))
+        refuse(visit, refusal, name,
+               foreign != NULL    ? foreign->complaint
+               : refusal.is_empty ? "the file is empty"
+                                  : "not a HotSpot GC log or jstat output");
+}
+
+static void pass_progress(void *context, uint64_t more_bytes)
+{
+    const struct read_options *options = ((const struct visit *)context)->options;
+    options->progress(options->progress_context, more_bytes);
+}
+
+void pieces_read(const struct input_file *file, const struct read_options *options, struct file_reading *reading)
+{
+    *reading = (struct file_reading){ 0 };
+    struct visit visit = { file, options, reading };
+    struct unpack_visitor visitor = { read_text, options->progress != NULL ? pass_progress : NULL, &visit };
+    if (unpack_file(file->path, &visitor, &reading->failure) && reading->pieces.count + reading->refusals.count == 0)
+        refuse(&visit, (struct refusal){ .named = file->named }, file->path, "the archive holds no files");
+}
+
+void piece_free(struct piece *piece)
+{
+    segment_free(piece->segment);
+    free(piece->source);
+}
+
+void file_reading_free(struct file_reading *reading)
+{
+    array_each (piece, &reading->pieces)
+        piece_free(piece);
+    array_free(&reading->pieces);
+    array_each (refusal, &reading->refusals)
+        free(refusal->sentence);
+    array_free(&reading->refusals);
+}
+
+size_t piece_bytes(const struct piece *piece)
+{
+    const struct run *run = piece->segment->builder.run;
+    return sizeof *run + run->events.count * sizeof(struct event) + run->details.count * sizeof(struct detail) +
+           run->safepoints.count * sizeof(struct safepoint);
+}

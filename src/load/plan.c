@@ -1,0 +1,221 @@
+#include "load/plan.h"
+
+/* Two copies of one log agree on the JVM's start to within rounding. */
+enum { SAME_LAUNCH_MS = 20 };
+
+typedef ARRAY(const struct piece *) piece_refs;
+
+/* A chain being built, with the edges of all its pieces together. */
+struct growing {
+    chain pieces;
+    struct edges edges;
+    const struct piece *last;
+    const struct piece *first_given; /* for the order of the report */
+};
+
+typedef ARRAY(struct growing) growing_list;
+
+static int order(int64_t a, int64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+/* Copies come together, the longest first. */
+static int compare_openings(const void *left, const void *right)
+{
+    const struct piece *a = *(const struct piece *const *)left, *b = *(const struct piece *const *)right;
+    if (a->edges.opening != b->edges.opening)
+        return a->edges.opening < b->edges.opening ? -1 : 1;
+    if (a->process != b->process)
+        return a->process < b->process ? -1 : 1;
+    int by_length = order((int64_t)b->edges.event_count, (int64_t)a->edges.event_count);
+    return by_length != 0 ? by_length : order(a - b, 0);
+}
+
+/* Within one text a second start-up is a restart, however alike the two are. */
+static bool is_copy(const struct piece *piece, const struct piece *original)
+{
+    return piece->edges.opening != 0 && piece->edges.opening == original->edges.opening &&
+           piece->process == original->process &&
+           (!piece->edges.from_launch || strcmp(piece->source, original->source) != 0);
+}
+
+static piece_refs without_copies(const piece_list *pieces, string_list *notes)
+{
+    piece_refs all = { 0 }, kept = { 0 };
+    array_each (piece, pieces)
+        *array_push(&all) = piece;
+    if (all.count > 0)
+        qsort(all.items, all.count, sizeof *all.items, compare_openings);
+    array_each (piece, &all) {
+        const struct piece *original = kept.count > 0 ? *array_last(&kept) : NULL;
+        if (original == NULL || !is_copy(*piece, original))
+            *array_push(&kept) = *piece;
+        else if (strcmp((*piece)->source, original->source) != 0)
+            *array_push(notes) = text_format("%s: skipped, as it repeats %s", (*piece)->source, original->source);
+    }
+    array_free(&all);
+    return kept;
+}
+
+/* Starts first. Pieces that the content cannot tell apart stay in the order of their names. */
+static int compare_times(const void *left, const void *right)
+{
+    const struct piece *a = *(const struct piece *const *)left, *b = *(const struct piece *const *)right;
+    const struct edges *x = &a->edges, *y = &b->edges;
+    int64_t x_id = (amount_known(x->first_id) ? x->first_id : x->last_id).plus_one;
+    int64_t y_id = (amount_known(y->first_id) ? y->first_id : y->last_id).plus_one;
+    const int orders[] = { order(y->from_launch, x->from_launch),
+                           order(y->clock, x->clock),
+                           order(x->clock != RUN_CLOCK_NONE ? x->first_ns : x_id,
+                                 y->clock != RUN_CLOCK_NONE ? y->first_ns : y_id),
+                           order(x->exited, y->exited),
+                           order(x->last_ns, y->last_ns),
+                           files_compare_names(a->source, b->source),
+                           order(a - b, 0) };
+    for (size_t i = 0; i < COUNT_OF(orders); i++) {
+        if (orders[i] != 0)
+            return orders[i];
+    }
+    return 0;
+}
+
+static bool launched_together(const struct edges *a, const struct edges *b, int64_t within_ms)
+{
+    return a->launch_epoch_ms != 0 && b->launch_epoch_ms != 0 &&
+           llabs(a->launch_epoch_ms - b->launch_epoch_ms) <= within_ms;
+}
+
+/* As when a log was copied twice while it grew, or exported in ranges that overlap. */
+static bool overlaps(const struct growing *growing, const struct piece *piece)
+{
+    const struct edges *edges = &piece->edges;
+    if (edges->clock != growing->edges.clock || edges->clock == RUN_CLOCK_NONE || edges->first_pause.duration_ns == 0 ||
+        edges->first_pause.end_ns > growing->edges.last_ns)
+        return false;
+    if (growing->last->segment != NULL)
+        return run_holds_pause(growing->last->segment->builder.run, &edges->first_pause);
+    return launched_together(&growing->edges, edges, SAME_LAUNCH_MS) && growing->last->family == piece->family;
+}
+
+/* How well the piece continues the chain: higher is better, and 0 is not at all. */
+static int fitness(const struct growing *growing, const struct piece *piece)
+{
+    if (growing->last->process != piece->process)
+        return 0;
+    if (overlaps(growing, piece))
+        return 16;
+    enum succession succession = edges_succession(&growing->edges, &piece->edges);
+    bool related = growing->last->family == piece->family;
+    bool same_launch = launched_together(&growing->edges, &piece->edges, SAME_LAUNCH_MS);
+    bool has_evidence =
+        piece->edges.clock != RUN_CLOCK_NONE || amount_known(piece->edges.last_id) || !piece->stands_alone;
+    /* Unrelated JVMs often run for different lengths of time, so a gap is believed only with more to go on. */
+    if (succession == SUCCESSION_NONE || (!related && !same_launch && (succession == SUCCESSION_GAP || !has_evidence)))
+        return 0;
+    return 1 + 4 * (succession == SUCCESSION_DIRECT) + 2 * same_launch + 3 * related;
+}
+
+static struct growing *best_chain(growing_list *chains, const struct piece *piece)
+{
+    struct growing *best = NULL;
+    int best_fitness = 0;
+    for (size_t i = 0; i < chains->count && !piece->edges.from_launch; i++) {
+        struct growing *growing = &chains->items[i];
+        int fit = fitness(growing, piece);
+        if (fit > best_fitness ||
+            (fit == best_fitness && best != NULL && growing->edges.last_ns > best->edges.last_ns)) {
+            best = growing;
+            best_fitness = fit;
+        }
+    }
+    return best;
+}
+
+static void extend(struct growing *growing, const struct piece *piece)
+{
+    struct edges *edges = &growing->edges;
+    const struct edges *more = &piece->edges;
+    if (edges->clock == RUN_CLOCK_NONE) {
+        edges->clock = more->clock;
+        edges->first_ns = more->first_ns;
+    }
+    if (more->last_ns >= edges->last_ns) {
+        edges->last_ns = more->last_ns;
+        growing->last = piece;
+    }
+    if (more->last_id.plus_one > edges->last_id.plus_one)
+        edges->last_id = more->last_id;
+    if (more->longest_silence_ns > edges->longest_silence_ns)
+        edges->longest_silence_ns = more->longest_silence_ns;
+    if (more->launch_epoch_ms != 0)
+        edges->launch_epoch_ms = more->launch_epoch_ms;
+    if (edges->collector == COLLECTOR_UNKNOWN)
+        edges->collector = more->collector;
+    edges->exited |= more->exited;
+    edges->event_count += more->event_count;
+    if (piece < growing->first_given)
+        growing->first_given = piece;
+}
+
+static int compare_given(const void *left, const void *right)
+{
+    const struct growing *a = left, *b = right;
+    return order(a->first_given - b->first_given, 0);
+}
+
+static int compare_launches(const void *left, const void *right)
+{
+    const struct growing *a = left, *b = right;
+    int by_launch = order(a->edges.launch_epoch_ms, b->edges.launch_epoch_ms);
+    return by_launch != 0 ? by_launch : compare_given(left, right);
+}
+
+/* The order of the inputs; but the slots of one rotated log say nothing, so there dates decide. */
+static void sort_for_report(growing_list *chains)
+{
+    if (chains->count > 0)
+        qsort(chains->items, chains->count, sizeof *chains->items, compare_given);
+    for (size_t first = 0, end; first < chains->count; first = end) {
+        uint64_t family = chains->items[first].first_given->family;
+        for (end = first + 1; end < chains->count && chains->items[end].first_given->family == family;)
+            end++;
+        qsort(chains->items + first, end - first, sizeof *chains->items, compare_launches);
+    }
+}
+
+void plan_runs(const piece_list *pieces, chain_list *chains, string_list *notes)
+{
+    piece_refs kept = without_copies(pieces, notes);
+    if (kept.count > 0)
+        qsort(kept.items, kept.count, sizeof *kept.items, compare_times);
+    growing_list growing = { 0 };
+    array_each (piece, &kept) {
+        struct growing *best = best_chain(&growing, *piece);
+        if (best != NULL)
+            extend(best, *piece);
+        else
+            *(best = array_push(&growing)) = (struct growing){ { 0 }, (*piece)->edges, *piece, *piece };
+        *array_push(&best->pieces) = (size_t)(*piece - pieces->items);
+    }
+    sort_for_report(&growing);
+
+    array_each (candidate, &growing) {
+        bool is_run = false;
+        array_each (index, &candidate->pieces)
+            is_run |= pieces->items[*index].stands_alone;
+        if (is_run)
+            *array_push(chains) = candidate->pieces;
+        else
+            array_free(&candidate->pieces);
+    }
+    array_free(&growing);
+    array_free(&kept);
+}
+
+void chains_free(chain_list *chains)
+{
+    array_each (pieces, chains)
+        array_free(pieces);
+    array_free(chains);
+}

@@ -1,0 +1,115 @@
+#include "parse/builder.h"
+
+/* Threads log a little out of order; and a JVM that restarts is back near zero. */
+#define DISORDER_NS (1 * NS_PER_S)
+#define LONGEST_STEP_BACK_NS (60 * NS_PER_S)
+
+/* The stamp with a clock of its own, if it has any time at all: the JVM's first, the wrapper's otherwise. */
+static struct stamp completed(const struct builder *builder, struct stamp stamp)
+{
+    if (stamp.date.epoch_ms == 0)
+        stamp.date = builder->wrapper_date;
+    if (stamp.date.epoch_ms <= 0 || stamp.date.epoch_ms >= LATEST_TIME_NS / NS_PER_MS)
+        stamp.date = (struct date){ 0 };
+    if (stamp.ns < 0 || stamp.ns >= LATEST_TIME_NS)
+        stamp.clock = RUN_CLOCK_NONE;
+    if (stamp.clock == RUN_CLOCK_NONE && stamp.date.epoch_ms != 0) {
+        stamp.clock = RUN_CLOCK_WALL;
+        stamp.ns = stamp.date.epoch_ms * NS_PER_MS;
+    }
+    return stamp;
+}
+
+bool builder_is_restart(const struct builder *builder, struct stamp stamp)
+{
+    const struct run *run = builder->run;
+    if (stamp.clock == run->clock && stamp.ns >= builder->now.ns)
+        return false;
+    stamp = completed(builder, stamp);
+    if (stamp.clock != run->clock)
+        return false;
+    /* What happened during a long pause can be logged after it. */
+    int64_t latest_ns = run->events.count > 0 && array_last(&run->events)->end_ns == builder->now.ns
+                            ? event_start_ns(array_last(&run->events))
+                            : builder->now.ns;
+    int64_t back_ns = latest_ns - stamp.ns;
+    return back_ns > LONGEST_STEP_BACK_NS || (back_ns > DISORDER_NS && stamp.ns < latest_ns / 2);
+}
+
+void builder_advance(struct builder *builder, struct stamp stamp)
+{
+    struct run *run = builder->run;
+    stamp = completed(builder, stamp);
+    if (stamp.clock == RUN_CLOCK_NONE)
+        return;
+    if (stamp.clock != run->clock) {
+        bool nothing_timed = run->clock == RUN_CLOCK_NONE || (run->events.count == 0 && run->safepoints.count == 0);
+        if (nothing_timed && (run->clock == RUN_CLOCK_NONE || stamp.clock != RUN_CLOCK_WALL)) {
+            run->clock = stamp.clock;
+            run->first_ns = run->last_ns = stamp.ns;
+        } else if (stamp.date.epoch_ms != 0 && builder->now.date.epoch_ms != 0) {
+            stamp.ns = builder->now.ns + (stamp.date.epoch_ms - builder->now.date.epoch_ms) * NS_PER_MS;
+            stamp.clock = run->clock;
+            if (stamp.ns < 0 || stamp.ns >= LATEST_TIME_NS)
+                return;
+        } else {
+            return;
+        }
+    }
+    builder->now = stamp;
+    if (stamp.ns > run->last_ns)
+        run->last_ns = stamp.ns;
+}
+
+struct event *builder_add(struct builder *builder, const struct event *event, const struct detail *detail)
+{
+    struct run *run = builder->run;
+    struct event *added = run_add_event(run, event, detail);
+    added->end_ns = builder->now.ns;
+    added->end_epoch_ms = builder->now.date.epoch_ms;
+    added->utc_offset_min = builder->now.date.utc_offset_min;
+    if (event_start_ns(added) < run->first_ns && event_is_pause(added) && run->clock != RUN_CLOCK_NONE)
+        run->first_ns = event_start_ns(added) > 0 ? event_start_ns(added) : 0;
+    return added;
+}
+
+void builder_add_marker(struct builder *builder, enum name marker)
+{
+    builder_add(builder, &(struct event){ .kind = EVENT_MARKER, .name = (uint16_t)marker }, NULL);
+}
+
+static bool is_gc_operation(const char *operation)
+{
+    static const char *const signs[] = { "GC",    "Collect",   "G1",    "Shenandoah", "CMS_",
+                                         "ZMark", "ZRelocate", "XMark", "XRelocate",  "ZOperation" };
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (strstr(operation, signs[i]) != NULL)
+            return true;
+    }
+    return false;
+}
+
+void builder_add_safepoint(struct builder *builder, struct amount total_us, struct amount reaching_us,
+                           uint16_t operation)
+{
+    struct run *run = builder->run;
+    bool for_gc =
+        run->safepoints.count > 0 && array_last(&run->safepoints)->operation == operation && operation != NAME_NONE
+            ? array_last(&run->safepoints)->for_gc
+            : operation != NAME_NONE && is_gc_operation(names_text(run->names, operation));
+    /* Before JDK 13 the line names no operation, but it follows the lines of its pause. */
+    for (; operation == NAME_NONE && builder->events_before_safepoint < run->events.count;
+         builder->events_before_safepoint++)
+        for_gc |= event_is_pause(&run->events.items[builder->events_before_safepoint]);
+    *array_push(&run->safepoints) = (struct safepoint){ builder->now.ns, total_us, reaching_us, operation, for_gc };
+}
+
+void builder_unrecognized(struct builder *builder, bool may_be_pause)
+{
+    struct losses *losses = &builder->run->losses;
+    if (losses->unrecognized_lines++ == 0) {
+        losses->first_unrecognized_line = builder->line_number;
+        losses->first_unrecognized_source = builder->run->sources.count - 1;
+    }
+    losses->unrecognized_pauses += may_be_pause;
+}

@@ -1,0 +1,158 @@
+/* Threads scan blocks side by side, and one step at a time stitches their records into segments in order. */
+#include "parse/parse.h"
+
+#include "base/pipeline.h"
+#include "input/blocks.h"
+#include "parse/block.h"
+#include "parse/unified.h"
+
+struct parse {
+    struct reader *text;
+    const char *source;
+    const struct parse_options *options;
+    struct block *blocks;
+
+    /* The stitching step's own. */
+    segment_list *segments;
+    struct streams streams;
+    uint64_t lines, skipped_lines;
+};
+
+static bool read_block(void *context, size_t slot, size_t index)
+{
+    struct parse *parse = context;
+    struct block *block = &parse->blocks[slot];
+    if (block->bytes == NULL)
+        block_open(block, parse->options->patterns, parse->options->names);
+    block->len = blocks_next(parse->text, block->bytes);
+    struct span lines = { block->bytes, block->len };
+    if (index == 0 && block_is_newest_first(lines)) {
+        reader_unread(parse->text, lines);
+        blocks_reverse(parse->text);
+        block->len = blocks_next(parse->text, block->bytes);
+    }
+    return block->len > 0;
+}
+
+static void scan_block(void *context, size_t slot)
+{
+    block_scan(&((struct parse *)context)->blocks[slot]);
+}
+
+static void deliver_to(struct parse *parse, struct stream *stream, const struct scanned_line *line)
+{
+    if (!segment_feed(stream->segment, line))
+        *array_push(parse->segments) = stream->segment = segment_restart(stream->segment, line);
+    stream->segment->builder.run->losses.gc_lines += parse->skipped_lines + 1;
+    parse->skipped_lines = 0;
+}
+
+/* Returns the stream that took the line. */
+static struct stream *deliver(struct parse *parse, struct stream *of_wrapper, const struct origin *origin,
+                              const struct scanned_line *line)
+{
+    if (line->format == FORMAT_THROWN) {
+        /* It has no decorators, and what looked like a wrapper may be the application's own prefix. */
+        struct stream *stream = of_wrapper->latest_jvm != NULL ? of_wrapper->latest_jvm
+                                : of_wrapper->segment != NULL  ? of_wrapper
+                                                               : parse->streams.latest;
+        if (stream != NULL && stream->segment != NULL) {
+            segment_feed(stream->segment, line);
+            return NULL;
+        }
+    }
+    bool is_start_up =
+        line->format == FORMAT_UNIFIED && ((const struct unified_line *)line->record)->type >= TYPE_COLLECTOR;
+    uint64_t process;
+    struct stream *stream = streams_of_jvm(&parse->streams, of_wrapper, origin, is_start_up, &process);
+    if (stream->segment == NULL) {
+        *array_push(parse->segments) = stream->segment =
+            segment_new(parse->options->names, parse->source, parse->options->sample_interval_ns);
+        stream->segment->process = process;
+        stream->segment->builder.run->stream = origin_label(origin);
+    }
+    deliver_to(parse, stream, line);
+    return parse->streams.latest = stream;
+}
+
+/* Holds the pieces of a line that a container runtime split, and reads the whole when its last piece comes. */
+static void join_fragment(struct parse *parse, struct stream *of_wrapper, const struct origin *piece,
+                          struct scanned_line line, struct scanner *scanner)
+{
+    struct text *whole = &of_wrapper->fragments[piece->wrapper.channel];
+    if (whole->len > BLOCK_BYTES)
+        text_clear(whole);
+    text_add(whole, line.text);
+    if (piece->wrapper.is_fragment)
+        return;
+
+    void *record = alloc_zeroed(1, RECORD_LIMIT_BYTES);
+    struct origin origin = { .wrapper = piece->wrapper };
+    line.record = record;
+    line.text = text_span(whole);
+    size_t size = segment_scan(scanner, line.text, record, &line.format);
+    if (size > RECORD_SKIPPED && line.format == FORMAT_UNIFIED)
+        origin_set_decorators(&origin, scanner, line.text);
+    if (size > RECORD_SKIPPED)
+        deliver(parse, of_wrapper, &origin, &line);
+    parse->skipped_lines += size == RECORD_SKIPPED;
+    text_clear(whole);
+    free(record);
+}
+
+static bool stitch_block(void *context, size_t slot)
+{
+    struct parse *parse = context;
+    struct block *block = &parse->blocks[slot];
+    const struct origin *origin = NULL;
+    struct stream *of_wrapper = NULL, *of_origin = NULL;
+    for (size_t at = 0; at < block->entries.count;) {
+        const struct entry *entry = (const struct entry *)(const void *)(block->entries.items + at);
+        at += entry->size;
+        if (entry->has_origin || origin == NULL) { /* a block's first entry has one */
+            origin = (const struct origin *)(entry + 1);
+            of_wrapper = streams_of_wrapper(&parse->streams, &origin->wrapper);
+            of_origin = NULL;
+        }
+        struct scanned_line line = {
+            .format = entry->format,
+            .record = entry->has_origin ? (const void *)(origin + 1) : (const void *)(entry + 1),
+            .text = { entry->text, entry->text_len },
+            .number = parse->lines + entry->line,
+            .wrapper_date = origin->wrapper.date,
+            .is_cut = entry->line == block->lines && !block->ends_in_newline && !origin->wrapper.is_json
+        };
+        parse->skipped_lines += entry->skipped_lines;
+        if (of_origin != NULL && entry->format != FORMAT_THROWN)
+            deliver_to(parse, of_origin, &line);
+        else if (origin->wrapper.is_fragment || of_wrapper->fragments[origin->wrapper.channel].len > 0)
+            join_fragment(parse, of_wrapper, origin, line, &block->scanner);
+        else if (entry->format != ENTRY_NO_RECORD)
+            of_origin = deliver(parse, of_wrapper, origin, &line);
+    }
+    parse->lines += block->lines;
+    parse->skipped_lines += block->skipped_lines;
+    return parse->segments->count <= MOST_RUNS;
+}
+
+bool parse_text(struct reader *text, const char *source, const struct parse_options *options, segment_list *segments,
+                struct error *err)
+{
+    size_t slots = pipeline_slots(options->jobs);
+    struct parse parse = { .text = text,
+                           .source = source,
+                           .options = options,
+                           .blocks = alloc_zeroed(slots, sizeof(struct block)),
+                           .segments = segments };
+    pipeline_run(&(struct pipeline){ read_block, scan_block, stitch_block, &parse, options->jobs });
+    if (parse.streams.latest != NULL)
+        parse.streams.latest->segment->builder.run->losses.gc_lines += parse.skipped_lines;
+    for (size_t i = 0; i < slots; i++)
+        block_close(&parse.blocks[i]);
+    free(parse.blocks);
+    streams_free(&parse.streams);
+
+    if (names_overflowed(options->names))
+        return error_set(err, "more than the limit of %d different names of causes and phases", NAME_LIMIT);
+    return segments->count <= MOST_RUNS || error_set(err, "more than the limit of %d runs", MOST_RUNS);
+}

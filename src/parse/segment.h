@@ -1,0 +1,57 @@
+/* A stretch of one JVM's output within one text, with what it needs to be joined to the stretches around it. */
+#ifndef GCWHY_PARSE_SEGMENT_H
+#define GCWHY_PARSE_SEGMENT_H
+
+#include "base/text.h"
+#include "parse/format.h"
+
+enum format_id { FORMAT_UNIFIED, FORMAT_JSTAT, FORMAT_LEGACY, FORMAT_THROWN, FORMAT_COUNT };
+
+/* A line as `segment_scan` leaves it. */
+struct scanned_line {
+    enum format_id format;
+    const void *record;
+    struct span text;
+    uint64_t number;
+    struct date wrapper_date;
+    bool is_cut;
+};
+
+/* A line before the first that opens afresh, which may finish a record that another file began. */
+struct head_line {
+    size_t offset, len;
+    uint64_t number;
+    struct date wrapper_date;
+};
+
+struct segment {
+    struct builder builder;     /* its run belongs to the segment */
+    uint64_t process;           /* a hash of the names that tell its JVM from others in the same text; 0 without any */
+    void *states[FORMAT_COUNT]; /* of the formats, where the segment ends; NULL once they are flushed */
+
+    bool in_head;
+    struct text head_text;
+    ARRAY(struct head_line) head_lines;
+    /* What those lines gave on their own. */
+    size_t head_events, head_safepoints;
+    struct losses head_losses;
+};
+
+typedef ARRAY(struct segment *) segment_list;
+
+/* Offers the line to each format in turn. Returns what struct format's `scan` does. */
+size_t segment_scan(struct scanner *scanner, struct span text, void *record, enum format_id *format);
+
+struct segment *segment_new(const struct names *names, const char *source, int64_t sample_interval_ns);
+void segment_free(struct segment *segment);
+
+/* False, with nothing added, if the line belongs to another life of the JVM. */
+bool segment_feed(struct segment *segment, const struct scanned_line *line);
+
+/* Ends the segment, and returns a new one for the same stream that begins with the line. */
+struct segment *segment_restart(struct segment *segment, const struct scanned_line *line);
+
+/* Joins segments that follow one another in this order, and frees them. The run is not finished yet. */
+struct run *segments_join(struct segment **segments, size_t count, struct scanner *scanner);
+
+#endif

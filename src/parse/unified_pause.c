@@ -1,0 +1,212 @@
+/* Unified log lines about pauses: the summary, and what is logged during one. */
+#include "parse/unified.h"
+
+#define GROUP " \\(((?:[^()]++|\\([^()]*+\\))*+)\\)"
+
+/* Any name, and any number of groups in parentheses. */
+static const char pause_end[] = "Pause ([A-Za-z][A-Za-z-]*+(?: [A-Za-z][A-Za-z0-9-]*+)*+)"
+                                "(?:" GROUP "(?:" GROUP "(?:" GROUP "(?:" GROUP ")*+)?+)?+)?+"
+                                "(?: " HEAP_CHANGE ")?+(?: \\([0-9.,s ]++\\))?+ ++" DECIMAL " ?ms\\b";
+enum { GROUP_NAME = 1, GROUP_FIRST = 2, GROUP_LAST = 5, GROUP_SIZES = 6, GROUP_DURATION = 9 };
+
+static const struct pause_facts {
+    uint8_t kind, collector;
+} known_pauses[] = {
+    [PAUSE_YOUNG] = { EVENT_YOUNG, COLLECTOR_UNKNOWN },
+    [PAUSE_MIXED] = { EVENT_MIXED, COLLECTOR_G1 },
+    [PAUSE_FULL] = { EVENT_FULL, COLLECTOR_UNKNOWN },
+    [PAUSE_INITIAL_MARK] = { EVENT_INITIAL_MARK, COLLECTOR_CMS },
+    [PAUSE_REMARK] = { EVENT_REMARK, COLLECTOR_UNKNOWN },
+    [PAUSE_CLEANUP] = { EVENT_CLEANUP, COLLECTOR_G1 },
+    [PAUSE_MARK_START] = { EVENT_PHASE, COLLECTOR_ZGC },
+    [PAUSE_MARK_END] = { EVENT_PHASE, COLLECTOR_ZGC },
+    [PAUSE_RELOCATE_START] = { EVENT_PHASE, COLLECTOR_ZGC },
+    [PAUSE_INIT_MARK] = { EVENT_PHASE, COLLECTOR_SHENANDOAH },
+    [PAUSE_FINAL_MARK] = { EVENT_PHASE, COLLECTOR_SHENANDOAH },
+    [PAUSE_INIT_UPDATE_REFS] = { EVENT_PHASE, COLLECTOR_SHENANDOAH },
+    [PAUSE_FINAL_UPDATE_REFS] = { EVENT_PHASE, COLLECTOR_SHENANDOAH },
+    [PAUSE_FINAL_ROOTS] = { EVENT_PHASE, COLLECTOR_SHENANDOAH },
+    [PAUSE_DEGENERATED] = { EVENT_DEGENERATED, COLLECTOR_SHENANDOAH },
+};
+
+/* The first group of G1's young pauses, from JDK 11. */
+static bool read_g1_kind(struct unified_line *out, struct span group)
+{
+    if (span_is(group, "Mixed")) {
+        out->kind = EVENT_MIXED;
+        out->name = PAUSE_MIXED;
+    } else if (span_is(group, "Concurrent Start")) {
+        out->flags |= EVENT_STARTS_CYCLE;
+    } else if (span_is(group, "Prepare Mixed")) {
+        out->flags |= EVENT_PREPARES_MIXED;
+    } else if (!span_is(group, "Normal")) {
+        return false;
+    }
+    out->collector = COLLECTOR_G1;
+    out->min_version = 11;
+    return true;
+}
+
+static void read_group(struct unified_scan *scan, struct span group)
+{
+    struct unified_line *out = scan->out;
+    if (out->kind == EVENT_YOUNG && read_g1_kind(out, group))
+        return;
+    if (span_take(&group, "Evacuation Failure")) {
+        bool pinned = span_find(group, "Pinned") != NULL;
+        out->flags |= (pinned ? EVENT_EVACUATION_PINNED : 0U) |
+                      (!pinned || span_find(group, "Allocation") != NULL ? EVENT_EVACUATION_FAILED : 0U);
+    } else if (span_is(group, "Young") || span_is(group, "Old") || span_is(group, "Global")) {
+        out->flags |= group.ptr[0] == 'Y' ? EVENT_MINOR : group.ptr[0] == 'O' ? EVENT_OF_OLD : 0U;
+        out->generational = true;
+    } else if (out->kind == EVENT_DEGENERATED) {
+        struct label name = units_label("Degenerated GC (%.*s)", SPAN_ARGS(group));
+        out->name = names_intern(scan->scanner->names, span_of(name.text));
+    } else if (out->kind != EVENT_PHASE && group.len > 0 && !is_digit(group.ptr[0])) {
+        /* The groups of the other pauses are modes. Of two unknown groups the second is the cause. */
+        if (out->cause == NAME_NONE || out->cause >= KNOWN_NAME_COUNT)
+            out->cause = names_intern(scan->scanner->names, group);
+    }
+}
+
+static void infer_from_cause(struct unified_scan *scan)
+{
+    struct unified_line *out = scan->out;
+    if (out->cause >= CAUSE_G1_EVACUATION && out->cause <= CAUSE_G1_PREVENTIVE)
+        out->collector = COLLECTOR_G1;
+    else if (out->cause == CAUSE_ERGONOMICS)
+        out->collector = COLLECTOR_PARALLEL;
+    if (out->cause == CAUSE_G1_COMPACTION || out->cause == CAUSE_G1_PREVENTIVE)
+        out->min_version = 17;
+    /* G1 in JDK 9 and 10 has CMS's name for the young pause that starts a cycle, but with a cause. */
+    if (out->kind == EVENT_INITIAL_MARK && out->cause != NAME_NONE && out->cause != CAUSE_CMS_INITIAL_MARK) {
+        out->kind = EVENT_YOUNG;
+        out->name = PAUSE_YOUNG;
+        out->flags |= EVENT_STARTS_CYCLE;
+        out->collector = COLLECTOR_G1;
+        unified_limit_version(scan, 9, 10);
+    }
+}
+
+/* ZGC names the parts of its pauses like pauses, at debug level. */
+static bool is_part_of_pause(const struct unified_scan *scan)
+{
+    return scan->scanner->layout.level == LEVEL_DEBUG || unified_starts(scan, "Pause Roots") ||
+           unified_starts(scan, "Pause Weak Roots") || unified_starts(scan, "Pause Mark Try") ||
+           unified_starts(scan, "Pause Remap TLAB");
+}
+
+static enum line_type scan_unfinished_pause(struct unified_scan *scan)
+{
+    struct span tags = { scan->line.ptr + scan->scanner->layout.tags, scan->scanner->layout.tags_len };
+    if (span_starts_with(tags, "gc,start") || span_starts_with(tags, "gc,phases,start"))
+        return TYPE_PAUSE_START;
+    if (span_starts_with(tags, "gc,stats") || span_ends_with(scan->message, " us"))
+        return TYPE_SKIPPED;
+    bool looks_like_start = unified_match(scan, "Pause [A-Za-z -]++(?: ?\\((?:[^()]++|\\(\\))*+\\))*+$");
+    return tags.len == 0 && looks_like_start ? TYPE_PAUSE_START : TYPE_UNREADABLE_PAUSE;
+}
+
+enum line_type unified_scan_pause(struct unified_scan *scan)
+{
+    struct unified_line *out = scan->out;
+    if (is_part_of_pause(scan))
+        return TYPE_SKIPPED;
+    if (span_ends_with(scan->message, ")") || !unified_match(scan, pause_end))
+        return scan_unfinished_pause(scan);
+    if (!unified_take_duration(scan, GROUP_DURATION, 6))
+        return TYPE_UNREADABLE_PAUSE;
+
+    uint16_t name = scanner_name(scan->scanner, GROUP_NAME);
+    bool known = name >= PAUSE_YOUNG && name <= PAUSE_DEGENERATED;
+    unified_event(scan, known ? known_pauses[name].kind : EVENT_PHASE, name);
+    out->collector = known ? known_pauses[name].collector : COLLECTOR_UNKNOWN;
+    out->generational = out->flags != 0;
+    for (int i = GROUP_FIRST; i <= GROUP_LAST && scanner_group(scan->scanner, i).len > 0; i++)
+        read_group(scan, scanner_group(scan->scanner, i));
+    infer_from_cause(scan);
+    unified_take_sizes(scan, GROUP_SIZES, 3);
+    if (span_ends_with(scanner_group(scan->scanner, GROUP_SIZES), "M"))
+        out->flags |= EVENT_HEAP_IN_MB;
+    return TYPE_EVENT;
+}
+
+static enum line_type take_numbers(struct unified_scan *scan, enum line_type type, uint8_t count, unsigned decimals)
+{
+    for (uint8_t i = 0; i < count; i++)
+        scan->out->values[i] = amount_of(scanner_scaled(scan->scanner, i + 1, decimals));
+    scan->out->count = count;
+    return type;
+}
+
+static enum line_type scan_phase(struct unified_scan *scan, const char *pattern)
+{
+    if (!span_ends_with(scan->message, "ms") || !unified_match(scan, pattern))
+        return TYPE_NOT_READ;
+    scan->out->name = scanner_name(scan->scanner, 1);
+    scan->out->values[0] = amount_of(scanner_scaled(scan->scanner, 2, 3));
+    scan->out->count = 1;
+    return TYPE_PHASE;
+}
+
+static enum line_type scan_references(struct unified_scan *scan)
+{
+    if (!unified_match(scan, " *+(?:Phase 1: )?Reference Processing:? " DECIMAL "ms"))
+        return TYPE_NOT_READ;
+    scan->out->field = offsetof(struct detail, collection.reference_us);
+    return take_numbers(scan, TYPE_AMOUNTS, 1, 3);
+}
+
+/* Top-level phases are logged at info level: indented by two in G1's young pauses, and not at all in Full GCs. */
+static enum line_type scan_phases(struct unified_scan *scan)
+{
+    struct span name = scan->message;
+    while (span_take(&name, " "))
+        continue;
+    if (span_starts_with(name, "Reference Proc") || span_starts_with(name, "Phase 1: Reference"))
+        return scan_references(scan);
+    const struct layout *layout = &scan->scanner->layout;
+    if (layout->level == LEVEL_DEBUG || scan->out->flags != 0 || !amount_known(scan->out->gc_id) ||
+        span_starts_with(name, "Concurrent"))
+        return TYPE_NOT_READ;
+    if (scan->message.len - name.len == 2)
+        return scan_phase(scan, "  ([A-Z][A-Za-z ]++): " DECIMAL "ms$");
+    if (unified_starts(scan, "Phase ") ||
+        (layout->level == LEVEL_INFO && span_starts_with(span_after(scan->line, layout->tags), "gc,phases")))
+        return scan_phase(scan, "(?:Phase [0-9]++: )?+([A-Z][A-Za-z]*+(?: [A-Za-z]++)*+) " DECIMAL "ms$");
+    return TYPE_NOT_READ;
+}
+
+static enum line_type with_flags(struct unified_scan *scan, enum event_flag flags)
+{
+    scan->out->flags = flags;
+    return TYPE_FLAGS;
+}
+
+enum line_type unified_scan_pause_part(struct unified_scan *scan)
+{
+    if (unified_starts(scan, "User="))
+        return unified_match(scan, "User=" DECIMAL "s Sys=" DECIMAL "s Real=" DECIMAL "s")
+                   ? take_numbers(scan, TYPE_CPU, 3, 3)
+               : amount_known(scan->out->gc_id) ? TYPE_UNREADABLE
+                                                : TYPE_NOT_READ;
+    if (unified_starts(scan, "Using "))
+        return !span_ends_with(scan->message, "marking") &&
+                       unified_match(scan, "Using ([0-9]{1,4}) workers of [0-9]++ for (?:evacuation|full compaction)$")
+                   ? take_numbers(scan, TYPE_WORKERS, 1, 0)
+                   : TYPE_NOT_READ;
+    if (unified_starts(scan, "Desired survivor") && amount_known(scan->out->gc_id))
+        return unified_match(scan, "[^,]*+, new threshold ([0-9]++) \\(max(?: threshold)? ([0-9]++)\\)")
+                   ? take_numbers(scan, TYPE_TENURING, 2, 0)
+                   : TYPE_UNREADABLE;
+    if (span_is(scan->message, "To-space exhausted"))
+        return with_flags(scan, EVENT_EVACUATION_FAILED);
+    if (span_is(scan->message, "Promotion failed"))
+        return with_flags(scan, EVENT_PROMOTION_FAILED);
+    if (unified_starts(scan, "Attempting maxim"))
+        return with_flags(scan, EVENT_CLEARS_SOFT_REFS);
+    if (unified_starts(scan, "Cancelling GC: Upgrade To Full") ||
+        unified_starts(scan, "Degenerated GC upgrading to Full"))
+        return with_flags(scan, EVENT_UPGRADED);
+    return scan_phases(scan);
+}

@@ -1,0 +1,294 @@
+#include "timeline/finish.h"
+
+#include "timeline/cycles.h"
+#include "timeline/regions.h"
+
+/* How far back a repeated line is looked for. */
+enum { FARTHEST_REPEAT = 4096 };
+
+struct pass {
+    struct run *run;
+    size_t kept;       /* events are moved down over those that are dropped */
+    size_t last_pause; /* one more than its index */
+    int64_t latest_ns;
+    struct cycles cycles;
+    bool dropped_last, inferred_regions, has_ids, has_pauses, has_other_work;
+};
+
+/* Exports from log stores repeat lines. */
+static bool is_repeat(const struct pass *pass, const struct event *event)
+{
+    bool timed = pass->run->clock != RUN_CLOCK_NONE;
+    if (event->end_ns > pass->latest_ns || (event->flags & EVENT_COUNTERS) != 0 ||
+        (!timed && !amount_known(event->gc_id) && event->kind != EVENT_MARKER))
+        return false;
+    if (event->kind == EVENT_STALL && !pass->dropped_last) /* two threads can wait for the very same time */
+        return false;
+    const struct event *events = pass->run->events.items;
+    size_t reach = timed && event->end_ns < pass->latest_ns ? FARTHEST_REPEAT
+                   : event->kind == EVENT_PHASE && !timed   ? 1
+                                                            : 3;
+    for (size_t i = pass->kept; i > 0 && pass->kept - i < reach && events[i - 1].end_ns >= event->end_ns; i--) {
+        if (event_repeats(&events[i - 1], event))
+            return true;
+    }
+    return false;
+}
+
+static void fill_space(struct space *space, const struct space *from)
+{
+    if (!amount_known(space->after_kb))
+        *space = *from;
+}
+
+/* JDK 11's Serial and CMS log a Full GC, and then the young pause around it with the id before. */
+static bool merge_young_around_full(struct run *run, struct event *full, const struct event *young)
+{
+    if (full->kind != EVENT_FULL || young->kind != EVENT_YOUNG || !amount_known(young->gc_id) ||
+        full->gc_id.plus_one != young->gc_id.plus_one + 1 || young->duration_ns < full->duration_ns)
+        return false;
+    struct event inner = *full;
+    *full = *young;
+    full->kind = EVENT_FULL;
+    full->name = inner.name;
+    full->gc_id = inner.gc_id;
+    full->flags |= (inner.flags & ~(uint32_t)EVENT_HEAP_IN_MB) | EVENT_BEGAN_YOUNG;
+    if (inner.detail != 0) {
+        struct detail parts = *run_detail(run, &inner), *whole = run_edit_detail(run, full);
+        memcpy(whole->collection.phase_us, parts.collection.phase_us, sizeof parts.collection.phase_us);
+        memcpy(whole->collection.phase_name, parts.collection.phase_name, sizeof parts.collection.phase_name);
+        whole->collection.reference_us = parts.collection.reference_us;
+        fill_space(&whole->young, &parts.young);
+        fill_space(&whole->old, &parts.old);
+    }
+    return true;
+}
+
+/* With CMSScavengeBeforeRemark. */
+static bool merge_remark_around_young(struct run *run, struct event *young, const struct event *remark)
+{
+    if (young->kind != EVENT_YOUNG || young->cause != CAUSE_CMS_FINAL_REMARK || remark->kind != EVENT_REMARK ||
+        remark->duration_ns < young->duration_ns || !amount_known(young->gc_id))
+        return false;
+    struct event inner = *young;
+    *young = *remark;
+    young->flags |= (inner.flags & ~(uint32_t)EVENT_HEAP_IN_MB) | EVENT_HOLDS_YOUNG;
+    if (inner.detail != 0) {
+        struct detail parts = *run_detail(run, &inner), *whole = run_edit_detail(run, young);
+        fill_space(&whole->young, &parts.young);
+        fill_space(&whole->old, &parts.old);
+    }
+    return true;
+}
+
+/* The outer pause takes the inner one's place, after whatever was logged between the two. */
+static bool merge_nested(struct pass *pass, struct event *outer)
+{
+    struct run *run = pass->run;
+    if (pass->last_pause == 0)
+        return false;
+    struct event *inner = &run->events.items[pass->last_pause - 1], merged = *inner;
+    if (!merge_young_around_full(run, &merged, outer) && !merge_remark_around_young(run, &merged, outer))
+        return false;
+    *inner = merged;
+    for (struct event *between = inner + 1; between < run->events.items + pass->kept; between++)
+        between->end_ns = merged.end_ns > between->end_ns ? merged.end_ns : between->end_ns;
+    return true;
+}
+
+/* Before JDK 16, Serial and CMS print a Full GC's "after" before they free anything. */
+static void forget_stale_metaspace(struct run *run, struct event *full)
+{
+    const struct jvm_facts *jvm = &run->jvm;
+    const struct metaspace_sizes *sizes = &run_detail(run, full)->metaspace;
+    if ((jvm->collector != COLLECTOR_SERIAL && jvm->collector != COLLECTOR_CMS) || jvm->min_version < 9 ||
+        jvm->max_version == 0 || jvm->max_version > 15 || !amount_known(sizes->used_after_kb) ||
+        sizes->used_after_kb.plus_one != sizes->used_before_kb.plus_one)
+        return;
+    struct detail *detail = run_edit_detail(run, full);
+    detail->metaspace.used_after_kb = detail->metaspace.committed_after_kb = (struct amount){ 0 };
+    detail->class_space.used_after_kb = detail->class_space.committed_after_kb = (struct amount){ 0 };
+}
+
+/* Returns whether the event stays in the timeline. */
+static bool settle(struct pass *pass, struct event *event)
+{
+    struct run *run = pass->run;
+    if ((pass->dropped_last = is_repeat(pass, event)))
+        return false;
+    if (event->end_ns < pass->latest_ns)
+        event->end_ns = pass->latest_ns;
+    pass->latest_ns = event->end_ns;
+    pass->has_ids |= amount_known(event->gc_id);
+
+    if (event->flags & EVENT_IN_REGIONS) {
+        if (!amount_known(run->jvm.region_kb) && !pass->inferred_regions)
+            run->jvm.region_kb = regions_infer_kb(run);
+        pass->inferred_regions = true;
+        regions_to_sizes(event, run_edit_detail(run, event), run->jvm.region_kb);
+    }
+    if (!event_is_pause(event)) {
+        pass->has_other_work |=
+            event->kind <= EVENT_STALL || (event->kind == EVENT_SAMPLE && !(event->flags & EVENT_AT_EXIT));
+        return cycles_link(&pass->cycles, run, event, pass->kept);
+    }
+    pass->has_pauses = true;
+    bool merged = (event->kind == EVENT_YOUNG || event->kind == EVENT_REMARK) && merge_nested(pass, event);
+    if (merged)
+        event = &run->events.items[pass->last_pause - 1];
+    else
+        pass->last_pause = pass->kept + 1;
+    if (event->kind == EVENT_FULL)
+        forget_stale_metaspace(run, event);
+    if (event->kind == EVENT_FULL && !merged)
+        cycles_interrupt(&pass->cycles, run, event);
+    return !merged;
+}
+
+static void settle_events(struct pass *pass)
+{
+    struct run *run = pass->run;
+    size_t source = 1;
+    for (size_t i = 0; i <= run->events.count; i++) {
+        for (; source < run->sources.count && run->sources.items[source].first_event <= i; source++)
+            run->sources.items[source].first_event = pass->kept;
+        if (i == run->events.count || !settle(pass, &run->events.items[i]))
+            continue;
+        if (pass->kept != i)
+            run->events.items[pass->kept] = run->events.items[i];
+        pass->kept++;
+    }
+    run->events.count = pass->kept;
+}
+
+static void settle_safepoints(struct run *run)
+{
+    size_t kept = 0;
+    array_each (safepoint, &run->safepoints) {
+        struct safepoint *last = kept > 0 ? &run->safepoints.items[kept - 1] : NULL;
+        if (last != NULL && safepoint->end_ns <= last->end_ns) {
+            /* Very short stops do repeat to the microsecond. */
+            if (safepoint->end_ns == last->end_ns && safepoint->total_us.plus_one == last->total_us.plus_one &&
+                safepoint->reaching_us.plus_one == last->reaching_us.plus_one && safepoint->total_us.plus_one > 1000 &&
+                run->clock != RUN_CLOCK_NONE)
+                continue;
+            safepoint->end_ns = last->end_ns;
+        }
+        run->safepoints.items[kept++] = *safepoint;
+    }
+    run->safepoints.count = kept;
+}
+
+/* The pauses of a concurrent cycle share the id of its start, as in a unified log. */
+static void number_collections(struct run *run)
+{
+    int64_t next = 0;
+    struct amount cycle = { 0 };
+    array_each (event, &run->events) {
+        bool follows_own_pause = event > run->events.items && event[-1].kind == EVENT_INITIAL_MARK;
+        if (event->kind <= EVENT_DEGENERATED)
+            event->gc_id = amount_of(next++);
+        else if (event->kind == EVENT_INITIAL_MARK || (event->kind == EVENT_CYCLE_START && !follows_own_pause) ||
+                 (event->kind <= EVENT_CYCLE && !amount_known(cycle)))
+            event->gc_id = cycle = amount_of(next++);
+        else if (event->kind <= EVENT_CYCLE)
+            event->gc_id = cycle;
+    }
+}
+
+/* Ids are given out in order, so one that never appears is a collection whose lines are lost. */
+static uint64_t count_missing_ids(const struct run *run)
+{
+    enum { WINDOW = 64 };
+    uint64_t missing = 0, seen = UINT64_MAX; /* bit n: the id that is n below the highest */
+    uint32_t highest = 0;
+    array_each (event, &run->events) {
+        uint32_t id = event->gc_id.plus_one, ahead = id - highest;
+        if (id == 0 || (highest == 0 && event->kind > EVENT_DEGENERATED && event->kind != EVENT_CYCLE_START))
+            continue;
+        if (id > highest && highest != 0) {
+            missing += ahead - 1;
+            seen = (ahead < WINDOW ? seen << ahead : 0) | 1;
+        }
+        highest = id > highest ? id : highest;
+        /* A pause with another inside it stands for the id before or after its own, too. */
+        for (uint32_t below = highest - id; below <= highest - id + ((event->flags & EVENT_BEGAN_YOUNG) != 0);
+             below++) {
+            if (below < WINDOW && (seen >> below & 1) == 0) {
+                seen |= UINT64_C(1) << below;
+                missing--;
+            }
+        }
+        if (event->flags & EVENT_HOLDS_YOUNG) {
+            highest++;
+            seen = seen << 1 | 1;
+        }
+    }
+    return missing;
+}
+
+static void fill_size(struct amount *kb, const struct run *run, const char *flag)
+{
+    double bytes = jvm_flags_value(&run->flags, flag);
+    if (!amount_known(*kb) && bytes > 0 && bytes < 4e15)
+        *kb = amount_of((int64_t)bytes / KB);
+}
+
+static void settle_jvm(struct run *run, const struct jvm_flags *user_flags)
+{
+    struct jvm_facts *jvm = &run->jvm;
+    if (user_flags != NULL && user_flags->list.count > 0) {
+        jvm_flags_merge(&run->flags, user_flags);
+        run->flags_complete = true;
+    }
+    enum collector selected = jvm_flags_collector(&run->flags);
+    if (jvm->collector == COLLECTOR_UNKNOWN)
+        jvm->collector = selected;
+    else if (user_flags != NULL && (selected = jvm_flags_collector(user_flags)) != COLLECTOR_UNKNOWN &&
+             selected != jvm->collector)
+        run_note(run, "--flags selects %s, but the input shows %s: they may not be this JVM's flags.",
+                 collector_info(selected)->title, collector_info(jvm->collector)->title);
+    fill_size(&jvm->heap_max_kb, run, "MaxHeapSize");
+    fill_size(&jvm->heap_initial_kb, run, "InitialHeapSize");
+    fill_size(&jvm->region_kb, run, "G1HeapRegionSize");
+
+    run_limit_version(run, collector_info(jvm->collector)->first_jdk, collector_info(jvm->collector)->last_jdk);
+    if (jvm->version != 0)
+        jvm->min_version = jvm->max_version = jvm->version;
+    else if (jvm->min_version > jvm->max_version)
+        jvm->max_version = 0; /* a backport, or lines of two JVMs */
+}
+
+/* Committed sizes came to the Metaspace line in JDK 14, and were backported to 11 alone. */
+static void settle_version(struct run *run)
+{
+    struct jvm_facts *jvm = &run->jvm;
+    for (size_t i = 0;
+         jvm->min_version == 11 && jvm->max_version <= 13 && jvm->max_version > 11 && i < run->events.count && i < 100;
+         i++) {
+        const struct event *event = &run->events.items[i];
+        if (event_is_pause(event) && amount_known(run_detail(run, event)->class_space.used_before_kb))
+            jvm->max_version = 11;
+    }
+    if (jvm->version == 0 && jvm->min_version == jvm->max_version)
+        jvm->version = jvm->min_version;
+}
+
+void run_finish(struct run *run, const struct jvm_flags *user_flags)
+{
+    struct pass pass = { .run = run };
+    settle_jvm(run, user_flags);
+    settle_events(&pass);
+    settle_safepoints(run);
+    settle_version(run);
+    if (pass.has_ids)
+        run->losses.missing_gcs = count_missing_ids(run);
+    else if (pass.has_pauses || pass.has_other_work)
+        number_collections(run);
+
+    array_each (safepoint, &run->safepoints)
+        pass.has_other_work |= safepoint->for_gc;
+    /* With no sign of any collection there were no pauses, provided that the log would have shown them. */
+    bool logs_gc = run->jvm.collector != COLLECTOR_UNKNOWN || run->jvm.version != 0 || run->exited;
+    run->shows_pauses = pass.has_pauses || (logs_gc && !pass.has_other_work && !run->has_counters);
+}

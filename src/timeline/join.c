@@ -1,0 +1,249 @@
+#include "timeline/join.h"
+
+#include "base/hash.h"
+
+/* How many events at each end are looked at, and how many collections identify a log. */
+enum { EDGE_EVENTS = 200, OPENING_COLLECTIONS = 8 };
+
+/* Concurrent cycles take ids between those of pauses, and a cut collection has its id in both parts. */
+enum { ID_SLACK = 3 };
+
+#define DISORDER_NS NS_PER_S
+
+static bool begins_collection(const struct event *event)
+{
+    return event->kind <= EVENT_DEGENERATED || event->kind == EVENT_CYCLE_START;
+}
+
+static struct amount id_of(const struct run *run, const struct event *event)
+{
+    if ((event->flags & EVENT_COUNTERS) == 0)
+        return event->gc_id;
+    const struct counters *counters = &run_detail(run, event)->counters;
+    return amount_known(counters->full_count) ? amount_sum(counters->young_count, counters->full_count)
+                                              : counters->young_count;
+}
+
+static uint64_t opening_of(const struct run *run)
+{
+    uint64_t hash = 0;
+    size_t collections = 0;
+    for (size_t i = 0; i < run->events.count && collections < OPENING_COLLECTIONS; i++) {
+        const struct event *event = &run->events.items[i];
+        if (!event_is_pause(event) && event->kind != EVENT_CYCLE && (event->flags & EVENT_COUNTERS) == 0)
+            continue;
+        hash = hash_number(hash_number(hash, (uint64_t)event->end_ns), (uint64_t)event->duration_ns);
+        hash = hash_number(hash_number(hash, (uint64_t)event->end_epoch_ms), event->heap_before_kb.plus_one);
+        if (event->flags & EVENT_COUNTERS)
+            hash = hash_span(hash, (struct span){ (const char *)run_detail(run, event), sizeof(struct detail) });
+        collections += (event->flags & EVENT_COUNTERS) == 0 || id_of(run, event).plus_one > 1;
+    }
+    return collections == 0 || collections == OPENING_COLLECTIONS ? hash * (collections > 0)
+                                                                  : hash_number(hash, (uint64_t)run->last_ns);
+}
+
+static void look_at(struct edges *edges, const struct run *run, size_t index)
+{
+    const struct event *event = &run->events.items[index];
+    struct amount id = id_of(run, event);
+    if (!amount_known(edges->first_id) && (begins_collection(event) || (event->flags & EVENT_COUNTERS) != 0))
+        edges->first_id = id;
+    if (id.plus_one > edges->last_id.plus_one)
+        edges->last_id = id;
+    if (edges->first_pause.duration_ns == 0 && event_is_pause(event))
+        edges->first_pause = *event;
+    if (edges->launch_epoch_ms == 0 && run->clock == RUN_CLOCK_UPTIME && event->end_epoch_ms != 0)
+        edges->launch_epoch_ms = event->end_epoch_ms - event->end_ns / NS_PER_MS;
+    if (index > 0 && event->end_ns - event[-1].end_ns > edges->longest_silence_ns)
+        edges->longest_silence_ns = event->end_ns - event[-1].end_ns;
+}
+
+struct edges edges_of(const struct run *run, struct amount latest_id)
+{
+    struct edges edges = { .clock = run->clock,
+                           .collector = run->jvm.collector,
+                           .from_launch = run->from_launch,
+                           .exited = run->exited,
+                           .has_counters = run->has_counters,
+                           .first_ns = run->first_ns,
+                           .last_ns = run->last_ns,
+                           .last_id = latest_id,
+                           .opening = opening_of(run),
+                           .event_count = run->events.count };
+    for (size_t i = 0; i < run->events.count; i++) {
+        if (i == EDGE_EVENTS && run->events.count - i > EDGE_EVENTS)
+            i = run->events.count - EDGE_EVENTS;
+        look_at(&edges, run, i);
+    }
+    return edges;
+}
+
+static bool may_be_one_jvm(const struct edges *earlier, const struct edges *later)
+{
+    bool both_timed = earlier->clock != RUN_CLOCK_NONE && later->clock != RUN_CLOCK_NONE;
+    if (later->from_launch || (both_timed && earlier->clock != later->clock) ||
+        earlier->has_counters != later->has_counters || (earlier->has_counters && !both_timed))
+        return false;
+    if (earlier->collector != later->collector && earlier->collector != COLLECTOR_UNKNOWN &&
+        later->collector != COLLECTOR_UNKNOWN)
+        return false;
+    return !earlier->exited || later->first_pause.duration_ns == 0;
+}
+
+/* The wall clock drifts against the uptime, and is stepped now and then. */
+static bool launched_apart(const struct edges *earlier, const struct edges *later)
+{
+    int64_t allowed_ms = 2000 + (later->first_ns - earlier->first_ns) / NS_PER_MS / 1000;
+    return earlier->launch_epoch_ms != 0 && later->launch_epoch_ms != 0 &&
+           llabs(earlier->launch_epoch_ms - later->launch_epoch_ms) > allowed_ms;
+}
+
+enum succession edges_succession(const struct edges *earlier, const struct edges *later)
+{
+    if (!may_be_one_jvm(earlier, later))
+        return SUCCESSION_NONE;
+    bool timed = earlier->clock != RUN_CLOCK_NONE && later->clock != RUN_CLOCK_NONE;
+    int64_t silence_ns = timed ? later->first_ns - earlier->last_ns : 0;
+    /* A part can start with the last line of a pause whose first lines are in the part before. */
+    if (silence_ns < -DISORDER_NS - later->first_pause.duration_ns || (timed && later->last_ns < earlier->first_ns))
+        return SUCCESSION_NONE;
+    int64_t usual_ns = earlier->longest_silence_ns > later->longest_silence_ns ? earlier->longest_silence_ns
+                                                                               : later->longest_silence_ns;
+    bool few_events = earlier->event_count + later->event_count < 10;
+    bool soon = silence_ns <= DISORDER_NS || silence_ns / 3 <= usual_ns || few_events;
+
+    struct amount next_id = amount_known(later->first_id) ? later->first_id : later->last_id;
+    if (amount_known(earlier->last_id) && amount_known(next_id) && !later->has_counters) {
+        int64_t step = (int64_t)next_id.plus_one - earlier->last_id.plus_one;
+        if (step < -ID_SLACK && amount_known(later->first_id))
+            return SUCCESSION_NONE;
+        if (step <= ID_SLACK && (soon || !launched_apart(earlier, later)))
+            return SUCCESSION_DIRECT;
+        soon = false;
+    } else if (later->has_counters && next_id.plus_one < earlier->last_id.plus_one) {
+        return SUCCESSION_NONE;
+    } else if (!amount_known(earlier->last_id) && amount_known(next_id) && earlier->from_launch) {
+        soon = next_id.plus_one <= 1;
+    }
+    return launched_apart(earlier, later) ? SUCCESSION_NONE : soon ? SUCCESSION_DIRECT : SUCCESSION_GAP;
+}
+
+bool run_holds_pause(const struct run *run, const struct event *pause)
+{
+    for (size_t i = run_first_event_from(run, pause->end_ns - DISORDER_NS);
+         i < run->events.count && run->events.items[i].end_ns <= pause->end_ns + DISORDER_NS; i++) {
+        if (event_repeats(&run->events.items[i], pause))
+            return true;
+    }
+    return false;
+}
+
+static void fill_amount(struct amount *amount, struct amount other)
+{
+    if (!amount_known(*amount))
+        *amount = other;
+}
+
+static void merge_facts(struct run *run, const struct jvm_facts *more)
+{
+    struct jvm_facts *jvm = &run->jvm;
+    if (jvm->version == 0)
+        jvm->version = more->version;
+    if (jvm->release[0] == '\0')
+        memcpy(jvm->release, more->release, sizeof jvm->release);
+    if (jvm->collector == COLLECTOR_UNKNOWN)
+        jvm->collector = more->collector;
+    if (jvm->compressed_oops == ANSWER_UNKNOWN)
+        jvm->compressed_oops = more->compressed_oops;
+    run_limit_version(run, more->min_version, more->max_version);
+    jvm->generational |= more->generational;
+    jvm->has_permgen |= more->has_permgen;
+    jvm->serial_old |= more->serial_old;
+    jvm->large_pages_failed |= more->large_pages_failed;
+    /* The rest of the struct is amounts. */
+    for (size_t at = offsetof(struct jvm_facts, cpus); at < sizeof *jvm; at += sizeof(struct amount))
+        fill_amount((struct amount *)(void *)((char *)jvm + at),
+                    *(const struct amount *)(const void *)((const char *)more + at));
+}
+
+static void merge_losses(struct losses *losses, const struct losses *more, const struct losses *taken,
+                         size_t first_source)
+{
+    if (losses->unrecognized_lines == 0 && more->unrecognized_lines > taken->unrecognized_lines) {
+        losses->first_unrecognized_line = more->first_unrecognized_line;
+        losses->first_unrecognized_source = first_source + more->first_unrecognized_source;
+    }
+    losses->gc_lines += more->gc_lines;
+    losses->unrecognized_lines += more->unrecognized_lines - taken->unrecognized_lines;
+    losses->unrecognized_pauses += more->unrecognized_pauses - taken->unrecognized_pauses;
+    losses->dropped_messages += more->dropped_messages - taken->dropped_messages;
+    losses->cut_records += more->cut_records - taken->cut_records;
+    losses->partial |= more->partial;
+}
+
+static void mark_gap(struct run *run, const struct run *later)
+{
+    struct edges earlier_edges = edges_of(run, (struct amount){ 0 }),
+                 later_edges = edges_of(later, (struct amount){ 0 });
+    if (run->has_counters || edges_succession(&earlier_edges, &later_edges) != SUCCESSION_GAP)
+        return;
+    bool timed = run->clock != RUN_CLOCK_NONE && later->clock != RUN_CLOCK_NONE && later->first_ns > run->last_ns;
+    struct event gap = { .kind = EVENT_MARKER,
+                         .name = MARKER_GAP,
+                         .end_ns = timed ? later->first_ns : run->last_ns,
+                         .duration_ns = timed ? later->first_ns - run->last_ns : 0 };
+    run_add_event(run, &gap, NULL);
+    run->losses.gaps++;
+    run->losses.gap_ns += gap.duration_ns;
+}
+
+/* Where the two overlap, what `later` has up to the end of the run is a copy. */
+static struct run_prefix common_part(struct run *run, const struct run *later)
+{
+    struct run_prefix common = { 0 };
+    struct edges edges = edges_of(later, (struct amount){ 0 });
+    if (run->clock == RUN_CLOCK_NONE || run->events.count == 0 || !run_holds_pause(run, &edges.first_pause))
+        return common;
+    /* Events of the very last instant are left for the search for repeats. */
+    common.events = run_first_event_from(later, array_last(&run->events)->end_ns);
+    while (common.safepoints < later->safepoints.count && run->safepoints.count > 0 &&
+           later->safepoints.items[common.safepoints].end_ns <= array_last(&run->safepoints)->end_ns)
+        common.safepoints++;
+    run->losses.cut_records = 0;
+    return common;
+}
+
+void run_append(struct run *run, const struct run *later, const struct run_prefix *taken)
+{
+    struct run_prefix skipped = taken->seamless ? *taken : common_part(run, later);
+    if (!taken->seamless && skipped.events == 0)
+        mark_gap(run, later);
+
+    merge_losses(&run->losses, &later->losses, &skipped.losses, run->sources.count - taken->seamless);
+    for (size_t i = taken->seamless; i < later->sources.count; i++) {
+        struct source source = later->sources.items[i];
+        size_t first_event = source.first_event > skipped.events ? source.first_event - skipped.events : 0;
+        if (strcmp(source.name, array_last(&run->sources)->name) != 0 || later->losses.unrecognized_lines > 0)
+            *array_push(&run->sources) = (struct source){ alloc_string(source.name), run->events.count + first_event };
+    }
+    for (size_t i = skipped.events; i < later->events.count; i++) {
+        const struct event *event = &later->events.items[i];
+        run_add_event(run, event, event->detail != 0 ? run_detail(later, event) : NULL);
+    }
+    for (size_t i = skipped.safepoints; i < later->safepoints.count; i++)
+        *array_push(&run->safepoints) = later->safepoints.items[i];
+
+    if (run->clock == RUN_CLOCK_NONE) {
+        run->clock = later->clock;
+        run->first_ns = later->first_ns;
+    }
+    if (later->last_ns > run->last_ns)
+        run->last_ns = later->last_ns;
+    run->exited |= later->exited;
+    run->has_counters |= later->has_counters;
+    run->flags_complete |= later->flags_complete;
+    jvm_flags_merge(&run->flags, &later->flags);
+    merge_facts(run, &later->jvm);
+    array_each (note, &later->notes)
+        run_note(run, "%s", *note);
+}

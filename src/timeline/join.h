@@ -1,0 +1,47 @@
+/* Putting two parts of one JVM's life together, as rotated files are. */
+#ifndef GCWHY_TIMELINE_JOIN_H
+#define GCWHY_TIMELINE_JOIN_H
+
+#include "timeline/run.h"
+
+/* Where a part begins and ends: enough to order parts without holding their events. */
+struct edges {
+    enum run_clock clock;
+    enum collector collector;
+    bool from_launch, exited, has_counters;
+    int64_t first_ns, last_ns;
+    int64_t launch_epoch_ms;    /* when the JVM started, if the part has both uptimes and dates; otherwise 0 */
+    int64_t longest_silence_ns; /* between two events near either end */
+    /* The id of the first collection that begins in it, and the highest of all; for jstat, its counts of collections.
+     */
+    struct amount first_id, last_id;
+    uint64_t opening; /* a hash of its first few collections; 0 if it has none */
+    size_t event_count;
+    struct event first_pause; /* without a duration if it has none */
+};
+
+/* `latest_id` is the id on the part's last line, which may belong to no whole event. */
+struct edges edges_of(const struct run *run, struct amount latest_id);
+
+enum succession {
+    SUCCESSION_NONE,   /* the second cannot come after the first in one life */
+    SUCCESSION_GAP,    /* it can, with something missing between */
+    SUCCESSION_DIRECT, /* it goes on where the first ends */
+};
+
+enum succession edges_succession(const struct edges *earlier, const struct edges *later);
+
+/* Whether the run has the same pause, as two copies of a growing log do. */
+bool run_holds_pause(const struct run *run, const struct event *pause);
+
+/* The start of a part that the part before it has already taken in. */
+struct run_prefix {
+    bool seamless; /* otherwise the rest is zero, and there may be a gap or an overlap */
+    size_t events, safepoints;
+    struct losses losses;
+};
+
+/* Appends `later` without its prefix, marks a gap between the two, and drops what they have in common. */
+void run_append(struct run *run, const struct run *later, const struct run_prefix *taken);
+
+#endif
