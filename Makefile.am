@@ -10,6 +10,9 @@ nodist_libgcwhy_a_SOURCES =
 bin_PROGRAMS = gcwhy
 gcwhy_SOURCES =
 gcwhy_LDADD = libgcwhy.a $(DEPS_LIBS)
+gcwhy_LDFLAGS = $(STATIC_LDFLAGS)
+# Listed apart, because the generator of the man page links the rest of the command line with its own main().
+nodist_gcwhy_SOURCES = src/cli/main.c
 
 # A test is one C file with a cmocka group: add its path, without ".c", to check_PROGRAMS.
 check_LIBRARIES = libtestsupport.a
@@ -21,7 +24,7 @@ AM_TESTS_ENVIRONMENT = export GCWHY='$(abs_builddir)/gcwhy' GCWHY_SOURCE_DIR='$(
 
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md bootstrap docs src/base/embed
+EXTRA_DIST = .ci LICENSE README.md bootstrap docs src/base/embed src/cli/main.c
 
 # $(EMBED) NAME FILE... > OUT.c compiles files into the binary: see src/base/embedded.h.
 EMBED = $(SHELL) $(srcdir)/src/base/embed
@@ -34,3 +37,4 @@ include src/metrics/metrics.mk
 include src/advise/advise.mk
 include src/report/report.mk
 include fixtures/fixtures.mk
+include packaging/packaging.mk

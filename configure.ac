@@ -8,11 +8,19 @@ AM_SILENT_RULES([yes])
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
 AC_PROG_CC
+: "${AR_FLAGS=cr}"
 AM_PROG_AR
 AC_PROG_RANLIB
 PKG_PROG_PKG_CONFIG
 
-PKG_CHECK_MODULES([DEPS], [libpcre2-8 yaml-0.1 jansson libarchive])
+AC_ARG_ENABLE([static-binary],
+  [AS_HELP_STRING([--enable-static-binary], [link gcwhy statically, to copy it onto a server or into an image])])
+m4_define([gcwhy_modules], [libpcre2-8 yaml-0.1 jansson libarchive])
+AS_IF([test "$enable_static_binary" = yes],
+  [PKG_CHECK_MODULES_STATIC([DEPS], gcwhy_modules)
+   STATIC_LDFLAGS=-static],
+  [PKG_CHECK_MODULES([DEPS], gcwhy_modules)])
+AC_SUBST([STATIC_LDFLAGS])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([cmocka not found: `make check' will not build])])
 AC_SEARCH_LIBS([csv_init], [csv], [], [AC_MSG_ERROR([libcsv not found (Debian: libcsv-dev)])])
 AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads not found])])

@@ -26,6 +26,6 @@ libgcwhy_a_SOURCES += \
 
 gcwhy_SOURCES += \
 	src/cli/arguments.c src/cli/arguments.h src/cli/command.c src/cli/command.h \
-	src/cli/help.c src/cli/help.h src/cli/invocation.c src/cli/main.c \
+	src/cli/help.c src/cli/help.h src/cli/invocation.c \
 	src/cli/output.c src/cli/output.h
 
