@@ -2,6 +2,7 @@
 #ifndef GCWHY_ADVISE_ADVICE_H
 #define GCWHY_ADVISE_ADVICE_H
 
+#include "advise/arena.h"
 #include "metrics/metrics.h"
 
 /* Loaded rules. Threads may share them. They must outlive the advice that they gave. */
@@ -15,9 +16,12 @@ enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_CRITICAL, SEVERITY_COU
 
 /* "info", "warning" or "critical". */
 const char *severity_id(enum severity severity);
+bool severity_parse(struct span id, enum severity *severity);
 
 /* Every string below is printable, on one line, and owned by the advice or the rules. */
 typedef ARRAY(const char *) phrase_list;
+
+void phrase_list_add_once(phrase_list *list, const char *phrase);
 
 struct finding {
     const char *id, *title;
@@ -55,11 +59,15 @@ struct advice {
     double extra_memory_bytes; /* that the flags let the JVM take beyond today's; 0 if none, NAN if unknown */
     double memory_limit_bytes; /* that they were fitted to; NAN if none is known */
     phrase_list notes;         /* sentences to show under the flags: memory needed, and what was cut or left out */
-    string_list owned;
+    struct arena arena;
 };
 
 void advise(const struct rules *rules, const struct replay *replay, const struct metric_value *metrics,
             struct advice *advice);
 void advice_free(struct advice *advice);
+
+/* By the id of the rule; NULL if there is none. The first looks among the symptoms too. */
+const struct finding *advice_finding(const struct advice *advice, const char *id);
+const struct unevaluated_rule *advice_unevaluated(const struct advice *advice, const char *id);
 
 #endif

@@ -1,2 +1,31 @@
-libgcwhy_a_SOURCES += src/advise/advice.c src/advise/advice.h
+libgcwhy_a_SOURCES += \
+	src/jvm/flag_table.c src/jvm/flag_table.h \
+	src/advise/advice.c src/advise/advice.h \
+	src/advise/arena.c src/advise/arena.h \
+	src/advise/document.c src/advise/document.h src/advise/document_read.c \
+	src/advise/examples.c src/advise/examples.h \
+	src/advise/expr.h src/advise/expr_eval.c src/advise/expr_functions.c src/advise/expr_label.c \
+	src/advise/expr_build.c src/advise/expr_build.h \
+	src/advise/expr_names.c src/advise/expr_names.h src/advise/expr_parse.c \
+	src/advise/merge.c src/advise/merge.h src/advise/fit.c src/advise/predict.c \
+	src/advise/rule.h src/advise/rules_compile.c src/advise/rules_load.c src/advise/steps.c \
+	src/advise/wording.c src/advise/wording.h \
+	src/report/rules.c src/report/rules.h src/report/rule_yaml.c
+
 gcwhy_SOURCES += src/cli/cmd_rules.c src/cli/cmd_check.c src/cli/cmd_compare.c
+
+check_PROGRAMS += tests/unit/test_expr tests/unit/test_advice
+
+# The built-in rules are compiled in as the tree that the reader of users' rule files makes of them.
+include rules/rules.mk
+STORED_DOCUMENTS = src/advise/memory.yaml $(RULE_FILES)
+noinst_PROGRAMS = store-documents
+store_documents_SOURCES = src/cli/store_documents.c src/advise/arena.c src/advise/document_read.c \
+	src/base/alloc.c src/base/encoding.c src/base/error.c src/base/text.c
+store_documents_LDADD = $(DEPS_LIBS)
+nodist_libgcwhy_a_SOURCES += builtin_documents.c
+CLEANFILES += builtin_documents.c
+EXTRA_DIST += $(STORED_DOCUMENTS)
+
+builtin_documents.c: store-documents$(EXEEXT) $(STORED_DOCUMENTS) Makefile
+	$(AM_V_GEN)(cd $(srcdir) && '$(abs_builddir)/store-documents' $(STORED_DOCUMENTS)) > $@.new && mv $@.new $@

@@ -1,0 +1,243 @@
+/* Ranking, folding and merging, on rules of the test's own with the built-in ones ignored. */
+#include "advise/rule.h"
+#include "base/text.h"
+#include "support/support.h"
+
+static struct scene {
+    struct text yaml;
+    struct metric_value metrics[METRIC_ID_COUNT];
+    struct jvm_target target;
+    struct jvm_flags flags;
+    struct rules *rules;
+    struct advice advice;
+} scene;
+
+static int set_up(void **state)
+{
+    (void)state;
+    scene = (struct scene){ .target = { 17, 17, COLLECTOR_G1 } };
+    for (size_t i = 0; i < METRIC_ID_COUNT; i++)
+        scene.metrics[i] = value_unknown();
+    text_addf(&scene.yaml, "version: 1\nrules:\n");
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    (void)state;
+    advice_free(&scene.advice);
+    rules_free(scene.rules);
+    jvm_flags_free(&scene.flags);
+    text_free(&scene.yaml);
+    return 0;
+}
+
+/* The keys override those of a warning that always fires. */
+static void add_rule(const char *id, const char *keys)
+{
+    text_addf(&scene.yaml, "  - { <<: { title: T, when: true, severity: warning, message: M. }, id: %s, %s }\n", id,
+              keys);
+}
+
+static const struct advice *advised_with(const char *flags)
+{
+    struct error err;
+    char *path = (char *)scratch_file("rules.yaml", text_span(&scene.yaml));
+    advice_free(&scene.advice);
+    rules_free(scene.rules);
+    scene.rules = rules_load(&(string_list){ &path, 1, 1 }, NULL, &err);
+    if (scene.rules == NULL)
+        fail_msg("%s", err.message);
+    array_each (rule, &scene.rules->list)
+        (*rule)->ignored = item_is_built_in((*rule)->source[KEY_ID]) || strcmp((*rule)->id, "ignored") == 0;
+    jvm_flags_free(&scene.flags);
+    assert_true(jvm_flags_parse(&scene.flags, span_of(flags != NULL ? flags : ""), FLAG_FROM_USER, &err));
+    struct facts facts = { scene.metrics, NULL, scene.target, &scene.flags, flags != NULL };
+    advise_on_facts(scene.rules, facts,
+                    (struct predictor){ .values = { value_exact(0), value_unknown(), value_unknown() } },
+                    &scene.advice);
+    return &scene.advice;
+}
+
+static const char *line_with(const char *flags)
+{
+    const char *line = "";
+    const struct advice *advice = advised_with(flags);
+    array_each (flag, &advice->flags)
+        line = formatted("%s%s%s", line, line[0] != '\0' ? " " : "", flag->option);
+    return line;
+}
+
+static const char *outline(void)
+{
+    const char *ids = "";
+    const struct advice *advice = advised_with("");
+    array_each (finding, &advice->findings) {
+        ids = formatted("%s %s", ids, finding->id);
+        array_each (symptom, &finding->symptoms)
+            ids = formatted("%s>%s", ids, symptom->id);
+    }
+    return ids;
+}
+
+static void findings_rank_by_severity_then_risk_then_cost(void **state)
+{
+    (void)state;
+    add_rule("note", "severity: info");
+    add_rule("cheap", "cost: 10ms");
+    add_rule("dear", "cost: 1s");
+    add_rule("risk", "why: W.");
+    add_rule("grave", "severity: [{if: false, then: info}, {if: true, then: critical}, warning], cost: 1ms");
+    assert_string_equal(outline(), " grave risk dear cheap note");
+}
+
+static void symptoms_fold_under_the_root_cause_without_their_flags(void **state)
+{
+    (void)state;
+    add_rule("cause", "explains: [middle, graver]");
+    add_rule("middle", "explains: [leaf, cause]");
+    add_rule("leaf", "flags: -Xmx1g");
+    add_rule("graver", "severity: critical");
+    assert_string_equal(outline(), " graver cause>middle>leaf");
+    assert_string_equal(line_with(""), "");
+}
+
+static void an_ignored_rule_still_suppresses_but_folds_nothing(void **state)
+{
+    (void)state;
+    add_rule("ignored", "suppresses: harmful, explains: symptom");
+    add_rule("harmful", "flags: -Xmx1g");
+    add_rule("symptom", "when: fired('ignored')");
+    assert_string_equal(outline(), " symptom");
+}
+
+static void a_rule_without_evidence_names_the_logging(void **state)
+{
+    (void)state;
+    scene.metrics[METRIC_full_gc_count] = value_exact(0);
+    add_rule("lacks", "when: full_gc_count > 0 and stall_count > 0 or metaspace_committed_peak_bytes > 1G");
+    add_rule("other-collector", "when: stall_count > 0, collectors: zgc");
+    add_rule("older-jdk", "when: stall_count > 0, jdks: 8-11");
+    add_rule("flags", "when: has_flag(Xmn)");
+    const struct advice *advice = advised_with(NULL);
+    assert_int_equal(advice->not_evaluated.count, 2);
+    assert_string_equal(advice_unevaluated(advice, "lacks")->missing, "metaspace_committed_peak_bytes");
+    assert_contains(advice_unevaluated(advice, "lacks")->needs, "-Xlog:gc*");
+    assert_string_equal(advice_unevaluated(advice, "flags")->needs, "--flags");
+}
+
+static void sentences_agree_with_the_merged_line(void **state)
+{
+    (void)state;
+    scene.metrics[METRIC_full_gc_count] = value_exact(4);
+    add_rule("small",
+             "flags: '-Xmx{300.2M}', effect: '{full_gc_count} -> {predicted.metadata_gc_count}', message: "
+             "['{{{full_gc_count}}.', 'Use {advised(MaxHeapSize)}.', 'Never {stall_count}.', '{advised(Xmn)}']");
+    add_rule("large", "flags: [-Xmx1g, -Xmn100m]");
+    assert_string_equal(line_with("-Xmx256m"), "-Xmx1024m -Xmn100m");
+    const struct finding *small = advice_finding(&scene.advice, "small");
+    assert_string_equal(small->message, "{4}. Use -Xmx1024m.");
+    assert_string_equal(small->effect, "4 -> 0");
+    assert_string_equal(small->flags.items[0], "-Xmx1024m");
+    assert_int_equal(small->evidence.count, 1);
+    assert_string_equal(scene.advice.flags.items[0].old_value, "256m");
+    assert_near(scene.advice.extra_memory_bytes, 768 * MB, 0);
+    assert_contains(scene.advice.notes.items[0], "768M more");
+}
+
+static void the_higher_rank_wins_a_conflict(void **state)
+{
+    (void)state;
+    add_rule("low", "severity: info, flags: [-Xmx128m, -XX:G1ReservePercent=15, -Xmn8m, {remove: MaxGCPauseMillis}]");
+    add_rule("high",
+             "flags: [-Xmx512m, -XX:G1ReservePercent=20, {remove: NewSize Xmn NewRatio}, -XX:MaxGCPauseMillis=99]");
+    assert_string_equal(line_with("-Xmx256m -Xmn64m -XX:MaxGCPauseMillis=1"),
+                        "-Xmx512m -XX:G1ReservePercent=20 -XX:MaxGCPauseMillis=99");
+    assert_int_equal(scene.advice.remove_flags.count, 1);
+    assert_string_equal(scene.advice.remove_flags.items[0], "-Xmn64m");
+    assert_int_equal(advice_finding(&scene.advice, "low")->flags.count, 0);
+}
+
+static void flags_are_valid_on_every_candidate_jdk(void **state)
+{
+    (void)state;
+    add_rule("a", "flags: [-XX:G1HeapRegionSize=40m, -XX:G1NewSizePercent=20, -XX:G1MaxNewSizePercent=70, "
+                  "-XX:G1PeriodicGCInterval=5000, -XX:+CMSScavengeBeforeRemark]");
+    const char *percents = "-XX:+UnlockExperimentalVMOptions -XX:G1NewSizePercent=20 -XX:G1MaxNewSizePercent=70";
+    scene.target = (struct jvm_target){ 11, 0, COLLECTOR_G1 };
+    assert_string_equal(line_with(NULL), formatted("-XX:G1HeapRegionSize=32m %s", percents));
+    scene.target.min_jdk = 21;
+    assert_string_equal(line_with(NULL),
+                        formatted("-XX:G1HeapRegionSize=64m %s -XX:G1PeriodicGCInterval=5000", percents));
+    scene.target = (struct jvm_target){ 8, 11, COLLECTOR_CMS };
+    assert_string_equal(line_with(NULL), "-XX:+CMSScavengeBeforeRemark");
+    scene.target.collector = COLLECTOR_UNKNOWN;
+    assert_string_equal(line_with(NULL), "");
+}
+
+static void flags_that_change_nothing_are_left_out(void **state)
+{
+    (void)state;
+    add_rule("pair", "flags: [-XX:MetaspaceSize=256m, -XX:MaxMetaspaceSize=256m]");
+    assert_string_equal(line_with("-XX:MaxMetaspaceSize=256m"), "-XX:MetaspaceSize=256m -XX:MaxMetaspaceSize=256m");
+    assert_string_equal(line_with("-XX:MetaspaceSize=256m -XX:MaxMetaspaceSize=256m"), "");
+}
+
+static void limits_hold_what_stands_under_them(void **state)
+{
+    (void)state;
+    add_rule("shrink", "flags: [-Xmx512m, -XX:MetaspaceSize=500m]");
+    add_rule("cap", "flags: -XX:MaxMetaspaceSize=500m");
+    assert_string_equal(line_with("-Xms2g -Xmx2g -Xmn1g"),
+                        "-Xmx512m -XX:MetaspaceSize=400m -XX:MaxMetaspaceSize=500m -Xms512m -Xmn256m");
+}
+
+/* Beside the heap and its 5%: 40M of metaspace, 96M of the JVM's own, and 32 stacks of 1M. */
+static void the_heap_is_cut_to_the_memory_limit(void **state)
+{
+    (void)state;
+    scene.metrics[METRIC_metaspace_committed_peak_bytes] = value_exact(40 * MB);
+    add_rule("grow", "flags: [-Xmx1g, -Xms1g]");
+    scene.metrics[METRIC_memory_limit_bytes] = value_exact(2 * GB);
+    assert_string_equal(line_with("-Xmx256m"), "-Xmx1024m -Xms1024m");
+    scene.metrics[METRIC_memory_limit_bytes] = value_exact(GB);
+    assert_string_equal(line_with("-Xmx256m"), "-Xmx815m -Xms815m"); /* (1024 - 168) / 1.05 */
+    assert_contains(scene.advice.notes.items[0], "-Xmx1024m is cut to fit: it needs about 1.21G");
+    scene.metrics[METRIC_memory_limit_bytes] = value_exact(512 * MB);
+    assert_string_equal(line_with("-Xmx256m"), "");
+    assert_contains(scene.advice.notes.items[0], "-Xmx1024m is left out");
+    assert_near(scene.advice.extra_memory_bytes, 0, 0);
+}
+
+static void short_memory_never_gives_a_cap_below_the_least(void **state)
+{
+    (void)state;
+    scene.metrics[METRIC_metaspace_committed_peak_bytes] = value_exact(100 * MB);
+    add_rule("plateau", "flags: [{set: -XX:MetaspaceSize=256m, at_least: 128M, needs_memory: false}, "
+                        "{set: -XX:MaxMetaspaceSize=256m, at_least: 128M}]");
+    scene.metrics[METRIC_memory_limit_bytes] = value_exact(538 * MB); /* 210M of heap, 128M native, 200M left */
+    assert_string_equal(line_with("-Xmx200m"), "-XX:MetaspaceSize=200m -XX:MaxMetaspaceSize=200m");
+    scene.metrics[METRIC_memory_limit_bytes] = value_exact(450 * MB);
+    assert_string_equal(line_with("-Xmx200m"), "-XX:MetaspaceSize=128m");
+    assert_near(scene.advice.extra_memory_bytes, 0, 0);
+}
+
+#define SCENE_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCENE_TEST(findings_rank_by_severity_then_risk_then_cost),
+        SCENE_TEST(symptoms_fold_under_the_root_cause_without_their_flags),
+        SCENE_TEST(an_ignored_rule_still_suppresses_but_folds_nothing),
+        SCENE_TEST(a_rule_without_evidence_names_the_logging),
+        SCENE_TEST(sentences_agree_with_the_merged_line),
+        SCENE_TEST(the_higher_rank_wins_a_conflict),
+        SCENE_TEST(flags_are_valid_on_every_candidate_jdk),
+        SCENE_TEST(flags_that_change_nothing_are_left_out),
+        SCENE_TEST(limits_hold_what_stands_under_them),
+        SCENE_TEST(the_heap_is_cut_to_the_memory_limit),
+        SCENE_TEST(short_memory_never_gives_a_cap_below_the_least),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
