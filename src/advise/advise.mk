@@ -19,6 +19,7 @@ check_PROGRAMS += tests/unit/test_expr tests/unit/test_advice
 # The built-in rules are compiled in as the tree that the reader of users' rule files makes of them.
 include rules/rules.mk
 STORED_DOCUMENTS = src/advise/memory.yaml $(RULE_FILES)
+EXTRA_PROGRAMS = store-documents
 store_documents_SOURCES = src/cli/store_documents.c src/advise/arena.c src/advise/document_read.c \
 	src/base/alloc.c src/base/encoding.c src/base/error.c src/base/text.c
 store_documents_LDADD = $(DEPS_LIBS)
