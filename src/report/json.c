@@ -127,39 +127,6 @@ static bool is_wanted(struct amount gc_id, struct amount only_gc)
     return !amount_known(only_gc) || gc_id.plus_one == only_gc.plus_one;
 }
 
-static void put_threshold(struct json_stream *stream, const struct threshold_row *row, struct amount gc_id,
-                          double uptime_s)
-{
-    json_t *json = json_object();
-    set(json, "gc_id", json_of_whole(amount_value(gc_id)));
-    set(json, "uptime_s", json_of_real(uptime_s));
-    set(json, "reason", json_string_nocheck(threshold_reason_id(row->reason)));
-    set(json, "from_bytes", json_of_size(row->from_kb));
-    set(json, "to_bytes", json_of_size(row->to_kb));
-    set(json, "low_bytes", json_of_size(row->low_kb));
-    set(json, "high_bytes", json_of_size(row->high_kb));
-    set(json, "committed_bytes", json_of_size(row->committed_kb));
-    json_stream_put(stream, NULL, json);
-}
-
-static void put_thresholds(struct json_stream *stream, const struct replay *replay, struct amount only_gc)
-{
-    const struct run *run = replay->run;
-    json_stream_open_array(stream, "thresholds");
-    array_each (row, &replay->metaspace.thresholds) {
-        if (row->reason == THRESHOLD_INITIAL) {
-            if (!amount_known(only_gc) && run->window.first_event == 0)
-                put_threshold(stream, row, (struct amount){ 0 },
-                              run->from_launch ? 0 : run_uptime_s(run, run->first_ns));
-            continue;
-        }
-        const struct event *event = &run->events.items[row->event];
-        if (run_window_holds(run, row->event) && is_wanted(event->gc_id, only_gc))
-            put_threshold(stream, row, event->gc_id, run_uptime_s(run, event->end_ns));
-    }
-    json_stream_close(stream);
-}
-
 static void put_explained(struct json_stream *stream, const char *key, const struct replay *replay,
                           const full_gc_list *rows, struct amount only_gc)
 {
@@ -270,7 +237,6 @@ void report_json_open_run(struct json_stream *stream, const struct analysis *ana
     put_jvm(stream, analysis);
     put_input(stream, analysis->run);
     put_metrics(stream, analysis->metrics);
-    put_thresholds(stream, replay, only_gc);
     put_explained(stream, "full_gcs", replay, &replay->full_gcs.full, only_gc);
     put_advice(stream, analysis);
     put_notes(stream, analysis);
