@@ -25,4 +25,17 @@ static inline bool estimate_is_exact(struct estimate estimate)
     return estimate.low == estimate.high;
 }
 
+/* With the low bound no higher than the high one, and the value, if it is known, moved between them. */
+static inline struct estimate estimate_tidied(struct estimate estimate)
+{
+    double low = estimate.low > estimate.high ? estimate.high : estimate.low;
+    double value = estimate.value < low ? low : estimate.value > estimate.high ? estimate.high : estimate.value;
+    return (struct estimate){ value, low, estimate.high };
+}
+
+static inline struct estimate estimate_sum(struct estimate a, struct estimate b)
+{
+    return (struct estimate){ a.value + b.value, a.low + b.low, a.high + b.high };
+}
+
 #endif

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "model/estimate.h"
+#include "model/metaspace_demand.h"
 #include "model/metaspace_policy.h"
 #include "timeline/run.h"
 
@@ -62,6 +63,12 @@ struct metaspace_hit {
     bool full;                                /* a Full GC, and not a concurrent cycle */
     bool last_resort; /* it cleared soft references: the last try before an OutOfMemoryError, and no "metadata GC" */
     bool certain;     /* the input names the cause; otherwise (jstat, CMS) the model deduced it */
+    bool proven;      /* named, or deduced beyond doubt */
+};
+
+/* Collections that may have been hits, though the model's best guess is that they were not. */
+struct metaspace_doubt {
+    uint32_t event, count;
 };
 
 /* A committed size that was current at its event: never a stale jstat value. */
@@ -82,12 +89,15 @@ struct metaspace_unloading {
 struct metaspace_replay {
     const char *why_not; /* why there are no thresholds (PermGen, Epsilon, ...), or NULL; the other lists still hold */
     struct metaspace_setting settings[METASPACE_FLAG_COUNT];
-    struct metaspace_policy policy; /* the best values, as they were replayed */
+    double given[METASPACE_FLAG_COUNT]; /* the flags before the JVM adjusted them; NAN for a default */
+    struct metaspace_policy policy;     /* the best values, as they were replayed */
 
     ARRAY(struct threshold_row) thresholds;
     ARRAY(struct metaspace_hit) hits;
+    ARRAY(struct metaspace_doubt) doubts;
     ARRAY(struct metaspace_size) sizes;
     ARRAY(struct metaspace_unloading) unloadings;
+    struct metaspace_demand demand; /* for what-if */
 
     size_t checked_hits, disagreement_count; /* hits that measured the threshold, and those that the model missed */
     string_list disagreements;               /* sentences about the first few */

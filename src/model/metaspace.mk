@@ -1,6 +1,21 @@
 libgcwhy_a_SOURCES += \
 	src/model/estimate.h \
-	src/model/metaspace.c src/model/metaspace.h \
-	src/model/metaspace_policy.c src/model/metaspace_policy.h \
+	src/model/metaspace.c \
+	src/model/metaspace.h \
+	src/model/metaspace_demand.c \
+	src/model/metaspace_demand.h \
+	src/model/metaspace_hidden.c \
+	src/model/metaspace_hidden.h \
+	src/model/metaspace_jstat.c \
+	src/model/metaspace_log.c \
+	src/model/metaspace_policy.c \
+	src/model/metaspace_policy.h \
+	src/model/metaspace_range.c \
+	src/model/metaspace_settings.c \
+	src/model/metaspace_track.c \
+	src/model/metaspace_track.h \
+	src/model/metaspace_walk.c \
+	src/model/metaspace_walk.h \
+	src/model/metaspace_words.c \
 	src/model/whatif_metaspace.h
 gcwhy_SOURCES += src/cli/cmd_whatif.c

@@ -129,12 +129,16 @@ static enum resize_rule grow(const struct metaspace_policy *policy, struct thres
     return lowest == cap ? RESIZE_GROWN_TO_CAP : RESIZE_GROWN;
 }
 
-/* Shrinking is damped, so that a few calls of System.gc() in a row do not undo the growth. */
+int metaspace_next_shrink_pct(int pct)
+{
+    return pct == 0 ? 10 : pct * 4 < 100 ? pct * 4 : 100;
+}
+
 static enum resize_rule shrink(const struct metaspace_policy *policy, struct threshold *threshold, double highest,
                                int pct)
 {
     double less = round_down(floor((threshold->bytes - highest) / 100) * pct, policy->granule_bytes);
-    threshold->shrink_pct = pct == 0 ? 10 : pct * 4 < 100 ? pct * 4 : 100;
+    threshold->shrink_pct = metaspace_next_shrink_pct(pct);
     if (less < policy->flags[METASPACE_MIN_EXPANSION] || threshold->bytes - less < policy->flags[METASPACE_SIZE])
         return pct == 0 ? RESIZE_SHRINK_DELAYED : RESIZE_SHRINK_TOO_SMALL;
     threshold->bytes -= less;

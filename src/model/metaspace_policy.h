@@ -41,6 +41,9 @@ struct threshold {
     int shrink_pct; /* how much of its excess the next recomputation may remove: 0, 10, 40 or 100 */
 };
 
+/* Shrinking is damped, so that a few calls of System.gc() in a row do not undo the growth. */
+int metaspace_next_shrink_pct(int pct);
+
 /* Which branch of the policy a recomputation took. */
 enum resize_rule {
     RESIZE_UNKNOWN,

@@ -1,0 +1,99 @@
+/* The metaspace policy over ranges of its inputs. */
+#include "model/metaspace_walk.h"
+
+struct policy_range policy_range_of(const struct metaspace_replay *replay)
+{
+    struct policy_range range = { replay->policy, replay->policy, replay->policy };
+    const double granule = replay->policy.granule_bytes;
+    struct estimate size = replay->settings[METASPACE_SIZE].is, cap = replay->settings[METASPACE_MAX_SIZE].is;
+    range.low.flags[METASPACE_SIZE] = floor(size.low / granule) * granule;
+    range.high.flags[METASPACE_SIZE] = fmin(size.high, cap.high);
+    if (replay->settings[METASPACE_MAX_SIZE].origin != SETTING_ASSUMED && !estimate_is_exact(cap)) {
+        range.low.flags[METASPACE_MAX_SIZE] = fmax(floor(cap.low / granule) * granule, range.low.flags[METASPACE_SIZE]);
+        range.high.flags[METASPACE_MAX_SIZE] = ceil(cap.high / granule) * granule;
+    }
+    return range;
+}
+
+static bool is_single(const struct policy_range *policies, const struct threshold_range *threshold,
+                      struct estimate committed)
+{
+    return estimate_is_exact(threshold->bytes) && estimate_is_exact(committed) &&
+           threshold->low_shrink_pct == threshold->high_shrink_pct &&
+           policies->low.flags[METASPACE_SIZE] == policies->high.flags[METASPACE_SIZE] &&
+           policies->low.flags[METASPACE_MAX_SIZE] == policies->high.flags[METASPACE_MAX_SIZE];
+}
+
+/* The result rises with the threshold and with committed, except that a change under one step is skipped. So a value
+ * inside the range can end up to a step beyond what its ends give. */
+static void recompute_ends(const struct policy_range *policies, struct threshold_range *threshold,
+                           struct estimate committed)
+{
+    struct estimate was = threshold->bytes;
+    struct threshold low = { was.low, threshold->high_shrink_pct }, high = { was.high, threshold->low_shrink_pct };
+    double slack = policies->best.flags[METASPACE_MIN_EXPANSION] - policies->best.granule_bytes;
+    bool may_shrink = was.high > metaspace_highest_threshold(&policies->low, committed.low);
+    bool must_shrink = was.low > metaspace_highest_threshold(&policies->high, committed.high);
+
+    if (metaspace_recompute(&policies->low, &low, committed.low) != RESIZE_SHRUNK && low.bytes - slack <= was.high)
+        low.bytes = fmax(was.low, low.bytes - slack);
+    if (isinf(was.high) || isinf(metaspace_lowest_threshold(&policies->high, committed.high)))
+        high.bytes = policies->high.flags[METASPACE_MAX_SIZE];
+    else if (metaspace_recompute(&policies->high, &high, committed.high) == RESIZE_GROWTH_PAST_CAP &&
+             !estimate_is_exact(committed))
+        high.bytes = policies->high.flags[METASPACE_MAX_SIZE];
+    else if (high.bytes <= was.high && was.low < metaspace_lowest_threshold(&policies->high, committed.high) - slack)
+        high.bytes = fmax(high.bytes, metaspace_lowest_threshold(&policies->high, committed.high));
+    threshold->bytes.low = low.bytes;
+    threshold->bytes.high = fmax(high.bytes, low.bytes);
+    threshold->low_shrink_pct = must_shrink ? metaspace_next_shrink_pct(threshold->low_shrink_pct) : 0;
+    threshold->high_shrink_pct = may_shrink ? metaspace_next_shrink_pct(threshold->high_shrink_pct) : 0;
+}
+
+enum resize_rule range_recompute(const struct policy_range *policies, struct threshold_range *threshold,
+                                 struct estimate committed)
+{
+    struct threshold best = { threshold->bytes.value, threshold->shrink_pct };
+    bool known = !isnan(best.bytes) && !isnan(committed.value);
+    enum resize_rule rule = known ? metaspace_recompute(&policies->best, &best, committed.value) : RESIZE_UNKNOWN;
+    if (is_single(policies, threshold, committed)) {
+        *threshold =
+            (struct threshold_range){ estimate_exact(best.bytes), best.shrink_pct, best.shrink_pct, best.shrink_pct };
+        return rule;
+    }
+    recompute_ends(policies, threshold, committed);
+    threshold->shrink_pct = best.shrink_pct;
+    threshold->bytes.value = known ? best.bytes : estimate_is_exact(threshold->bytes) ? threshold->bytes.low : NAN;
+    threshold->bytes = estimate_tidied(threshold->bytes);
+    return rule;
+}
+
+static double stepped(const struct metaspace_policy *policy, double bytes)
+{
+    struct threshold threshold = { bytes, 0 };
+    metaspace_step(policy, &threshold, 1);
+    return threshold.bytes;
+}
+
+struct estimate range_step(const struct policy_range *policies, struct estimate threshold)
+{
+    struct estimate after = { stepped(&policies->best, threshold.value), stepped(&policies->low, threshold.low),
+                              stepped(&policies->high, threshold.high) };
+    after.high = fmax(after.high, fmax(after.low, after.value));
+    return estimate_tidied(after);
+}
+
+struct estimate range_stepped_to(const struct policy_range *policies, struct estimate threshold,
+                                 struct estimate committed)
+{
+    struct estimate after = { metaspace_stepped_to(&policies->best, threshold.value, committed.value),
+                              metaspace_stepped_to(&policies->low, threshold.low, committed.low),
+                              metaspace_stepped_to(&policies->high, threshold.high, committed.high) };
+    if (!estimate_is_exact(threshold)) {
+        double step = policies->best.flags[METASPACE_MIN_EXPANSION];
+        after.low = fmin(after.low, fmax(threshold.low, committed.low));
+        if (committed.high > threshold.low)
+            after.high = fmin(fmax(after.high, committed.high + step), policies->high.flags[METASPACE_MAX_SIZE]);
+    }
+    return estimate_tidied(after);
+}
