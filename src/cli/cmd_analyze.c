@@ -1,7 +1,10 @@
 #include "base/number.h"
 #include "cli/command.h"
 #include "report/json.h"
+#include "report/text_report.h"
 #include "report/words.h"
+
+enum { TEXT_DETAILS = 3 };
 
 static bool write_json_run(struct analysis *analysis, void *context, struct error *err)
 {
@@ -13,6 +16,8 @@ static bool write_json_run(struct analysis *analysis, void *context, struct erro
 
 static bool report_as_json(struct invocation *invocation, struct error *err)
 {
+    if (invocation_value(invocation, "details") != NULL)
+        return error_set(err, "--details applies to text and HTML; JSON always has every run in full");
     struct json_stream stream = report_json_begin(invocation->out);
     if (!invocation_analyze(invocation, &invocation->operands, write_json_run, &stream, err)) {
         json_stream_abandon(&stream);
@@ -24,10 +29,61 @@ static bool report_as_json(struct invocation *invocation, struct error *err)
     return true;
 }
 
+static bool read_details(const struct invocation *invocation, size_t *count, struct error *err)
+{
+    const char *given = invocation_value(invocation, "details");
+    if (given == NULL)
+        return true;
+    struct span rest = span_trim(span_of(given));
+    int64_t number = INT64_MAX;
+    if (!span_is(rest, "all") && (!number_take_whole(&rest, &number) || rest.len > 0))
+        return error_set(err, "--details takes a number of runs or 'all', not '%s'", given);
+    *count = (size_t)number;
+    return true;
+}
+
+struct gathering {
+    struct fleet fleet;
+    struct terminal terminal;
+};
+
+static bool gather_run(struct analysis *analysis, void *context, struct error *err)
+{
+    (void)err;
+    struct gathering *gathering = context;
+    struct text name = { 0 };
+    words_add_run_name(&name, analysis->run);
+    struct text *report = fleet_add(&gathering->fleet, analysis, text_take(&name));
+    if (report != NULL)
+        text_report_keep(&gathering->terminal, analysis, report);
+    return true;
+}
+
+static bool report_for_people(struct invocation *invocation, struct error *err)
+{
+    struct gathering gathering = { .fleet.report_count = TEXT_DETAILS,
+                                   .terminal = terminal_open(invocation->out, invocation->colour) };
+    bool ok = read_details(invocation, &gathering.fleet.report_count, err) &&
+              invocation_analyze(invocation, &invocation->operands, gather_run, &gathering, err);
+    fleet_rank(&gathering.fleet);
+    if (ok)
+        text_report_fleet(&gathering.terminal, &gathering.fleet, invocation->failures.count);
+    fleet_free(&gathering.fleet);
+    return ok;
+}
+
 static enum exit_status run(struct invocation *invocation, struct error *err)
 {
-    return report_as_json(invocation, err) ? EXIT_DONE : EXIT_UNUSABLE;
+    bool as_json = strcmp(invocation->format, "json") == 0;
+    return (as_json ? report_as_json : report_for_people)(invocation, err) ? EXIT_DONE : EXIT_UNUSABLE;
 }
+
+static const struct option_spec options[] = {
+    { .name = "details",
+      .argument = "N",
+      .help = "of several runs, report the worst N in full, or all (default: 3; HTML: 10)" },
+    { 0 },
+};
 
 const struct command analyze_command = {
     .name = "analyze",
@@ -39,7 +95,8 @@ const struct command analyze_command = {
                "gcwhy gc.log -o report.html\n"
                "gcwhy logs/ --details 0\n"
                "gcwhy gc.log --format json",
-    .formats = (const char *const[]){ "json", NULL },
+    .formats = (const char *const[]){ "text", "json", NULL },
+    .options = options,
     .groups = OPTIONS_INPUT | OPTIONS_RULES | OPTIONS_MEMORY,
     .run = run,
 };

@@ -1,5 +1,8 @@
 #include "report/json.h"
 
+#include "analysis/staircase.h"
+#include "report/words.h"
+
 #define set json_object_set_new_nocheck
 
 struct json_stream report_json_begin(FILE *out)
@@ -15,8 +18,7 @@ static json_t *json_of_number(enum unit unit, double number)
 {
     if (unit == UNIT_BOOL && !isnan(number))
         return json_boolean(number != 0);
-    bool whole = unit == UNIT_COUNT || unit == UNIT_BYTES || unit == UNIT_BYTES_PER_S;
-    return whole ? json_of_whole(number) : json_of_real(number);
+    return unit_is_whole(unit) ? json_of_whole(number) : json_of_real(number);
 }
 
 json_t *json_of_metric(enum unit unit, const struct metric_value *value)
@@ -125,6 +127,28 @@ static void put_metrics(struct json_stream *stream, const struct metric_value *v
 static bool is_wanted(struct amount gc_id, struct amount only_gc)
 {
     return !amount_known(only_gc) || gc_id.plus_one == only_gc.plus_one;
+}
+
+static void put_thresholds(struct json_stream *stream, const struct replay *replay, struct amount only_gc)
+{
+    json_stream_open_array(stream, "thresholds");
+    struct threshold_change change;
+    for (struct change_cursor cursor = { .replay = replay }; change_next(&cursor, &change);) {
+        const struct threshold_row *row = change.row;
+        if (!is_wanted(change.gc_id, only_gc))
+            continue;
+        json_t *json = json_object();
+        set(json, "gc_id", json_of_whole(amount_value(change.gc_id)));
+        set(json, "uptime_s", json_of_real(run_uptime_s(replay->run, change.time_ns)));
+        set(json, "reason", json_string_nocheck(threshold_reason_id(row->reason)));
+        set(json, "from_bytes", json_of_size(row->from_kb));
+        set(json, "to_bytes", json_of_size(row->to_kb));
+        set(json, "low_bytes", json_of_size(row->low_kb));
+        set(json, "high_bytes", json_of_size(row->high_kb));
+        set(json, "committed_bytes", json_of_size(row->committed_kb));
+        json_stream_put(stream, NULL, json);
+    }
+    json_stream_close(stream);
 }
 
 static void put_explained(struct json_stream *stream, const char *key, const struct replay *replay,
@@ -237,6 +261,7 @@ void report_json_open_run(struct json_stream *stream, const struct analysis *ana
     put_jvm(stream, analysis);
     put_input(stream, analysis->run);
     put_metrics(stream, analysis->metrics);
+    put_thresholds(stream, replay, only_gc);
     put_explained(stream, "full_gcs", replay, &replay->full_gcs.full, only_gc);
     put_advice(stream, analysis);
     put_notes(stream, analysis);

@@ -17,7 +17,7 @@ struct table_cell {
 
 /* Start with `{ .align = "lrr", .has_header = true }` and add the cells row by row. */
 struct table {
-    const char *align; /* a letter for each column: l for left, r for right */
+    const char *align; /* a letter for each column: l for left, r for right, L for left and never wrapped */
     bool has_header;   /* the first row names the columns */
     ARRAY(struct table_cell) cells;
     struct text strings;

@@ -159,12 +159,12 @@ static void put_row(struct terminal *terminal, size_t indent, const struct table
         struct span text = span_of(table_text(table, row, i));
         enum style style = row == 0 && table->has_header ? STYLE_FAINT : table_cell(table, row, i)->style;
         size_t padding = widths[i] - characters(text);
-        bool left = table->align[i] == 'l';
+        bool left = table->align[i] != 'r';
         owed += left ? 0 : padding;
         if (text.len > 0) {
             put_spaces(terminal, owed);
             owed = 0;
-            if (left && i + 1 == columns) {
+            if (table->align[i] == 'l' && i + 1 == columns) {
                 put_wrapped(terminal, column, style, text);
                 return;
             }

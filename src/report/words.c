@@ -82,6 +82,45 @@ struct phrase words_jvm(const struct jvm_facts *jvm)
     return phrase;
 }
 
+enum {
+    DAY_LEN = sizeof "2027-01-02" - 1,
+    TIME_LEN = sizeof "16:25:24" - 1,
+    ZONE_AT = sizeof "2027-01-02T16:25:24.679" - 1
+};
+
+struct label words_date(struct date date)
+{
+    struct label iso = date_label(date);
+    const char *zone = strcmp(iso.text + ZONE_AT, "+00:00") == 0 ? "UTC" : iso.text + ZONE_AT;
+    return units_label("%.*s %.*s%s%s", DAY_LEN, iso.text, TIME_LEN, iso.text + DAY_LEN + 1, *zone != '\0' ? " " : "",
+                       zone);
+}
+
+struct label words_time(const struct run *run, int64_t time_ns, struct date date)
+{
+    double seconds = run_time_s(run, time_ns);
+    if (date.epoch_ms != 0 && !(run_uptime_s(run, run->window.to_ns) < 600)) {
+        struct label label = words_date(date);
+        label.text[DAY_LEN + 1 + TIME_LEN] = '\0';
+        return label;
+    }
+    if (isnan(seconds))
+        return units_label("%s", "");
+    const char *prefix = run->clock == RUN_CLOCK_UPTIME ? "at " : "after ";
+    return seconds < 120 ? units_label("%s%.2f s", prefix, seconds)
+                         : units_label("%s%s", prefix, units_duration(seconds * 1000).text);
+}
+
+struct label words_gc_id(struct amount gc_id)
+{
+    return amount_known(gc_id) ? units_label("GC(%.0f)", amount_value(gc_id)) : units_label("%s", "");
+}
+
+enum style severity_style(enum severity severity)
+{
+    return severity == SEVERITY_CRITICAL ? STYLE_CRITICAL : severity == SEVERITY_WARNING ? STYLE_WARNING : STYLE_INFO;
+}
+
 void words_add_run_name(struct text *out, const struct run *run)
 {
     text_add(out, span_of(run->sources.items[0].name));

@@ -1,0 +1,56 @@
+/* What the text and HTML reports say about a run or a fleet, worded once and not yet laid out. */
+#ifndef GCWHY_REPORT_SUMMARY_H
+#define GCWHY_REPORT_SUMMARY_H
+
+#include "analysis/fleet.h"
+#include "report/table.h"
+
+struct verdict {
+    enum grade grade;
+    struct text headline;
+    struct text subject; /* what was read */
+};
+
+/* "OK", "WARNING", ... */
+const char *grade_word(enum grade grade);
+enum style grade_style(enum grade grade);
+
+/* A text or table that is empty is left out of the report. */
+struct summary {
+    struct verdict verdict;
+    struct table figures; /* a topic and its figures in each row */
+
+    const char *reasons_heading;
+    struct table reasons;
+
+    struct text staircase; /* "21.0M -> 35.0M -> 58.4M" */
+    struct table stairs;
+
+    string_list notes;      /* what is missing from the input, and what had to be assumed */
+    struct table unchecked; /* in each row, rules that were not evaluated and what they need */
+
+    struct text flags, remove_flags; /* lines for a shell */
+    struct table flag_changes;
+};
+
+void summary_of(const struct analysis *analysis, struct summary *summary);
+void summary_free(struct summary *summary);
+
+/* Parts of summary_of(). */
+void summary_add_figures(const struct analysis *analysis, struct table *figures);
+void summary_add_stairs(const struct replay *replay, struct summary *summary);
+void summary_add_caveats(const struct analysis *analysis, struct summary *summary);
+
+struct fleet_summary {
+    struct verdict verdict;
+    struct table runs; /* after its header, in the order of the fleet's runs */
+    struct table groups;
+};
+
+enum { FLEET_NAME_COLUMN = 8 };
+
+/* The fleet must be ranked. */
+void fleet_summary_of(const struct fleet *fleet, size_t failed_inputs, struct fleet_summary *summary);
+void fleet_summary_free(struct fleet_summary *summary);
+
+#endif

@@ -1,0 +1,127 @@
+/* A run's key figures, as a line of words for each topic. */
+#include "report/summary.h"
+#include "report/words.h"
+
+struct line {
+    const struct metric_value *metrics;
+    struct text words;
+};
+
+static double number(const struct line *line, size_t metric)
+{
+    return line->metrics[metric].number;
+}
+
+static bool is_known(const struct line *line, size_t metric)
+{
+    return !isnan(number(line, metric)) || line->metrics[metric].low < line->metrics[metric].high;
+}
+
+static bool may_be_positive(const struct line *line, size_t metric)
+{
+    return number(line, metric) > 0 || line->metrics[metric].low > 0;
+}
+
+/* Adds the value between two pieces of text, after a separator unless it is first; nothing if it is unknown. */
+static bool add(struct line *line, const char *separator, const char *before, size_t metric, const char *after)
+{
+    if (!is_known(line, metric))
+        return false;
+    text_addf(&line->words, "%s%s%s%s", line->words.len > 0 ? separator : "", before,
+              words_value(metric_at(metric)->unit, &line->metrics[metric]).text, after);
+    return true;
+}
+
+static bool add_count(struct line *line, size_t metric, const char *noun)
+{
+    bool added = add(line, ", ", "", metric, noun);
+    text_add(&line->words, span_of(added && line->metrics[metric].high != 1 ? "s" : ""));
+    return added;
+}
+
+static void describe_pauses(struct line *line)
+{
+    if (line->metrics[METRIC_pause_count].high == 0) {
+        text_addf(&line->words, "none");
+        return;
+    }
+    add_count(line, METRIC_pause_count, " pause");
+    add(line, ", ", "", METRIC_pause_total_ms, " in all");
+    add(line, ", ", "", METRIC_pause_time_pct, " of the time");
+    add(line, "; ", "longest ", METRIC_pause_max_ms, "");
+    /* With fewer pauses the 99th percentile is the longest again. */
+    if (number(line, METRIC_pause_count) >= 100)
+        add(line, ", ", "99% within ", METRIC_pause_p99_ms, "");
+    else if (number(line, METRIC_pause_count) > 2)
+        add(line, ", ", "median ", METRIC_pause_p50_ms, "");
+}
+
+static void describe_collections(struct line *line)
+{
+    if (may_be_positive(line, METRIC_young_gc_count))
+        add_count(line, METRIC_young_gc_count, " young GC");
+    if (may_be_positive(line, METRIC_concurrent_cycle_count))
+        add_count(line, METRIC_concurrent_cycle_count, " concurrent cycle");
+    if (may_be_positive(line, METRIC_degenerated_gc_count))
+        add_count(line, METRIC_degenerated_gc_count, " degenerated GC");
+    if (line->metrics[METRIC_full_gc_count].high == 0)
+        text_addf(&line->words, "%sno Full GC", line->words.len > 0 ? ", " : "");
+    else if (add_count(line, METRIC_full_gc_count, " Full GC") && may_be_positive(line, METRIC_full_gc_count))
+        add(line, " ", "(", METRIC_full_gc_total_ms, ")");
+    if (may_be_positive(line, METRIC_stall_count) && add_count(line, METRIC_stall_count, " allocation stall"))
+        add(line, " ", "(longest ", METRIC_stall_max_ms, ")");
+}
+
+static void describe_heap(struct line *line)
+{
+    if (!add(line, ", ", "", METRIC_live_set_bytes, " live"))
+        add(line, ", ", "down to ", METRIC_heap_after_gc_floor_bytes, " after GC");
+    add(line, ", ", "peak ", METRIC_heap_used_peak_bytes, "");
+    if (!add(line, ", ", "limit ", METRIC_heap_max_bytes, ""))
+        add(line, ", ", "committed ", METRIC_heap_committed_peak_bytes, "");
+    add(line, "; ", "allocates ", METRIC_allocation_rate_bytes_per_s, "");
+    if (may_be_positive(line, METRIC_promotion_rate_bytes_per_s))
+        add(line, ", ", "promotes ", METRIC_promotion_rate_bytes_per_s, "");
+}
+
+static void describe_metaspace(struct line *line, const struct metaspace_replay *metaspace)
+{
+    if (!add(line, ", ", "peak ", METRIC_metaspace_committed_peak_bytes, " committed"))
+        add(line, ", ", "peak ", METRIC_metaspace_used_peak_bytes, " used");
+    if (may_be_positive(line, METRIC_metadata_gc_count)) {
+        add(line, "; ", "set off ", METRIC_metadata_gc_count,
+            line->metrics[METRIC_metadata_gc_count].high == 1 ? " collection" : " collections");
+    }
+    const struct metaspace_setting *cap = &metaspace->settings[METASPACE_MAX_SIZE];
+    if (line->words.len > 0 && metaspace->why_not == NULL && cap->origin > SETTING_ASSUMED) {
+        text_addf(&line->words, "; cap ");
+        metaspace_word_setting(metaspace, METASPACE_MAX_SIZE, &line->words);
+    }
+}
+
+static void end_line(struct line *line, const char *topic, struct table *figures)
+{
+    table_add(figures, STYLE_STRONG, topic);
+    table_add(figures, STYLE_PLAIN, line->words.len > 0 ? text_string(&line->words) : "unknown");
+    text_free(&line->words);
+}
+
+void summary_add_figures(const struct analysis *analysis, struct table *figures)
+{
+    struct line line = { .metrics = analysis->metrics };
+    describe_pauses(&line);
+    end_line(&line, "Pauses", figures);
+    describe_collections(&line);
+    end_line(&line, "Collections", figures);
+    describe_heap(&line);
+    end_line(&line, "Heap", figures);
+    describe_metaspace(&line, &analysis->replay.metaspace);
+    end_line(&line, analysis->run->jvm.has_permgen ? "PermGen" : "Metaspace", figures);
+
+    if (may_be_positive(&line, METRIC_lifetime_young_gc_count))
+        add_count(&line, METRIC_lifetime_young_gc_count, " young GC");
+    add_count(&line, METRIC_lifetime_full_gc_count, " Full GC");
+    add(&line, "; ", "paused ", METRIC_lifetime_pause_total_ms, " in all");
+    if (line.words.len > 0)
+        end_line(&line, "Since launch", figures);
+}
