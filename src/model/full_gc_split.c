@@ -101,7 +101,7 @@ static void judge_forecast(const struct judge *judge, const struct scene *scene,
                      scene->room_bytes == scene->old_free_bytes;
 
     if (!holds && !proven && !(possible && scene->full->cause != NAME_NONE))
-        row_set(row, REASON_UNEXPLAINED, isnan(need) ? BASIS_NONE : BASIS_NO_TEST_HOLDS, need, scene->room_bytes);
+        row_set(row, REASON_UNEXPLAINED, isnan(need) || scene->full->cause == NAME_NONE ? BASIS_NONE : BASIS_NO_TEST_HOLDS, need, scene->room_bytes);
     else if (only_grew)
         row_set(row, REASON_HEAP_GROWTH, BASIS_COMMITTED_FULL, need > scene->room_bytes ? need : NAN,
                 scene->room_bytes);

@@ -7,3 +7,6 @@ libgcwhy_a_SOURCES += \
 	src/report/explain.c src/report/explain.h src/report/explain_entry.c src/report/explain_entry.h \
 	src/report/explain_gc.c
 gcwhy_SOURCES += src/cli/cmd_explain.c
+
+check_PROGRAMS += tests/unit/test_heap tests/unit/test_full_gc tests/cli/test_explain
+EXTRA_DIST += tests/bench/accuracy_heap.py tests/bench/accuracy_heap_truth.py tests/bench/heap_workload

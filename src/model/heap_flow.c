@@ -7,6 +7,8 @@ enum {
     LOOK_AHEAD_EVENTS = 8,
 };
 
+static const double STEADY_EDEN_SHARE = 0.1;
+
 static double known_or(double value, double fallback)
 {
     return isnan(value) ? fallback : value;
@@ -57,9 +59,12 @@ double heap_full_gcs_between(const struct run *run, const struct event *earlier,
 {
     const struct counters *from = &run_detail(run, earlier)->counters, *to = &run_detail(run, later)->counters;
     enum collector collector = run->jvm.collector;
-    bool counts_only_full = collector == COLLECTOR_SERIAL || collector == COLLECTOR_PARALLEL ||
-                            collector == COLLECTOR_G1 ||
-                            (collector != COLLECTOR_SHENANDOAH && amount_known(to->concurrent_count));
+    /* CMS on JDK 8 adds its marking pauses to FGC, and Shenandoah, which has no eden, the phases of its cycles. */
+    const struct detail *detail = run_detail(run, later);
+    bool has_eden = amount_value(detail->eden.capacity_after_kb) > 0 || amount_value(to->young_count) > 0;
+    bool counts_only_full =
+        collector == COLLECTOR_SERIAL || collector == COLLECTOR_PARALLEL || collector == COLLECTOR_G1 ||
+        (collector != COLLECTOR_SHENANDOAH && (amount_known(to->concurrent_count) || (run->jvm.min_version > 8 && has_eden)));
     double count = rise(amount_value(from->full_count), amount_value(to->full_count), 0);
     return counts_only_full || count == 0 ? count : NAN;
 }
@@ -242,7 +247,10 @@ static bool step_counters(struct heap_cursor *cursor, const struct event *event,
         step->allocated_bytes = sampled_allocation(from, to, 0) + known_or(old_rise, 0);
     } else if (full_gcs == 0) {
         step->promoted_bytes = in_cycle ? NAN : old_rise;
-        step->allocated_bytes = sampled_allocation(from, to, young_gcs);
+        /* G1 sizes each eden anew, and cuts one short to start a cycle. */
+        double resized = amount_value(to->eden.capacity_after_kb) / amount_value(from->eden.capacity_after_kb);
+        if (run->jvm.collector != COLLECTOR_G1 || (!in_cycle && fabs(resized - 1) < STEADY_EDEN_SHARE))
+            step->allocated_bytes = sampled_allocation(from, to, young_gcs);
     }
     return true;
 }
@@ -269,6 +277,8 @@ bool heap_cursor_advance(struct heap_cursor *cursor, const struct event *event, 
 
     if ((event->flags & EVENT_COUNTERS) != 0)
         tells = !run->shows_pauses && step_counters(cursor, event, &found);
+    else if (event->kind == EVENT_SAMPLE && amount_known(event->heap_before_kb)) /* Shenandoah's early cleanup */
+        tells = step_pause(cursor, event, &found);
     else if (event->kind == EVENT_SAMPLE)
         tells = step_sample(cursor, event, &found);
     else if (event->kind == EVENT_CYCLE)

@@ -31,6 +31,15 @@ struct heap_geometry heap_geometry_at(const struct run *run, const struct event 
                                    survivor, sizes.old_capacity_bytes };
 }
 
+/* Before JDK 16 no survivor is logged, but a JVM's first collection for lack of room finds eden full and them empty. */
+static double survivor_beside_full_eden(const struct run *run, const struct event *first, const struct generations *sizes)
+{
+    double alignment = heap_alignment_bytes(run->jvm.collector);
+    double rest = sizes->young_capacity_bytes - sizes->young_before_bytes, survivor = floor(rest / alignment) * alignment;
+    bool filled = first->cause == CAUSE_ALLOCATION_FAILURE && rest - survivor <= 4 * KB;
+    return filled && survivor > 0 && survivor <= sizes->young_before_bytes ? survivor : NAN;
+}
+
 /* The generations before anything resized them, if the log starts at the launch; otherwise the first that it shows. */
 static struct generations first_generations(const struct run *run, double *survivor_bytes)
 {
@@ -44,6 +53,8 @@ static struct generations first_generations(const struct run *run, double *survi
             sizes.young_capacity_bytes = amount_bytes(detail->young.capacity_before_kb);
             *survivor_bytes = amount_bytes(detail->survivor.capacity_before_kb);
         }
+        if (isnan(*survivor_bytes) && i == 0 && run->from_launch)
+            *survivor_bytes = survivor_beside_full_eden(run, &run->events.items[0], &sizes);
     }
     return sizes;
 }

@@ -11,6 +11,11 @@ double heap_default_survivor_ratio(enum collector collector)
     return collector == COLLECTOR_PARALLEL ? 6 : 8;
 }
 
+double heap_alignment_bytes(enum collector collector)
+{
+    return collector == COLLECTOR_PARALLEL ? 512 * KB : 64 * KB;
+}
+
 static double aligned_down(double bytes, double alignment)
 {
     return bytes < alignment ? alignment : floor(bytes / alignment) * alignment;
@@ -18,7 +23,7 @@ static double aligned_down(double bytes, double alignment)
 
 struct heap_geometry heap_geometry(enum collector collector, double heap_bytes, struct heap_split split)
 {
-    double alignment = collector == COLLECTOR_PARALLEL ? 512 * KB : 64 * KB;
+    double alignment = heap_alignment_bytes(collector);
     double heap = ceil(heap_bytes / (2 * MB)) * (2 * MB);
     double young = aligned_down(isnan(split.young_bytes) ? heap / (split.new_ratio + 1) : split.young_bytes, alignment);
     if (young >= heap)

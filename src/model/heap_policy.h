@@ -26,6 +26,8 @@ struct heap_geometry {
 /* Parallel starts at 6:1:1 unless SurvivorRatio is given; the others at 8:1:1. */
 double heap_default_survivor_ratio(enum collector collector);
 
+double heap_alignment_bytes(enum collector collector);
+
 struct heap_geometry heap_geometry(enum collector collector, double heap_bytes, struct heap_split split);
 
 /* What Serial grows old to after a Full GC that left this much in it. */

@@ -1,0 +1,138 @@
+#include "support/support.h"
+
+static const struct replay *replay_of(const char *path)
+{
+    return &analyze_file(path, NULL)->replay;
+}
+
+static const char *explanation(const struct replay *replay, const struct full_gc *row)
+{
+    struct text words = { 0 };
+    full_gc_explain(replay, row, &words);
+    const char *kept = formatted("%s", text_string(&words));
+    text_free(&words);
+    return kept;
+}
+
+static void each_fixture_has_the_reason_it_was_built_for(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *pattern;
+        enum gc_reason reason;
+        bool of_all;
+    } cases[] = {
+        { "*-old-fills.log", REASON_PROMOTION_FORECAST, true },
+        { "*-heap-grows.log", REASON_HEAP_GROWTH, true },
+        { "*-large-arrays.log", REASON_LARGE_ALLOCATION, true },
+        { "*-evacuation-failure.log", REASON_EVACUATION_FAILURE, true },
+        { "*-system-gc.log", REASON_EXPLICIT, true },
+        { "*-serial-permgen.log", REASON_PERMGEN_FULL, true },
+        { "*-parallel-startup.log", REASON_METASPACE_THRESHOLD, true },
+        { "*-serial-startup.log", REASON_METASPACE_THRESHOLD, true },
+        { "jdk17-parallel-sampled.jstat", REASON_METASPACE_THRESHOLD, true },
+        { "*-shenandoah-degenerated.log", REASON_DEGENERATED_FAILED, true },
+        { "*-promotion-failure.log", REASON_PROMOTION_FAILURE, false },
+        { "*-concurrent-mode-failure.log", REASON_CONCURRENT_MODE_FAILURE, false },
+        { "*-serial-heap-leak.log", REASON_HEAP_FULL, false },
+        { "jdk17-*-metaspace-cap.log", REASON_METASPACE_CAP, false },
+        { "jdk17-*-class-space-full.log", REASON_CLASS_SPACE, false },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        for (const char *const *name = fixture_names(cases[i].pattern); *name != NULL; name++) {
+            const struct full_gc_replay *rows = &replay_of(fixture_path(*name))->full_gcs;
+            size_t count = rows->count_by_reason[cases[i].reason];
+            if (count == 0 || (cases[i].of_all && count != rows->full.count) ||
+                rows->count_by_reason[REASON_UNEXPLAINED] + rows->disagreement_count > 0)
+                fail_msg("%s: %zu of %zu are %s", *name, count, rows->full.count, reason_info(cases[i].reason)->id);
+        }
+    }
+}
+
+static void explanations_give_the_logs_numbers(void **state)
+{
+    (void)state;
+    /* Old was at 34405K of 44032K. */
+    const struct replay *replay = replay_of(fixture_path("jdk21-parallel-old-fills.log"));
+    assert_contains(explanation(replay, &replay->full_gcs.full.items[0]), "old had 9.40M free");
+    /* Tenured: 5245K(5504K)->7423K(12376K) */
+    replay = replay_of(fixture_path("jdk17-serial-heap-grows.log"));
+    assert_contains(explanation(replay, &replay->full_gcs.full.items[0]), "old grew to 7.25M / 0.6 = 12.1M");
+}
+
+static void a_full_gc_without_cause_or_shortage_is_unexplained(void **state)
+{
+    (void)state; /* JDK 7 does not name the one System.gc() of these runs. */
+    for (const char *const *name = fixture_names("jdk7-*-basic.log"); *name != NULL; name++) {
+        const struct full_gc_replay *rows = &replay_of(fixture_path(*name))->full_gcs;
+        assert_int_equal(rows->count_by_reason[REASON_UNEXPLAINED], 1);
+        assert_int_equal(rows->disagreement_count, 0);
+    }
+}
+
+static void fgc_proves_nothing_where_it_counts_other_pauses(void **state)
+{
+    (void)state;
+    assert_int_equal(replay_of(fixture_path("jdk21-shenandoah-sampled.jstat"))->full_gcs.full.count, 0);
+    assert_int_equal(replay_of(fixture_path("jdk8-cms-sampled.jstat"))->full_gcs.full.count, 0);
+}
+
+static void stalls_and_degenerated_gcs_have_lists_of_their_own(void **state)
+{
+    (void)state;
+    const struct replay *zgc = replay_of(fixture_path("jdk21-zgc-stalls.log"));
+    assert_int_equal(zgc->full_gcs.full.count, 0);
+    assert_int_equal(zgc->full_gcs.stalls.count, 4);
+    assert_contains(explanation(zgc, array_last(&zgc->full_gcs.stalls)), "of 64.0M to allocate from");
+
+    const struct replay *shenandoah = replay_of(fixture_path("jdk21-shenandoah-degenerated.log"));
+    assert_contains(explanation(shenandoah, &shenandoah->full_gcs.degenerated.items[2]), "No cycle was running");
+}
+
+static const struct replay *replay_of_text(const char *log)
+{
+    return replay_of(scratch_file("made.log", span_of(log)));
+}
+
+static void a_humongous_request_is_told_from_a_full_heap(void **state)
+{
+    (void)state;
+    const struct replay *replay =
+        replay_of_text("[0.010s][info][gc] Using G1\n"
+                       "[1.002s][info][gc] GC(0) Pause Young (Normal) (G1 Humongous Allocation) 27M->26M(64M) 1.000ms\n"
+                       "[1.008s][info][gc] GC(1) Pause Full (G1 Compaction Pause) 26M->26M(64M) 5.000ms\n"
+                       "[1.014s][info][gc] GC(2) Pause Full (G1 Compaction Pause) 26M->26M(64M) 5.000ms\n"
+                       "[9.002s][info][gc] GC(3) Pause Young (Normal) (G1 Evacuation Pause) 63M->63M(64M) 1.000ms\n"
+                       "[9.008s][info][gc] GC(4) Pause Full (G1 Compaction Pause) 63M->62M(64M) 5.000ms\n");
+    assert_int_equal(replay->full_gcs.count_by_reason[REASON_HUMONGOUS_ALLOCATION], 2);
+    assert_int_equal(replay->full_gcs.count_by_reason[REASON_HEAP_FULL], 1);
+}
+
+static void a_forecast_that_the_replay_misses_is_reported(void **state)
+{
+    (void)state; /* The only promotion was 8K, and old has 43M free. */
+    const struct replay *replay =
+        replay_of_text("[0.004s][info][gc] Using Parallel\n"
+                       "[0.149s][info][gc,heap] GC(0) PSYoungGen: 16384K->552K(18944K)\n"
+                       "[0.149s][info][gc,heap] GC(0) ParOldGen: 0K->8K(44032K)\n"
+                       "[0.149s][info][gc] GC(0) Pause Young (Allocation Failure) 16M->0M(61M) 5.000ms\n"
+                       "[0.549s][info][gc,heap] GC(1) PSYoungGen: 16936K->0K(18944K)\n"
+                       "[0.549s][info][gc,heap] GC(1) ParOldGen: 8K->500K(44032K)\n"
+                       "[0.549s][info][gc] GC(1) Pause Full (Ergonomics) 16M->0M(61M) 5.000ms\n");
+    assert_int_equal(replay->full_gcs.disagreement_count, 1);
+    assert_contains(explanation(replay, &replay->full_gcs.full.items[0]), "The replay disagrees: its forecast is 8K");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_fixture_has_the_reason_it_was_built_for),
+        cmocka_unit_test(explanations_give_the_logs_numbers),
+        cmocka_unit_test(a_full_gc_without_cause_or_shortage_is_unexplained),
+        cmocka_unit_test(fgc_proves_nothing_where_it_counts_other_pauses),
+        cmocka_unit_test(stalls_and_degenerated_gcs_have_lists_of_their_own),
+        cmocka_unit_test(a_humongous_request_is_told_from_a_full_heap),
+        cmocka_unit_test(a_forecast_that_the_replay_misses_is_reported),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
