@@ -16,6 +16,8 @@ struct parse {
     segment_list *segments;
     struct streams streams;
     uint64_t lines, skipped_lines;
+    struct scanner *scanner; /* of the block being stitched */
+    uint64_t joined_record[RECORD_LIMIT_BYTES / 8], spare_record[RECORD_LIMIT_BYTES / 8];
 };
 
 static bool read_block(void *context, size_t slot, size_t index)
@@ -39,8 +41,10 @@ static void scan_block(void *context, size_t slot)
     block_scan(&((struct parse *)context)->blocks[slot]);
 }
 
-static void deliver_to(struct parse *parse, struct stream *stream, const struct scanned_line *line)
+static void deliver_to(struct parse *parse, struct stream *stream, struct scanned_line *line)
 {
+    if (stream->segment->states[line->format] == NULL)
+        segment_settle_format(stream->segment, line, parse->scanner, parse->spare_record);
     if (!segment_feed(stream->segment, line))
         *array_push(parse->segments) = stream->segment = segment_restart(stream->segment, line);
     stream->segment->builder.run->losses.gc_lines += parse->skipped_lines + 1;
@@ -49,7 +53,7 @@ static void deliver_to(struct parse *parse, struct stream *stream, const struct 
 
 /* Returns the stream that took the line. */
 static struct stream *deliver(struct parse *parse, struct stream *of_wrapper, const struct origin *origin,
-                              const struct scanned_line *line)
+                              struct scanned_line *line)
 {
     if (line->format == FORMAT_THROWN) {
         /* It has no decorators, and what looked like a wrapper may be the application's own prefix. */
@@ -77,7 +81,7 @@ static struct stream *deliver(struct parse *parse, struct stream *of_wrapper, co
 
 /* Holds the pieces of a line that a container runtime split, and reads the whole when its last piece comes. */
 static void join_fragment(struct parse *parse, struct stream *of_wrapper, const struct origin *piece,
-                          struct scanned_line line, struct scanner *scanner)
+                          struct scanned_line line)
 {
     struct text *whole = &of_wrapper->fragments[piece->wrapper.channel];
     if (whole->len > BLOCK_BYTES)
@@ -86,24 +90,23 @@ static void join_fragment(struct parse *parse, struct stream *of_wrapper, const 
     if (piece->wrapper.is_fragment)
         return;
 
-    void *record = alloc_zeroed(1, RECORD_LIMIT_BYTES);
     struct origin origin = { .wrapper = piece->wrapper };
-    line.record = record;
+    line.record = parse->joined_record;
     line.text = text_span(whole);
-    size_t size = segment_scan(scanner, line.text, record, &line.format);
+    size_t size = segment_scan(parse->scanner, line.text, parse->joined_record, &line.format);
     if (size > RECORD_SKIPPED && line.format == FORMAT_UNIFIED)
-        origin_set_decorators(&origin, scanner, line.text);
+        origin_set_decorators(&origin, parse->scanner, line.text);
     if (size > RECORD_SKIPPED)
         deliver(parse, of_wrapper, &origin, &line);
     parse->skipped_lines += size == RECORD_SKIPPED;
     text_clear(whole);
-    free(record);
 }
 
 static bool stitch_block(void *context, size_t slot)
 {
     struct parse *parse = context;
     struct block *block = &parse->blocks[slot];
+    parse->scanner = &block->scanner;
     const struct origin *origin = NULL;
     struct stream *of_wrapper = NULL, *of_origin = NULL;
     for (size_t at = 0; at < block->entries.count;) {
@@ -126,7 +129,7 @@ static bool stitch_block(void *context, size_t slot)
         if (of_origin != NULL && entry->format != FORMAT_THROWN)
             deliver_to(parse, of_origin, &line);
         else if (origin->wrapper.is_fragment || of_wrapper->fragments[origin->wrapper.channel].len > 0)
-            join_fragment(parse, of_wrapper, origin, line, &block->scanner);
+            join_fragment(parse, of_wrapper, origin, line);
         else if (entry->format != ENTRY_NO_RECORD)
             of_origin = deliver(parse, of_wrapper, origin, &line);
     }

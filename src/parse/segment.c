@@ -8,14 +8,30 @@ enum { LONGEST_HEAD_BYTES = 1024 * 1024 };
 static const struct format *const formats[FORMAT_COUNT] = { &unified_format, &jstat_format, &legacy_format,
                                                             &thrown_format };
 
-size_t segment_scan(struct scanner *scanner, struct span text, void *record, enum format_id *format)
+static size_t scan_from(enum format_id first, struct scanner *scanner, struct span text, void *record, enum format_id *format)
 {
-    for (*format = FORMAT_UNIFIED; *format < FORMAT_COUNT; (*format)++) {
+    for (*format = first; *format < FORMAT_COUNT; (*format)++) {
         size_t size = formats[*format]->scan(scanner, text, record);
         if (size > 0)
             return size;
     }
     return 0;
+}
+
+size_t segment_scan(struct scanner *scanner, struct span text, void *record, enum format_id *format)
+{
+    return scan_from(FORMAT_UNIFIED, scanner, text, record, format);
+}
+
+void segment_settle_format(const struct segment *segment, struct scanned_line *line, struct scanner *scanner, void *record)
+{
+    const struct format *format = formats[line->format];
+    enum format_id other;
+    if (segment->states[line->format] == NULL && format->is_ambiguous != NULL && format->is_ambiguous(line->record) &&
+        scan_from(line->format + 1, scanner, line->text, record, &other) > RECORD_SKIPPED) {
+        line->format = other;
+        line->record = record;
+    }
 }
 
 struct segment *segment_new(const struct names *names, const char *source, int64_t sample_interval_ns)
@@ -81,7 +97,7 @@ static void extend_head(struct segment *segment, const struct scanned_line *line
         return;
     }
     *array_push(&segment->head_lines) =
-        (struct head_line){ segment->head_text.len, line->text.len, line->number, line->wrapper_date };
+        (struct head_line){ segment->head_text.len, line->text.len, line->number, line->wrapper_date, line->format };
     text_add(&segment->head_text, line->text);
 }
 
@@ -134,7 +150,7 @@ static void continue_with_head(struct segment *earlier, const struct segment *la
                                      .wrapper_date = head->wrapper_date,
                                      .is_cut =
                                          later->builder.line_is_cut && head->number == later->builder.line_number };
-        if (segment_scan(scanner, line.text, record, &line.format) > RECORD_SKIPPED)
+        if (scan_from(head->format, scanner, line.text, record, &line.format) > RECORD_SKIPPED)
             formats[line.format]->feed(prepare(earlier, &line), record, &earlier->builder);
     }
     free(record);

@@ -39,4 +39,4 @@ static void flush(void *state, struct builder *builder)
     (void)state, (void)builder;
 }
 
-const struct format thrown_format = { scan, 0, classify, feed, flush };
+const struct format thrown_format = { .scan = scan, .classify = classify, .feed = feed, .flush = flush };

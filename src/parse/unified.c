@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "timeline/amounts.h"
 #include "timeline/regions.h"
 
 /* What ZGC's tables said of a cycle that has not ended yet. */
@@ -54,19 +55,6 @@ static void copy_values(void *into, const struct unified_line *line)
     struct amount *fields = (struct amount *)(void *)((char *)into + line->field);
     for (size_t i = 0; i < line->count; i++)
         fields[i] = line->values[i];
-}
-
-static void add_phase(struct collection_detail *pause, const struct unified_line *line)
-{
-    size_t shortest = 0;
-    for (size_t i = 1; i < PHASES_KEPT; i++) {
-        if (pause->phase_us[i] < pause->phase_us[shortest])
-            shortest = i;
-    }
-    if (line->values[0].plus_one > pause->phase_us[shortest] + 1) {
-        pause->phase_us[shortest] = line->values[0].plus_one - 1;
-        pause->phase_name[shortest] = line->name;
-    }
 }
 
 static uint8_t small_plus_one(struct amount value)
@@ -128,11 +116,11 @@ static void feed_table_row(struct assembly *assembly, const struct unified_line 
     struct zgc_tables *tables = line->flags & EVENT_MINOR ? &assembly->minor : &assembly->major;
     struct amount value = line->values[0];
     if (line->type == TYPE_ALLOCATED && (line->flags & EVENT_OF_OLD) == 0)
-        tables->allocated_kb = amount_known(tables->allocated_kb) ? amount_sum(tables->allocated_kb, value) : value;
+        tables->allocated_kb = amount_known(tables->allocated_kb) ? amount_plus(tables->allocated_kb, value) : value;
     else if (line->type == TYPE_LIVE && (line->flags & EVENT_OF_YOUNG) != 0)
         tables->young_live_kb = value;
     else if (line->type == TYPE_LIVE)
-        tables->live_kb = line->flags & EVENT_OF_OLD ? amount_sum(tables->young_live_kb, value) : value;
+        tables->live_kb = line->flags & EVENT_OF_OLD ? amount_plus(tables->young_live_kb, value) : value;
 }
 
 static void add_cycle(struct assembly *assembly, const struct event *cycle, struct builder *builder)
@@ -147,9 +135,9 @@ static void add_cycle(struct assembly *assembly, const struct event *cycle, stru
 /* The summary is cut to whole M, but the generations' lines are exact. */
 static void refine_heap_sizes(struct event *pause, const struct detail *detail)
 {
-    struct amount exact[] = { amount_sum(detail->young.before_kb, detail->old.before_kb),
-                              amount_sum(detail->young.after_kb, detail->old.after_kb),
-                              amount_sum(detail->young.capacity_after_kb, detail->old.capacity_after_kb) };
+    struct amount exact[] = { amount_plus(detail->young.before_kb, detail->old.before_kb),
+                              amount_plus(detail->young.after_kb, detail->old.after_kb),
+                              amount_plus(detail->young.capacity_after_kb, detail->old.capacity_after_kb) };
     struct amount cut[] = { pause->heap_before_kb, pause->heap_after_kb, pause->heap_capacity_kb };
     for (size_t i = 0; i < COUNT_OF(exact); i++) {
         if (!amount_known(exact[i]) || !amount_known(cut[i]) || exact[i].plus_one - cut[i].plus_one >= KB)
@@ -317,7 +305,7 @@ static void feed(void *state, const void *record, struct builder *builder)
         feed_dump(assembly, line, run);
         break;
     case TYPE_PHASE:
-        add_phase(&detail_of(assembly, line)->collection, line);
+        collection_keep_phase(&detail_of(assembly, line)->collection, line->name, line->values[0]);
         assembly->phases++;
         break;
     case TYPE_TENURING:
@@ -406,4 +394,11 @@ static void flush(void *state, struct builder *builder)
     assembly->opened = true;
 }
 
-const struct format unified_format = { unified_scan_line, sizeof(struct assembly), classify, feed, flush };
+/* JDK 8's Shenandoah prints some of these messages too, with neither decorators nor an id. */
+static bool is_ambiguous(const void *record)
+{
+    const struct unified_line *line = record;
+    return line->is_bare && !amount_known(line->gc_id) && line->type < TYPE_COLLECTOR;
+}
+
+const struct format unified_format = { .scan = unified_scan_line, .is_ambiguous = is_ambiguous, .state_bytes = sizeof(struct assembly), .classify = classify, .feed = feed, .flush = flush };

@@ -107,6 +107,7 @@ size_t unified_scan_line(struct scanner *scanner, struct span text, void *record
     struct unified_line *line = record;
     line->type = (uint8_t)type;
     line->text = type == TYPE_VERSION ? line->text : text;
+    line->is_bare = layout->message == 0;
     line->timed_prefix_len = layout->has_time ? layout->message : 0;
     if (type < TYPE_EVENT)
         return offsetof(struct unified_line, values) + line->count * sizeof(struct amount);

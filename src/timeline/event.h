@@ -29,11 +29,6 @@ static inline double amount_value(struct amount amount)
     return amount_known(amount) ? (double)(amount.plus_one - 1) : NAN;
 }
 
-static inline struct amount amount_sum(struct amount a, struct amount b)
-{
-    return amount_of(amount_known(a) && amount_known(b) ? (int64_t)a.plus_one + b.plus_one - 2 : -1);
-}
-
 /* For the fields that end in _kb. */
 static inline double amount_bytes(struct amount kb)
 {

@@ -1,6 +1,7 @@
 #include "timeline/join.h"
 
 #include "base/hash.h"
+#include "timeline/amounts.h"
 
 /* How many events at each end are looked at, and how many collections identify a log. */
 enum { EDGE_EVENTS = 200, OPENING_COLLECTIONS = 8 };
@@ -20,7 +21,7 @@ static struct amount id_of(const struct run *run, const struct event *event)
     if ((event->flags & EVENT_COUNTERS) == 0)
         return event->gc_id;
     const struct counters *counters = &run_detail(run, event)->counters;
-    return amount_known(counters->full_count) ? amount_sum(counters->young_count, counters->full_count)
+    return amount_known(counters->full_count) ? amount_plus(counters->young_count, counters->full_count)
                                               : counters->young_count;
 }
 

@@ -1,5 +1,7 @@
 #include "timeline/regions.h"
 
+#include "timeline/amounts.h"
+
 static void scale(struct amount *count, struct amount region_kb)
 {
     bool known = amount_known(*count) && amount_known(region_kb);
@@ -21,8 +23,8 @@ void regions_to_sizes(struct event *event, struct detail *detail, struct amount 
     scale_space(&detail->old, region_kb);
     scale(&detail->humongous_before_kb, region_kb);
     scale(&detail->humongous_after_kb, region_kb);
-    detail->young.before_kb = amount_sum(detail->eden.before_kb, detail->survivor.before_kb);
-    detail->young.after_kb = amount_sum(detail->eden.after_kb, detail->survivor.after_kb);
+    detail->young.before_kb = amount_plus(detail->eden.before_kb, detail->survivor.before_kb);
+    detail->young.after_kb = amount_plus(detail->eden.after_kb, detail->survivor.after_kb);
     event->flags &= ~(uint32_t)EVENT_IN_REGIONS;
 }
 
