@@ -18,14 +18,15 @@ libgcwhy_a_SOURCES += \
 	src/parse/scanner.c src/parse/scanner.h src/parse/segment.c src/parse/segment.h \
 	src/parse/streams.c src/parse/streams.h src/parse/thrown.c src/parse/unified.c \
 	src/parse/unified.h src/parse/unified_concurrent.c src/parse/unified_jvm.c src/parse/unified_pause.c \
-	src/parse/unified_scan.c src/parse/unified_sizes.c src/timeline/borrow.c src/timeline/borrow.h \
-	src/timeline/cycles.c src/timeline/cycles.h src/timeline/event.c src/timeline/event.h \
-	src/timeline/finish.c src/timeline/finish.h src/timeline/join.c src/timeline/join.h \
-	src/timeline/regions.c src/timeline/regions.h src/timeline/run.c src/timeline/run.h \
-	src/timeline/window.c src/timeline/window.h
+	src/parse/unified_scan.c src/parse/unified_sizes.c src/timeline/amounts.h src/timeline/borrow.c \
+	src/timeline/borrow.h src/timeline/cycles.c src/timeline/cycles.h src/timeline/event.c \
+	src/timeline/event.h src/timeline/finish.c src/timeline/finish.h src/timeline/join.c \
+	src/timeline/join.h src/timeline/regions.c src/timeline/regions.h src/timeline/run.c \
+	src/timeline/run.h src/timeline/window.c src/timeline/window.h
 
 gcwhy_SOURCES += \
 	src/cli/arguments.c src/cli/arguments.h src/cli/command.c src/cli/command.h \
 	src/cli/help.c src/cli/help.h src/cli/invocation.c \
 	src/cli/output.c src/cli/output.h
 
+check_PROGRAMS += tests/cli/test_forms

@@ -55,9 +55,9 @@ static void add_entry(struct block *block, struct span text, const struct wrappe
     *entry = (struct entry){ .text = text.ptr,
                              .text_len = (uint32_t)text.len,
                              .line = block->lines,
-                             .skipped_lines = block->skipped_lines + (size == RECORD_SKIPPED),
+                             .skipped_lines = block->skipped_lines,
                              .size = (uint16_t)(((size_t)(record - (char *)entry) + size + 7) & ~(size_t)7),
-                             .format = size > RECORD_SKIPPED ? (uint8_t)format : ENTRY_NO_RECORD,
+                             .format = size > RECORD_SKIPPED ? (uint8_t)format : size > 0 ? ENTRY_SKIPPED : ENTRY_FOREIGN,
                              .has_origin = has_origin };
     block->entries.count += entry->size;
     block->skipped_lines = 0;
@@ -94,7 +94,7 @@ static int64_t order_of(char *line, size_t len)
 {
     struct wrapper wrapper;
     struct span text = wrapper_remove(line, len, false, &wrapper);
-    const char *end = span_starts_with(text, "[") ? span_find(text, "] ") : NULL;
+    const char *end = span_starts_with(text, "[") && text.len <= UINT16_MAX ? span_find(text, "] ") : NULL;
     struct layout layout;
     struct stamp stamp = { .date = wrapper.date };
     int64_t uptime_ms;

@@ -4,7 +4,8 @@
 
 #include "parse/streams.h"
 
-enum { ENTRY_NO_RECORD = FORMAT_COUNT };
+/* For a line without a record that may yet be the last piece of a split one. */
+enum { ENTRY_FOREIGN = FORMAT_COUNT, ENTRY_SKIPPED };
 
 /* A line that matters. It is followed by its origin, if that is not the previous entry's, and then by its record. */
 struct entry {
@@ -13,7 +14,7 @@ struct entry {
     uint32_t line;          /* within the block, from 1 */
     uint32_t skipped_lines; /* of GC output with nothing to keep, since the previous entry */
     uint16_t size;          /* up to the next entry */
-    uint8_t format;         /* enum format_id, or ENTRY_NO_RECORD for a line that may be part of a split one */
+    uint8_t format;         /* enum format_id, or one of the two above */
     bool has_origin;
 };
 

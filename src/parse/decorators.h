@@ -22,7 +22,7 @@ struct layout {
     char fixed_bytes[96];
 };
 
-/* Reads the fields that end just before `message`, which is the offset after a "] ". Returns whether any of them could
+/* In a line of at most 65,535 bytes, reads the fields that end just before `message`, which is the offset after a "] ". Returns whether any of them could
  * only be a JVM's: a time, a level or its tags. */
 bool layout_read(struct layout *layout, struct span line, size_t message);
 

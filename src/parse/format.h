@@ -28,7 +28,8 @@ struct format {
      * point into the text, which lives until the record has been fed. */
     size_t (*scan)(struct scanner *scanner, struct span text, void *record);
 
-    /* Whether a later format might be the line's own, which is settled by what its stream has held so far. May be NULL. */
+    /* Whether a later format might be the line's own, which is settled by what its stream has held so far. May be NULL.
+     */
     bool (*is_ambiguous)(const void *record);
 
     /* A stream's state starts as this many zero bytes, and owns no memory. */

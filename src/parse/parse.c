@@ -130,7 +130,7 @@ static bool stitch_block(void *context, size_t slot)
             deliver_to(parse, of_origin, &line);
         else if (origin->wrapper.is_fragment || of_wrapper->fragments[origin->wrapper.channel].len > 0)
             join_fragment(parse, of_wrapper, origin, line);
-        else if (entry->format != ENTRY_NO_RECORD)
+        else if (entry->format >= FORMAT_COUNT) parse->skipped_lines += entry->format == ENTRY_SKIPPED; else
             of_origin = deliver(parse, of_wrapper, origin, &line);
     }
     parse->lines += block->lines;

@@ -8,7 +8,8 @@ enum { LONGEST_HEAD_BYTES = 1024 * 1024 };
 static const struct format *const formats[FORMAT_COUNT] = { &unified_format, &jstat_format, &legacy_format,
                                                             &thrown_format };
 
-static size_t scan_from(enum format_id first, struct scanner *scanner, struct span text, void *record, enum format_id *format)
+static size_t scan_from(enum format_id first, struct scanner *scanner, struct span text, void *record,
+                        enum format_id *format)
 {
     for (*format = first; *format < FORMAT_COUNT; (*format)++) {
         size_t size = formats[*format]->scan(scanner, text, record);
@@ -23,7 +24,8 @@ size_t segment_scan(struct scanner *scanner, struct span text, void *record, enu
     return scan_from(FORMAT_UNIFIED, scanner, text, record, format);
 }
 
-void segment_settle_format(const struct segment *segment, struct scanned_line *line, struct scanner *scanner, void *record)
+void segment_settle_format(const struct segment *segment, struct scanned_line *line, struct scanner *scanner,
+                           void *record)
 {
     const struct format *format = formats[line->format];
     enum format_id other;

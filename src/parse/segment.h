@@ -43,8 +43,10 @@ typedef ARRAY(struct segment *) segment_list;
 /* Offers the line to each format in turn. Returns what struct format's `scan` does. */
 size_t segment_scan(struct scanner *scanner, struct span text, void *record, enum format_id *format);
 
-/* Gives a line that two formats can read to the later one, using `record`, unless the segment is in the earlier already. */
-void segment_settle_format(const struct segment *segment, struct scanned_line *line, struct scanner *scanner, void *record);
+/* Gives a line that two formats can read to the later one, using `record`, unless the segment is in the earlier
+ * already. */
+void segment_settle_format(const struct segment *segment, struct scanned_line *line, struct scanner *scanner,
+                           void *record);
 
 struct segment *segment_new(const struct names *names, const char *source, int64_t sample_interval_ns);
 void segment_free(struct segment *segment);

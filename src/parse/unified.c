@@ -401,4 +401,9 @@ static bool is_ambiguous(const void *record)
     return line->is_bare && !amount_known(line->gc_id) && line->type < TYPE_COLLECTOR;
 }
 
-const struct format unified_format = { .scan = unified_scan_line, .is_ambiguous = is_ambiguous, .state_bytes = sizeof(struct assembly), .classify = classify, .feed = feed, .flush = flush };
+const struct format unified_format = { .scan = unified_scan_line,
+                                       .is_ambiguous = is_ambiguous,
+                                       .state_bytes = sizeof(struct assembly),
+                                       .classify = classify,
+                                       .feed = feed,
+                                       .flush = flush };

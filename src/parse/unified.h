@@ -54,7 +54,7 @@ struct unified_line {
     struct amount gc_id;
     uint16_t timed_prefix_len; /* 0 unless the decorators hold a time */
     bool serial_old;
-    bool is_bare; /* without decorators */
+    bool is_bare;     /* without decorators */
     struct span text; /* the whole line */
     struct amount values[MOST_VALUES];
     /* A line without a stamp is stored only up to the last value that it uses. */

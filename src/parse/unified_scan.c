@@ -96,6 +96,8 @@ size_t unified_scan_line(struct scanner *scanner, struct span text, void *record
 {
     while (text.len > 0 && is_blank(text.ptr[text.len - 1]))
         text.len--;
+    if (text.len > UINT16_MAX) /* the reach of a layout's offsets */
+        text = span_after(text, text.len - UINT16_MAX);
     struct unified_scan scan = { scanner, text, text, record };
     const struct layout *layout = &scanner->layout;
     enum line_type type = layout_fits(layout, text) ? scan_after_decorators(&scan) : TYPE_NOT_READ;

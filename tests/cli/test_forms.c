@@ -86,11 +86,11 @@ static const struct form {
     { "journal-json", .wrap = as_journal_json, .adds_time = true },
     { "web-page", .wrap = as_web_page },
     { "application", .wrap = among_application_output },
-    { "kubectl", "[pod/web-1/app] " WHEN " ", "\n", .adds_time = true },
-    { "compose", "\033[36mweb-1  | \033[0m", "\n" },
-    { "syslog", "Jan  2 16:25:24 host java[812]: ", "\n" },
-    { "journal-iso", "2027-01-02T16:25:24+0000 host java[812]: ", "\n", .adds_time = true },
-    { "crlf", "", "\r\n" },
+    { "kubectl", .prefix = "[pod/web-1/app] " WHEN " ", .line_end = "\n", .adds_time = true },
+    { "compose", .prefix = "\033[36mweb-1  | \033[0m", .line_end = "\n" },
+    { "syslog", .prefix = "Jan  2 16:25:24 host java[812]: ", .line_end = "\n" },
+    { "journal-iso", .prefix = "2027-01-02T16:25:24+0000 host java[812]: ", .line_end = "\n", .adds_time = true },
+    { "crlf", .prefix = "", .line_end = "\r\n" },
     { "nuls", .command = "{ head -c 70000 /dev/zero; cat in; } | gzip -1 > out" },
     { "utf-8-mark", .command = "{ printf '\\357\\273\\277'; cat in; } > out" },
     { "utf-16", .command = "{ printf '\\377\\376'; iconv -f UTF-8 -t UTF-16LE in; } > out" },
@@ -133,7 +133,8 @@ static void check_every_form(const char *pattern)
         for (const struct form *form = forms; form < forms + COUNT_OF(forms); form++) {
             /* Where the JVM gave no times the wrapper's are used, and these are made up. */
             if (!form->adds_time || bare->run->clock != RUN_CLOCK_NONE)
-                assert_same_metrics(bare, analyze_file(in_form(form, log), NULL), formatted("%s as %s", *name, form->name));
+                assert_same_metrics(bare, analyze_file(in_form(form, log), NULL),
+                                    formatted("%s as %s", *name, form->name));
         }
     }
 }
@@ -159,7 +160,8 @@ static void other_compressions_and_standard_input_are_read(void **state)
     static const char *const packers[] = { "cat", "gzip", "xz", "bzip2", "zstd", "gzip | gzip" };
     for (size_t i = 0; i < COUNT_OF(packers); i++)
         assert_string_equal(shell("cat %s | %s | gcwhy --format json - %s", log, packers[i], summary).out, expected);
-    assert_string_equal(shell("gzip < %s > a.gz; zip -q a.zip a.gz; gcwhy --format json a.zip %s", log, summary).out, expected);
+    assert_string_equal(shell("gzip < %s > a.gz; zip -q a.zip a.gz; gcwhy --format json a.zip %s", log, summary).out,
+                        expected);
 }
 
 static void an_export_with_the_newest_line_first_or_every_line_twice_is_the_same_run(void **state)
@@ -190,8 +192,10 @@ static void a_wrappers_time_serves_where_the_jvm_gave_none(void **state)
 static void a_huge_line_of_application_output_is_skipped(void **state)
 {
     (void)state;
-    shell("log=\"$FIXTURES\"/jdk17-g1-basic.log; { head -n 50 $log; head -c 3000000 /dev/zero | tr '\\0' x; tail -n +51 $log; } > huge");
-    assert_same_metrics(analyze_file(fixture_path("jdk17-g1-basic.log"), NULL), analyze_file(scratch_path("huge"), NULL), "huge");
+    shell("log=\"$FIXTURES\"/jdk17-g1-basic.log; { head -n 50 $log; head -c 3000000 /dev/zero | tr '\\0' x; tail -n "
+          "+51 $log; } > huge");
+    assert_same_metrics(analyze_file(fixture_path("jdk17-g1-basic.log"), NULL),
+                        analyze_file(scratch_path("huge"), NULL), "huge");
 }
 
 int main(void)
