@@ -123,11 +123,11 @@ bool jvm_flags_parse(struct jvm_flags *flags, struct span text, enum flag_origin
             text = span_between(newline != NULL ? newline : span_end(text), span_end(text));
             continue;
         }
-        /* /proc/PID/cmdline puts NULs between the words. */
-        const char *nul = memchr(word.ptr, '\0', word.len);
-        if (nul != NULL) {
-            text = span_between(nul + 1, span_end(text));
-            word = span_between(word.ptr, nul);
+        /* /proc/PID/cmdline puts NULs between the words, and a JSON array a quote and a comma. */
+        const char *separator = memchr(word.ptr, '\0', word.len);
+        if (separator != NULL || (separator = span_find(word, "\",")) != NULL) {
+            text = span_between(separator + 1, span_end(text));
+            word = span_between(word.ptr, separator);
         }
         if (flags->list.count >= MOST_FLAGS)
             return error_set(err, "more than the limit of %d JVM flags", MOST_FLAGS);

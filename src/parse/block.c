@@ -18,7 +18,8 @@ void block_close(struct block *block)
 void origin_set_decorators(struct origin *origin, const struct scanner *scanner, struct span text)
 {
     const struct layout *layout = &scanner->layout;
-    origin->host = (struct span){ text.ptr + layout->host, layout->first == 0 ? layout->host_len : 0U };
+    /* In mid-line, a word in brackets before the first sure decorator may be the application's. */
+    origin->host = (struct span){ text.ptr + layout->host, layout->first == 0 || layout->has_time ? layout->host_len : 0U };
     origin->pid = (struct span){ text.ptr + layout->pid, layout->pid_len };
     origin->pid_may_be_thread = layout->pid_may_be_thread;
 }
@@ -57,7 +58,9 @@ static void add_entry(struct block *block, struct span text, const struct wrappe
                              .line = block->lines,
                              .skipped_lines = block->skipped_lines,
                              .size = (uint16_t)(((size_t)(record - (char *)entry) + size + 7) & ~(size_t)7),
-                             .format = size > RECORD_SKIPPED ? (uint8_t)format : size > 0 ? ENTRY_SKIPPED : ENTRY_FOREIGN,
+                             .format = size > RECORD_SKIPPED ? (uint8_t)format
+                                       : size > 0            ? ENTRY_SKIPPED
+                                                             : ENTRY_FOREIGN,
                              .has_origin = has_origin };
     block->entries.count += entry->size;
     block->skipped_lines = 0;

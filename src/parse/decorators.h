@@ -22,8 +22,8 @@ struct layout {
     char fixed_bytes[96];
 };
 
-/* In a line of at most 65,535 bytes, reads the fields that end just before `message`, which is the offset after a "] ". Returns whether any of them could
- * only be a JVM's: a time, a level or its tags. */
+/* In a line of at most 65,535 bytes, reads the fields that end just before `message`, which is the offset after a "] ".
+ * Returns whether any of them could only be a JVM's: a time, a level or its tags. */
 bool layout_read(struct layout *layout, struct span line, size_t message);
 
 /* Whether the line has the same layout as the one that this was read from. */

@@ -16,6 +16,9 @@ struct parse {
     segment_list *segments;
     struct streams streams;
     uint64_t lines, skipped_lines;
+    struct scanned_line previous; /* its text is in the block, or at the block's end in `previous_text` */
+    const struct stream *previous_stream;
+    struct text previous_text;
     struct scanner *scanner; /* of the block being stitched */
     uint64_t joined_record[RECORD_LIMIT_BYTES / 8], spare_record[RECORD_LIMIT_BYTES / 8];
 };
@@ -41,8 +44,30 @@ static void scan_block(void *context, size_t slot)
     block_scan(&((struct parse *)context)->blocks[slot]);
 }
 
+/* Exports from log stores repeat lines. Rows of jstat without a time do so rightly. */
+static bool repeats_previous(struct parse *parse, const struct stream *stream, const struct scanned_line *line)
+{
+    bool repeats = span_equals(line->text, parse->previous.text) && stream == parse->previous_stream &&
+                   line->wrapper_date.epoch_ms == parse->previous.wrapper_date.epoch_ms && line->format != FORMAT_JSTAT;
+    parse->previous.text = line->text;
+    parse->previous.wrapper_date = line->wrapper_date;
+    parse->previous_stream = stream;
+    return repeats;
+}
+
+static void keep_previous_text(struct parse *parse)
+{
+    if (parse->previous.text.ptr == parse->previous_text.ptr)
+        return;
+    text_clear(&parse->previous_text);
+    text_add(&parse->previous_text, parse->previous.text);
+    parse->previous.text = text_span(&parse->previous_text);
+}
+
 static void deliver_to(struct parse *parse, struct stream *stream, struct scanned_line *line)
 {
+    if (repeats_previous(parse, stream, line))
+        return;
     if (stream->segment->states[line->format] == NULL)
         segment_settle_format(stream->segment, line, parse->scanner, parse->spare_record);
     if (!segment_feed(stream->segment, line))
@@ -99,6 +124,7 @@ static void join_fragment(struct parse *parse, struct stream *of_wrapper, const 
     if (size > RECORD_SKIPPED)
         deliver(parse, of_wrapper, &origin, &line);
     parse->skipped_lines += size == RECORD_SKIPPED;
+    keep_previous_text(parse);
     text_clear(whole);
 }
 
@@ -130,9 +156,12 @@ static bool stitch_block(void *context, size_t slot)
             deliver_to(parse, of_origin, &line);
         else if (origin->wrapper.is_fragment || of_wrapper->fragments[origin->wrapper.channel].len > 0)
             join_fragment(parse, of_wrapper, origin, line);
-        else if (entry->format >= FORMAT_COUNT) parse->skipped_lines += entry->format == ENTRY_SKIPPED; else
+        else if (entry->format >= FORMAT_COUNT)
+            parse->skipped_lines += entry->format == ENTRY_SKIPPED;
+        else
             of_origin = deliver(parse, of_wrapper, origin, &line);
     }
+    keep_previous_text(parse);
     parse->lines += block->lines;
     parse->skipped_lines += block->skipped_lines;
     return parse->segments->count <= MOST_RUNS;
@@ -154,6 +183,7 @@ bool parse_text(struct reader *text, const char *source, const struct parse_opti
         block_close(&parse.blocks[i]);
     free(parse.blocks);
     streams_free(&parse.streams);
+    text_free(&parse.previous_text);
 
     if (names_overflowed(options->names))
         return error_set(err, "more than the limit of %d different names of causes and phases", NAME_LIMIT);

@@ -24,8 +24,8 @@ static enum line_type scan_generation(struct unified_scan *scan, size_t field, e
         out->min_version = 14;
         return TYPE_AMOUNTS;
     }
-    if (!unified_match(scan, HEAP_CHANGE))
-        return TYPE_UNREADABLE;
+    if (!unified_match(scan, HEAP_CHANGE)) /* at trace level, sentences start with the generation's name too */
+        return scan->message.len > 0 && is_letter(scan->message.ptr[0]) ? TYPE_SKIPPED : TYPE_UNREADABLE;
     unified_take_sizes(scan, 1, 3);
     out->values[3] = out->values[2];
     out->values[2] = (struct amount){ 0 };
@@ -138,7 +138,7 @@ static enum line_type scan_with_id(struct unified_scan *scan)
         return scan_generation(scan, offsetof(struct detail, old), COLLECTOR_SERIAL);
     if (span_take(rest, "ParNew: "))
         return scan_generation(scan, offsetof(struct detail, young), COLLECTOR_CMS);
-    if (unified_starts(scan, "CMS: ") && rest->len > 5 && is_digit(rest->ptr[5]) && span_take(rest, "CMS: "))
+    if (span_take(rest, "CMS: "))
         return scan_generation(scan, offsetof(struct detail, old), COLLECTOR_CMS);
     if (unified_starts(scan, "Allocated: "))
         return scan_table_row(scan, TYPE_ALLOCATED, "Allocated: ++-(?: ++[0-9]++M \\([0-9]++%\\)){2} ++" SIZE);

@@ -15,19 +15,18 @@ struct pass {
     bool dropped_last, inferred_regions, has_ids, has_pauses, has_other_work;
 };
 
-/* Exports from log stores repeat lines. */
+/* Exports from log stores repeat stretches of lines, and an exception is printed with its cause. */
 static bool is_repeat(const struct pass *pass, const struct event *event)
 {
-    bool timed = pass->run->clock != RUN_CLOCK_NONE;
-    if (event->end_ns > pass->latest_ns || (event->flags & EVENT_COUNTERS) != 0 ||
-        (!timed && !amount_known(event->gc_id) && event->kind != EVENT_MARKER))
+    if (event->end_ns > pass->latest_ns || (event->flags & EVENT_COUNTERS) != 0)
         return false;
-    if (event->kind == EVENT_STALL && !pass->dropped_last) /* two threads can wait for the very same time */
+    /* Within one millisecond, two stalls or two short pauses of a cycle can be alike. */
+    bool went_back = event->end_ns < pass->latest_ns;
+    bool is_unique = event->kind == EVENT_MARKER || (event->kind != EVENT_PHASE && amount_known(event->gc_id));
+    if (!went_back && !is_unique && !pass->dropped_last)
         return false;
     const struct event *events = pass->run->events.items;
-    size_t reach = timed && event->end_ns < pass->latest_ns ? FARTHEST_REPEAT
-                   : event->kind == EVENT_PHASE && !timed   ? 1
-                                                            : 3;
+    size_t reach = went_back ? FARTHEST_REPEAT : 3;
     for (size_t i = pass->kept; i > 0 && pass->kept - i < reach && events[i - 1].end_ns >= event->end_ns; i--) {
         if (event_repeats(&events[i - 1], event))
             return true;
@@ -161,20 +160,13 @@ static void settle_events(struct pass *pass)
     run->events.count = pass->kept;
 }
 
+/* One that goes back in time is from a stretch that an export repeated. */
 static void settle_safepoints(struct run *run)
 {
     size_t kept = 0;
     array_each (safepoint, &run->safepoints) {
-        struct safepoint *last = kept > 0 ? &run->safepoints.items[kept - 1] : NULL;
-        if (last != NULL && safepoint->end_ns <= last->end_ns) {
-            /* Very short stops do repeat to the microsecond. */
-            if (safepoint->end_ns == last->end_ns && safepoint->total_us.plus_one == last->total_us.plus_one &&
-                safepoint->reaching_us.plus_one == last->reaching_us.plus_one && safepoint->total_us.plus_one > 1000 &&
-                run->clock != RUN_CLOCK_NONE)
-                continue;
-            safepoint->end_ns = last->end_ns;
-        }
-        run->safepoints.items[kept++] = *safepoint;
+        if (kept == 0 || safepoint->end_ns >= run->safepoints.items[kept - 1].end_ns)
+            run->safepoints.items[kept++] = *safepoint;
     }
     run->safepoints.count = kept;
 }
