@@ -19,7 +19,8 @@ void origin_set_decorators(struct origin *origin, const struct scanner *scanner,
 {
     const struct layout *layout = &scanner->layout;
     /* In mid-line, a word in brackets before the first sure decorator may be the application's. */
-    origin->host = (struct span){ text.ptr + layout->host, layout->first == 0 || layout->has_time ? layout->host_len : 0U };
+    origin->host =
+        (struct span){ text.ptr + layout->host, layout->first == 0 || layout->has_time ? layout->host_len : 0U };
     origin->pid = (struct span){ text.ptr + layout->pid, layout->pid_len };
     origin->pid_may_be_thread = layout->pid_may_be_thread;
 }

@@ -1,5 +1,5 @@
-/* Sets of files: rotations, restarts, copies, gaps, several JVMs, and files that are no GC log. Expected counts come from
- * grep and from the JVM's own answers. */
+/* Sets of files: rotations, restarts, copies, gaps, several JVMs, and files that are no GC log. Expected counts come
+ * from grep and from the JVM's own answers. */
 #include "support/support.h"
 
 #include <unistd.h>
@@ -52,8 +52,10 @@ static void pieces_with_unrelated_names_are_joined_by_their_content(void **state
 static void a_missing_file_is_a_gap_that_throughput_leaves_out(void **state)
 {
     (void)state;
-    shell("mkdir gap; awk '/gc,start.*GC\\((5|11)\\)/ { n++ } { print > (\"gap/gc.log.\" n + 0) }' " G1 "; rm gap/gc.log.1");
-    const struct run *run = load_run(scratch_path("gap"), NULL), *whole = load_run(fixture_path("jdk17-g1-basic.log"), NULL);
+    shell("mkdir gap; awk '/gc,start.*GC\\((5|11)\\)/ { n++ } { print > (\"gap/gc.log.\" n + 0) }' " G1
+          "; rm gap/gc.log.1");
+    const struct run *run = load_run(scratch_path("gap"), NULL),
+                     *whole = load_run(fixture_path("jdk17-g1-basic.log"), NULL);
     double before_s = strtod(shell("tail -n 9 gap/gc.log.0 | grep Pause | tail -n 1 | cut -c 2-").out, NULL);
     double after_s = strtod(shell("head -n 1 gap/gc.log.2 | cut -c 2-").out, NULL);
     assert_int_equal(run->losses.gaps, 1);
@@ -99,17 +101,20 @@ static void jvms_that_share_a_stream_are_kept_apart(void **state)
         { "s/s\\]/s][host-a]/", "s/s\\]/s][host-b]/" },
     };
     for (size_t i = 0; i < COUNT_OF(labellings); i++) {
-        shell("sed '%s' " G1 " > a; sed '%s' " PARALLEL " > b; paste -d '\\n' a b > shared.log", labellings[i][0], labellings[i][1]);
+        shell("sed '%s' " G1 " > a; sed '%s' " PARALLEL " > b; paste -d '\\n' a b > shared.log", labellings[i][0],
+              labellings[i][1]);
         json_t *runs = runs_of("shared.log");
         assert_int_equal(json_array_size(runs), 2);
-        assert_near(metric(runs, 0, "pause_count") * metric(runs, 1, "pause_count"), pauses_in(G1) * pauses_in(PARALLEL), 0);
+        assert_near(metric(runs, 0, "pause_count") * metric(runs, 1, "pause_count"),
+                    pauses_in(G1) * pauses_in(PARALLEL), 0);
     }
 }
 
 static void thread_ids_do_not_split_a_run(void **state)
 {
     (void)state;
-    shell("sed '/GC(.*Concurrent M/ { s/s\\]/s][9]/; b; }; /GC(/ { s/s\\]/s][8]/; b; }; s/s\\]/s][7]/' " G1 " > threads.log");
+    shell("sed '/GC(.*Concurrent M/ { s/s\\]/s][9]/; b; }; /GC(/ { s/s\\]/s][8]/; b; }; s/s\\]/s][7]/' " G1
+          " > threads.log");
     assert_one_run("threads.log", pauses_in(G1));
     assert_one_run(ALL_DECORATORS, pauses_in(ALL_DECORATORS));
 }
@@ -117,7 +122,8 @@ static void thread_ids_do_not_split_a_run(void **state)
 static void a_folders_unrelated_files_are_skipped_with_a_note(void **state)
 {
     (void)state;
-    shell("mkdir mixed; cp " G1 " mixed/gc.log; : > mixed/gc.log.0; echo 'Full GC notes' > mixed/notes.txt; mkfifo mixed/pipe; ln -s . mixed/again");
+    shell("mkdir mixed; cp " G1 " mixed/gc.log; : > mixed/gc.log.0; echo 'Full GC notes' > mixed/notes.txt; mkfifo "
+                                "mixed/pipe; ln -s . mixed/again");
     struct outcome outcome = shell("gcwhy mixed");
     assert_int_equal(outcome.status, 0);
     assert_string_equal(outcome.err, "gcwhy: skipped mixed/notes.txt: not a HotSpot GC log or jstat output\n");
@@ -146,20 +152,25 @@ static void what_is_no_gc_log_gets_one_line_that_says_so(void **state)
     assert_refused("printf '<?xml version=\"1.0\" ?>\\n<verbosegc xmlns=\"x\">\\n' > bad", "OpenJ9");
     assert_refused("printf 'FLR\\0\\0\\2\\0\\1' > bad", "Flight Recorder");
     assert_refused("printf 'JAVA PROFILE 1.0.2\\0\\0\\0\\0\\10' | gzip > bad", "heap dump");
-    assert_refused("{ echo 'Full thread dump OpenJDK 64-Bit Server VM:'; sed -n '/^Heap$/,$p' \"$FIXTURES\"/jdk8-parallel-basic.log; } > bad", "thread dump");
+    assert_refused("{ echo 'Full thread dump OpenJDK 64-Bit Server VM:'; sed -n '/^Heap$/,$p' "
+                   "\"$FIXTURES\"/jdk8-parallel-basic.log; } > bad",
+                   "thread dump");
 }
 
 static void archives_past_a_limit_are_refused_by_name(void **state)
 {
     (void)state;
-    assert_refused("cp " G1 " bad; for i in 1 2 3 4 5 6 7 8 9; do gzip < bad > more; mv more bad; done", "limit of 8 layers");
-    assert_refused("yes '' | head -c 20000000 | zstd -q > one; for i in $(seq 40); do cat one; done > bad", "limit of 500 times");
+    assert_refused("cp " G1 " bad; for i in 1 2 3 4 5 6 7 8 9; do gzip < bad > more; mv more bad; done",
+                   "limit of 8 layers");
+    assert_refused("yes '' | head -c 20000000 | zstd -q > one; for i in $(seq 40); do cat one; done > bad",
+                   "limit of 500 times");
 }
 
 static void a_damaged_file_is_reported_and_does_not_lose_the_rest(void **state)
 {
     (void)state;
-    shell("for i in $(seq 40); do cat " G1 "; done | gzip > whole.gz; head -c $(($(wc -c < whole.gz) * 3 / 4)) whole.gz > cut.gz");
+    shell("for i in $(seq 40); do cat " G1
+          "; done | gzip > whole.gz; head -c $(($(wc -c < whole.gz) * 3 / 4)) whole.gz > cut.gz");
     struct outcome outcome = shell("gcwhy --format json cut.gz " PARALLEL);
     assert_int_equal(outcome.status, 2);
     assert_contains(outcome.err, "cut.gz: damaged archive");
@@ -180,7 +191,9 @@ static void a_file_that_shrinks_while_it_is_read_is_not_taken_for_whole(void **s
     shell("for i in $(seq 40); do cat " G1 "; done > shrinking.log");
     string_list inputs = { 0 };
     *array_push(&inputs) = (char *)scratch_path("shrinking.log");
-    struct load_options options = { .names = names_new(), .jobs = 1, .progress = truncate_file, .progress_context = inputs.items[0] };
+    struct load_options options = {
+        .names = names_new(), .jobs = 1, .progress = truncate_file, .progress_context = inputs.items[0]
+    };
     struct load_report report = { 0 };
     struct error err = { "" };
     struct catalog *catalog = catalog_open(&inputs, &options, &report, &err);
@@ -199,13 +212,15 @@ static void results_do_not_depend_on_threads(void **state)
     const char *expected = shell("gcwhy --format json --jobs 1 fleet | cksum").out;
     assert_string_equal(shell("gcwhy --format json --jobs 2 fleet | cksum").out, expected);
     assert_string_equal(shell("gcwhy --format json --jobs 7 fleet | cksum").out, expected);
-    assert_int_equal(json_array_size(runs_of("fleet")), strtoul(shell("ls \"$FIXTURES\"/*-basic.log \"$FIXTURES\"/*-startup.log | wc -l").out, NULL, 10));
+    assert_int_equal(json_array_size(runs_of("fleet")),
+                     strtoul(shell("ls \"$FIXTURES\"/*-basic.log \"$FIXTURES\"/*-startup.log | wc -l").out, NULL, 10));
 }
 
 static void a_time_range_selects_by_uptime_or_by_date(void **state)
 {
     (void)state;
-    shell("for s in 10 20 30 40; do echo \"[2027-01-02T16:00:$s.000+0100][$s.000s][info][gc] GC($((s / 10))) Pause Young (Normal) 9M->2M(64M) $s.000ms\"; done > timed.log");
+    shell("for s in 10 20 30 40; do echo \"[2027-01-02T16:00:$s.000+0100][$s.000s][info][gc] GC($((s / 10))) Pause "
+          "Young (Normal) 9M->2M(64M) $s.000ms\"; done > timed.log");
     assert_near(metric(runs_of("timed.log --from 15s --to 35s"), 0, "pause_total_ms"), 20 + 30, 0);
     assert_near(metric(runs_of("timed.log --from 0.5m"), 0, "pause_total_ms"), 30 + 40, 0);
     assert_near(metric(runs_of("timed.log --to '2027-01-02 16:00:25'"), 0, "pause_total_ms"), 10 + 20, 0);
@@ -218,14 +233,19 @@ static void a_jstat_dump_lends_its_committed_sizes_to_a_log_of_the_same_jvm(void
 {
     (void)state;
     const char *log = "\"$FIXTURES\"/jdk8-parallel-sampled.log";
-    double answer_bytes = strtod(shell("grep committed_bytes:Metaspace \"$FIXTURES\"/jdk8-parallel-sampled.answers | cut -f 2").out, NULL);
+    double answer_bytes = strtod(
+        shell("grep committed_bytes:Metaspace \"$FIXTURES\"/jdk8-parallel-sampled.answers | cut -f 2").out, NULL);
     shell("sed '/^Heap$/,$d' %s > running.log", log);
     assert_true(isnan(metric(runs_of("running.log"), 0, "metaspace_committed_peak_bytes")));
-    double last_kb = strtod(shell("tail -n 1 \"$FIXTURES\"/jdk8-parallel-sampled.jstat | awk '{ print $10 }'").out, NULL);
-    double peak_bytes = metric(runs_of("running.log --jstat \"$FIXTURES\"/jdk8-parallel-sampled.jstat"), 0, "metaspace_committed_peak_bytes");
+    double last_kb =
+        strtod(shell("tail -n 1 \"$FIXTURES\"/jdk8-parallel-sampled.jstat | awk '{ print $10 }'").out, NULL);
+    double peak_bytes = metric(runs_of("running.log --jstat \"$FIXTURES\"/jdk8-parallel-sampled.jstat"), 0,
+                               "metaspace_committed_peak_bytes");
     assert_near(peak_bytes, last_kb * 1024, 0);
     assert_true(peak_bytes <= answer_bytes);
-    assert_contains(shell("gcwhy \"$FIXTURES\"/jdk8-parallel-basic.log --jstat \"$FIXTURES\"/jdk17-parallel-plateau.jstat").err, "does not match");
+    assert_contains(
+        shell("gcwhy \"$FIXTURES\"/jdk8-parallel-basic.log --jstat \"$FIXTURES\"/jdk17-parallel-plateau.jstat").err,
+        "does not match");
 }
 
 int main(void)

@@ -14,7 +14,8 @@ static void assert_wrong(const char *arguments, const char *message)
 static void each_commands_help_has_an_example(void **state)
 {
     (void)state;
-    static const char *const commands[] = { "analyze", "explain", "whatif", "check", "compare", "csv", "rules", "metrics" };
+    static const char *const commands[] = { "analyze", "explain", "whatif", "check",
+                                            "compare", "csv",     "rules",  "metrics" };
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         struct outcome outcome = shell("gcwhy %s --help", commands[i]);
         assert_int_equal(outcome.status, 0);

@@ -63,10 +63,11 @@ static void a_new_cause_or_pause_is_data(void **state)
 static void damaged_lines_are_counted_from_the_first(void **state)
 {
     (void)state;
-    const struct run *run = read_log("[1.0s][info][gc] " YOUNG "an application's line\n"
-                                     "[1.1s][info][gc,heap] GC(4) Eden regions: 1?\n"
-                                     "[1.2s][info][gc] GC(4) Pause Young (Normal) 7M->6M(64M) 99999999999999999999.0ms\n"
-                                     "[1.3s][info][gc] GC(5) Pause Young (Normal) 7M->6M(64M) 12.3");
+    const struct run *run =
+        read_log("[1.0s][info][gc] " YOUNG "an application's line\n"
+                 "[1.1s][info][gc,heap] GC(4) Eden regions: 1?\n"
+                 "[1.2s][info][gc] GC(4) Pause Young (Normal) 7M->6M(64M) 99999999999999999999.0ms\n"
+                 "[1.3s][info][gc] GC(5) Pause Young (Normal) 7M->6M(64M) 12.3");
     assert_int_equal(run->events.count, 1);
     assert_int_equal(run->losses.unrecognized_lines, 3);
     assert_int_equal(run->losses.unrecognized_pauses, 2);
@@ -76,7 +77,8 @@ static void damaged_lines_are_counted_from_the_first(void **state)
 static void an_absurd_size_is_unknown(void **state)
 {
     (void)state;
-    const struct event *pause = first_of(read_log("GC(0) Pause Full 18446744073709551617M->4194305M(64M) 1.000ms\n"), EVENT_FULL);
+    const struct event *pause =
+        first_of(read_log("GC(0) Pause Full 18446744073709551617M->4194305M(64M) 1.000ms\n"), EVENT_FULL);
     assert_false(amount_known(pause->heap_before_kb));
     assert_false(amount_known(pause->heap_after_kb));
 }
@@ -84,8 +86,9 @@ static void an_absurd_size_is_unknown(void **state)
 static void a_full_gc_inside_a_young_pause_stops_the_application_once(void **state)
 {
     (void)state;
-    const struct run *run = read_log("[0.319s][info][gc] GC(3) Pause Full (Allocation Failure) 37M->30M(46M) 18.621ms\n"
-                                     "[0.319s][info][gc] GC(2) Pause Young (Allocation Failure) 37M->30M(46M) 18.667ms\n");
+    const struct run *run =
+        read_log("[0.319s][info][gc] GC(3) Pause Full (Allocation Failure) 37M->30M(46M) 18.621ms\n"
+                 "[0.319s][info][gc] GC(2) Pause Young (Allocation Failure) 37M->30M(46M) 18.667ms\n");
     assert_int_equal(run->events.count, 1);
     assert_int_equal(first_of(run, EVENT_FULL)->duration_ns, 18667000);
     assert_true(event_is_young_gc(run->events.items));
@@ -94,13 +97,14 @@ static void a_full_gc_inside_a_young_pause_stops_the_application_once(void **sta
 static void statistics_and_parts_of_pauses_are_no_pauses(void **state)
 {
     (void)state;
-    const struct run *run = read_log("[0.1s][info][gc] Using The Z Garbage Collector\n"
-                                     "[0.2s][debug][gc,phases] GC(0) Pause Roots Setup (VM Thread) 0.001ms\n"
-                                     "[0.2s][info][gc,phases] GC(0) Y: Pause Mark Start (Major) 0.010ms\n"
-                                     "[0.3s][info][gc,stats]       Phase: Pause Mark End   0.000 / 0.000  0.011 / 0.020  ms\n"
-                                     "[0.3s][info][gc,stats]      Memory: Out Of Memory    0 / 0    ops/s\n"
-                                     "[0.3s][info][gc,stats] Pause Init Mark (G)    171 us\n"
-                                     "[0.4s][info][gc] Allocation Stall (worker (7)) 2.402ms\n");
+    const struct run *run =
+        read_log("[0.1s][info][gc] Using The Z Garbage Collector\n"
+                 "[0.2s][debug][gc,phases] GC(0) Pause Roots Setup (VM Thread) 0.001ms\n"
+                 "[0.2s][info][gc,phases] GC(0) Y: Pause Mark Start (Major) 0.010ms\n"
+                 "[0.3s][info][gc,stats]       Phase: Pause Mark End   0.000 / 0.000  0.011 / 0.020  ms\n"
+                 "[0.3s][info][gc,stats]      Memory: Out Of Memory    0 / 0    ops/s\n"
+                 "[0.3s][info][gc,stats] Pause Init Mark (G)    171 us\n"
+                 "[0.4s][info][gc] Allocation Stall (worker (7)) 2.402ms\n");
     assert_int_equal(run->events.count, 2);
     assert_int_equal(first_of(run, EVENT_STALL)->duration_ns, 2402000);
     assert_int_equal(run->losses.unrecognized_lines, 0);
@@ -118,7 +122,8 @@ static void dropped_messages_add_up(void **state)
 static void reserved_metaspace_is_not_taken_for_committed(void **state)
 {
     (void)state;
-    const struct run *run = read_log("[1.0s][info][gc,metaspace] GC(3) Metaspace: 3880K->3000K(1056768K)\n[1.0s][info][gc] " YOUNG);
+    const struct run *run =
+        read_log("[1.0s][info][gc,metaspace] GC(3) Metaspace: 3880K->3000K(1056768K)\n[1.0s][info][gc] " YOUNG);
     const struct metaspace_sizes *sizes = &run_detail(run, run->events.items)->metaspace;
     assert_near(amount_value(sizes->used_after_kb), 3000, 0);
     assert_false(amount_known(sizes->committed_before_kb) || amount_known(sizes->committed_after_kb));
@@ -127,8 +132,9 @@ static void reserved_metaspace_is_not_taken_for_committed(void **state)
 static void the_region_size_of_a_log_without_its_start_is_inferred(void **state)
 {
     (void)state;
-    const struct run *run = read_log("GC(3) Eden regions: 14->0(12)\nGC(3) Survivor regions: 2->2(2)\nGC(3) Old regions: 9->10\n"
-                                     "GC(3) Humongous regions: 0->0\nGC(3) Pause Young (Normal) 97M->45M(512M) 8.261ms\n");
+    const struct run *run =
+        read_log("GC(3) Eden regions: 14->0(12)\nGC(3) Survivor regions: 2->2(2)\nGC(3) Old regions: 9->10\n"
+                 "GC(3) Humongous regions: 0->0\nGC(3) Pause Young (Normal) 97M->45M(512M) 8.261ms\n");
     assert_near(amount_bytes(run_detail(run, run->events.items)->young.before_kb), (14 + 2) * 4 * MB, 0);
 }
 
@@ -151,9 +157,9 @@ static void the_start_up_block_and_a_pauses_lines_are_kept(void **state)
 static void each_concurrent_collectors_cycle_has_its_cause_at_both_ends(void **state)
 {
     (void)state;
-    static const char *const logs[] = { "jdk11-g1-startup.log",  "jdk25-g1-startup.log", "jdk17-zgc-startup.log",
-                                        "jdk25-zgc-gen-startup.log", "jdk17-shenandoah-startup.log",
-                                        "jdk25-shenandoah-gen-startup.log" };
+    static const char *const logs[] = { "jdk11-g1-startup.log",         "jdk25-g1-startup.log",
+                                        "jdk17-zgc-startup.log",        "jdk25-zgc-gen-startup.log",
+                                        "jdk17-shenandoah-startup.log", "jdk25-shenandoah-gen-startup.log" };
     for (size_t i = 0; i < COUNT_OF(logs); i++) {
         const struct run *run = load_run(fixture_path(logs[i]), NULL);
         const struct event *start = first_of(run, EVENT_CYCLE_START), *end = first_of(run, EVENT_CYCLE);
