@@ -29,6 +29,5 @@ gcwhy_SOURCES += \
 	src/cli/help.c src/cli/help.h src/cli/invocation.c \
 	src/cli/output.c src/cli/output.h
 
-check_PROGRAMS += tests/cli/test_forms
 check_PROGRAMS += tests/unit/test_base tests/unit/test_unified \
 	tests/cli/test_forms tests/cli/test_sets tests/cli/test_usage

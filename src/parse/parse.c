@@ -47,7 +47,8 @@ static void scan_block(void *context, size_t slot)
 /* Exports from log stores repeat lines. Rows of jstat without a time do so rightly. */
 static bool repeats_previous(struct parse *parse, const struct stream *stream, const struct scanned_line *line)
 {
-    bool repeats = span_equals(line->text, parse->previous.text) && stream == parse->previous_stream &&
+    bool repeats = span_equals(line->text, parse->previous.text) && parse->skipped_lines == 0 &&
+                   stream == parse->previous_stream &&
                    line->wrapper_date.epoch_ms == parse->previous.wrapper_date.epoch_ms && line->format != FORMAT_JSTAT;
     parse->previous.text = line->text;
     parse->previous.wrapper_date = line->wrapper_date;

@@ -64,7 +64,8 @@ static void read_group(struct unified_scan *scan, struct span group)
         out->name = names_intern(scan->scanner->names, span_of(name.text));
     } else if (out->kind != EVENT_PHASE && group.len > 0 && !is_digit(group.ptr[0])) {
         /* The groups of the other pauses are modes. In a young pause, an unknown first group is a new kind of G1's. */
-        bool follows_kind = out->kind == EVENT_YOUNG && out->collector == COLLECTOR_UNKNOWN && out->cause >= KNOWN_NAME_COUNT;
+        bool follows_kind =
+            out->kind == EVENT_YOUNG && out->collector == COLLECTOR_UNKNOWN && out->cause >= KNOWN_NAME_COUNT;
         if (out->cause == NAME_NONE || follows_kind)
             out->cause = names_intern(scan->scanner->names, group);
     }

@@ -123,7 +123,7 @@ static void a_folders_unrelated_files_are_skipped_with_a_note(void **state)
 {
     (void)state;
     shell("mkdir mixed; cp " G1 " mixed/gc.log; : > mixed/gc.log.0; echo 'Full GC notes' > mixed/notes.txt; mkfifo "
-                                "mixed/pipe; ln -s . mixed/again");
+          "mixed/pipe; ln -s . mixed/again");
     struct outcome outcome = shell("gcwhy mixed");
     assert_int_equal(outcome.status, 0);
     assert_string_equal(outcome.err, "gcwhy: skipped mixed/notes.txt: not a HotSpot GC log or jstat output\n");
@@ -160,7 +160,7 @@ static void what_is_no_gc_log_gets_one_line_that_says_so(void **state)
 static void archives_past_a_limit_are_refused_by_name(void **state)
 {
     (void)state;
-    assert_refused("cp " G1 " bad; for i in 1 2 3 4 5 6 7 8 9; do gzip < bad > more; mv more bad; done",
+    assert_refused("cp " G1 " bad; for i in 1 2 3 4 5 6 7 8 9; do tar -cf more bad; mv more bad; done",
                    "limit of 8 layers");
     assert_refused("yes '' | head -c 20000000 | zstd -q > one; for i in $(seq 40); do cat one; done > bad",
                    "limit of 500 times");
