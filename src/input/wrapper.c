@@ -56,7 +56,9 @@ static bool take_process(struct span *text, struct wrapper *wrapper)
         return false;
     process.len--;
     bool has_pid = name_len + 2 < process.len && process.ptr[name_len] == '[' && span_ends_with(process, "]");
-    if (!has_pid && (name_len != process.len || !is_letter(process.ptr[0])))
+    /* Without a pid it looks like the JVM's own "CommandLine flags:", whose words are capitalised. */
+    if (!has_pid &&
+        (name_len != process.len || !is_letter(process.ptr[0]) || (host.ptr[0] >= 'A' && host.ptr[0] <= 'Z')))
         return false;
     wrapper_add_name(wrapper, host);
     wrapper_add_name(wrapper, process);
@@ -103,7 +105,7 @@ static bool take_timestamp(struct span *text, struct wrapper *wrapper)
 {
     struct span rest = *text;
     struct date date;
-    if (!date_take(&rest, &date) || (rest.len > 0 && !span_take(&rest, " ")))
+    if (!date_take(&rest, &date) || !span_take(&rest, " "))
         return false;
     wrapper->date = date;
     *text = rest;
