@@ -87,7 +87,7 @@ bool judge_heap_full(const struct judge *judge, const struct event *event, struc
     }
     if (!(stayed >= FULL_HEAP_SHARE * capacity))
         return false;
-    row_set(row, REASON_HEAP_FULL, BASIS_LIVE_SET, stayed, capacity);
+    row_set(row, REASON_HEAP_FULL, BASIS_LIVE_SET, stayed, fmax(stayed, capacity));
     return true;
 }
 

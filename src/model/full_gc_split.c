@@ -3,7 +3,7 @@
 #include "model/full_gc_judge.h"
 
 static const double FULL_EDEN_SHARE = 0.9; /* a TLAB's unused end counts as free in some logs */
-static const double FULL_OLD_SHARE = 0.99;
+static const double FULL_OLD_SHARE = 0.99, ORDINARY_OBJECT_BYTES = 64 * KB;
 static const double FORECAST_TOLERANCE = 0.9; /* sizes in K, and promotions that the log hides */
 
 /* With the default split, a full eden and an old that cannot take it are at least this much of the heap. */
@@ -119,6 +119,16 @@ static void set_large_allocation(const struct scene *scene, struct full_gc *row)
     row_set(row, REASON_LARGE_ALLOCATION, BASIS_LARGE_OBJECT, scene->eden_free_bytes, scene->old_free_bytes);
 }
 
+/* Eden had room for ordinary objects, and more went straight into old afterwards than it had had free. */
+static bool made_room_for_large_object(const struct run *run, const struct scene *scene)
+{
+    if (!(scene->eden_free_bytes > ORDINARY_OBJECT_BYTES) || scene->full == array_last(&run->events))
+        return false;
+    struct generations next = heap_generations(run, scene->full + 1);
+    double old_bytes = scene->full[1].kind == EVENT_SAMPLE ? next.old_after_bytes : next.old_before_bytes;
+    return old_bytes - scene->sizes->old_after_bytes > scene->old_free_bytes;
+}
+
 static void judge_parallel(const struct judge *judge, const struct scene *scene, struct full_gc *row)
 {
     unsigned cause = scene->full->cause;
@@ -126,7 +136,7 @@ static void judge_parallel(const struct judge *judge, const struct scene *scene,
     if (cause == CAUSE_ERGONOMICS || cause == NAME_NONE || cause == CAUSE_GC_LOCKER) {
         if (after_young || scene->eden_full || cause != NAME_NONE)
             judge_forecast(judge, scene, after_young, cause == CAUSE_ERGONOMICS, row);
-    } else if (after_young) {
+    } else if (after_young || made_room_for_large_object(judge->run, scene)) {
         set_large_allocation(scene, row);
     } else {
         /* JDK 25 logs a skipped young GC as an allocation failure. */

@@ -13,6 +13,12 @@ struct telling {
 
 #define SIZE(bytes) units_bytes(bytes).text
 
+/* A size of the whole heap, with no more digits than the log has. */
+static struct label heap_size(const struct event *event, double bytes)
+{
+    return (event->flags & EVENT_HEAP_IN_MB) != 0 && bytes < GB ? units_label("%.0fM", bytes / MB) : units_bytes(bytes);
+}
+
 static void tell_cause(const struct telling *t)
 {
     static const struct {
@@ -132,19 +138,19 @@ static void tell_shortage(const struct telling *t, const char *what)
 {
     text_addf(t->out, "%s", what);
     if (!isnan(t->room_bytes))
-        text_addf(t->out, ", with %s of %s in use", SIZE(t->need_bytes - t->room_bytes), SIZE(t->need_bytes));
+        text_addf(t->out, ", with %s of %s in use", heap_size(t->event, t->need_bytes - t->room_bytes).text, heap_size(t->event, t->need_bytes).text);
     text_addf(t->out, ".");
 }
 
 static void tell_in_cycle(const struct telling *t)
 {
     if (isnan(t->room_bytes))
-        text_addf(t->out, "Old ran out of room while CMS was still collecting it.");
+        text_addf(t->out, "Old had too little room for what had to go there.");
     else
-        text_addf(t->out, "Old was down to %s free, too little, while CMS was still collecting it.",
-                  SIZE(t->room_bytes));
-    if (t->row->evidence != NO_EVENT)
-        tell_open_cycle(t);
+        text_addf(t->out, "Old had %s free, too little for what had to go there.", SIZE(t->room_bytes));
+    if (t->row->evidence == NO_EVENT)
+        text_addf(t->out, " CMS was still collecting it.");
+    tell_open_cycle(t);
 }
 
 static void tell_humongous(const struct telling *t)
@@ -305,6 +311,5 @@ void full_gc_explain(const struct replay *replay, const struct full_gc *row, str
         text_addf(out, " It freed too little, and went on as a full collection.");
     if (reason_info(row->reason)->family != FAMILY_METASPACE && row->basis != BASIS_LIVE_SET &&
         amount_known(event->heap_before_kb) && amount_known(event->heap_after_kb))
-        text_addf(out, " The heap went from %s to %s.", SIZE(amount_bytes(event->heap_before_kb)),
-                  SIZE(amount_bytes(event->heap_after_kb)));
+        text_addf(out, " The heap went from %s to %s.", heap_size(event, amount_bytes(event->heap_before_kb)).text, heap_size(event, amount_bytes(event->heap_after_kb)).text);
 }

@@ -53,21 +53,25 @@ static double promoted_before_full_gc(const struct run *run, const struct event 
 static void track_promotion(struct heap_tracker *tracker, const struct event *event, const struct generations *sizes)
 {
     const struct run *run = tracker->run;
-    enum collector collector = run->jvm.collector;
+    bool parallel = run->jvm.collector == COLLECTOR_PARALLEL;
+    /* Newer Serial averages what a Full GC adds to old, in place of the young GC before. */
+    bool averages_full_gcs = !parallel && run->jvm.min_version >= 23;
     double promoted = sizes->old_after_bytes - sizes->old_before_bytes;
 
-    if (event->kind == EVENT_FULL) {
+    if (event->kind == EVENT_YOUNG) {
+        if ((event->flags & EVENT_PROMOTION_FAILED) != 0 && (parallel || averages_full_gcs))
+            return;
+    } else if (event->kind != EVENT_FULL || parallel) {
+        return;
+    } else if (!averages_full_gcs) {
         bool paired = event > run->events.items && event[-1].kind == EVENT_YOUNG &&
                       !amount_known(run_detail(run, event - 1)->young.before_kb);
-        if (collector == COLLECTOR_PARALLEL || !(paired || (event->flags & EVENT_BEGAN_YOUNG) != 0))
+        if (!paired && (event->flags & EVENT_BEGAN_YOUNG) == 0)
             return;
         promoted = promoted_before_full_gc(run, event, sizes);
-    } else if (event->kind != EVENT_YOUNG ||
-               (collector == COLLECTOR_PARALLEL && (event->flags & EVENT_PROMOTION_FAILED) != 0)) {
-        return;
     }
     if (!isnan(promoted))
-        promotion_sample(&tracker->promotion, collector, promoted > 0 ? promoted : 0);
+        promotion_sample(&tracker->promotion, run->jvm.collector, promoted > 0 ? promoted : 0);
     else if (event == array_last(&run->events) || event[1].kind != EVENT_FULL || event->kind == EVENT_FULL)
         tracker->promotion_whole = false;
 }

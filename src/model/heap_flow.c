@@ -98,9 +98,10 @@ static const struct event *next_collection(const struct run *run, const struct e
     return NULL;
 }
 
-static void set_live(struct heap_step *step, double bytes, enum live_quality quality)
+static void set_live(struct heap_step *step, const struct event *event, double bytes, enum live_quality quality)
 {
-    step->live_bytes = bytes;
+    bool cut_short = quality == LIVE_UPPER_BOUND && (event->flags & EVENT_HEAP_IN_MB) != 0;
+    step->live_bytes = cut_short ? bytes + MB : bytes;
     step->live = isnan(bytes) ? LIVE_UNKNOWN : quality;
 }
 
@@ -108,15 +109,15 @@ static void set_live(struct heap_step *step, double bytes, enum live_quality qua
 static void find_live_point(struct heap_cursor *cursor, const struct event *event, double after, struct heap_step *step)
 {
     if (event->kind == EVENT_FULL) {
-        set_live(step, after, LIVE_EXACT);
+        set_live(step, event, after, LIVE_EXACT);
         cursor->cycle_ended = false;
     } else if (event->kind == EVENT_DEGENERATED && (event->flags & EVENT_MINOR) == 0) {
-        set_live(step, after, (event->flags & EVENT_UPGRADED) != 0 ? LIVE_EXACT : LIVE_UPPER_BOUND);
+        set_live(step, event, after, (event->flags & EVENT_UPGRADED) != 0 ? LIVE_EXACT : LIVE_UPPER_BOUND);
     } else if (event->kind == EVENT_MIXED || (event->kind == EVENT_YOUNG && cursor->cycle_ended)) {
         const struct event *next = next_collection(cursor->run, event);
         bool goes_on = next != NULL ? next->kind != EVENT_YOUNG : (event->flags & EVENT_PREPARES_MIXED) != 0;
         if (!goes_on) {
-            set_live(step, after, LIVE_UPPER_BOUND);
+            set_live(step, event, after, LIVE_UPPER_BOUND);
             cursor->cycle_ended = false;
         }
     }
@@ -193,9 +194,9 @@ static bool step_cycle(struct heap_cursor *cursor, const struct event *event, st
     if (isnan(after))
         return false;
     if ((event->flags & EVENT_MINOR) == 0 && amount_known(found->live_kb))
-        set_live(step, amount_bytes(found->live_kb), LIVE_EXACT);
+        set_live(step, event, amount_bytes(found->live_kb), LIVE_EXACT);
     else if ((event->flags & EVENT_MINOR) == 0)
-        set_live(step, after, LIVE_UPPER_BOUND);
+        set_live(step, event, after, LIVE_UPPER_BOUND);
 
     /* Minor cycles run inside a major one, whose young half frees memory between them. */
     double id_step = amount_value(event->gc_id) - amount_value(cursor->cycle_id);
@@ -241,7 +242,7 @@ static bool step_counters(struct heap_cursor *cursor, const struct event *event,
     } else if (full_gcs > 0) {
         /* A full old generation may have left live objects in eden. */
         bool overflowed = old_bytes > 0.98 * amount_bytes(to->old.capacity_after_kb);
-        set_live(step, overflowed ? amount_bytes(event->heap_after_kb) : old_bytes, LIVE_UPPER_BOUND);
+        set_live(step, event, overflowed ? amount_bytes(event->heap_after_kb) : old_bytes, LIVE_UPPER_BOUND);
     } else if (full_gcs == 0 && young_gcs == 0) {
         step->direct_bytes = old_rise;
         step->allocated_bytes = sampled_allocation(from, to, 0) + known_or(old_rise, 0);

@@ -58,6 +58,14 @@ static void print_item(struct story *story, const char *time, const char *id, en
     text_clear(&story->text);
 }
 
+static void print_entry(struct story *story, const struct entry *entry)
+{
+    entry_word(story->replay, entry, &story->text);
+    print_item(story, event_time_label(story->replay->run, entry->event).text, event_id_label(entry->event).text,
+               entry->kind == ENTRY_MARKER ? STYLE_CRITICAL : STYLE_STRONG);
+    story->last_shown_sort = sort_of(entry);
+}
+
 static void word_folded(struct story *story, const struct sort *sort)
 {
     static const char *const nouns[] = { "more Full GC", "more degenerated GC", "more stall" };
@@ -81,25 +89,35 @@ static void word_folded(struct story *story, const struct sort *sort)
                   event_title(story->replay->run, entry->event));
 }
 
-static void flush_folded(struct story *story)
+static void print_folded(struct story *story, const struct sort *sort, bool like_the_last, bool with_end)
 {
     const struct run *run = story->replay->run;
+    text_addf(&story->text, "... and ");
+    if (like_the_last)
+        text_addf(&story->text, "%s more like it", units_count(sort->folded_count).text);
+    else
+        word_folded(story, sort);
+    if (with_end && run->clock != RUN_CLOCK_NONE)
+        text_addf(&story->text, ", up to %s", event_time_label(run, story->last_folded).text);
+    if (sort->folded_ms > 0)
+        text_addf(&story->text, ": %s in all", units_duration(sort->folded_ms).text);
+    if (sort->folded_count > 1 && sort->longest != NULL && amount_known(sort->longest->gc_id))
+        text_addf(&story->text, ", the longest %s at %s", units_duration(sort->longest_ms).text,
+                  event_id_label(sort->longest).text);
+    text_addf(&story->text, ".");
+    print_item(story, "", "", STYLE_PLAIN);
+    story->has_folded = true;
+}
+
+static void flush_folded(struct story *story)
+{
+    bool alone = story->folding.count == 1;
     array_each (index, &story->folding) {
         struct sort *sort = &story->sorts[*index];
-        text_addf(&story->text, "... and ");
-        if (story->folding.count == 1 && *index == story->last_shown_sort)
-            text_addf(&story->text, "%s more like it", units_count(sort->folded_count).text);
+        if (alone && sort->folded_count == 1)
+            print_entry(story, &sort->first_folded);
         else
-            word_folded(story, sort);
-        if (index == array_last(&story->folding) && run->clock != RUN_CLOCK_NONE)
-            text_addf(&story->text, ", up to %s", event_time_label(run, story->last_folded).text);
-        if (sort->folded_ms > 0)
-            text_addf(&story->text, ": %s in all", units_duration(sort->folded_ms).text);
-        if (sort->folded_count > 1 && sort->longest != NULL && amount_known(sort->longest->gc_id))
-            text_addf(&story->text, ", the longest %s at %s", units_duration(sort->longest_ms).text,
-                      event_id_label(sort->longest).text);
-        text_addf(&story->text, ".");
-        print_item(story, "", "", STYLE_PLAIN);
+            print_folded(story, sort, alone && *index == story->last_shown_sort, index == array_last(&story->folding));
         *sort = (struct sort){ .total = sort->total, .seen = sort->seen };
     }
     story->folding.count = 0;
@@ -120,7 +138,6 @@ static void fold(struct story *story, size_t index, const struct entry *entry)
         sort->longest = entry->event;
     }
     story->last_folded = entry->event;
-    story->has_folded = true;
 }
 
 /* Counts the entries of each sort, and sizes the columns for the last, which has the widest labels. */
@@ -149,10 +166,7 @@ static void print_entries(struct story *story, struct entry_reader reader, bool 
             continue;
         }
         flush_folded(story);
-        entry_word(story->replay, &entry, &story->text);
-        print_item(story, event_time_label(story->replay->run, entry.event).text, event_id_label(entry.event).text,
-                   entry.kind == ENTRY_MARKER ? STYLE_CRITICAL : STYLE_STRONG);
-        story->last_shown_sort = index;
+        print_entry(story, &entry);
     }
 }
 

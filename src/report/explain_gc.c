@@ -124,7 +124,11 @@ void explain_gc(struct terminal *terminal, const struct analysis *analysis, stru
     const struct run *run = analysis->run;
     explain_heading(terminal, run);
     for (size_t i = run->window.first_event; i < run->window.end_event; i++) {
-        if (has_id(&run->events.items[i], gc_id))
+        const struct event *event = &run->events.items[i];
+        /* G1 numbers a cycle apart from the pause that starts it. */
+        bool started_by_it = i > 0 && event->kind == EVENT_CYCLE_START && has_id(event - 1, gc_id) &&
+                             (event[-1].flags & EVENT_STARTS_CYCLE) != 0;
+        if (has_id(event, gc_id) || started_by_it)
             print_event(terminal, &analysis->replay, i);
     }
 }

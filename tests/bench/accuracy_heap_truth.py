@@ -6,7 +6,7 @@ JDK 8 has no such logging in a product build, so there the truth is its own mark
 import re
 from dataclasses import dataclass
 
-DEBUG_TAGS = "gc=trace,ergo=trace,gc+ergo=trace,gc+ergo+heap=debug,gc+promotion,gc+start,gc+heap"
+DEBUG_TAGS = "gc=trace,ergo=trace,gc+ergo=trace,gc+ergo+heap=debug,gc+promotion=trace,gc+start,gc+heap"
 NO_ROOM_FOR_PROMOTION = frozenset({"promotion-forecast", "old-full"})
 NO_FREE_REGION = frozenset({"allocation-outran-gc", "old-full"})
 CROWDED_SHARE = 0.8
@@ -18,7 +18,7 @@ _REQUESTED = {
 }
 _FULL_END = re.compile(r"^.*Pause Full(?: \((.*)\))? \d+M->(\d+)M\((\d+)M\) [\d.]+ms$", re.MULTILINE)
 _YOUNG_END = re.compile(r"^.*Pause Young.*ms$", re.MULTILINE)
-_LEGACY_RECORD = re.compile(r"^[\d.]+: \[(?:Full )?GC(?:.*\n(?![\d.]+: ))*.*", re.MULTILINE)
+_LEGACY_START = re.compile(r"^(?=[\d.]+: \[(?:Full GC|GC(?! concurrent)))", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -40,20 +40,21 @@ def _last(pattern: str, text: str) -> re.Match[str] | None:
     return next(reversed(list(re.finditer(pattern, text))), None)
 
 
-def _serial(lines: str) -> Truth:
-    """For CMS too, outside a cycle."""
-    if "Concurrent mode failure" in lines:
-        return Truth(frozenset({"concurrent-mode-failure"}))
+def _serial(lines: str, build: Build) -> Truth:
+    """For CMS too. Whatever makes it fall back during a cycle is a concurrent mode failure as well."""
+    in_cycle = {"concurrent-mode-failure"} if "Concurrent mode failure" in lines else set()
     if "Promotion failed" in lines:
-        return Truth(frozenset({"promotion-failure"}))
+        return Truth(frozenset({"promotion-failure"} | in_cycle))
     if "_capacity_at_prologue" in lines:
         return Truth(frozenset({"heap-growth"}))
+    if "because free()" in lines:  # tested first, so it hides an expansion
+        return Truth(frozenset({"old-full", *(["heap-growth"] if build.grows else [])}))
     test = re.search(r"promo attempt is not safe: available\(\d+\) < av_promo\((\d+)\), max_promo\((\d+)\)", lines)
     if test:
-        return Truth(NO_ROOM_FOR_PROMOTION, min(int(test[1]), int(test[2])))
-    if "partial may fail" in lines or "not safe" in lines or "because free()" in lines:
-        return Truth(NO_ROOM_FOR_PROMOTION)
-    return Truth(frozenset({"large-allocation"}))
+        return Truth(NO_ROOM_FOR_PROMOTION | in_cycle, min(int(test[1]), int(test[2])))
+    if "partial may fail" in lines or "not safe" in lines:
+        return Truth(NO_ROOM_FOR_PROMOTION | in_cycle)
+    return Truth(frozenset({"large-allocation"} | in_cycle))
 
 
 def _parallel(lines: str, build: Build) -> Truth:
@@ -97,7 +98,7 @@ def unified_truths(debug_log: str, build: Build) -> list[Truth]:
         elif build.collector == "g1":
             truth = _g1(lines) or truths[-1]  # a second attempt for the same request
         else:
-            truth = _parallel(lines, build) if build.collector == "parallel" else _serial(lines)
+            truth = _parallel(lines, build) if build.collector == "parallel" else _serial(lines, build)
         crowded = int(end[2]) >= CROWDED_SHARE * int(end[3])
         truths.append(Truth(truth.reasons | ({"heap-full"} if crowded else set()), truth.forecast_bytes))
     return truths
@@ -118,12 +119,11 @@ def _legacy_reasons(record: str, earlier: str, build: Build) -> set[str]:
 def legacy_truths(log: str, build: Build) -> list[Truth]:
     truths = []
     records = ["", ""]
-    for record in _LEGACY_RECORD.findall(log):
-        if re.search(r"\[Full GC|\[Tenured|\[CMS(?![- ])", record):
+    for record in _LEGACY_START.split(log)[1:]:
+        if re.search(r"\[Full GC|\[Tenured|\[CMS(?!-)", record):
             asked = {reason for cause, reason in _REQUESTED.items() if f"({cause})" in record}
             heap = re.findall(r"->([\d.]+)[KM]\(([\d.]+)[KM]\)", record.split("[Metaspace")[0])[-1]
             crowded = {"heap-full"} if float(heap[0]) >= CROWDED_SHARE * float(heap[1]) else set()
             truths.append(Truth(frozenset(asked or _legacy_reasons(record, "".join(records[-2:]), build) | crowded)))
-        if "[GC concurrent" not in record:
-            records.append(record)
+        records.append(record)
     return truths

@@ -41,8 +41,8 @@ static void shows_one_collection(void **state)
 {
     (void)state; /* ParOldGen: 25073K(44032K)->34405K(44032K) */
     const char *young = explained("$FIXTURES/jdk21-parallel-old-fills.log --gc 2");
-    assert_contains(young, "Young GC, 5.39 ms");
-    assert_contains(young, "9.11M was promoted");
+    assert_contains(young, "Young GC, 5.4 ms");
+    assert_contains(young, "9.1M was promoted");
     assert_contains(young, "old 24.5M 33.6M 43.0M");
     assert_lacks(young, "GC(3)");
 

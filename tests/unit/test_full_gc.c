@@ -54,10 +54,10 @@ static void explanations_give_the_logs_numbers(void **state)
     (void)state;
     /* Old was at 34405K of 44032K. */
     const struct replay *replay = replay_of(fixture_path("jdk21-parallel-old-fills.log"));
-    assert_contains(explanation(replay, &replay->full_gcs.full.items[0]), "old had 9.40M free");
+    assert_contains(explanation(replay, &replay->full_gcs.full.items[0]), "old had 9.4M free");
     /* Tenured: 5245K(5504K)->7423K(12376K) */
     replay = replay_of(fixture_path("jdk17-serial-heap-grows.log"));
-    assert_contains(explanation(replay, &replay->full_gcs.full.items[0]), "old grew to 7.25M / 0.6 = 12.1M");
+    assert_contains(explanation(replay, &replay->full_gcs.full.items[0]), "old grew to 7.2M / 0.6 = 12.1M");
 }
 
 static void a_full_gc_without_cause_or_shortage_is_unexplained(void **state)
