@@ -8,7 +8,8 @@ static double capacity_bytes(const struct judge *judge, const struct event *even
 {
     /* A Full GC may shrink the heap, so the pause before it has the capacity that ran out. */
     double earlier = judge->pause != NULL ? amount_bytes(judge->pause->heap_capacity_kb) : NAN;
-    return fmax(earlier, amount_bytes(event->heap_capacity_kb));
+    double committed = fmax(earlier, amount_bytes(event->heap_capacity_kb));
+    return fmax(amount_bytes(event->heap_before_kb) > committed ? NAN : committed, judge->heap->replay->max_bytes);
 }
 
 static bool evacuation_failed(const struct event *pause)
@@ -24,14 +25,15 @@ void judge_g1(const struct judge *judge, const struct event *event, struct full_
     bool crowded = used >= CROWDED_SHARE * capacity;
     bool failed = evacuation_failed(lead) || (lead != NULL && evacuation_failed(judge->before_that) &&
                                               pauses_adjoin(run, judge->before_that, lead));
-    /* Without a cause (JDK 7) it may be System.gc(), unless the heap had run out. */
-    if (event->cause == NAME_NONE && !failed && !crowded)
+    /* Without a cause (JDK 7) it may be System.gc() however full the heap is, unless the pause before it failed. */
+    bool retried = lead != NULL && lead->kind == EVENT_FULL && reason_info(judge->last.reason)->family == FAMILY_HEAP;
+    if (event->cause == NAME_NONE && !failed && !retried)
         return;
 
     row->evidence = judge_index(judge, judge->open_cycle);
     if (judge_heap_full(judge, event, row))
         return;
-    if (lead != NULL && lead->kind == EVENT_FULL && reason_info(judge->last.reason)->family == FAMILY_HEAP)
+    if (retried)
         row_set(row, judge->last.reason, BASIS_RETRY, NAN, NAN);
     else if (event->cause == CAUSE_G1_HUMONGOUS || (lead != NULL && lead->cause == CAUSE_G1_HUMONGOUS))
         row_set(row, REASON_HUMONGOUS_ALLOCATION, BASIS_HUMONGOUS,
@@ -45,7 +47,7 @@ void judge_g1(const struct judge *judge, const struct event *event, struct full_
 
 void judge_shenandoah(const struct judge *judge, const struct event *event, struct full_gc *row)
 {
-    double capacity = fmax(capacity_bytes(judge, event), judge->heap->replay->max_bytes);
+    double capacity = capacity_bytes(judge, event);
     double used = amount_bytes(event->heap_before_kb);
     /* Its Full GCs have no cause in the log unless a trigger line gave one, so the heap has to show the shortage. */
     bool failed = event->kind == EVENT_DEGENERATED || event->cause == CAUSE_ALLOCATION_FAILURE ||

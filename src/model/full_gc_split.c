@@ -25,6 +25,12 @@ static bool only_totals(const struct generations *sizes)
     return isnan(sizes->old_before_bytes + sizes->young_before_bytes);
 }
 
+/* Parallel resizes old a little at most Full GCs. One was needed for growth if that did more than collecting did. */
+static bool had_to_grow(double capacity_bytes, double grown_bytes, double used_bytes, double left_bytes)
+{
+    return grown_bytes > 1.05 * capacity_bytes && grown_bytes - capacity_bytes > used_bytes - left_bytes;
+}
+
 static struct scene scene_of(const struct judge *judge, const struct event *event, const struct generations *sizes)
 {
     const struct run *run = judge->run;
@@ -95,13 +101,14 @@ static void judge_forecast(const struct judge *judge, const struct scene *scene,
     bool holds = full || need >= FORECAST_TOLERANCE * scene->room_bytes;
     /* No forecast can be over what young holds. */
     bool possible = isnan(need) && (after_young || sizes->young_before_bytes >= scene->room_bytes);
-    double grown_room = sizes->old_capacity_bytes - sizes->old_before_bytes;
-    bool only_grew = judge->run->jvm.collector == COLLECTOR_PARALLEL && scene->old_grew &&
-                     (need <= grown_room || sizes->old_after_bytes >= 0.9 * sizes->old_before_bytes) &&
-                     scene->room_bytes == scene->old_free_bytes;
+    bool only_grew = judge->run->jvm.collector == COLLECTOR_PARALLEL && scene->room_bytes == scene->old_free_bytes &&
+                     had_to_grow(scene->old_capacity_bytes, sizes->old_capacity_bytes, sizes->old_before_bytes,
+                                 sizes->old_after_bytes);
 
     if (!holds && !proven && !(possible && scene->full->cause != NAME_NONE))
-        row_set(row, REASON_UNEXPLAINED, isnan(need) || scene->full->cause == NAME_NONE ? BASIS_NONE : BASIS_NO_TEST_HOLDS, need, scene->room_bytes);
+        row_set(row, REASON_UNEXPLAINED,
+                isnan(need) || scene->full->cause == NAME_NONE ? BASIS_NONE : BASIS_NO_TEST_HOLDS, need,
+                scene->room_bytes);
     else if (only_grew)
         row_set(row, REASON_HEAP_GROWTH, BASIS_COMMITTED_FULL, need > scene->room_bytes ? need : NAN,
                 scene->room_bytes);
@@ -120,12 +127,14 @@ static void set_large_allocation(const struct scene *scene, struct full_gc *row)
 }
 
 /* Eden had room for ordinary objects, and more went straight into old afterwards than it had had free. */
-static bool made_room_for_large_object(const struct run *run, const struct scene *scene)
+static bool made_room_for_large_object(const struct judge *judge, const struct scene *scene)
 {
-    if (!(scene->eden_free_bytes > ORDINARY_OBJECT_BYTES) || scene->full == array_last(&run->events))
+    const struct run *run = judge->run;
+    if (!(scene->eden_free_bytes > ORDINARY_OBJECT_BYTES))
         return false;
-    struct generations next = heap_generations(run, scene->full + 1);
-    double old_bytes = scene->full[1].kind == EVENT_SAMPLE ? next.old_after_bytes : next.old_before_bytes;
+    if (scene->full == array_last(&run->events) || scene->full[1].kind > EVENT_FULL)
+        return judge->last.reason == REASON_LARGE_ALLOCATION;
+    double old_bytes = heap_generations(run, scene->full + 1).old_before_bytes;
     return old_bytes - scene->sizes->old_after_bytes > scene->old_free_bytes;
 }
 
@@ -136,7 +145,7 @@ static void judge_parallel(const struct judge *judge, const struct scene *scene,
     if (cause == CAUSE_ERGONOMICS || cause == NAME_NONE || cause == CAUSE_GC_LOCKER) {
         if (after_young || scene->eden_full || cause != NAME_NONE)
             judge_forecast(judge, scene, after_young, cause == CAUSE_ERGONOMICS, row);
-    } else if (after_young || made_room_for_large_object(judge->run, scene)) {
+    } else if (after_young || made_room_for_large_object(judge, scene)) {
         set_large_allocation(scene, row);
     } else {
         /* JDK 25 logs a skipped young GC as an allocation failure. */
@@ -180,10 +189,10 @@ static void judge_from_totals(const struct judge *judge, const struct scene *sce
     const struct event *earlier = young == judge->pause ? judge->before_that : judge->pause;
     double before = amount_bytes(event->heap_before_kb), capacity = amount_bytes(event->heap_capacity_kb);
     double old_capacity = earlier != NULL ? amount_bytes(earlier->heap_capacity_kb) : NAN;
-    bool freed_little = amount_bytes(event->heap_after_kb) >= 0.9 * before;
+    bool grew = had_to_grow(old_capacity, capacity, before, amount_bytes(event->heap_after_kb));
     bool forced = event->cause == CAUSE_ALLOCATION_FAILURE || event->cause == CAUSE_ERGONOMICS;
 
-    if (forced && freed_little && capacity > 1.2 * old_capacity)
+    if (forced && grew && capacity > 1.2 * old_capacity)
         row_set(row, REASON_HEAP_GROWTH, BASIS_OLD_EXPANDED, capacity, old_capacity);
     else if (event->cause == CAUSE_ERGONOMICS)
         row_set(row, REASON_PROMOTION_FORECAST, young != NULL ? BASIS_AFTER_YOUNG : BASIS_SKIPPED_YOUNG, NAN, NAN);
@@ -234,7 +243,7 @@ void judge_sample(const struct judge *judge, const struct event *event, struct f
     bool split = judge->run->jvm.collector != COLLECTOR_G1; /* G1's old is committed as it is needed */
 
     if (split && (used_pct >= 95 || promotion_padded_bytes(&judge->sampled_promotion) >= room)) {
-        if (grown > capacity && amount_bytes(to->old.after_kb) >= 0.9 * used)
+        if (had_to_grow(capacity, grown, used, amount_bytes(to->old.after_kb)))
             row_set(row, REASON_HEAP_GROWTH, BASIS_SAMPLED_GROWTH, grown, capacity);
         else
             row_set(row, REASON_OLD_FULL, BASIS_SAMPLED_OLD_FULL, capacity, room);

@@ -59,7 +59,8 @@ static void tell_forecast(const struct telling *t)
     else
         text_addf(t->out, "A young GC was due, but its promotion was forecast");
     if (!isnan(t->need_bytes))
-        text_addf(t->out, " at %s and old had %s free.", SIZE(t->need_bytes), SIZE(t->room_bytes));
+        text_addf(t->out, " at %s%s and old had %s free.", t->run->jvm.collector == COLLECTOR_CMS ? "about " : "",
+                  SIZE(t->need_bytes), SIZE(t->room_bytes));
     else if (!isnan(t->room_bytes))
         text_addf(t->out, " at more than the %s that old had free.", SIZE(t->room_bytes));
     else
@@ -68,7 +69,9 @@ static void tell_forecast(const struct telling *t)
 
 static void tell_old_full(const struct telling *t)
 {
-    if (!isnan(t->room_bytes))
+    if (t->room_bytes <= 2 * KB)
+        text_addf(t->out, "All %s of old was in use, so a young GC could promote nothing.", SIZE(t->need_bytes));
+    else if (!isnan(t->room_bytes))
         text_addf(t->out, "Old had only %s free of %s, too little for what a young GC promotes.", SIZE(t->room_bytes),
                   SIZE(t->need_bytes));
     else
@@ -111,6 +114,13 @@ static void tell_committed_full(const struct telling *t)
               SIZE(heap_generations(t->run, t->event).old_capacity_bytes));
 }
 
+static void tell_uncommitted(const struct telling *t)
+{
+    double committed = heap_generations(t->run, t->event).old_capacity_bytes, most = t->replay->heap.old_max_bytes;
+    if (t->run->jvm.collector == COLLECTOR_PARALLEL && t->run->jvm.min_version < 21 && most > 1.2 * committed)
+        text_addf(t->out, " Only committed space counts, though old may grow to %s.", SIZE(most));
+}
+
 static void tell_large_object(const struct telling *t)
 {
     text_addf(t->out, "One object was too large for ");
@@ -138,7 +148,8 @@ static void tell_shortage(const struct telling *t, const char *what)
 {
     text_addf(t->out, "%s", what);
     if (!isnan(t->room_bytes))
-        text_addf(t->out, ", with %s of %s in use", heap_size(t->event, t->need_bytes - t->room_bytes).text, heap_size(t->event, t->need_bytes).text);
+        text_addf(t->out, ", with %s of %s in use", heap_size(t->event, t->need_bytes - t->room_bytes).text,
+                  heap_size(t->event, t->need_bytes).text);
     text_addf(t->out, ".");
 }
 
@@ -212,7 +223,7 @@ static void tell_unexplained(const struct telling *t)
         text_addf(t->out, "By the replay, old had room: %s free for a promotion forecast at %s.", SIZE(t->room_bytes),
                   SIZE(t->need_bytes));
     else
-        text_addf(t->out, "Neither the heap nor metaspace shows a shortage that would force it.");
+        text_addf(t->out, "The log shows no failed allocation or other shortage that forced it.");
     if (t->event->cause == NAME_NONE && t->row->basis != BASIS_SAMPLED_NOTHING)
         text_addf(t->out, " It has no logged cause, and may be a call of System.gc().");
 }
@@ -235,6 +246,7 @@ static void tell_basis(const struct telling *t)
     case BASIS_SKIPPED_YOUNG:
     case BASIS_AFTER_YOUNG:
         tell_forecast(t);
+        tell_uncommitted(t);
         break;
     case BASIS_FORECAST_MISSED:
         text_addf(t->out, "The JVM expected the next promotion to exceed the %s that old had free.",
@@ -243,6 +255,7 @@ static void tell_basis(const struct telling *t)
         break;
     case BASIS_OLD_FULL:
         tell_old_full(t);
+        tell_uncommitted(t);
         break;
     case BASIS_PROMOTION:
         tell_promotion(t);
@@ -311,5 +324,6 @@ void full_gc_explain(const struct replay *replay, const struct full_gc *row, str
         text_addf(out, " It freed too little, and went on as a full collection.");
     if (reason_info(row->reason)->family != FAMILY_METASPACE && row->basis != BASIS_LIVE_SET &&
         amount_known(event->heap_before_kb) && amount_known(event->heap_after_kb))
-        text_addf(out, " The heap went from %s to %s.", heap_size(event, amount_bytes(event->heap_before_kb)).text, heap_size(event, amount_bytes(event->heap_after_kb)).text);
+        text_addf(out, " The heap went from %s to %s.", heap_size(event, amount_bytes(event->heap_before_kb)).text,
+                  heap_size(event, amount_bytes(event->heap_after_kb)).text);
 }

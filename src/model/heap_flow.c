@@ -62,9 +62,10 @@ double heap_full_gcs_between(const struct run *run, const struct event *earlier,
     /* CMS on JDK 8 adds its marking pauses to FGC, and Shenandoah, which has no eden, the phases of its cycles. */
     const struct detail *detail = run_detail(run, later);
     bool has_eden = amount_value(detail->eden.capacity_after_kb) > 0 || amount_value(to->young_count) > 0;
-    bool counts_only_full =
-        collector == COLLECTOR_SERIAL || collector == COLLECTOR_PARALLEL || collector == COLLECTOR_G1 ||
-        (collector != COLLECTOR_SHENANDOAH && (amount_known(to->concurrent_count) || (run->jvm.min_version > 8 && has_eden)));
+    bool counts_only_full = collector == COLLECTOR_SERIAL || collector == COLLECTOR_PARALLEL ||
+                            collector == COLLECTOR_G1 ||
+                            (collector != COLLECTOR_SHENANDOAH &&
+                             (amount_known(to->concurrent_count) || (run->jvm.min_version > 8 && has_eden)));
     double count = rise(amount_value(from->full_count), amount_value(to->full_count), 0);
     return counts_only_full || count == 0 ? count : NAN;
 }

@@ -32,10 +32,12 @@ struct heap_geometry heap_geometry_at(const struct run *run, const struct event 
 }
 
 /* Before JDK 16 no survivor is logged, but a JVM's first collection for lack of room finds eden full and them empty. */
-static double survivor_beside_full_eden(const struct run *run, const struct event *first, const struct generations *sizes)
+static double survivor_beside_full_eden(const struct run *run, const struct event *first,
+                                        const struct generations *sizes)
 {
     double alignment = heap_alignment_bytes(run->jvm.collector);
-    double rest = sizes->young_capacity_bytes - sizes->young_before_bytes, survivor = floor(rest / alignment) * alignment;
+    double rest = sizes->young_capacity_bytes - sizes->young_before_bytes,
+           survivor = floor(rest / alignment) * alignment;
     bool filled = first->cause == CAUSE_ALLOCATION_FAILURE && rest - survivor <= 4 * KB;
     return filled && survivor > 0 && survivor <= sizes->young_before_bytes ? survivor : NAN;
 }

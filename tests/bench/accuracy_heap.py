@@ -102,7 +102,7 @@ def measure_reasons(gcwhy: Path, work: Path) -> tuple[str, bool]:
     for group, log, row, true in judged_full_gcs(gcwhy, work):
         explained = row["reason"] != "unexplained"
         wrong = explained and row["reason"] not in true.reasons
-        quoted = re.search(r"forecast at ([\d.]+)([BKMG]) and", row["explanation"])
+        quoted = re.search(r"forecast at (?:about )?([\d.]+)([BKMG]) and", row["explanation"])
         checked = quoted is not None and true.forecast_bytes is not None
         close = bool(quoted and true.forecast_bytes
                      and abs(float(quoted[1]) * UNITS[quoted[2]] / true.forecast_bytes - 1) <= 0.05)

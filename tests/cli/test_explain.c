@@ -27,9 +27,10 @@ static void says_where_the_flags_came_from(void **state)
 static void folds_any_number_of_full_gcs(void **state)
 {
     (void)state; /* Two causes take turns, so no entry is like the one before it. */
-    shell("awk 'BEGIN { print \"[0.001s][info][gc] Using Serial\"; for (i = 0; i < 20000; i++) printf \"[%%d.000s][info]"
-          "[gc] GC(%%d) Pause Full (%%s) 9M->1M(61M) 2.000ms\\n\", i + 1, i, i %% 2 ? \"System.gc()\" : \"Diagnostic "
-          "Command\" }' > many.log");
+    shell(
+        "awk 'BEGIN { print \"[0.001s][info][gc] Using Serial\"; for (i = 0; i < 20000; i++) printf \"[%%d.000s][info]"
+        "[gc] GC(%%d) Pause Full (%%s) 9M->1M(61M) 2.000ms\\n\", i + 1, i, i %% 2 ? \"System.gc()\" : \"Diagnostic "
+        "Command\" }' > many.log");
     const char *story = explained("many.log");
     assert_true(strlen(story) < 3000);
     assert_contains(story, "9,996 more Full GCs because code called System.gc()");

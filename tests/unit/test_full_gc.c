@@ -108,6 +108,14 @@ static void a_humongous_request_is_told_from_a_full_heap(void **state)
     assert_int_equal(replay->full_gcs.count_by_reason[REASON_HEAP_FULL], 1);
 }
 
+static void a_crowded_heap_alone_proves_nothing_without_a_cause(void **state)
+{
+    (void)state;
+    const struct replay *replay = replay_of_text("1.000: [GC pause (young) 470M->450M(512M), 0.0100000 secs]\n"
+                                                 "2.000: [Full GC 465M->455M(512M), 1.0000000 secs]\n");
+    assert_int_equal(replay->full_gcs.count_by_reason[REASON_UNEXPLAINED], 1);
+}
+
 static void a_forecast_that_the_replay_misses_is_reported(void **state)
 {
     (void)state; /* The only promotion was 8K, and old has 43M free. */
@@ -132,6 +140,7 @@ int main(void)
         cmocka_unit_test(fgc_proves_nothing_where_it_counts_other_pauses),
         cmocka_unit_test(stalls_and_degenerated_gcs_have_lists_of_their_own),
         cmocka_unit_test(a_humongous_request_is_told_from_a_full_heap),
+        cmocka_unit_test(a_crowded_heap_alone_proves_nothing_without_a_cause),
         cmocka_unit_test(a_forecast_that_the_replay_misses_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
