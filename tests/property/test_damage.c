@@ -1,0 +1,170 @@
+/* Properties that hold for every fixture however it is cut up. The places are random, from a fixed seed: set
+ * GCWHY_SEED for others, and GCWHY_TRIALS for more of them. */
+#include <sys/stat.h>
+
+#include "base/text.h"
+#include "support/timelines.h"
+
+enum { LARGEST_FIXTURE = 128 * 1024 };
+
+struct trial {
+    const char *name;
+    struct span text;
+    const struct run *whole;
+    unsigned short random[3];
+};
+
+static unsigned setting(const char *name, unsigned otherwise)
+{
+    const char *value = getenv(name);
+    return value != NULL ? (unsigned)strtoul(value, NULL, 10) : otherwise;
+}
+
+static size_t random_below(struct trial *trial, size_t limit)
+{
+    return (size_t)nrand48(trial->random) % limit;
+}
+
+/* The start of the line that holds a random byte. */
+static size_t random_line(struct trial *trial)
+{
+    size_t at = random_below(trial, trial->text.len);
+    while (at > 0 && trial->text.ptr[at - 1] != '\n')
+        at--;
+    return at;
+}
+
+static void for_each_fixture(void (*check)(struct trial *))
+{
+    static const char *const patterns[] = { "jdk*.log", "jdk*.jstat" };
+    struct trial trial = { .random = { (unsigned short)setting("GCWHY_SEED", 1) } };
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        for (const char *const *name = fixture_names(patterns[i]); *name != NULL; name++) {
+            trial.name = *name;
+            trial.text = file_contents(fixture_path(*name));
+            if (trial.text.len > LARGEST_FIXTURE)
+                continue;
+            run_list runs = load_runs(fixture_path(*name), 0);
+            assert_int_equal(runs.count, 1);
+            trial.whole = runs.items[0];
+            for (unsigned count = setting("GCWHY_TRIALS", 4); count > 0; count--)
+                check(&trial);
+            run_list_free(&runs);
+        }
+    }
+}
+
+static void expect_whole(const struct trial *trial, const char *path, const char *what)
+{
+    run_list runs = load_runs(path, 0);
+    if (runs.count != 1)
+        fail_msg("%s: %zu runs", what, runs.count);
+    assert_same_timeline(trial->whole, runs.items[0], what);
+    run_list_free(&runs);
+}
+
+/* JDK 11 logs a pause inside another before the outer one, so a cut between the two leaves the inner one. */
+static bool is_part_of(const struct event *pause, const struct event *whole)
+{
+    if (pause->kind == whole->kind && pause->duration_ns == whole->duration_ns && pause->end_ns == whole->end_ns)
+        return true;
+    return (whole->flags & (EVENT_BEGAN_YOUNG | EVENT_HOLDS_YOUNG)) != 0 && pause->duration_ns <= whole->duration_ns &&
+           pause->end_ns <= whole->end_ns && pause->end_ns >= event_start_ns(whole);
+}
+
+static bool whole_has(const struct run *whole, const struct run *run, const struct event *event)
+{
+    bool is_row = (event->flags & EVENT_COUNTERS) != 0;
+    const struct counters *counters = &run_detail(run, event)->counters;
+    array_each (other, &whole->events) {
+        if (is_row ? other->end_ns == event->end_ns &&
+                         memcmp(counters, &run_detail(whole, other)->counters, sizeof *counters) == 0
+                   : is_part_of(event, other))
+            return true;
+    }
+    return !is_row && !event_is_pause(event);
+}
+
+static void cut_at_a_byte(struct trial *trial)
+{
+    size_t len = random_below(trial, trial->text.len);
+    run_list runs = load_runs(scratch_file("cut.log", (struct span){ trial->text.ptr, len }), 0);
+    if (runs.count > 1)
+        fail_msg("%s cut at byte %zu: %zu runs", trial->name, len, runs.count);
+    array_each (run, &runs)
+        array_each (event, &(*run)->events)
+            if (!whole_has(trial->whole, *run, event))
+                fail_msg("%s cut at byte %zu: a %s at %lld ns that the whole lacks", trial->name, len,
+                         event_kind_id(event->kind), (long long)event->end_ns);
+    run_list_free(&runs);
+}
+
+/* The names are in the wrong order, as those of a ring of files are. Without times there is no other order. */
+static void rotate_at_lines(struct trial *trial)
+{
+    size_t first = random_line(trial), second = random_line(trial);
+    size_t cuts[] = { 0, first < second ? first : second, first < second ? second : first, trial->text.len };
+    if (trial->whole->clock == RUN_CLOCK_NONE || cuts[1] == 0 || cuts[1] == cuts[2])
+        return;
+    static const char *const names[] = { "ring/gc.log.1", "ring/gc.log.0", "ring/gc.log" };
+    mkdir(scratch_path("ring"), 0700);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        scratch_file(names[i], span_between(trial->text.ptr + cuts[i], trial->text.ptr + cuts[i + 1]));
+    expect_whole(trial, scratch_path("ring"),
+                 formatted("%s rotated at bytes %zu and %zu", trial->name, cuts[1], cuts[2]));
+}
+
+static void insert_foreign_lines(struct trial *trial)
+{
+    static const char *const lines[] = {
+        "",
+        "2027-01-02 16:25:24.679  INFO 1 --- [           main] o.s.b.SpringApplication : Started in 1.52 seconds",
+        "[main] WARN Watchdog - a Full GC took 2.5 secs (young), see [GC] in the manual",
+        "[2027-01-02T16:25:24,679][INFO ][o.e.m.j.JvmGcMonitorService] [node-1] [gc][12] overhead, spent [300ms]",
+        "java.lang.IllegalStateException: Pause Young is not allowed here",
+        "\tat com.example.Orders.place(Orders.java:42)",
+        "{\"level\":\"info\",\"event\":\"cache 10M->5M(64M)\"}",
+        "10.0.0.1 - - [02/Jan/2027:16:25:24 +0000] \"GET /heap HTTP/1.1\" 200 512",
+        "]]] [[[ ((( \xff\xfe\x01",
+        "processed 1 2 3 4 5 6",
+    };
+    struct text mixed = { 0 };
+    for (struct span rest = trial->text; rest.len > 0;) {
+        const char *end = memchr(rest.ptr, '\n', rest.len);
+        struct span line = span_between(rest.ptr, end != NULL ? end + 1 : span_end(rest));
+        if (random_below(trial, 4) == 0)
+            text_addf(&mixed, "%s\n", lines[random_below(trial, COUNT_OF(lines))]);
+        text_add(&mixed, line);
+        rest = span_after(rest, line.len);
+    }
+    expect_whole(trial, scratch_file("mixed.log", text_span(&mixed)), formatted("%s with foreign lines", trial->name));
+    text_free(&mixed);
+}
+
+static void a_cut_file_shows_nothing_that_the_whole_lacks(void **state)
+{
+    (void)state;
+    for_each_fixture(cut_at_a_byte);
+}
+
+static void rotation_changes_nothing(void **state)
+{
+    (void)state;
+    for_each_fixture(rotate_at_lines);
+}
+
+static void foreign_lines_change_nothing(void **state)
+{
+    (void)state;
+    for_each_fixture(insert_foreign_lines);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_cut_file_shows_nothing_that_the_whole_lacks),
+        cmocka_unit_test(rotation_changes_nothing),
+        cmocka_unit_test(foreign_lines_change_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
