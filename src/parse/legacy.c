@@ -99,7 +99,7 @@ static void take_concurrent(struct legacy_state *state, enum concurrent_step ste
 {
     if (step == CONCURRENT_ABORT || step == CONCURRENT_OVERFLOW)
         builder_add_marker(builder, step == CONCURRENT_ABORT ? MARKER_MARK_ABORT : MARKER_MARK_OVERFLOW);
-    if (step == CONCURRENT_ABORT || step == CONCURRENT_RESET)
+    if (step == CONCURRENT_ABORT || step == CONCURRENT_SWEPT)
         legacy_end_cycle(state, (struct event){ .flags = step == CONCURRENT_ABORT ? EVENT_ABORTED : 0 }, builder);
 }
 
@@ -156,7 +156,7 @@ static void feed_token(struct legacy_state *state, const struct token *token, co
     case TOKEN_FILE_START:
     case TOKEN_FILE_END:
         if (!builder->line_is_cut || token->kind != TOKEN_FLAGS)
-            legacy_feed_header(state, token, builder->run);
+            legacy_feed_header(state, token, builder);
         break;
     case TOKEN_TRIGGER:
     case TOKEN_UPGRADE:
@@ -199,21 +199,22 @@ static void feed(void *context, const void *record, struct builder *builder)
 }
 
 /* A rotated file goes on from the one before it if it was created as that one was closed. */
-static bool begins_other_file(const struct legacy_state *state, const struct token *token)
+static bool begins_other_file(const struct legacy_state *state, const struct token *token,
+                              const struct builder *builder)
 {
     if (token->kind == TOKEN_VERSION)
-        return !state->in_rotated_file;
-    return token->kind == TOKEN_FILE_START && llabs(token->stamp.date.epoch_ms - state->file_end_epoch_ms) > 2000;
+        return !state->in_rotation_header;
+    return token->kind == TOKEN_FILE_START &&
+           llabs(legacy_rotation_epoch_ms(token, builder) - state->file_end_epoch_ms) > 2000;
 }
 
 static enum line_role classify(const void *context, const void *record, const struct builder *builder)
 {
     const struct legacy_state *state = context;
     const struct token_line *line = record;
-    if (line->count == 0)
-        return LINE_CONTINUES;
     const struct token *token = line->tokens;
-    if (begins_other_file(state, token) && (builder->run->events.count > 0 || builder->run->jvm.release[0] != '\0'))
+    if (begins_other_file(state, token, builder) &&
+        (builder->run->events.count > 0 || builder->run->jvm.release[0] != '\0'))
         return LINE_RESTARTS;
     if (token->kind == TOKEN_STAMP) {
         if (builder_is_restart(builder, token->stamp))
@@ -229,7 +230,6 @@ static void flush(void *context, struct builder *builder)
 {
     struct legacy_state *state = context;
     legacy_pause_finish(state, builder);
-    legacy_finish_shenandoah(state, builder);
     legacy_finish_sample(state, true, builder);
     state->summary = SUMMARY_NONE;
 }

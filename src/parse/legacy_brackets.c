@@ -185,7 +185,7 @@ static bool scan_concurrent(struct cursor *cursor, struct span before)
     bool is_cms = span_take(&text, "CMS-concurrent-");
     if (!is_cms && !span_take(&text, "GC concurrent-"))
         return false;
-    enum concurrent_step step = span_starts_with(text, "reset:")                    ? CONCURRENT_RESET
+    enum concurrent_step step = span_starts_with(text, "sweep:")                    ? CONCURRENT_SWEPT
                                 : span_starts_with(text, "mark-abort")              ? CONCURRENT_ABORT
                                 : span_starts_with(text, "mark-reset-for-overflow") ? CONCURRENT_OVERFLOW
                                                                                     : CONCURRENT_WORK;

@@ -147,13 +147,16 @@ static bool scan_memory(struct span text, struct token_line *line)
     return amount_known(token->values[0]) && span_ends_with(text, "k free)");
 }
 
+/* Its local time looks like a log shipper's, and may have been taken off as that. */
 static bool scan_rotation(struct span text, struct token_line *line)
 {
-    struct date date;
-    if (text.len < 27 || text.ptr[20] != 'G' || !date_take(&text, &date) || !span_take(&text, " GC log "))
+    struct date date = { 0 };
+    if (text.len > 20 && text.ptr[20] == 'G' && date_take(&text, &date))
+        span_take(&text, " ");
+    bool created = span_starts_with(text, "GC log file created ");
+    if (!created && !(span_starts_with(text, "GC log ") && span_find(text, ". Saved as ") != NULL))
         return false;
-    bool created = span_starts_with(text, "file created");
-    token_add(line, created ? TOKEN_FILE_START : TOKEN_FILE_END, span_ends_with(text, ".0"))->stamp.date = date;
+    token_add(line, created ? TOKEN_FILE_START : TOKEN_FILE_END, 0)->stamp.date = date;
     return true;
 }
 
@@ -248,6 +251,8 @@ static bool scan_alone(struct names *names, struct span text, size_t indent, str
         return true;
     case 'D':
         return span_take(&text, "Desired survivor size ") && scan_tenuring(text, line);
+    case 'G':
+        return scan_rotation(text, line);
     case 'J':
     case 'O':
         return scan_version(text, line);
@@ -283,5 +288,7 @@ size_t legacy_scan(struct scanner *scanner, struct span text, void *record)
             !legacy_scan_brackets(scanner->names, trimmed, line))
             return 0;
     }
+    if (line->count == 0)
+        return RECORD_SKIPPED;
     return offsetof(struct token_line, tokens) + line->count * sizeof(struct token);
 }

@@ -69,7 +69,7 @@ void legacy_pause_enter(struct legacy_pause *pause, const struct token *open)
 
 static void add_reference_time(struct collection_detail *collection, struct amount us)
 {
-    collection->reference_us = amount_known(collection->reference_us) ? amount_plus(collection->reference_us, us) : us;
+    collection->reference_us = amount_known(collection->reference_us) ? amount_sum(collection->reference_us, us) : us;
 }
 
 void legacy_pause_leave(struct legacy_pause *pause, struct bracket bracket, int64_t ns, bool is_top_level)
@@ -198,16 +198,20 @@ static void name_pause(struct legacy_state *state, struct run *run)
     event->name = names[event->kind];
 }
 
-/* Without details, CMS logs nothing of a cycle after its remark. */
-static bool ends_cycle(const struct legacy_state *state, const struct run *run)
+/* A cycle starts after the pause that opens it. Without details, CMS logs nothing of one after its remark. */
+static void follow_cycle(struct legacy_state *state, struct builder *builder)
 {
     const struct event *event = &state->pause.event;
-    if (run->jvm.collector != COLLECTOR_CMS)
-        return event->kind == EVENT_CLEANUP;
-    if (event->kind == EVENT_FULL)
-        return state->cycle == CYCLE_RUNNING ||
-               (event->flags & (EVENT_CONCURRENT_MODE_FAILURE | EVENT_CONCURRENT_MODE_INTERRUPTED)) != 0;
-    return event->kind == EVENT_REMARK && !amount_known(state->pause.detail.old.after_kb);
+    bool is_cms = builder->run->jvm.collector == COLLECTOR_CMS;
+    if (event->kind == EVENT_INITIAL_MARK)
+        legacy_start_cycle(state, (struct event){ .gc_id = event->gc_id }, builder);
+    else if ((event->flags & EVENT_STARTS_CYCLE) != 0)
+        legacy_start_cycle(state, (struct event){ .gc_id = amount_sum(event->gc_id, amount_of(1)) }, builder);
+    else if (event->kind == EVENT_CLEANUP ||
+             (is_cms && event->kind == EVENT_REMARK && !amount_known(state->pause.detail.old.after_kb)))
+        legacy_end_cycle(state, (struct event){ 0 }, builder);
+    else if (is_cms && event->kind == EVENT_FULL)
+        state->cycle = CYCLE_OVER;
 }
 
 void legacy_pause_close(struct legacy_state *state, int64_t duration_ns, struct builder *builder)
@@ -215,8 +219,6 @@ void legacy_pause_close(struct legacy_state *state, int64_t duration_ns, struct 
     struct legacy_pause *pause = &state->pause;
     struct event *event = &pause->event;
     name_pause(state, builder->run);
-    if (event->kind == EVENT_INITIAL_MARK)
-        legacy_start_cycle(state, (struct event){ .gc_id = event->gc_id }, builder);
     event->duration_ns = duration_ns;
     if (pause->start.clock != RUN_CLOCK_NONE || pause->start.date.epoch_ms != 0)
         builder_advance(builder, stamp_plus(pause->start, duration_ns));
@@ -225,11 +227,7 @@ void legacy_pause_close(struct legacy_state *state, int64_t duration_ns, struct 
     builder_add(builder, event, NULL);
     pause->stage = PAUSE_CLOSED;
     state->has_seen_pause = true;
-    if ((event->flags & EVENT_STARTS_CYCLE) != 0)
-        legacy_start_cycle(
-            state, (struct event){ .gc_id = amount_plus(event->gc_id, amount_of(1)), .cause = event->cause }, builder);
-    else if (ends_cycle(state, builder->run))
-        legacy_end_cycle(state, (struct event){ .flags = event->kind == EVENT_FULL ? EVENT_ABORTED : 0 }, builder);
+    follow_cycle(state, builder);
 }
 
 /* A record gives one generation and the heap, and the other generation is the difference. G1's "old" therefore holds
@@ -238,20 +236,20 @@ static void derive_generations(const struct event *event, struct detail *detail,
 {
     struct space *young = &detail->young, *old = &detail->old;
     if (collector == COLLECTOR_G1) {
-        young->before_kb = amount_plus(detail->eden.before_kb, detail->survivor.before_kb);
-        young->after_kb = amount_plus(detail->eden.after_kb, detail->survivor.after_kb);
+        young->before_kb = amount_sum(detail->eden.before_kb, detail->survivor.before_kb);
+        young->after_kb = amount_sum(detail->eden.after_kb, detail->survivor.after_kb);
     }
     if ((event->flags & EVENT_BEGAN_YOUNG) != 0) {
         /* Each generation was written by its own collection: the young "after" and the old "before" are from between.
          */
         young->after_kb = young->capacity_after_kb = old->before_kb = (struct amount){ 0 };
     }
-    fill(&old->before_kb, amount_minus(event->heap_before_kb, young->before_kb));
-    fill(&old->after_kb, amount_minus(event->heap_after_kb, young->after_kb));
-    fill(&old->capacity_after_kb, amount_minus(event->heap_capacity_kb, young->capacity_after_kb));
-    fill(&young->before_kb, amount_minus(event->heap_before_kb, old->before_kb));
-    fill(&young->after_kb, amount_minus(event->heap_after_kb, old->after_kb));
-    fill(&young->capacity_after_kb, amount_minus(event->heap_capacity_kb, old->capacity_after_kb));
+    fill(&old->before_kb, amount_difference(event->heap_before_kb, young->before_kb));
+    fill(&old->after_kb, amount_difference(event->heap_after_kb, young->after_kb));
+    fill(&old->capacity_after_kb, amount_difference(event->heap_capacity_kb, young->capacity_after_kb));
+    fill(&young->before_kb, amount_difference(event->heap_before_kb, old->before_kb));
+    fill(&young->after_kb, amount_difference(event->heap_after_kb, old->after_kb));
+    fill(&young->capacity_after_kb, amount_difference(event->heap_capacity_kb, old->capacity_after_kb));
 }
 
 /* Before the first collection, everything is in eden. What a later one finds there and in a survivor is seldom a whole
@@ -289,8 +287,10 @@ void legacy_pause_finish(struct legacy_state *state, struct builder *builder)
     event->heap_after_kb = pause->event.heap_after_kb;
     event->heap_capacity_kb = pause->event.heap_capacity_kb;
     event->flags = pause->event.flags;
-    if (end == 1 && !state->in_later_file && is_first_collection(pause))
+    if (end == 1 && !state->has_rotated && is_first_collection(pause)) {
         run->from_launch = true;
+        run->first_ns = run->clock == RUN_CLOCK_UPTIME ? 0 : run->first_ns;
+    }
     if (!pause->has_detail)
         return;
     if (pause->reference_kinds_ns > 0)

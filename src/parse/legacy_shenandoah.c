@@ -77,33 +77,16 @@ bool legacy_scan_shenandoah(struct names *names, struct span text, struct token_
     return cause != NAME_NONE;
 }
 
-void legacy_finish_shenandoah(struct legacy_state *state, struct builder *builder)
+static void add_metaspace(struct space sizes, struct builder *builder)
 {
-    struct shenandoah_cycle *cycle = &state->shenandoah;
-    if (cycle->cleaned)
-        legacy_end_cycle(state, cycle->end, builder);
-    cycle->cleaned = false;
-}
-
-/* The metaspace line comes after the cycle's last step. */
-static void add_metaspace(struct legacy_state *state, struct space sizes, struct builder *builder)
-{
-    legacy_finish_shenandoah(state, builder);
     struct detail detail = { .metaspace = { .used_before_kb = sizes.before_kb, .used_after_kb = sizes.after_kb } };
     builder_add(builder, &(struct event){ .kind = EVENT_SAMPLE }, &detail);
 }
 
-/* A cycle is over after a cleanup that nothing but a new cycle follows: it has one after marking, and another at the
- * end if it evacuates. */
 static void begin_step(struct legacy_state *state, const struct token *token, struct builder *builder)
 {
     struct shenandoah_cycle *cycle = &state->shenandoah;
-    bool stops_cycle = token->part == EVENT_DEGENERATED || token->part == EVENT_FULL;
-    if (stops_cycle || token->name == PAUSE_INIT_MARK)
-        legacy_finish_shenandoah(state, builder);
-    else if (token->part != EVENT_CYCLE)
-        cycle->cleaned = false;
-    if (stops_cycle && state->cycle == CYCLE_RUNNING)
+    if ((token->part == EVENT_DEGENERATED || token->part == EVENT_FULL) && state->cycle == CYCLE_RUNNING)
         legacy_end_cycle(state, (struct event){ .flags = EVENT_ABORTED }, builder);
     if (token->name == PAUSE_INIT_MARK) {
         legacy_start_cycle(state, (struct event){ .cause = cycle->cause }, builder);
@@ -111,6 +94,7 @@ static void begin_step(struct legacy_state *state, const struct token *token, st
     }
 }
 
+/* Each cleanup is given as the end of the cycle; the last one is taken for that once the run is complete. */
 static void end_step(struct legacy_state *state, const struct token *token, struct builder *builder)
 {
     struct shenandoah_cycle *cycle = &state->shenandoah;
@@ -121,8 +105,9 @@ static void end_step(struct legacy_state *state, const struct token *token, stru
         .flags = token->flags & EVENT_HEAP_IN_MB,
     };
     if ((token->flags & TOKEN_IS_CLEANUP) != 0) {
-        cycle->end = event;
-        cycle->cleaned = true;
+        event.kind = EVENT_CYCLE;
+        builder_add(builder, &event, NULL);
+        state->cycle = CYCLE_OVER;
     }
     if (token->part == EVENT_CYCLE)
         return;
@@ -144,10 +129,8 @@ void legacy_feed_shenandoah(struct legacy_state *state, const struct token *toke
 {
     struct shenandoah_cycle *cycle = &state->shenandoah;
     if (token->kind == TOKEN_SIZES) {
-        add_metaspace(state, token->sizes, builder);
+        add_metaspace(token->sizes, builder);
     } else if (token->kind == TOKEN_TRIGGER) {
-        cycle->cleaned &= token->name != CAUSE_ALLOCATION_FAILURE; /* that cycle was cancelled */
-        legacy_finish_shenandoah(state, builder);
         cycle->cause = token->name;
     } else if (token->kind == TOKEN_UPGRADE) {
         cycle->upgraded = true;

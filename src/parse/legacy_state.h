@@ -27,9 +27,7 @@ struct bracket {
 };
 
 struct shenandoah_cycle {
-    struct event end; /* as of its latest cleanup */
     uint16_t cause;
-    bool cleaned;   /* the cycle is over unless more of it follows */
     bool announced; /* the step in hand had a "start" line, so its other line is stamped at its end */
     bool upgraded;
 };
@@ -52,7 +50,7 @@ struct legacy_state {
     enum cycle_stage cycle;
     struct shenandoah_cycle shenandoah;
 
-    bool in_rotated_file, in_later_file;
+    bool in_rotation_header, has_rotated;
     int64_t file_end_epoch_ms;
 };
 
@@ -75,7 +73,8 @@ void legacy_end_cycle(struct legacy_state *state, struct event end, struct build
 void legacy_advance(struct builder *builder, struct stamp stamp);
 
 /* legacy_summary.c: the header and heap summaries. */
-void legacy_feed_header(struct legacy_state *state, const struct token *token, struct run *run);
+void legacy_feed_header(struct legacy_state *state, const struct token *token, struct builder *builder);
+int64_t legacy_rotation_epoch_ms(const struct token *token, const struct builder *builder);
 void legacy_feed_summary(struct legacy_state *state, const struct token *token, struct run *run);
 void legacy_finish_sample(struct legacy_state *state, bool at_exit, struct builder *builder);
 void legacy_set_metaspace_kind(struct run *run, enum part part);
@@ -83,6 +82,5 @@ void legacy_set_metaspace_kind(struct run *run, enum part part);
 /* legacy_shenandoah.c */
 void legacy_feed_shenandoah(struct legacy_state *state, const struct token *token, struct stamp stamp,
                             struct builder *builder);
-void legacy_finish_shenandoah(struct legacy_state *state, struct builder *builder);
 
 #endif

@@ -30,18 +30,22 @@ static void set_flags(struct run *run, struct span text)
     run->jvm.compressed_oops = jvm_flags_value(&run->flags, "UseCompressedOops") == 1 ? ANSWER_YES : ANSWER_NO;
 }
 
-void legacy_feed_header(struct legacy_state *state, const struct token *token, struct run *run)
+int64_t legacy_rotation_epoch_ms(const struct token *token, const struct builder *builder)
 {
+    return token->stamp.date.epoch_ms != 0 ? token->stamp.date.epoch_ms : builder->wrapper_date.epoch_ms;
+}
+
+/* The file that a JVM starts with has no line to say that it was created. */
+void legacy_feed_header(struct legacy_state *state, const struct token *token, struct builder *builder)
+{
+    struct run *run = builder->run;
     if (token->kind == TOKEN_FILE_START) {
-        state->in_rotated_file = true;
-        state->in_later_file = token->part == 0;
+        state->in_rotation_header = state->has_rotated = true;
     } else if (token->kind == TOKEN_VERSION) {
         set_release(run, token->text);
-        if (!state->in_rotated_file) {
-            run->from_launch = true;
-            state->in_later_file = false;
-        }
-        state->in_rotated_file = false;
+        state->has_rotated = state->in_rotation_header;
+        run->from_launch |= !state->has_rotated;
+        state->in_rotation_header = false;
     } else if (token->kind == TOKEN_MEMORY) {
         run->jvm.memory_kb = token->values[0];
         run->jvm.swap_kb = token->values[1];
@@ -49,7 +53,7 @@ void legacy_feed_header(struct legacy_state *state, const struct token *token, s
     } else if (token->kind == TOKEN_FLAGS) {
         set_flags(run, token->text);
     }
-    state->file_end_epoch_ms = token->kind == TOKEN_FILE_END ? token->stamp.date.epoch_ms : 0;
+    state->file_end_epoch_ms = token->kind == TOKEN_FILE_END ? legacy_rotation_epoch_ms(token, builder) : 0;
 }
 
 void legacy_set_metaspace_kind(struct run *run, enum part part)
@@ -89,8 +93,8 @@ static void feed_sample(struct legacy_state *state, const struct token *token)
         sample->heap_after_kb = token->values[0];
         sample->heap_capacity_kb = token->values[1];
     } else if (token->part == PART_OLD) {
-        sample->heap_after_kb = amount_plus(detail->young.after_kb, detail->old.after_kb);
-        sample->heap_capacity_kb = amount_plus(detail->young.capacity_after_kb, detail->old.capacity_after_kb);
+        sample->heap_after_kb = amount_sum(detail->young.after_kb, detail->old.after_kb);
+        sample->heap_capacity_kb = amount_sum(detail->young.capacity_after_kb, detail->old.capacity_after_kb);
     }
 }
 

@@ -42,7 +42,7 @@ enum token_kind {
     TOKEN_VERSION,    /* `text` is the release */
     TOKEN_MEMORY,     /* `values`: physical, swap and free swap */
     TOKEN_FLAGS,      /* `text` */
-    TOKEN_FILE_START, /* of a rotated file: `stamp` has its local time, and `part` is 1 if its number is 0 */
+    TOKEN_FILE_START, /* of a rotated file: `stamp` may have its local time */
     TOKEN_FILE_END,   /* `stamp` likewise */
     /* Shenandoah. */
     TOKEN_TRIGGER,    /* `name` is the cause */
@@ -52,7 +52,7 @@ enum token_kind {
     TOKEN_UNREADABLE, /* GC output that is damaged */
 };
 
-enum concurrent_step { CONCURRENT_WORK, CONCURRENT_RESET, CONCURRENT_ABORT, CONCURRENT_OVERFLOW };
+enum concurrent_step { CONCURRENT_WORK, CONCURRENT_SWEPT, CONCURRENT_ABORT, CONCURRENT_OVERFLOW };
 enum summary_kind { SUMMARY_NONE, SUMMARY_BEFORE, SUMMARY_AFTER, SUMMARY_ALONE };
 
 /* In `flags`, above the event flags. */

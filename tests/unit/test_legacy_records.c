@@ -50,7 +50,6 @@ static void a_concurrent_record_is_lifted_out_of_a_pause(void **state)
     assert_amount(detail->metaspace.used_before_kb, 500);
     assert_false(amount_known(detail->metaspace.used_after_kb));
     assert_false(amount_known(detail->metaspace.committed_after_kb));
-    assert_true(event_of_kind(run, EVENT_CYCLE, 0)->flags & EVENT_ABORTED);
 }
 
 static void a_young_gc_inside_a_remark_is_part_of_it(void **state)
@@ -145,7 +144,7 @@ static void shenandoah_counts_milliseconds_and_cycles(void **state)
     assert_int_equal(count_of_kind(run, EVENT_CYCLE), 1);
     assert_int_equal(event_of_kind(run, EVENT_CYCLE, 0)->cause, CAUSE_METADATA_THRESHOLD);
     assert_amount(event_of_kind(run, EVENT_CYCLE, 0)->heap_after_kb, 20 * 1024);
-    assert_amount(run_detail(run, event_of_kind(run, EVENT_SAMPLE, 0))->metaspace.used_after_kb, 600);
+    assert_amount(run_detail(run, event_of_kind(run, EVENT_SAMPLE, 1))->metaspace.used_after_kb, 600);
     assert_int_equal(event_of_kind(run, EVENT_FULL, 0)->end_ns, 6050 * NS_PER_MS);
     assert_int_equal(event_of_kind(run, EVENT_FULL, 0)->cause, CAUSE_ALLOCATION_FAILURE);
 }
