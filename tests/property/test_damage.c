@@ -2,6 +2,7 @@
  * GCWHY_SEED for others, and GCWHY_TRIALS for more of them. */
 #include <sys/stat.h>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "support/timelines.h"
 
@@ -32,26 +33,6 @@ static size_t random_line(struct trial *trial)
     while (at > 0 && trial->text.ptr[at - 1] != '\n')
         at--;
     return at;
-}
-
-static void for_each_fixture(void (*check)(struct trial *))
-{
-    static const char *const patterns[] = { "jdk*.log", "jdk*.jstat" };
-    struct trial trial = { .random = { (unsigned short)setting("GCWHY_SEED", 1) } };
-    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        for (const char *const *name = fixture_names(patterns[i]); *name != NULL; name++) {
-            trial.name = *name;
-            trial.text = file_contents(fixture_path(*name));
-            if (trial.text.len > LARGEST_FIXTURE)
-                continue;
-            run_list runs = load_runs(fixture_path(*name), 0);
-            assert_int_equal(runs.count, 1);
-            trial.whole = runs.items[0];
-            for (unsigned count = setting("GCWHY_TRIALS", 4); count > 0; count--)
-                check(&trial);
-            run_list_free(&runs);
-        }
-    }
 }
 
 static void expect_whole(const struct trial *trial, const char *path, const char *what)
@@ -141,30 +122,53 @@ static void insert_foreign_lines(struct trial *trial)
     text_free(&mixed);
 }
 
-static void a_cut_file_shows_nothing_that_the_whole_lacks(void **state)
+static void try_fixture(const char *name, void (*check)(struct trial *))
 {
-    (void)state;
-    for_each_fixture(cut_at_a_byte);
+    run_list runs = load_runs(fixture_path(name), 0);
+    assert_int_equal(runs.count, 1);
+    struct trial trial = { name, file_contents(fixture_path(name)), runs.items[0], { 0 } };
+    trial.random[0] = (unsigned short)hash_span(0, span_of(name));
+    trial.random[1] = (unsigned short)setting("GCWHY_SEED", 1);
+    for (unsigned count = setting("GCWHY_TRIALS", 4); count > 0; count--)
+        check(&trial);
+    run_list_free(&runs);
 }
 
-static void rotation_changes_nothing(void **state)
+static void a_cut_file_shows_nothing_that_the_whole_lacks(void **name)
 {
-    (void)state;
-    for_each_fixture(rotate_at_lines);
+    try_fixture(*name, cut_at_a_byte);
 }
 
-static void foreign_lines_change_nothing(void **state)
+static void rotation_changes_nothing(void **name)
 {
-    (void)state;
-    for_each_fixture(insert_foreign_lines);
+    try_fixture(*name, rotate_at_lines);
 }
 
+static void foreign_lines_change_nothing(void **name)
+{
+    try_fixture(*name, insert_foreign_lines);
+}
+
+/* Each property of each fixture is a test of its own, so that one failure hides no other. */
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
+    static const char *const patterns[] = { "jdk*.log", "jdk*.jstat" };
+    static const struct CMUnitTest properties[] = {
         cmocka_unit_test(a_cut_file_shows_nothing_that_the_whole_lacks),
         cmocka_unit_test(rotation_changes_nothing),
         cmocka_unit_test(foreign_lines_change_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    ARRAY(struct CMUnitTest) tests = { 0 };
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        for (const char *const *name = fixture_names(patterns[i]); *name != NULL; name++) {
+            for (size_t p = 0; p < COUNT_OF(properties) && file_contents(fixture_path(*name)).len <= LARGEST_FIXTURE;
+                 p++)
+                *array_push(&tests) = (struct CMUnitTest){ .name = formatted("%s: %s", *name, properties[p].name),
+                                                           .test_func = properties[p].test_func,
+                                                           .initial_state = (void *)*name };
+        }
+    }
+    int failures = _cmocka_run_group_tests("damage", tests.items, tests.count, NULL, NULL);
+    array_free(&tests);
+    return failures != 0;
 }
