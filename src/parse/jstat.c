@@ -15,16 +15,23 @@ struct jstat_state {
 
 enum fit { FIT_NONE, FIT_DAMAGED, FIT_HEADER };
 
-/* Modes whose rows can be told from all others by their number of cells and of decimals. */
+/* A row without a header is told by its number of cells and their decimals. JDK 8 has the same without CGC and CGCT. */
 static const struct mode {
     const char *option, *header;
 } modes[] = {
     { "-gc", "S0C S1C S0U S1U EC EU OC OU MC MU CCSC CCSU YGC YGCT FGC FGCT CGC CGCT GCT" },
-    { "-gc", "S0C S1C S0U S1U EC EU OC OU MC MU CCSC CCSU YGC YGCT FGC FGCT GCT" },
+
     { "-gc", "S0C S1C S0U S1U EC EU OC OU PC PU YGC YGCT FGC FGCT GCT" },
     { "-gcutil", "S0 S1 E O M CCS YGC YGCT FGC FGCT CGC CGCT GCT" },
-    { "-gcutil", "S0 S1 E O M CCS YGC YGCT FGC FGCT GCT" },
+
     { "-gcutil", "S0 S1 E O P YGC YGCT FGC FGCT GCT" },
+    { "-gccapacity", "NGCMN NGCMX NGC S0C S1C EC OGCMN OGCMX OGC OC MCMN MCMX MC CCSMN CCSMX CCSC YGC FGC CGC" },
+    { "-gcnew", "S0C S1C S0U S1U TT MTT DSS EC EU YGC YGCT" },
+    { "-gcnewcapacity", "NGCMN NGCMX NGC S0CMX S0C S1CMX S1C ECMX EC YGC FGC CGC" },
+    { "-gcold", "MC MU CCSC CCSU OC OU YGC FGC FGCT CGC CGCT GCT" },
+    { "-gcmetacapacity", "MCMN MCMX MC CCSMN CCSMX CCSC YGC FGC FGCT CGC CGCT GCT" },
+    { "-gcoldcapacity", "OGCMN OGCMX OGC OC YGC FGC FGCT CGC CGCT GCT" },
+    { "-class", "Loaded Bytes Unloaded Bytes Time" },
 };
 
 /* Reads the cells from `first` on. A spreadsheet drops zeros, so fewer decimals than jstat writes are fine unless
@@ -78,17 +85,31 @@ static enum fit fit_header(const struct jstat_state *state, const struct jstat_l
     return is_cut && is_cut_short(state, line, row) ? FIT_NONE : FIT_HEADER;
 }
 
-/* The mode that a row without a header is of, with its header; NULL if there is none. */
+static struct jstat_header header_of(const struct mode *mode, bool has_timestamp, bool has_concurrent)
+{
+    struct jstat_header full, header = { .count = has_timestamp, .columns = { COLUMN_TIMESTAMP } };
+    jstat_read_header(span_of(mode->header), &full);
+    for (size_t i = 0; i < full.count; i++)
+        if (has_concurrent || (full.columns[i] != COLUMN_CGC && full.columns[i] != COLUMN_CGCT))
+            header.columns[header.count++] = full.columns[i];
+    header.added_after = full.added_after;
+    return header;
+}
+
+/* The mode that a row is of, with its header; NULL if there is none. -gcmetacapacity has the shape of -gcold, but read
+ * as that it would use more metaspace than it has. */
 static const struct mode *guess_mode(const struct jstat_line *line, struct jstat_header *header, struct jstat_row *row)
 {
+    if (memchr(line->decimals, 1, line->count) == NULL && memchr(line->decimals, 3, line->count) == NULL)
+        return NULL;
     for (const struct mode *mode = modes; mode < modes + COUNT_OF(modes); mode++) {
-        jstat_read_header(span_of(mode->header), header);
-        if (line->count == header->count + 1) {
-            memmove(header->columns + 1, header->columns, header->count++);
-            header->columns[0] = COLUMN_TIMESTAMP;
+        for (unsigned variant = 0; variant < 4; variant++) {
+            *header = header_of(mode, variant & 1, variant & 2);
+            if (line->count == header->count + header->added_after &&
+                read_cells(line, 0, header->columns, header->count, true, row) &&
+                row->cells[COLUMN_MU] <= row->cells[COLUMN_MC])
+                return mode;
         }
-        if (line->count == header->count && read_cells(line, 0, header->columns, header->count, true, row))
-            return mode;
     }
     return NULL;
 }
@@ -136,7 +157,8 @@ static bool read_row(struct jstat_state *state, const struct jstat_line *line, s
         return fit == FIT_HEADER;
     }
     struct jstat_header header;
-    const struct mode *mode = guess_mode(line, &header, row);
+    const struct mode *mode =
+        builder->line_is_cut && line->decimals[line->count - 1] != 3 ? NULL : guess_mode(line, &header, row);
     if (mode == NULL)
         return false;
     state->header = header;

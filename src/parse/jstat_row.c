@@ -109,7 +109,7 @@ static void set_facts(struct run *run, const struct jstat_row *row)
     /* Where the generations share regions, each may grow to the whole heap. */
     if (cells[COLUMN_OGCMX] > 0 && cells[COLUMN_NGCMX] != CELL_ABSENT)
         jvm->heap_max_kb =
-            amount_sum(whole(cells[COLUMN_OGCMX]), whole(cells[COLUMN_S0C] > 0 ? cells[COLUMN_NGCMX] : 0));
+            amount_plus(whole(cells[COLUMN_OGCMX]), whole(cells[COLUMN_S0C] > 0 ? cells[COLUMN_NGCMX] : 0));
     if (!run->has_counters)
         run->from_launch = before_any_collection(cells);
     run->has_counters = true;
@@ -119,17 +119,17 @@ static void set_heap(struct event *event, struct detail *detail, const int64_t *
 {
     bool second_is_in_use = cells[COLUMN_S1U] > cells[COLUMN_S0U] || cells[COLUMN_S0C] == 0;
     int64_t survivor_capacity = cells[second_is_in_use ? COLUMN_S1C : COLUMN_S0C];
-    struct amount survivors_kb = amount_sum(part_of_sum(cells[COLUMN_S0U]), part_of_sum(cells[COLUMN_S1U]));
-    struct amount young_kb = amount_sum(part_of_sum(cells[COLUMN_EU]), survivors_kb);
-    struct amount young_capacity_kb = amount_sum(part_of_sum(cells[COLUMN_EC]), part_of_sum(survivor_capacity));
+    struct amount survivors_kb = amount_plus(part_of_sum(cells[COLUMN_S0U]), part_of_sum(cells[COLUMN_S1U]));
+    struct amount young_kb = amount_plus(part_of_sum(cells[COLUMN_EU]), survivors_kb);
+    struct amount young_capacity_kb = amount_plus(part_of_sum(cells[COLUMN_EC]), part_of_sum(survivor_capacity));
     detail->eden = (struct space){ .after_kb = whole(cells[COLUMN_EU]), .capacity_after_kb = whole(cells[COLUMN_EC]) };
     detail->old = (struct space){ .after_kb = whole(cells[COLUMN_OU]), .capacity_after_kb = whole(cells[COLUMN_OC]) };
     if (survivor_capacity >= 0)
         detail->survivor = (struct space){ .after_kb = survivors_kb, .capacity_after_kb = whole(survivor_capacity) };
     if (cells[COLUMN_EC] >= 0)
         detail->young = (struct space){ .after_kb = young_kb, .capacity_after_kb = young_capacity_kb };
-    event->heap_after_kb = amount_sum(young_kb, detail->old.after_kb);
-    event->heap_capacity_kb = amount_sum(young_capacity_kb, detail->old.capacity_after_kb);
+    event->heap_after_kb = amount_plus(young_kb, detail->old.after_kb);
+    event->heap_capacity_kb = amount_plus(young_capacity_kb, detail->old.capacity_after_kb);
 }
 
 /* Collections refresh the metaspace counters, so they say nothing before the first. PermGen's and Shenandoah's are

@@ -69,7 +69,7 @@ void legacy_pause_enter(struct legacy_pause *pause, const struct token *open)
 
 static void add_reference_time(struct collection_detail *collection, struct amount us)
 {
-    collection->reference_us = amount_known(collection->reference_us) ? amount_sum(collection->reference_us, us) : us;
+    collection->reference_us = amount_known(collection->reference_us) ? amount_plus(collection->reference_us, us) : us;
 }
 
 void legacy_pause_leave(struct legacy_pause *pause, struct bracket bracket, int64_t ns, bool is_top_level)
@@ -206,7 +206,7 @@ static void follow_cycle(struct legacy_state *state, struct builder *builder)
     if (event->kind == EVENT_INITIAL_MARK)
         legacy_start_cycle(state, (struct event){ .gc_id = event->gc_id }, builder);
     else if ((event->flags & EVENT_STARTS_CYCLE) != 0)
-        legacy_start_cycle(state, (struct event){ .gc_id = amount_sum(event->gc_id, amount_of(1)) }, builder);
+        legacy_start_cycle(state, (struct event){ .gc_id = amount_plus(event->gc_id, amount_of(1)) }, builder);
     else if (event->kind == EVENT_CLEANUP ||
              (is_cms && event->kind == EVENT_REMARK && !amount_known(state->pause.detail.old.after_kb)))
         legacy_end_cycle(state, (struct event){ 0 }, builder);
@@ -236,20 +236,20 @@ static void derive_generations(const struct event *event, struct detail *detail,
 {
     struct space *young = &detail->young, *old = &detail->old;
     if (collector == COLLECTOR_G1) {
-        young->before_kb = amount_sum(detail->eden.before_kb, detail->survivor.before_kb);
-        young->after_kb = amount_sum(detail->eden.after_kb, detail->survivor.after_kb);
+        young->before_kb = amount_plus(detail->eden.before_kb, detail->survivor.before_kb);
+        young->after_kb = amount_plus(detail->eden.after_kb, detail->survivor.after_kb);
     }
     if ((event->flags & EVENT_BEGAN_YOUNG) != 0) {
         /* Each generation was written by its own collection: the young "after" and the old "before" are from between.
          */
         young->after_kb = young->capacity_after_kb = old->before_kb = (struct amount){ 0 };
     }
-    fill(&old->before_kb, amount_difference(event->heap_before_kb, young->before_kb));
-    fill(&old->after_kb, amount_difference(event->heap_after_kb, young->after_kb));
-    fill(&old->capacity_after_kb, amount_difference(event->heap_capacity_kb, young->capacity_after_kb));
-    fill(&young->before_kb, amount_difference(event->heap_before_kb, old->before_kb));
-    fill(&young->after_kb, amount_difference(event->heap_after_kb, old->after_kb));
-    fill(&young->capacity_after_kb, amount_difference(event->heap_capacity_kb, old->capacity_after_kb));
+    fill(&old->before_kb, amount_minus(event->heap_before_kb, young->before_kb));
+    fill(&old->after_kb, amount_minus(event->heap_after_kb, young->after_kb));
+    fill(&old->capacity_after_kb, amount_minus(event->heap_capacity_kb, young->capacity_after_kb));
+    fill(&young->before_kb, amount_minus(event->heap_before_kb, old->before_kb));
+    fill(&young->after_kb, amount_minus(event->heap_after_kb, old->after_kb));
+    fill(&young->capacity_after_kb, amount_minus(event->heap_capacity_kb, old->capacity_after_kb));
 }
 
 /* Before the first collection, everything is in eden. What a later one finds there and in a survivor is seldom a whole

@@ -93,8 +93,8 @@ static void feed_sample(struct legacy_state *state, const struct token *token)
         sample->heap_after_kb = token->values[0];
         sample->heap_capacity_kb = token->values[1];
     } else if (token->part == PART_OLD) {
-        sample->heap_after_kb = amount_sum(detail->young.after_kb, detail->old.after_kb);
-        sample->heap_capacity_kb = amount_sum(detail->young.capacity_after_kb, detail->old.capacity_after_kb);
+        sample->heap_after_kb = amount_plus(detail->young.after_kb, detail->old.after_kb);
+        sample->heap_capacity_kb = amount_plus(detail->young.capacity_after_kb, detail->old.capacity_after_kb);
     }
 }
 

@@ -4,8 +4,13 @@
 
 #include "timeline/event.h"
 
+static inline struct amount amount_plus(struct amount a, struct amount b)
+{
+    return amount_of(amount_known(a) && amount_known(b) ? (int64_t)a.plus_one + b.plus_one - 2 : -1);
+}
+
 /* Unknown if it would be negative. */
-static inline struct amount amount_difference(struct amount a, struct amount b)
+static inline struct amount amount_minus(struct amount a, struct amount b)
 {
     return amount_of(amount_known(a) && amount_known(b) ? (int64_t)a.plus_one - b.plus_one : -1);
 }

@@ -80,19 +80,33 @@ static void cut_at_a_byte(struct trial *trial)
     run_list_free(&runs);
 }
 
-/* The names are in the wrong order, as those of a ring of files are. Without times there is no other order. */
+static bool holds_pause_or_row(struct span text)
+{
+    run_list runs = load_runs(scratch_file("part.log", text), 0);
+    bool found = false;
+    array_each (run, &runs)
+        array_each (event, &(*run)->events)
+            found |= event_is_pause(event) || (event->flags & EVENT_COUNTERS) != 0;
+    run_list_free(&runs);
+    return found;
+}
+
+/* The names are out of order, as those of a ring of files are, so only times can order the files: one in the middle
+ * must hold a pause, and is otherwise left empty. */
 static void rotate_at_lines(struct trial *trial)
 {
-    size_t first = random_line(trial), second = random_line(trial);
-    size_t cuts[] = { 0, first < second ? first : second, first < second ? second : first, trial->text.len };
-    if (trial->whole->clock == RUN_CLOCK_NONE || cuts[1] == 0 || cuts[1] == cuts[2])
-        return;
     static const char *const names[] = { "ring/gc.log.1", "ring/gc.log.0", "ring/gc.log" };
+    const char *text = trial->text.ptr;
+    size_t first = random_line(trial), second = random_line(trial);
+    if (trial->whole->clock == RUN_CLOCK_NONE || first == 0)
+        return;
+    if (second < first || !holds_pause_or_row(span_between(text + first, text + second)))
+        second = first;
+    size_t cuts[] = { 0, first, second, trial->text.len };
     mkdir(scratch_path("ring"), 0700);
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        scratch_file(names[i], span_between(trial->text.ptr + cuts[i], trial->text.ptr + cuts[i + 1]));
-    expect_whole(trial, scratch_path("ring"),
-                 formatted("%s rotated at bytes %zu and %zu", trial->name, cuts[1], cuts[2]));
+        scratch_file(names[i], span_between(text + cuts[i], text + cuts[i + 1]));
+    expect_whole(trial, scratch_path("ring"), formatted("%s rotated at bytes %zu and %zu", trial->name, first, second));
 }
 
 static void insert_foreign_lines(struct trial *trial)

@@ -93,6 +93,7 @@ static void every_mode_is_read_by_its_header(void **state)
         const struct run *run = load_run(fixture_path(*name), NULL);
         const struct counters *counters = &last_row(run)->counters;
         assert_int_equal(run->losses.unrecognized_lines, 0);
+        assert_same_timeline(run, load_run(filtered(*name, "sed 1d"), NULL), *name);
         if (strstr(*name, ".class.") != NULL)
             assert_near(amount_value(counters->classes_loaded),
                         sum_of_answers(*name, "classes_", (const char *[]){ "loaded", NULL }), 100);
