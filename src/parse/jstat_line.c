@@ -182,9 +182,10 @@ size_t jstat_scan(struct scanner *scanner, struct span text, void *record)
 {
     struct jstat_line *line = record;
     text = span_trim(text);
+    bool is_bracketed_date = text.len > 2 && text.len < 40 && text.ptr[0] == '[' && is_digit(text.ptr[1]);
     /* Nearly every line of a JDK 8 log goes no further than this. */
-    if (text.len < 5 || text.len > LONGEST_LINE || span_ends_with(text, "]") || span_ends_with(text, ")") ||
-        span_ends_with(text, " seconds") || span_ends_with(text, " total"))
+    if (text.len < 5 || text.len > LONGEST_LINE || (span_ends_with(text, "]") && !is_bracketed_date) ||
+        span_ends_with(text, ")") || span_ends_with(text, " seconds") || span_ends_with(text, " total"))
         return 0;
     if (!scan_words(scanner->names, text, line) && !scan_csv(scanner->names, text, line))
         return 0;
