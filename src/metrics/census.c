@@ -3,6 +3,9 @@
 /* A major cycle of generational ZGC, with its two young collections, has the most pauses under one GC id. */
 enum { MOST_PAUSES_PER_ID = 8 };
 
+/* Warm-up is the JVM's first minute, or the first fifth of a life that is shorter than five. */
+enum { WARM_UP_S = 60, WARM_UP_PARTS = 5 };
+
 static unsigned place_of(unsigned name)
 {
     return name < KNOWN_NAME_COUNT ? name : KNOWN_NAME_COUNT;
@@ -15,6 +18,10 @@ static void count_pause(struct census *census, const struct event *event)
     census->pause_ns.items[census->pause_ns.count++] = (double)event->duration_ns;
     tally_add(&census->pauses, event->duration_ns);
     tally_add(&census->pauses_by_cause[place_of(event->cause)], event->duration_ns);
+    census->evacuation_failures += (event->flags & EVENT_EVACUATION_FAILED) != 0;
+    census->promotion_failures += (event->flags & EVENT_PROMOTION_FAILED) != 0;
+    census->concurrent_mode_failures += (event->flags & EVENT_CONCURRENT_MODE_FAILURE) != 0;
+    census->upgrades += (event->flags & EVENT_UPGRADED) != 0;
     if (event->kind == EVENT_FULL)
         tally_add(&census->full_gcs_by_cause[place_of(event->cause)], event->duration_ns);
 }
@@ -34,6 +41,37 @@ static void count_other(struct census *census, const struct event *event)
     }
 }
 
+static void count_steady(struct steady_part *steady, const struct run *run, const struct event *event)
+{
+    if (event_is_pause(event)) {
+        tally_add(&steady->pauses, event->duration_ns);
+        if (event->kind <= EVENT_MIXED)
+            tally_add(&steady->young, event->duration_ns);
+    } else if (event->kind == EVENT_CYCLE) {
+        if (!run->jvm.generational || (event->flags & EVENT_MINOR))
+            tally_add(&steady->cycles, event->duration_ns);
+    } else if (event->kind == EVENT_MARKER && event->name == MARKER_GAP) {
+        steady->span_s -= (double)event->duration_ns / NS_PER_S;
+    } else if ((event->flags & EVENT_COUNTERS) && steady->first_sample == NULL) {
+        steady->first_sample = event;
+    }
+}
+
+static struct steady_part steady_part_of(const struct run *run)
+{
+    const struct window *window = &run->window;
+    int64_t from_ns = window->from_ns;
+    if (run->clock == RUN_CLOCK_NONE)
+        return (struct steady_part){ .from_ns = from_ns, .span_s = NAN };
+    if (run->clock == RUN_CLOCK_UPTIME || run->from_launch) {
+        int64_t launch_ns = run->clock == RUN_CLOCK_UPTIME ? 0 : run->first_ns;
+        int64_t part_ns = (window->to_ns - launch_ns) / WARM_UP_PARTS;
+        int64_t warm_ns = launch_ns + (part_ns < WARM_UP_S * NS_PER_S ? part_ns : WARM_UP_S * NS_PER_S);
+        from_ns = warm_ns > from_ns ? warm_ns : from_ns;
+    }
+    return (struct steady_part){ .from_ns = from_ns, .span_s = (double)(window->to_ns - from_ns) / NS_PER_S };
+}
+
 static double most_pauses_lost(const struct run *run, int64_t gaps_in_window)
 {
     const struct losses *losses = &run->losses;
@@ -49,7 +87,7 @@ static double most_pauses_lost(const struct run *run, int64_t gaps_in_window)
 void census_take(const struct run *run, struct census *census)
 {
     const struct window *window = &run->window;
-    *census = (struct census){ 0 };
+    *census = (struct census){ .steady = steady_part_of(run) };
     array_reserve(&census->pause_ns, window->end_event - window->first_event);
     for (size_t i = window->first_event; i < window->end_event; i++) {
         const struct event *event = &run->events.items[i];
@@ -59,6 +97,8 @@ void census_take(const struct run *run, struct census *census)
             count_pause(census, event);
         else
             count_other(census, event);
+        if (event->end_ns >= census->steady.from_ns)
+            count_steady(&census->steady, run, event);
     }
     census->lost_pauses = most_pauses_lost(run, census->markers[MARKER_GAP]);
 }

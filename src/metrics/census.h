@@ -12,12 +12,23 @@ struct tally {
 /* Names that gcwhy has no number for share the last place of the arrays that are indexed by name. */
 enum { CENSUS_NAMES = KNOWN_NAME_COUNT + 1 };
 
+/* The window less the JVM's warm-up. */
+struct steady_part {
+    int64_t from_ns;
+    double span_s; /* less gaps; NAN without a clock */
+    struct tally pauses, young;
+    struct tally cycles;              /* of a generational ZGC, only the minor ones: its majors are meant to be slow */
+    const struct event *first_sample; /* NULL without jstat rows */
+};
+
 struct census {
     struct tally pauses, kinds[EVENT_KIND_COUNT];
     struct tally pauses_by_cause[CENSUS_NAMES], full_gcs_by_cause[CENSUS_NAMES];
     int64_t cycles, cycles_by_cause[CENSUS_NAMES];
     int64_t markers[CENSUS_NAMES];
     int64_t young_gcs;
+    int64_t evacuation_failures, promotion_failures, concurrent_mode_failures, upgrades;
+    struct steady_part steady;
     struct tally stalls, pacing;
     const struct event *longest_pause;              /* NULL without pauses */
     const struct event *first_sample, *last_sample; /* jstat rows; NULL without them */

@@ -87,6 +87,19 @@ static void measure_interval(struct measure *m, const struct counters *first, co
     SET(m, classes_unloaded_count, amount_value(last->classes_unloaded) - amount_value(first->classes_unloaded));
 }
 
+static void measure_steady(struct measure *m, const struct event *first, const struct event *last)
+{
+    const struct run *run = m->run;
+    struct activity seen = activity_between(&run_detail(run, first)->counters, &run_detail(run, last)->counters);
+    double span_ms = ms_of(last->end_ns - first->end_ns), young = young_gcs(run, &seen);
+    SET_VALUE(m, steady_pause_time_pct,
+              value_scaled(all_pauses(run, seen.young_ms, seen.full_ms, seen.concurrent_ms), percent(1, span_ms)));
+    if (young > 0 && span_ms > 0) {
+        SET(m, steady_young_time_pct, percent(seen.young_ms, span_ms));
+        SET(m, steady_young_interval_s, span_ms / 1000 / young);
+    }
+}
+
 void measure_counters(struct measure *m)
 {
     const struct run *run = m->run;
@@ -98,6 +111,9 @@ void measure_counters(struct measure *m)
     SET_VALUE(m, lifetime_full_gc_count, full_gc_share(run, &total, total.full));
     SET_VALUE(m, lifetime_full_gc_total_ms, full_gc_share(run, &total, total.full_ms));
     SET_VALUE(m, lifetime_pause_total_ms, all_pauses(run, total.young_ms, total.full_ms, total.concurrent_ms));
-    if (m->census.samples > 1 && !measure_has_records(m))
-        measure_interval(m, &run_detail(run, m->census.first_sample)->counters, last);
+    if (m->census.samples == 1 || measure_has_records(m))
+        return;
+    measure_interval(m, &run_detail(run, m->census.first_sample)->counters, last);
+    if (m->census.steady.first_sample != NULL)
+        measure_steady(m, m->census.steady.first_sample, m->census.last_sample);
 }

@@ -1,9 +1,9 @@
 /* What the input covers, and what its losses do to the figures. */
 #include "metrics/measure.h"
 
-struct metric_value seen_count(const struct measure *m, double count)
+struct metric_value seen_count(const struct measure *m, int64_t count)
 {
-    return value_between(count, count, count + m->census.lost_pauses);
+    return value_between((double)count, (double)count, (double)count + m->census.lost_pauses);
 }
 
 struct metric_value seen_total_ms(const struct measure *m, int64_t total_ns)
@@ -20,6 +20,8 @@ void measure_input(struct measure *m)
 {
     const struct run *run = m->run;
     SET(m, span_s, run_span_s(run));
+    SET(m, steady_span_s, m->census.steady.span_s);
+    SET(m, has_details, run->details.count > 1);
     SET(m, end_uptime_s, run_uptime_s(run, run->window.to_ns));
     SET(m, from_launch, run->from_launch);
     SET(m, exited, run->exited);

@@ -65,6 +65,38 @@ static inline double seconds_of(int64_t ns)
     return (double)ns / NS_PER_S;
 }
 
+static inline double either(double preferred, double fallback)
+{
+    return isnan(preferred) ? fallback : preferred;
+}
+
+/* fmax() and fmin() without the call: the first argument may be NAN, and a second that is NAN is ignored. */
+static inline double larger(double so_far, double next)
+{
+    return next > so_far || isnan(so_far) ? next : so_far;
+}
+
+static inline double smaller(double so_far, double next)
+{
+    return next < so_far || isnan(so_far) ? next : so_far;
+}
+
+/* The share of the heap in use that a collection freed; NAN without sizes. */
+static inline double freed_share(const struct event *event)
+{
+    return 1 - quotient(amount_value(event->heap_after_kb), amount_value(event->heap_before_kb));
+}
+
+static inline const struct event *measure_event(const struct measure *m, size_t index)
+{
+    return &m->run->events.items[index];
+}
+
+static inline bool measure_is_steady(const struct measure *m, const struct event *event)
+{
+    return event->end_ns >= m->census.steady.from_ns;
+}
+
 /* Whether the input has a record for each collection, as jstat has not. */
 static inline bool measure_has_records(const struct measure *m)
 {
@@ -72,7 +104,7 @@ static inline bool measure_has_records(const struct measure *m)
 }
 
 /* A count, and a sum or maximum of durations, widened by the collections that the input lost. */
-struct metric_value seen_count(const struct measure *m, double count);
+struct metric_value seen_count(const struct measure *m, int64_t count);
 struct metric_value seen_total_ms(const struct measure *m, int64_t total_ns);
 struct metric_value seen_max_ms(const struct measure *m, const struct tally *tally);
 
@@ -82,7 +114,12 @@ void measure_jvm(struct measure *m);
 void measure_counters(struct measure *m);
 void measure_pauses(struct measure *m);
 void measure_collections(struct measure *m);
+void measure_full_gcs(struct measure *m);
+void measure_marking(struct measure *m);
 void measure_heap(struct measure *m);
 void measure_metaspace(struct measure *m);
+void measure_metaspace_trend(struct measure *m);
+void measure_cpu(struct measure *m);
+void measure_safepoints(struct measure *m);
 
 #endif

@@ -1,23 +1,169 @@
-/* Metaspace and the collections that it asks for. */
+/* Metaspace or PermGen, and the collections that it asks for. */
 #include "metrics/measure.h"
 
-void measure_metaspace(struct measure *m)
+static const double PERMGEN_FULL_SHARE = 0.98;
+
+static struct metric_value value_of(struct estimate estimate)
 {
-    const struct census *census = &m->census;
+    return isfinite(estimate.value) ? value_between(estimate.value, estimate.low, estimate.high) : value_exact(NAN);
+}
+
+struct hit_tally {
+    int64_t certain_full, full, at_cap, at_class_space, last_resorts;
+    double pause_ms;
+    const struct metaspace_hit *first, *last;
+};
+
+static struct hit_tally tally_hits(const struct measure *m)
+{
+    struct hit_tally tally = { 0 };
+    array_each (hit, &m->replay->metaspace.hits) {
+        if (!run_window_holds(m->run, hit->event))
+            continue;
+        tally.at_cap += hit->kind == HIT_CAP || hit->kind == HIT_LIMIT;
+        tally.at_class_space += hit->kind == HIT_CLASS_SPACE;
+        tally.last_resorts += hit->last_resort;
+        if (hit->last_resort)
+            continue;
+        tally.full += hit->full;
+        tally.certain_full += hit->full && hit->certain;
+        tally.pause_ms += hit->pause_ms;
+        tally.first = tally.first == NULL ? hit : tally.first;
+        tally.last = hit;
+    }
+    return tally;
+}
+
+/* Where the count is an estimate, the Full GCs share its bounds if that is all that a hit can be. */
+static struct metric_value full_hits(const struct measure *m, const struct hit_tally *tally)
+{
+    struct metric_value all = VALUE(m, metadata_gc_count);
+    if (measure_has_records(m))
+        return seen_count(m, tally->full);
+    if (isnan(all.number) || !collector_info(m->run->jvm.collector)->concurrent)
+        return all;
+    return value_between((double)tally->full, (double)tally->certain_full, fmin(all.high, GET(m, full_gc_count)));
+}
+
+static void measure_hits(struct measure *m)
+{
+    const int64_t *markers = m->census.markers;
+    struct hit_tally tally = tally_hits(m);
+    struct metric_value count = value_of(metaspace_gc_count(m->run, &m->replay->metaspace));
+    count.high += m->census.lost_pauses;
+    SET_VALUE(m, metadata_gc_count, count);
+    SET_VALUE(m, metadata_full_gc_count, full_hits(m, &tally));
+    if (!isnan(count.number))
+        SET(m, metadata_pause_total_ms, round(tally.pause_ms * 1000) / 1000);
+    if (tally.first != NULL) {
+        SET(m, metadata_gc_first_at_s, run_time_s(m->run, event_start_ns(measure_event(m, tally.first->event))));
+        SET(m, metadata_gc_last_at_s, run_time_s(m->run, event_start_ns(measure_event(m, tally.last->event))));
+    }
+    SET(m, metaspace_cap_gc_count, (double)tally.at_cap);
+    SET(m, class_space_gc_count, (double)tally.at_class_space);
+    SET(m, metaspace_last_resort_gc_count, (double)tally.last_resorts);
+    /* One failure can leave a line of each kind. */
+    SET(m, metaspace_oom_count,
+        fmax((double)(markers[MARKER_OOM_METASPACE] + markers[MARKER_OOM_CLASS_SPACE]),
+             (double)(markers[MARKER_METASPACE_DATA_FAILED] + markers[MARKER_METASPACE_CLASS_FAILED])));
+    SET(m, class_space_oom_count, (double)markers[MARKER_OOM_CLASS_SPACE]);
+}
+
+static void measure_settings(struct measure *m)
+{
+    const struct metaspace_replay *replay = &m->replay->metaspace;
+    SET_VALUE(m, metaspace_size_bytes, value_of(replay->settings[METASPACE_SIZE].is));
+    SET_VALUE(m, metaspace_cap_bytes, value_of(replay->settings[METASPACE_MAX_SIZE].is));
+    SET_VALUE(m, class_space_size_bytes, value_of(replay->settings[METASPACE_CLASS_SPACE_SIZE].is));
+    size_t end = replay->thresholds.count;
+    while (end > 1 && replay->thresholds.items[end - 1].event >= m->run->window.end_event)
+        end--;
+    if (end == 0)
+        return;
+    const struct threshold_row *row = &replay->thresholds.items[end - 1];
+    SET_VALUE(m, metaspace_threshold_bytes,
+              value_between(amount_bytes(row->to_kb), either(amount_bytes(row->low_kb), 0),
+                            either(amount_bytes(row->high_kb), INFINITY)));
+}
+
+/* A dump that begins late still tells of start-up: the threshold cannot have got there without so many Full GCs. */
+static void measure_earlier_hits(struct measure *m)
+{
+    const struct run *run = m->run;
+    const struct metaspace_replay *replay = &m->replay->metaspace;
+    if (measure_has_records(m) || m->census.first_sample == NULL || run->window.narrowed || replay->why_not != NULL ||
+        collector_info(run->jvm.collector)->concurrent)
+        return;
+    const struct detail *first = run_detail(run, m->census.first_sample);
+    double committed_bytes = amount_bytes(first->metaspace.committed_after_kb), needed = 0;
+    struct threshold threshold = { .bytes = replay->policy.flags[METASPACE_SIZE] };
+    while (threshold.bytes < committed_bytes &&
+           metaspace_recompute(&replay->policy, &threshold, threshold.bytes) == RESIZE_GROWN)
+        needed++;
+    if (!isnan(committed_bytes) && needed <= amount_value(first->counters.full_count))
+        SET(m, earlier_metadata_gc_count, needed);
+}
+
+static void measure_permgen(struct measure *m)
+{
+    const struct full_gc_replay *full_gcs = &m->replay->full_gcs;
+    double stuck = 0, previous_bytes = NAN;
+    array_each (row, &full_gcs->full) {
+        const struct metaspace_sizes *sizes = &run_detail(m->run, measure_event(m, row->event))->metaspace;
+        double committed_bytes = amount_bytes(sizes->committed_after_kb);
+        stuck += row->reason == REASON_PERMGEN_FULL && committed_bytes <= previous_bytes &&
+                 amount_bytes(sizes->used_after_kb) > PERMGEN_FULL_SHARE * committed_bytes;
+        previous_bytes = committed_bytes;
+    }
+    SET(m, permgen_oom_count, (double)m->census.markers[MARKER_OOM_PERMGEN]);
+    if (isnan(GET(m, permgen_used_peak_bytes)) && GET(m, full_gc_count) != 0)
+        return;
+    SET(m, permgen_full_gc_count, (double)full_gcs->count_by_reason[REASON_PERMGEN_FULL]);
+    SET(m, permgen_full_gc_total_ms, full_gcs->ms_by_reason[REASON_PERMGEN_FULL]);
+    SET(m, permgen_stuck_gc_count, stuck);
+}
+
+/* The model's sizes all have a committed figure. Logs that give only the used one give it where classes can unload. */
+static void measure_sizes(struct measure *m)
+{
+    const struct metaspace_replay *replay = &m->replay->metaspace;
+    const struct metaspace_size *last = NULL;
     double used_bytes = NAN, committed_bytes = NAN;
-    for (const struct event *event = m->first; event < m->end; event++) {
-        const struct metaspace_sizes *sizes = &run_detail(m->run, event)->metaspace;
-        used_bytes = fmax(used_bytes, fmax(amount_bytes(sizes->used_before_kb), amount_bytes(sizes->used_after_kb)));
-        committed_bytes = fmax(committed_bytes,
-                               fmax(amount_bytes(sizes->committed_before_kb), amount_bytes(sizes->committed_after_kb)));
+    array_each (size, &replay->sizes) {
+        if (!run_window_holds(m->run, size->event))
+            continue;
+        used_bytes = larger(used_bytes, amount_bytes(size->used_kb));
+        committed_bytes = larger(committed_bytes, amount_bytes(size->committed_kb));
+        last = size;
+    }
+    if (replay->sizes.count < (size_t)m->census.young_gcs || last == NULL) {
+        for (const struct event *event = m->first; event < m->end; event++) {
+            const struct metaspace_sizes *sizes = &run_detail(m->run, event)->metaspace;
+            used_bytes =
+                larger(larger(used_bytes, amount_bytes(sizes->used_before_kb)), amount_bytes(sizes->used_after_kb));
+        }
+    }
+    if (m->run->jvm.has_permgen) {
+        SET(m, permgen_used_peak_bytes, used_bytes);
+        SET(m, permgen_committed_peak_bytes, committed_bytes);
+        return;
     }
     SET(m, metaspace_used_peak_bytes, used_bytes);
     SET(m, metaspace_committed_peak_bytes, committed_bytes);
-    if (!measure_has_records(m) || m->run->jvm.collector == COLLECTOR_CMS)
+    if (last != NULL) {
+        SET(m, metaspace_used_bytes, amount_bytes(last->used_kb));
+        SET(m, metaspace_committed_bytes, amount_bytes(last->committed_kb));
+    }
+}
+
+void measure_metaspace(struct measure *m)
+{
+    measure_sizes(m);
+    if (m->run->jvm.has_permgen) {
+        measure_permgen(m);
         return;
-    int64_t full_gcs = census->full_gcs_by_cause[CAUSE_METADATA_THRESHOLD].count;
-    SET_VALUE(m, metadata_gc_count,
-              seen_count(m, (double)(full_gcs + census->cycles_by_cause[CAUSE_METADATA_THRESHOLD])));
-    SET_VALUE(m, metadata_full_gc_count, seen_count(m, (double)full_gcs));
-    SET_VALUE(m, metadata_pause_total_ms, seen_total_ms(m, census->pauses_by_cause[CAUSE_METADATA_THRESHOLD].total_ns));
+    }
+    measure_hits(m);
+    measure_settings(m);
+    measure_earlier_hits(m);
 }

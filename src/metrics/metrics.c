@@ -59,8 +59,13 @@ struct metric_value *metrics_compute(const struct replay *replay, const struct d
     measure_counters(&m);
     measure_pauses(&m);
     measure_collections(&m);
+    measure_full_gcs(&m);
+    measure_marking(&m);
     measure_heap(&m);
     measure_metaspace(&m);
+    measure_metaspace_trend(&m);
+    measure_cpu(&m);
+    measure_safepoints(&m);
     census_free(&m.census);
     return m.values;
 }

@@ -23,17 +23,33 @@ static struct metric_value percentile_ms(struct census *census, double pct)
     return value_between(seen_ms, pause_at_rank_ms(pause_ns, rank - lost - 1), pause_at_rank_ms(pause_ns, rank));
 }
 
+static void measure_longest(struct measure *m, const struct event *pause)
+{
+    const struct collection_detail *detail = &run_detail(m->run, pause)->collection;
+    size_t longest = 0;
+    for (size_t i = 1; i < PHASES_KEPT; i++)
+        longest = detail->phase_us[i] > detail->phase_us[longest] ? i : longest;
+    SET(m, longest_pause_at_s, run_time_s(m->run, event_start_ns(pause)));
+    SET_TEXT(m, longest_pause_kind, event_kind_id(pause->kind));
+    SET_TEXT(m, longest_pause_cause, names_text(m->run->names, pause->cause));
+    SET_TEXT(m, longest_pause_phase, names_text(m->run->names, detail->phase_name[longest]));
+    if (detail->phase_name[longest] != NAME_NONE)
+        SET(m, longest_pause_phase_ms, detail->phase_us[longest] / 1000.0);
+}
+
 static void measure_each_pause(struct measure *m)
 {
     struct census *census = &m->census;
-    SET_VALUE(m, pause_count, seen_count(m, (double)census->pauses.count));
+    SET_VALUE(m, pause_count, seen_count(m, census->pauses.count));
     SET_VALUE(m, pause_total_ms, seen_total_ms(m, census->pauses.total_ns));
     SET_VALUE(m, pause_max_ms, seen_max_ms(m, &census->pauses));
+    SET(m, steady_pause_time_pct, percent(seconds_of(census->steady.pauses.total_ns), census->steady.span_s));
     if (census->pauses.count == 0) { /* no pause exceeded any budget */
         VALUE(m, pause_p50_ms) = VALUE(m, pause_p90_ms) = VALUE(m, pause_p95_ms) = VALUE(m, pause_p99_ms) =
             VALUE(m, pause_p999_ms) = VALUE(m, pause_max_ms);
         return;
     }
+    measure_longest(m, census->longest_pause);
     SET_VALUE(m, pause_p50_ms, percentile_ms(census, 50));
     SET_VALUE(m, pause_p90_ms, percentile_ms(census, 90));
     SET_VALUE(m, pause_p95_ms, percentile_ms(census, 95));

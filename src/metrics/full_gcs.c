@@ -1,0 +1,165 @@
+/* Full GCs by the reasons that the model gave them, and the patterns among them. */
+#include "metrics/measure.h"
+
+static const double FUTILE_SHARE = 0.05, FLUSHED_SHARE = 0.1, FRAGMENTED_SHARE = 0.7, REGULAR_SHARE = 0.02;
+
+enum { THRASH_ROWS = 3 };
+
+/* Full GCs in a row that freed next to nothing. */
+struct streak {
+    size_t rows;
+    double count, longest_count, highest_time_pct;
+    int64_t start_ns, longest_start_ns;
+    struct {
+        int64_t start_ns;
+        double ms, count;
+    } recent[THRASH_ROWS];
+};
+
+struct requests {
+    double_list intervals_s;
+    int64_t previous_ns;
+    double count, max_ms, used_kb, capacity_kb;
+};
+
+static bool is_for_room(enum gc_reason reason)
+{
+    return reason_info(reason)->family == FAMILY_HEAP && reason != REASON_HEAP_GROWTH;
+}
+
+/* jstat has no "before", so there it is the old generation's staying full. */
+static bool is_futile(const struct run *run, const struct full_gc *row, const struct event *event)
+{
+    if (!is_for_room(row->reason))
+        return false;
+    if (!(event->flags & EVENT_COUNTERS))
+        return freed_share(event) < FUTILE_SHARE;
+    const struct detail *detail = run_detail(run, event);
+    double used = quotient(amount_value(detail->old.after_kb), amount_value(detail->old.capacity_after_kb));
+    return either(used, amount_value(detail->counters.old_used_bp) / 10000) > 1 - FUTILE_SHARE;
+}
+
+static void extend_streak(struct streak *streak, const struct run *run, const struct full_gc *row,
+                          const struct event *event)
+{
+    bool sampled = (event->flags & EVENT_COUNTERS) != 0 && row->event > 0;
+    int64_t start_ns = sampled ? event[-1].end_ns : event_start_ns(event);
+    if (streak->rows == 0) {
+        streak->start_ns = start_ns;
+        streak->count = 0;
+    }
+    size_t slot = streak->rows++ % THRASH_ROWS;
+    streak->recent[slot].start_ns = start_ns;
+    streak->recent[slot].ms = full_gc_duration_ms(run, row);
+    streak->recent[slot].count = row->count;
+    streak->count += row->count;
+    if (streak->count > streak->longest_count) {
+        streak->longest_count = streak->count;
+        streak->longest_start_ns = streak->start_ns;
+    }
+    double count = 0, ms = 0;
+    for (size_t back = 1; back <= streak->rows && count < THRASH_ROWS; back++) {
+        slot = (streak->rows - back) % THRASH_ROWS;
+        count += streak->recent[slot].count;
+        ms += streak->recent[slot].ms;
+    }
+    if (count >= THRASH_ROWS && run->clock != RUN_CLOCK_NONE)
+        streak->highest_time_pct =
+            larger(streak->highest_time_pct, percent(ms, ms_of(event->end_ns - streak->recent[slot].start_ns)));
+}
+
+static void add_request(struct requests *requests, const struct run *run, const struct event *event)
+{
+    if (event->flags & EVENT_COUNTERS)
+        return;
+    if (requests->count++ > 0 && run->clock != RUN_CLOCK_NONE)
+        *array_push(&requests->intervals_s) = seconds_of(event_start_ns(event) - requests->previous_ns);
+    requests->previous_ns = event_start_ns(event);
+    requests->max_ms = larger(requests->max_ms, event_duration_ms(event));
+
+    /* Parallel up to JDK 21 empties the young generation in a pause of its own first. */
+    bool paired = event > run->events.items && event[-1].kind == EVENT_YOUNG && event[-1].cause == event->cause;
+    requests->used_kb += amount_value((paired ? event - 1 : event)->heap_before_kb);
+    requests->capacity_kb += amount_value(event->heap_capacity_kb);
+}
+
+static void set_requests(struct measure *m, struct requests *requests)
+{
+    double median_s = stats_percentile(requests->intervals_s.items, requests->intervals_s.count, 50), regular = 0;
+    array_each (interval_s, &requests->intervals_s)
+        regular += fabs(*interval_s - median_s) <= REGULAR_SHARE * median_s;
+    if (measure_has_records(m))
+        SET(m, explicit_full_gc_max_ms, requests->max_ms);
+    SET(m, explicit_gc_interval_s, median_s);
+    SET(m, explicit_gc_regular_pct, percent(regular, (double)requests->intervals_s.count));
+    SET(m, explicit_gc_heap_used_pct, percent(requests->used_kb, requests->capacity_kb));
+    array_free(&requests->intervals_s);
+}
+
+static void measure_patterns(struct measure *m)
+{
+    struct streak streak = { .highest_time_pct = NAN };
+    struct requests requests = { 0 };
+    double flushes = 0, fragmented = 0;
+    array_each (row, &m->replay->full_gcs.full) {
+        const struct event *event = measure_event(m, row->event);
+        if (is_futile(m->run, row, event))
+            extend_streak(&streak, m->run, row, event);
+        else
+            streak.rows = 0;
+        if (row->reason == REASON_EXPLICIT)
+            add_request(&requests, m->run, event);
+        flushes +=
+            (event->flags & EVENT_CLEARS_SOFT_REFS) && is_for_room(row->reason) && freed_share(event) > FLUSHED_SHARE;
+        fragmented += row->reason == REASON_HUMONGOUS_ALLOCATION &&
+                      amount_bytes(event->heap_before_kb) <
+                          FRAGMENTED_SHARE * either(GET(m, heap_max_bytes), amount_bytes(event->heap_capacity_kb));
+        if (event->kind == EVENT_FULL && event->duration_ns == m->census.kinds[EVENT_FULL].max_ns)
+            SET_TEXT(m, longest_full_gc_reason, reason_info(row->reason)->id);
+    }
+    set_requests(m, &requests);
+    SET(m, soft_reference_flush_count, flushes);
+    SET(m, fragmentation_full_gc_count, fragmented);
+    SET(m, futile_full_gc_streak_count, streak.longest_count);
+    SET(m, futile_full_gc_time_pct, streak.highest_time_pct > 100 ? 100 : streak.highest_time_pct);
+    if (streak.longest_count > 0)
+        SET(m, futile_full_gc_at_s, run_time_s(m->run, streak.longest_start_ns));
+}
+
+/* An unexplained Full GC may have had any reason, unless its cause is logged. */
+static struct metric_value full_gcs_counted(const struct measure *m, size_t count)
+{
+    struct metric_value value = seen_count(m, (int64_t)count);
+    double unexplained = (double)m->replay->full_gcs.count_by_reason[REASON_UNEXPLAINED];
+    value.high +=
+        measure_has_records(m) ? fmin(unexplained, (double)m->census.full_gcs_by_cause[NAME_NONE].count) : unexplained;
+    return value;
+}
+
+void measure_full_gcs(struct measure *m)
+{
+    const size_t *counts = m->replay->full_gcs.count_by_reason;
+    const double *ms = m->replay->full_gcs.ms_by_reason;
+    if (isnan(GET(m, full_gc_count)))
+        return;
+    size_t room_count = 0;
+    double room_ms = 0;
+    for (enum gc_reason reason = 0; reason < REASON_COUNT; reason++) {
+        room_count += is_for_room(reason) ? counts[reason] : 0;
+        room_ms += is_for_room(reason) ? ms[reason] : 0;
+    }
+    SET_VALUE(m, heap_full_gc_count, full_gcs_counted(m, room_count));
+    SET(m, heap_full_gc_total_ms, room_ms);
+    SET_VALUE(m, growth_full_gc_count, full_gcs_counted(m, counts[REASON_HEAP_GROWTH]));
+    SET(m, growth_full_gc_total_ms, ms[REASON_HEAP_GROWTH]);
+    SET_VALUE(m, large_object_full_gc_count,
+              full_gcs_counted(m, counts[REASON_LARGE_ALLOCATION] + counts[REASON_HUMONGOUS_ALLOCATION]));
+    SET_VALUE(m, explicit_full_gc_count, full_gcs_counted(m, counts[REASON_EXPLICIT]));
+    SET(m, explicit_full_gc_total_ms, ms[REASON_EXPLICIT]);
+    SET_VALUE(m, tool_full_gc_count, full_gcs_counted(m, counts[REASON_TOOL]));
+    SET(m, tool_full_gc_total_ms, ms[REASON_TOOL]);
+    SET_VALUE(m, periodic_full_gc_count, full_gcs_counted(m, counts[REASON_PERIODIC]));
+    SET(m, periodic_full_gc_total_ms, ms[REASON_PERIODIC]);
+    SET(m, unexplained_full_gc_count, (double)counts[REASON_UNEXPLAINED]);
+    measure_patterns(m);
+}

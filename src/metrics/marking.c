@@ -1,0 +1,102 @@
+/* What the marking cycles of G1 and CMS achieved. */
+#include "metrics/measure.h"
+
+static const double FUTILE_SHARE = 0.02, MUCH_FREED_SHARE = 0.2;
+
+enum { BACK_TO_BACK_YOUNG_GCS = 2 };
+
+struct marking {
+    bool running;
+    bool for_occupancy;           /* the latest cycle was not asked for by metaspace, a request or a large object */
+    int young_gcs_since;          /* it ended */
+    double freed_bytes;           /* since it began */
+    double heap_bytes, old_bytes; /* after the latest young GC */
+    double capacity_bytes;
+    double streak, longest_streak, late_full_gcs;
+    double_list young_ms, mixed_ms;
+};
+
+static bool is_for_occupancy(const struct event *event)
+{
+    switch (event->cause) {
+    case NAME_NONE:
+    case CAUSE_G1_EVACUATION:
+    case CAUSE_G1_PREVENTIVE:
+    case CAUSE_GC_LOCKER:
+    case CAUSE_CMS_INITIAL_MARK:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* A cycle is judged when the next begins, as G1's mixed pauses come after it. */
+static void begin_cycle(struct marking *marking, const struct event *event)
+{
+    bool futile = marking->for_occupancy && marking->young_gcs_since <= BACK_TO_BACK_YOUNG_GCS &&
+                  marking->freed_bytes < FUTILE_SHARE * marking->capacity_bytes;
+    marking->streak = futile ? marking->streak + 1 : 0;
+    marking->longest_streak = larger(marking->longest_streak, marking->streak);
+    marking->running = true;
+    marking->for_occupancy = is_for_occupancy(event);
+    marking->young_gcs_since = 0;
+    marking->freed_bytes = 0;
+}
+
+/* CMS's sweep shows as old having shrunk between two young GCs, and G1's mixed pauses as a fall of the whole heap. */
+static void see_young_gc(struct marking *marking, const struct run *run, const struct event *event)
+{
+    double heap_bytes = amount_bytes(event->heap_after_kb), fall_bytes = marking->heap_bytes - heap_bytes;
+    if (run->jvm.collector == COLLECTOR_CMS) {
+        struct generations sizes = heap_generations(run, event);
+        fall_bytes = either(marking->old_bytes - sizes.old_before_bytes, fall_bytes);
+        marking->old_bytes = sizes.old_after_bytes;
+    }
+    marking->freed_bytes += larger(0, fall_bytes);
+    marking->heap_bytes = heap_bytes;
+    marking->young_gcs_since += !marking->running && marking->young_gcs_since <= BACK_TO_BACK_YOUNG_GCS;
+}
+
+static void see_full_gc(struct marking *marking, const struct event *event)
+{
+    bool for_room = event->cause == CAUSE_ALLOCATION_FAILURE || event->cause == CAUSE_G1_COMPACTION ||
+                    event->cause == CAUSE_G1_EVACUATION || event->cause == CAUSE_G1_HUMONGOUS;
+    marking->late_full_gcs += marking->running && for_room && freed_share(event) > MUCH_FREED_SHARE;
+    marking->running = marking->for_occupancy = false;
+}
+
+static void see(struct marking *marking, const struct run *run, const struct event *event)
+{
+    marking->capacity_bytes = either(amount_bytes(event->heap_capacity_kb), marking->capacity_bytes);
+    if (event->kind <= EVENT_MIXED)
+        see_young_gc(marking, run, event);
+    else if (event->kind == EVENT_REMARK || event->kind == EVENT_CLEANUP)
+        marking->freed_bytes += larger(0, amount_bytes(event->heap_before_kb) - amount_bytes(event->heap_after_kb));
+    else if (event->kind == EVENT_FULL)
+        see_full_gc(marking, event);
+    else if (event->kind == EVENT_CYCLE_START)
+        begin_cycle(marking, event);
+    else if (event->kind == EVENT_CYCLE)
+        marking->running = false;
+}
+
+void measure_marking(struct measure *m)
+{
+    enum collector collector = m->run->jvm.collector;
+    if (!m->run->shows_pauses || (collector != COLLECTOR_G1 && collector != COLLECTOR_CMS))
+        return;
+    struct marking marking = { .heap_bytes = NAN, .old_bytes = NAN, .capacity_bytes = NAN };
+    bool has_mixed = m->census.kinds[EVENT_MIXED].count > 0;
+    for (const struct event *event = m->first; event < m->end && (m->census.cycles > 0 || has_mixed); event++) {
+        see(&marking, m->run, event);
+        double_list *durations = event->kind == EVENT_MIXED ? &marking.mixed_ms : &marking.young_ms;
+        if (has_mixed && event->kind <= EVENT_MIXED)
+            *array_push(durations) = event_duration_ms(event);
+    }
+    SET(m, futile_cycle_streak_count, marking.longest_streak);
+    SET(m, late_marking_full_gc_count, marking.late_full_gcs);
+    SET(m, mixed_pause_p90_ms, stats_percentile(marking.mixed_ms.items, marking.mixed_ms.count, 90));
+    SET(m, young_pause_p90_ms, stats_percentile(marking.young_ms.items, marking.young_ms.count, 90));
+    array_free(&marking.mixed_ms);
+    array_free(&marking.young_ms);
+}

@@ -1,0 +1,47 @@
+/* Whether a size keeps rising, judged by its low points so that garbage and bursts do not count. */
+#ifndef GCWHY_METRICS_TREND_H
+#define GCWHY_METRICS_TREND_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { TREND_SLOTS = 96 };
+
+struct trend_point {
+    int64_t time_ns;
+    double bytes; /* 0 in a slot without points */
+};
+
+/* Takes points in time order, and keeps the lowest of each slot of time. */
+struct trend {
+    int64_t from_ns, to_ns; /* points before `from_ns` are ignored */
+    double slots_per_ns;
+    double ceiling_bytes; /* a size that has come close to this can rise no further; NAN if there is none */
+    int64_t count, first_ns, last_ns;
+    double last_bytes;
+    struct trend_point lows[TREND_SLOTS];
+};
+
+/* All but the count is NAN with fewer than three points that lie apart. */
+struct trend_summary {
+    double point_count;
+    double span_s, age_s; /* from the first point to the last, and from there to the end */
+    double start_bytes, end_bytes;
+    double rate_bytes_per_s; /* over the last two thirds */
+    double steadiness_pct; /* the lesser rise of those two thirds, as a share of an even rise; 0 if it ever fell far */
+};
+
+void trend_begin(struct trend *trend, int64_t from_ns, int64_t to_ns, double ceiling_bytes);
+
+/* Ignores NAN. */
+void trend_add(struct trend *trend, int64_t time_ns, double bytes);
+
+struct trend_summary trend_summarize(const struct trend *trend);
+
+/* Whether there is a trend, and its points cover more time than has passed since. */
+static inline bool trend_is_current(const struct trend_summary *summary)
+{
+    return summary->age_s < summary->span_s;
+}
+
+#endif
