@@ -184,6 +184,13 @@ static void sort_for_report(growing_list *chains)
     }
 }
 
+/* As a JDK 8 file is that was created just before its JVM ended. */
+static bool is_only_a_repeated_header(const struct growing *growing)
+{
+    const struct edges *edges = &growing->edges;
+    return edges->event_count == 0 && edges->clock == RUN_CLOCK_NONE && !edges->from_launch;
+}
+
 void plan_runs(const piece_list *pieces, chain_list *chains, string_list *notes)
 {
     piece_refs kept = without_copies(pieces, notes);
@@ -200,11 +207,14 @@ void plan_runs(const piece_list *pieces, chain_list *chains, string_list *notes)
     }
     sort_for_report(&growing);
 
+    bool any_has_more = false;
+    array_each (candidate, &growing)
+        any_has_more |= candidate->edges.event_count > 0;
     array_each (candidate, &growing) {
         bool is_run = false;
         array_each (index, &candidate->pieces)
             is_run |= pieces->items[*index].stands_alone;
-        if (is_run)
+        if (is_run && !(any_has_more && is_only_a_repeated_header(candidate)))
             *array_push(chains) = candidate->pieces;
         else
             array_free(&candidate->pieces);

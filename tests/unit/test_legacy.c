@@ -125,6 +125,17 @@ static void rotated_files_are_one_run(void **state)
         assert_true(run->events.items[i].end_ns >= run->events.items[i - 1].end_ns);
 }
 
+static void a_last_file_with_only_its_header_is_no_run(void **state)
+{
+    (void)state;
+    assert_int_equal(shell("mkdir renamed && cp \"$FIXTURES\"/jdk8-parallel-rotated/*.1 renamed/a.txt && "
+                           "cp \"$FIXTURES\"/jdk8-parallel-rotated/*.current renamed/b.txt")
+                         .status,
+                     0);
+    assert_true(load_run(scratch_path("renamed"), NULL)->exited);
+    assert_int_equal(load_run(scratch_path("renamed/b.txt"), NULL)->events.count, 0);
+}
+
 static void joined_logs_are_separate_runs(void **state)
 {
     (void)state;
@@ -149,6 +160,7 @@ int main(void)
         cmocka_unit_test(every_stopped_time_of_a_pause_covers_it),
         cmocka_unit_test(heap_summaries_give_committed_metaspace_and_eden),
         cmocka_unit_test(rotated_files_are_one_run),
+        cmocka_unit_test(a_last_file_with_only_its_header_is_no_run),
         cmocka_unit_test(joined_logs_are_separate_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
