@@ -23,7 +23,9 @@ static inline void *array_grown(void *items, size_t *capacity, size_t needed, si
 {
     if (items != NULL && needed <= *capacity)
         return items;
-    size_t ample = *capacity + *capacity / 2 + 8;
+    /* Room that is never touched costs only addresses, and each move of a large array stops all threads. */
+    size_t bytes = *capacity * item_size;
+    size_t ample = bytes >= (256 << 10) && bytes < (16 << 20) ? 4 * *capacity : *capacity + *capacity / 2 + 8;
     *capacity = needed > ample ? needed : ample;
     return alloc_resize(items, *capacity, item_size);
 }

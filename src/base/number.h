@@ -67,16 +67,22 @@ static inline int number_unit_shift(char letter)
 }
 
 /* Reads a size with its unit, such as "19648K" or "7168.0K". */
-static inline bool number_take_size(struct span *text, int64_t *bytes)
+__attribute__((always_inline)) static inline bool number_take_size(struct span *text, int64_t *bytes)
 {
     struct span rest = *text;
-    int64_t thousandths;
-    if (!number_take_scaled(&rest, 3, &thousandths) || rest.len == 0)
+    int64_t value, scale = 1;
+    if (!number_take_whole(&rest, &value) || rest.len == 0)
         return false;
+    if (rest.ptr[0] == '.' || rest.ptr[0] == ',') {
+        rest = *text;
+        scale = 1000;
+        if (!number_take_scaled(&rest, 3, &value) || rest.len == 0)
+            return false;
+    }
     int shift = number_unit_shift(rest.ptr[0]);
-    if (shift < 0 || thousandths > INT64_MAX >> shift)
+    if (shift < 0 || value > INT64_MAX >> shift)
         return false;
-    *bytes = (thousandths << shift) / 1000;
+    *bytes = scale == 1 ? value << shift : (value << shift) / 1000;
     *text = span_after(rest, 1);
     return true;
 }

@@ -24,6 +24,17 @@ struct progress {
 
 static void *work_until_exhausted(void *argument);
 
+/* The locks are held for less time than it takes to fall asleep and wake up. */
+static void lock_soon(pthread_mutex_t *lock)
+{
+    enum { TRIES = 4000 };
+    for (int i = 0; i < TRIES; i++) {
+        if (pthread_mutex_trylock(lock) == 0)
+            return;
+    }
+    pthread_mutex_lock(lock);
+}
+
 static void start_threads(struct progress *progress)
 {
     /* A thread that cannot start costs only speed. */
@@ -36,7 +47,7 @@ static void start_threads(struct progress *progress)
 
 static bool wait_for_slot(struct progress *progress)
 {
-    pthread_mutex_lock(&progress->finish_lock);
+    lock_soon(&progress->finish_lock);
     while (progress->begun - progress->finished >= progress->slots)
         pthread_cond_wait(&progress->slot_freed, &progress->finish_lock);
     bool stopped = progress->stopped;
@@ -47,7 +58,7 @@ static bool wait_for_slot(struct progress *progress)
 static bool begin_next(struct progress *progress, size_t *slot)
 {
     const struct pipeline *pipeline = progress->pipeline;
-    pthread_mutex_lock(&progress->begin_lock);
+    lock_soon(&progress->begin_lock);
     *slot = progress->begun % progress->slots;
     bool begun =
         !progress->exhausted && wait_for_slot(progress) && pipeline->begin(pipeline->context, *slot, progress->begun);
@@ -62,14 +73,14 @@ static bool begin_next(struct progress *progress, size_t *slot)
 /* No thread waits for its turn: whichever finds the oldest item ready finishes it, and all that are ready after it. */
 static void finish_ready(struct progress *progress, size_t worked_slot)
 {
-    pthread_mutex_lock(&progress->finish_lock);
+    lock_soon(&progress->finish_lock);
     progress->worked[worked_slot] = true;
     while (!progress->finishing && progress->worked[progress->finished % progress->slots]) {
         size_t slot = progress->finished % progress->slots;
         progress->finishing = true;
         pthread_mutex_unlock(&progress->finish_lock);
         bool go_on = progress->pipeline->finish(progress->pipeline->context, slot);
-        pthread_mutex_lock(&progress->finish_lock);
+        lock_soon(&progress->finish_lock);
         progress->stopped |= !go_on;
         progress->finishing = progress->worked[slot] = false;
         progress->finished++;

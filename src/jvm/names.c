@@ -62,7 +62,7 @@ static size_t first_bucket(struct span text)
 }
 
 /* Moves *bucket to the one that holds the name, or else to an empty one and returns NAME_NONE. */
-static uint16_t find(struct names *names, struct span text, size_t *bucket)
+static inline uint16_t find(struct names *names, struct span text, size_t *bucket)
 {
     for (;; *bucket = (*bucket + 1) % BUCKETS) {
         uint16_t name = atomic_load_explicit(&names->buckets[*bucket], memory_order_acquire);

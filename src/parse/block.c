@@ -103,7 +103,7 @@ static int64_t order_of(char *line, size_t len)
     struct stamp stamp = { .date = wrapper.date };
     int64_t uptime_ms;
     if (end != NULL && layout_read(&layout, text, (size_t)(end - text.ptr) + 2) && layout.has_time)
-        stamp = layout_stamp(&layout, text);
+        layout_stamp(&layout, text, &stamp);
     else if (!date_take(&text, &stamp.date) && number_take_scaled(&text, 3, &uptime_ms) && span_starts_with(text, ": "))
         return uptime_ms;
     return stamp.clock != RUN_CLOCK_NONE ? stamp.ns / NS_PER_MS : stamp.date.epoch_ms;

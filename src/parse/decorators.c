@@ -115,31 +115,30 @@ bool layout_read(struct layout *layout, struct span line, size_t message)
     return layout->has_time || layout->level != LEVEL_UNSTATED || layout->tags != 0;
 }
 
-static bool read_time(struct span line, size_t offset, unsigned decimals, const char *unit, int64_t *value)
+static inline bool read_time(struct span line, size_t offset, unsigned decimals, const char *unit, int64_t *value)
 {
     struct span field = span_after(line, offset);
     return offset != 0 && number_take_scaled(&field, decimals, value) && span_starts_with(field, unit) &&
            *value < LATEST_TIME_NS;
 }
 
-struct stamp layout_stamp(const struct layout *layout, struct span line)
+void layout_stamp(const struct layout *layout, struct span line, struct stamp *stamp)
 {
-    struct stamp stamp = { 0 };
+    *stamp = (struct stamp){ 0 };
     int64_t value;
     struct span date = span_after(line, layout->date);
     if (layout->date != 0)
-        date_take(&date, &stamp.date);
+        date_take(&date, &stamp->date);
     else if (read_time(line, layout->epoch_ms, 0, "ms", &value) && value < LATEST_TIME_NS / NS_PER_MS)
-        stamp.date = (struct date){ value, 0 };
+        stamp->date = (struct date){ value, 0 };
 
     if (read_time(line, layout->uptime_s, 9, "s", &value) || read_time(line, layout->uptime_ms, 6, "ms", &value)) {
-        stamp.ns = value;
-        stamp.clock = RUN_CLOCK_UPTIME;
+        stamp->ns = value;
+        stamp->clock = RUN_CLOCK_UPTIME;
     } else if (read_time(line, layout->nanos, 0, "ns", &value)) {
-        stamp.ns = value;
-        stamp.clock = RUN_CLOCK_RELATIVE;
+        stamp->ns = value;
+        stamp->clock = RUN_CLOCK_RELATIVE;
     }
-    return stamp;
 }
 
 struct span layout_tags(const struct layout *layout, struct span line)

@@ -38,7 +38,7 @@ static inline bool layout_fits(const struct layout *layout, struct span line)
     return memcmp(fixed, layout->fixed_bytes, layout->fixed_len) == 0;
 }
 
-struct stamp layout_stamp(const struct layout *layout, struct span line);
+void layout_stamp(const struct layout *layout, struct span line, struct stamp *stamp);
 
 /* The tags without their padding; empty if the line shows none. */
 struct span layout_tags(const struct layout *layout, struct span line);

@@ -50,8 +50,9 @@ static bool repeats_previous(struct parse *parse, const struct stream *stream, c
     bool repeats = span_equals(line->text, parse->previous.text) && parse->skipped_lines == 0 &&
                    stream == parse->previous_stream &&
                    line->wrapper_date.epoch_ms == parse->previous.wrapper_date.epoch_ms && line->format != FORMAT_JSTAT;
-    parse->previous.text = line->text;
-    parse->previous.wrapper_date = line->wrapper_date;
+    parse->previous.text.ptr = line->text.ptr; /* member by member: a copy of the whole would wait for their stores */
+    parse->previous.text.len = line->text.len;
+    parse->previous.wrapper_date.epoch_ms = line->wrapper_date.epoch_ms;
     parse->previous_stream = stream;
     return repeats;
 }

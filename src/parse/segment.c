@@ -70,7 +70,7 @@ static void flush_all(struct segment *segment)
     }
 }
 
-static void *prepare(struct segment *segment, const struct scanned_line *line)
+static inline void *prepare(struct segment *segment, const struct scanned_line *line)
 {
     segment->builder.line_number = line->number;
     segment->builder.line_is_cut = line->is_cut;

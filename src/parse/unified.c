@@ -256,13 +256,16 @@ static void feed_hints(const struct unified_line *line, struct builder *builder)
         struct layout layout = { 0 };
         if (line->timed_prefix_len != 0)
             layout_read(&layout, line->text, line->timed_prefix_len);
-        builder_advance(builder, layout_stamp(&layout, line->text));
+        struct stamp stamp;
+        layout_stamp(&layout, line->text, &stamp);
+        builder_advance(builder, stamp);
     }
     if (run->jvm.collector == COLLECTOR_UNKNOWN)
         run->jvm.collector = line->collector;
     run->jvm.generational |= line->generational;
     run->jvm.serial_old |= line->serial_old;
-    run_limit_version(run, line->min_version > 9 ? line->min_version : 9, line->max_version);
+    if (run->jvm.min_version < 9 || line->min_version > run->jvm.min_version || line->max_version != 0)
+        run_limit_version(run, line->min_version > 9 ? line->min_version : 9, line->max_version);
 }
 
 static void feed(void *state, const void *record, struct builder *builder)

@@ -141,14 +141,53 @@ static enum line_type take_numbers(struct unified_scan *scan, enum line_type typ
     return type;
 }
 
-static enum line_type scan_phase(struct unified_scan *scan, const char *pattern)
+/* "NAME: 1.2ms" or "NAME 1.2ms". */
+static enum line_type scan_phase(struct unified_scan *scan, struct span text)
 {
-    if (!span_ends_with(scan->message, "ms") || !unified_match(scan, pattern))
+    if (!span_ends_with(text, "ms"))
         return TYPE_NOT_READ;
-    scan->out->name = scanner_name(scan->scanner, 1);
-    scan->out->values[0] = amount_of(scanner_scaled(scan->scanner, 2, 3));
+    struct span name = { text.ptr, text.len - 2 };
+    while (name.len > 0 && name.ptr[name.len - 1] != ' ')
+        name.len--;
+    struct span number = span_after(text, name.len);
+    int64_t us;
+    if (name.len < 3 || !is_letter(name.ptr[0]) || !number_take_scaled(&number, 3, &us) || number.len != 2)
+        return TYPE_NOT_READ;
+    name.len -= name.ptr[name.len - 2] == ':' ? 2 : 1;
+    if (!is_letter(name.ptr[name.len - 1]))
+        return TYPE_NOT_READ;
+    scan->out->name = us > 0 ? names_intern(scan->scanner->names, name) : NAME_NONE;
+    scan->out->values[0] = amount_of(us);
     scan->out->count = 1;
     return TYPE_PHASE;
+}
+
+static enum line_type scan_cpu(struct unified_scan *scan)
+{
+    struct span text = span_after(scan->message, strlen("User="));
+    int64_t user_ms, sys_ms, real_ms;
+    if (!number_take_scaled(&text, 3, &user_ms) || !span_take(&text, "s Sys=") ||
+        !number_take_scaled(&text, 3, &sys_ms) || !span_take(&text, "s Real=") ||
+        !number_take_scaled(&text, 3, &real_ms) || !span_take(&text, "s"))
+        return TYPE_UNREADABLE;
+    scan->out->values[0] = amount_of(user_ms);
+    scan->out->values[1] = amount_of(sys_ms);
+    scan->out->values[2] = amount_of(real_ms);
+    scan->out->count = 3;
+    return TYPE_CPU;
+}
+
+/* "Using 2 workers of 8 for evacuation"; the same is said of concurrent work. */
+static enum line_type scan_workers(struct unified_scan *scan)
+{
+    struct span text = span_after(scan->message, strlen("Using "));
+    int64_t workers;
+    if (!number_take_whole(&text, &workers) || workers > UINT16_MAX || !span_take(&text, " workers of ") ||
+        !(span_ends_with(text, " for evacuation") || span_ends_with(text, " for full compaction")))
+        return TYPE_NOT_READ;
+    scan->out->values[0] = amount_of(workers);
+    scan->out->count = 1;
+    return TYPE_WORKERS;
 }
 
 static enum line_type scan_references(struct unified_scan *scan)
@@ -172,11 +211,11 @@ static enum line_type scan_phases(struct unified_scan *scan)
         span_starts_with(name, "Concurrent"))
         return TYPE_NOT_READ;
     if (scan->message.len - name.len == 2)
-        return scan_phase(scan, "  ([A-Z][A-Za-z ]++): " DECIMAL "ms$");
-    if (unified_starts(scan, "Phase ") ||
-        (layout->level == LEVEL_INFO && span_starts_with(span_after(scan->line, layout->tags), "gc,phases")))
-        return scan_phase(scan, "(?:Phase [0-9]++: )?+([A-Z][A-Za-z]*+(?: [A-Za-z]++)*+) " DECIMAL "ms$");
-    return TYPE_NOT_READ;
+        return scan_phase(scan, name);
+    if (unified_starts(scan, "Phase ") && name.len > 9 && name.ptr[7] == ':')
+        return scan_phase(scan, span_after(name, strlen("Phase 1: ")));
+    bool is_tagged = layout->level == LEVEL_INFO && span_starts_with(span_after(scan->line, layout->tags), "gc,phases");
+    return is_tagged ? scan_phase(scan, scan->message) : TYPE_NOT_READ;
 }
 
 static enum line_type with_flags(struct unified_scan *scan, enum event_flag flags)
@@ -187,16 +226,12 @@ static enum line_type with_flags(struct unified_scan *scan, enum event_flag flag
 
 enum line_type unified_scan_pause_part(struct unified_scan *scan)
 {
-    if (unified_starts(scan, "User="))
-        return unified_match(scan, "User=" DECIMAL "s Sys=" DECIMAL "s Real=" DECIMAL "s")
-                   ? take_numbers(scan, TYPE_CPU, 3, 3)
-               : amount_known(scan->out->gc_id) ? TYPE_UNREADABLE
-                                                : TYPE_NOT_READ;
+    if (unified_starts(scan, " "))
+        return scan_phases(scan);
+    if (unified_starts(scan, "User=") && amount_known(scan->out->gc_id))
+        return scan_cpu(scan);
     if (unified_starts(scan, "Using "))
-        return !span_ends_with(scan->message, "marking") &&
-                       unified_match(scan, "Using ([0-9]{1,4}) workers of [0-9]++ for (?:evacuation|full compaction)$")
-                   ? take_numbers(scan, TYPE_WORKERS, 1, 0)
-                   : TYPE_NOT_READ;
+        return scan_workers(scan);
     if (unified_starts(scan, "Desired survivor") && amount_known(scan->out->gc_id))
         return unified_match(scan, "[^,]*+, new threshold ([0-9]++) \\(max(?: threshold)? ([0-9]++)\\)")
                    ? take_numbers(scan, TYPE_TENURING, 2, 0)

@@ -66,7 +66,10 @@ static enum line_type scan_after_decorators(struct unified_scan *scan)
     const struct layout *layout = &scan->scanner->layout;
     if (has_other_tags(layout, scan->line))
         return layout->level != LEVEL_UNSTATED ? TYPE_SKIPPED : TYPE_NOT_READ;
-    memset(scan->out, 0, offsetof(struct unified_line, stamp));
+    /* In two parts, which compilers turn into a few stores and not into a slow string instruction. */
+    memset(scan->out, 0, offsetof(struct unified_line, text));
+    memset(scan->out->values, 0, sizeof scan->out->values);
+    scan->out->duration_ns = 0;
     scan->message = span_after(scan->line, layout->message);
     enum line_type type = scan_message(scan);
     return type == TYPE_NOT_READ && layout->tags != 0 ? TYPE_SKIPPED : type;
@@ -113,6 +116,6 @@ size_t unified_scan_line(struct scanner *scanner, struct span text, void *record
     line->timed_prefix_len = layout->has_time ? layout->message : 0;
     if (type < TYPE_EVENT)
         return offsetof(struct unified_line, values) + line->count * sizeof(struct amount);
-    line->stamp = layout_stamp(layout, text);
+    layout_stamp(layout, text, &line->stamp);
     return sizeof *line;
 }

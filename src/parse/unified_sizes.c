@@ -1,73 +1,96 @@
 /* Unified log lines with the sizes of generations, regions and metaspace. */
 #include "parse/unified.h"
 
-#define SIZED_CHANGE SIZE "\\(" SIZE "\\)->" SIZE "\\(" SIZE "\\)"
+/* These lines are most of a detailed log, and hold little but numbers, which are checked as they are converted. */
 
-/* The log has "used(capacity)->used(capacity)"; the timeline has both uses first. */
-static void take_changes(struct unified_scan *scan, uint8_t changes)
+static inline bool take_kb(struct span *text, struct amount *kb)
 {
-    unified_take_sizes(scan, 1, (uint8_t)(4 * changes));
-    for (struct amount *change = scan->out->values; change < scan->out->values + scan->out->count; change += 4) {
-        struct amount capacity_before = change[1];
-        change[1] = change[2];
-        change[2] = capacity_before;
-    }
+    int64_t bytes;
+    if (!number_take_size(text, &bytes))
+        return false;
+    *kb = amount_of(bytes / KB);
+    return true;
+}
+
+/* "1K(2K)->3K(4K)", or the older "1K->3K(4K)", as the four members of a struct space. */
+static bool take_change(struct span *from, struct amount *values)
+{
+    struct span text = *from;
+    if (!take_kb(&text, &values[0]) ||
+        (span_take(&text, "(") && !(take_kb(&text, &values[2]) && span_take(&text, ")"))) || !span_take(&text, "->") ||
+        !take_kb(&text, &values[1]) || !span_take(&text, "(") || !take_kb(&text, &values[3]) || !span_take(&text, ")"))
+        return false;
+    *from = text;
+    return true;
 }
 
 static enum line_type scan_generation(struct unified_scan *scan, size_t field, enum collector collector)
 {
     struct unified_line *out = scan->out;
+    struct span text = scan->message;
     out->field = (uint8_t)field;
     out->collector = (uint8_t)collector;
-    if (unified_match(scan, SIZED_CHANGE "(?: Eden: " SIZED_CHANGE " From: " SIZED_CHANGE ")?")) {
-        take_changes(scan, scanner_group(scan->scanner, 5).len > 0 && field == offsetof(struct detail, young) ? 3 : 1);
-        out->min_version = 14;
-        return TYPE_AMOUNTS;
-    }
-    if (!unified_match(scan, HEAP_CHANGE)) /* at trace level, sentences start with the generation's name too */
-        return scan->message.len > 0 && is_letter(scan->message.ptr[0]) ? TYPE_SKIPPED : TYPE_UNREADABLE;
-    unified_take_sizes(scan, 1, 3);
-    out->values[3] = out->values[2];
-    out->values[2] = (struct amount){ 0 };
-    out->count = 4;
-    out->max_version = 13;
+    if (!take_change(&text, out->values)) /* at trace level, sentences start with the generation's name too */
+        return text.len > 0 && is_letter(text.ptr[0]) ? TYPE_SKIPPED : TYPE_UNREADABLE;
+    bool has_spaces = field == offsetof(struct detail, young) && span_take(&text, " Eden: ") &&
+                      take_change(&text, out->values + 4) && span_take(&text, " From: ") &&
+                      take_change(&text, out->values + 8);
+    out->count = has_spaces ? 12 : 4;
+    bool has_both_capacities = amount_known(out->values[2]);
+    unified_limit_version(scan, has_both_capacities ? 14 : 0, has_both_capacities ? 0 : 13);
     return TYPE_AMOUNTS;
 }
 
+/* "14->0(12)", where the last is the target for the next collection and may be missing. */
 static enum line_type scan_regions(struct unified_scan *scan, size_t field)
 {
     struct unified_line *out = scan->out;
-    if (!unified_match(scan, "([0-9]++)->([0-9]++)(?:\\(([0-9]++)\\)|$)"))
+    struct span text = scan->message;
+    int64_t before, after, target = -1;
+    if (!number_take_whole(&text, &before) || !span_take(&text, "->") || !number_take_whole(&text, &after) ||
+        (text.len > 0 && !(span_take(&text, "(") && number_take_whole(&text, &target) && span_take(&text, ")"))))
         return TYPE_UNREADABLE;
-    out->values[0] = amount_of(scanner_scaled(scan->scanner, 1, 0));
-    out->values[1] = amount_of(scanner_scaled(scan->scanner, 2, 0));
-    out->values[3] = amount_of(scanner_scaled(scan->scanner, 3, 0));
+    out->values[0] = amount_of(before);
+    out->values[1] = amount_of(after);
+    out->values[3] = amount_of(target);
     out->count = field == offsetof(struct detail, humongous_before_kb) ? 2 : 4;
     out->field = (uint8_t)field;
     out->collector = COLLECTOR_G1;
     return TYPE_REGIONS;
 }
 
+static enum line_type scan_zgc_metaspace(struct unified_scan *scan)
+{
+    struct unified_line *out = scan->out;
+    if (!unified_match(scan, SIZE " used, (?:" SIZE " capacity, )?" SIZE " committed"))
+        return amount_known(out->gc_id) ? TYPE_UNREADABLE : TYPE_NOT_READ;
+    out->values[0] = (struct amount){ 0 };
+    out->values[1] = scanner_kb(scan->scanner, 1);
+    out->values[3] = scanner_kb(scan->scanner, 3);
+    out->flags |= EVENT_METASPACE_IN_MB;
+    out->collector = COLLECTOR_ZGC;
+    if (scanner_group(scan->scanner, 2).len > 0)
+        out->max_version = 15;
+    return TYPE_METASPACE;
+}
+
 static enum line_type scan_metaspace(struct unified_scan *scan)
 {
     struct unified_line *out = scan->out;
-    if (unified_match(scan, SIZED_CHANGE "(?: NonClass: [^ ]++ Class: " SIZED_CHANGE ")?")) {
-        take_changes(scan, 2);
-        out->min_version = 11;
-    } else if (unified_match(scan, HEAP_CHANGE)) { /* the third size is reserved address space */
-        unified_take_sizes(scan, 1, 2);
+    struct span text = scan->message;
+    out->count = 4;
+    if (!take_change(&text, out->values))
+        return scan_zgc_metaspace(scan);
+    if (!amount_known(out->values[2])) { /* in the older form the last size is reserved address space */
+        out->count = 2;
         out->max_version = 13;
-    } else if (unified_match(scan, SIZE " used, (?:" SIZE " capacity, )?" SIZE " committed")) {
-        out->values[1] = scanner_kb(scan->scanner, 1);
-        out->values[3] = scanner_kb(scan->scanner, 3);
-        out->flags |= EVENT_METASPACE_IN_MB;
-        out->collector = COLLECTOR_ZGC;
-        if (scanner_group(scan->scanner, 2).len > 0)
-            out->max_version = 15;
-    } else {
-        return amount_known(out->gc_id) ? TYPE_UNREADABLE : TYPE_NOT_READ;
+        return TYPE_METASPACE;
     }
-    out->count = 8;
+    out->min_version = 11;
+    if (span_take(&text, " NonClass: ")) {
+        span_take_word(&text);
+        out->count = span_take(&text, " Class: ") && take_change(&text, out->values + 4) ? 8 : 4;
+    }
     return TYPE_METASPACE;
 }
 
