@@ -12,10 +12,18 @@ libgcwhy_a_SOURCES += \
 	src/model/metaspace_policy.h \
 	src/model/metaspace_range.c \
 	src/model/metaspace_settings.c \
+	src/model/metaspace_simulation.c \
+	src/model/metaspace_simulation.h \
 	src/model/metaspace_track.c \
 	src/model/metaspace_track.h \
 	src/model/metaspace_walk.c \
 	src/model/metaspace_walk.h \
 	src/model/metaspace_words.c \
-	src/model/whatif_metaspace.h
+	src/model/whatif.c \
+	src/model/whatif.h \
+	src/model/whatif_metaspace.c \
+	src/model/whatif_metaspace.h \
+	src/report/whatif.h \
+	src/report/whatif_json.c \
+	src/report/whatif_text.c
 gcwhy_SOURCES += src/cli/cmd_whatif.c

@@ -9,6 +9,9 @@
 /* A collection that leaves less than this share of what the one before left follows a mass death. */
 #define MASS_DEATH_SHARE 0.5
 
+/* Caches that hold classes softly, as Groovy's does, hold more heap than this for each byte of metaspace. */
+#define SOFT_CACHE_HEAP_SHARE 0.5
+
 struct recovery {
     const struct run *run;
     const struct track *track;
@@ -19,6 +22,8 @@ struct recovery {
     double loaded_bytes, loaded_at_hit_bytes;
     double used_pace; /* bytes per nanosecond, between the last two moments with no unloading between */
     const struct moment *seen, *hit;
+    size_t aged_point;                         /* the last that is older than a soft reference gets */
+    double first_live_bytes, first_heap_bytes; /* after the first collection that proves what is reachable */
 };
 
 static double solved_bytes(float kb)
@@ -130,6 +135,35 @@ static void list_unloading(const struct recovery *recovery, const struct moment 
         *array_push(&recovery->replay->unloadings) = row;
 }
 
+/* An ordinary collection keeps classes that only soft references hold, and a last resort frees them. Such a reference
+ * lasts a second for each free M of heap, so what was loaded longer ago is held firmly; and so are classes that came
+ * with too little heap for a cache. */
+static double firmly_held(struct recovery *recovery, const struct moment *unload, const struct demand_point *point)
+{
+    const struct event *event = &recovery->run->events.items[unload->event];
+    double heap_bytes =
+        fmin(amount_bytes(event->heap_after_kb),
+             event->flags & EVENT_COUNTERS ? amount_bytes(run_detail(recovery->run, event)->old.after_kb)
+                                           : amount_bytes(run_detail(recovery->run, event)->collection.live_kb));
+    if (recovery->first_live_bytes == 0) {
+        recovery->first_live_bytes = point->live_bytes;
+        recovery->first_heap_bytes = heap_bytes;
+    }
+    double grown_bytes = point->live_bytes - recovery->first_live_bytes;
+    bool light = heap_bytes < SOFT_CACHE_HEAP_SHARE * point->live_bytes ||
+                 (grown_bytes > point->live_bytes / 4 &&
+                  heap_bytes - recovery->first_heap_bytes < SOFT_CACHE_HEAP_SHARE * grown_bytes);
+    if (light || (recovery->hit != NULL && moment_is(recovery->hit, MOMENT_LAST_RESORT)))
+        return point->live_low_bytes;
+    double age_ns =
+        fmax(amount_bytes(recovery->run->jvm.heap_max_kb), amount_bytes(event->heap_capacity_kb)) / MB * NS_PER_S;
+    const struct demand_point *points = recovery->replay->demand.points.items;
+    while (points + recovery->aged_point + 1 < point &&
+           (double)(point->time_ns - points[recovery->aged_point + 1].time_ns) > age_ns)
+        recovery->aged_point++;
+    return point->live_low_bytes - (point->loaded_bytes - points[recovery->aged_point].loaded_bytes);
+}
+
 static void see_unloading(struct recovery *recovery, const struct moment *unload)
 {
     double peak = solved_bytes(unload->peak_kb), left = solved_bytes(unload->solved_kb);
@@ -157,6 +191,9 @@ static void see_unloading(struct recovery *recovery, const struct moment *unload
     point->retained_share = freed > MB && !isnan(left) ? (float)fmin(fmax((left - live.value) / freed, 0), 1) : NAN;
     point->creep_bytes = recovery->hit != NULL ? (float)(recovery->loaded_bytes - recovery->loaded_at_hit_bytes) : NAN;
 
+    if (flags & DEMAND_PROVEN)
+        recovery->replay->demand.held_bytes =
+            fmax(recovery->replay->demand.held_bytes, firmly_held(recovery, unload, point));
     recovery->occupied_bytes = live.value;
     list_unloading(recovery, unload);
     recovery->left_bytes = isnan(left) ? live.value : left;
@@ -211,7 +248,9 @@ static void fill_points(struct metaspace_demand *demand, int jdk)
     array_each (point, &demand->points) {
         bool last = point == array_last(&demand->points), unloaded = point->flags & DEMAND_UNLOADED;
         if (point > from && (unloaded || last)) {
+            demand->final_slope = slope;
             slope = fill_live(from, point, !unloaded, slope);
+            demand->final_slope = unloaded ? slope : demand->final_slope;
             from = point;
         }
     }

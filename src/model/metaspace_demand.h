@@ -30,7 +30,9 @@ struct metaspace_demand {
     ARRAY(struct demand_point) points;
     double start_threshold_bytes; /* NAN if the run is seen from launch, where it is MetaspaceSize */
     double unseen_bytes;          /* at most this much more was loaded after the last point */
+    double final_slope;           /* the share of it that is taken to stay live */
     double uncertainty;           /* of `loaded_bytes`, as a share of it */
+    double held_bytes;            /* the most that a collection left and that soft references do not explain */
     double class_share;           /* of the class space in committed metaspace; NAN if unknown */
     double peak_bytes;            /* committed; NAN if unknown */
     bool has_sizes;               /* otherwise it is only what the hits imply, if nothing was unloaded */

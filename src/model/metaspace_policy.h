@@ -21,6 +21,11 @@ enum metaspace_flag {
 /* "MetaspaceSize", ... */
 const char *metaspace_flag_name(enum metaspace_flag flag);
 
+static inline bool metaspace_flag_is_ratio(enum metaspace_flag flag)
+{
+    return flag == METASPACE_MIN_FREE_RATIO || flag == METASPACE_MAX_FREE_RATIO;
+}
+
 /* METASPACE_FLAG_COUNT if the name is none of them. */
 enum metaspace_flag metaspace_flag_named(const char *name);
 

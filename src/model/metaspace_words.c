@@ -43,7 +43,7 @@ void metaspace_word_setting(const struct metaspace_replay *replay, enum metaspac
             text_addf(out, " (at least %s)", units_bytes(is.low).text);
         return;
     }
-    bool ratio = flag == METASPACE_MIN_FREE_RATIO || flag == METASPACE_MAX_FREE_RATIO;
+    bool ratio = metaspace_flag_is_ratio(flag);
     struct label value = ratio ? units_label("%.0f", is.value) : units_bytes(is.value);
     text_addf(out, "%s (%s", isinf(is.value) ? "none" : value.text, sources[setting->origin]);
     if (is.high - is.low > is.value / 50)
