@@ -12,7 +12,20 @@ libgcwhy_a_SOURCES += \
 	src/advise/wording.c src/advise/wording.h \
 	src/report/rules.c src/report/rules.h src/report/rule_yaml.c
 
-gcwhy_SOURCES += src/cli/cmd_rules.c src/cli/cmd_check.c src/cli/cmd_compare.c
+# The gate.
+libgcwhy_a_SOURCES += \
+	src/advise/check.c src/advise/check.h \
+	src/advise/comparison.c src/advise/comparison.h \
+	src/advise/gate.c src/advise/gate.h \
+	src/advise/policy.c src/advise/policy.h src/advise/policy_starter.c \
+	src/advise/profile.c src/advise/profile.h src/advise/profile_saved.c \
+	src/advise/regression.c src/advise/regression.h \
+	src/report/check.h src/report/check_ci.c src/report/check_text.c \
+	src/report/compare.c src/report/compare.h \
+	src/report/markdown.c src/report/markdown.h
+EXTRA_DIST += tests/bench/gate
+
+gcwhy_SOURCES += src/cli/cmd_rules.c src/cli/cmd_check.c src/cli/cmd_compare.c src/cli/sides.c src/cli/sides.h
 
 check_PROGRAMS += tests/unit/test_expr tests/unit/test_advice
 

@@ -72,8 +72,9 @@ enum op {
 struct expr {
     uint8_t op; /* enum op */
     uint8_t height;
-    bool varies; /* it reads something of a run */
-    bool late;   /* it reads the merged flags */
+    bool varies : 1; /* it reads something of a run */
+    bool late : 1;   /* it reads the merged flags */
+    bool reads_baseline : 1;
     struct type type;
     union {
         double number;

@@ -12,6 +12,7 @@ struct expr *expr_node(struct compiler *compiler, enum op op, struct type type, 
         expr->args[i] = args[i];
         expr->varies |= args[i]->varies;
         expr->late |= args[i]->late;
+        expr->reads_baseline |= args[i]->reads_baseline;
         if (args[i]->height >= expr->height)
             expr->height = args[i]->height < UINT8_MAX ? (uint8_t)(args[i]->height + 1) : UINT8_MAX;
     }
@@ -22,6 +23,7 @@ struct expr *expr_leaf(struct compiler *compiler, enum op op, struct type type)
 {
     struct expr *expr = expr_node(compiler, op, type, NULL, 0);
     expr->varies = true;
+    expr->reads_baseline = op == OP_BASELINE;
     expr->late = op == OP_PREDICTED || op == OP_ADVISED || op == OP_ADVISED_VALUE;
     return expr;
 }

@@ -1,9 +1,154 @@
-#include "cli/command.h"
+/* gcwhy check: the gate. */
+#include "cli/sides.h"
+#include "report/check.h"
+
+enum { MOST_CAUSES_TOLD = 5 };
+
+static bool read_policy(struct invocation *invocation, struct policy *policy, struct error *err)
+{
+    const char *path = invocation_value(invocation, "policy"), *fail_on = invocation_value(invocation, "fail-on");
+    if (path != NULL && !policy_read(policy, path, err))
+        return false;
+    array_each (given, &invocation->given) {
+        if (strcmp(given->spec->name, "fail-if") == 0 && !policy_add_budget(policy, given->value, err))
+            return error_prefix(err, "--fail-if");
+    }
+    if (fail_on != NULL && !severity_parse(span_of(fail_on), &policy->fail_on))
+        return error_set(err, "--fail-on takes info, warning or critical, not '%s'", fail_on);
+    policy->has_fail_on |= fail_on != NULL;
+    array_each (id, &policy->ignored_ids)
+        *array_push(&invocation->ignored_rules) = alloc_string(*id);
+    struct time_limit *from = &invocation->options.load.range.from;
+    if (policy->warm_up_ns > 0 && from->kind == LIMIT_NONE)
+        *from = (struct time_limit){ .kind = LIMIT_UPTIME, .uptime_ns = policy->warm_up_ns };
+    if (!work_options_read(invocation, &policy->comparison, err))
+        return false;
+    if ((policy->comparison.per_second || policy->comparison.work_ratio > 0) && invocation_value(invocation, "baseline") == NULL)
+        return error_set(err, "--work and --per-second scale a baseline, and there is no --baseline");
+    return invocation_rules(invocation, err) != NULL;
+}
+
+static void print(const struct invocation *invocation, const struct gate *gate)
+{
+    static const struct {
+        const char *format;
+        void (*report)(FILE *out, const struct gate *gate);
+    } reports[] = { { "json", report_check_json },
+                    { "junit", report_check_junit },
+                    { "markdown", report_check_markdown },
+                    { "github", report_check_github } };
+    for (size_t i = 0; i < COUNT_OF(reports); i++) {
+        if (strcmp(invocation->format, reports[i].format) == 0) {
+            reports[i].report(invocation->out, gate);
+            return;
+        }
+    }
+    struct terminal terminal = terminal_open(invocation->out, invocation->colour);
+    report_check_text(&terminal, gate);
+}
+
+/* The build's log says why it stopped, also when the report went to a file. */
+static void tell_causes(const struct invocation *invocation, const struct gate *gate)
+{
+    bool to_file = invocation_value(invocation, "output") != NULL;
+    size_t told = 0;
+    array_each (subject, &gate->subjects) {
+        array_each (check, &subject->checks) {
+            bool failed = check->result == CHECK_FAILED;
+            bool is_told_already = check->kind == CHECK_OF_INPUT && invocation->failures.count > 0;
+            if (!(failed ? to_file : check->result == CHECK_UNKNOWN) || is_told_already || told++ >= MOST_CAUSES_TOLD)
+                continue;
+            char *outcome = check_outcome_words(check);
+            cli_tell("%s: '%s' %s: %s", subject->name, check->name, failed ? "failed" : "cannot be evaluated", outcome);
+            free(outcome);
+        }
+    }
+}
+
+static enum exit_status judge(struct invocation *invocation, const struct policy *policy, const struct side *current,
+                              struct error *err)
+{
+    string_list paths = invocation_values(invocation, "baseline");
+    struct side *baselines = alloc_zeroed(paths.count + 1, sizeof *baselines);
+    struct gate gate = { 0 };
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths.count; i++)
+        ok = side_load(&baselines[i], invocation, &(string_list){ &paths.items[i], 1, 1 }, SIDE_BASELINE, err) ||
+             error_prefix(err, "baseline");
+    ok = ok && gate_judge(&gate, policy, &(struct gate_inputs){ current, baselines, paths.count, &invocation->failures }, err);
+    if (ok) {
+        print(invocation, &gate);
+        tell_causes(invocation, &gate);
+    }
+    enum check_result result = ok ? gate.result : CHECK_UNKNOWN;
+    gate_free(&gate);
+    for (size_t i = 0; i < paths.count; i++)
+        side_free(&baselines[i]);
+    free(baselines);
+    string_list_free(&paths);
+    return result == CHECK_PASSED ? EXIT_DONE : result == CHECK_FAILED ? EXIT_GATE_FAILED : EXIT_UNUSABLE;
+}
+
+static bool check_init_options(const struct invocation *invocation, struct error *err)
+{
+    static const char *const clashing[] = { "fail-if", "fail-on", "policy", "baseline", "format", "to" };
+    for (size_t i = 0; i < COUNT_OF(clashing) && invocation_value(invocation, "init") != NULL; i++) {
+        if (invocation_value(invocation, clashing[i]) != NULL)
+            return error_set(err, "--init writes a policy and judges nothing, so it does not go with --%s", clashing[i]);
+    }
+    if (invocation_value(invocation, "init") != NULL && invocation->options.load.range.from.kind == LIMIT_DATE)
+        return error_set(err, "with --init, --from is the warm-up to skip, such as 30s");
+    return invocation->operands.count > 0 || error_set(err, "--init needs a log to set the budgets from");
+}
+
+static enum exit_status write_starter(const struct invocation *invocation, const struct side *side, struct error *err)
+{
+    struct text policy = { 0 };
+    bool ok = policy_write_starter(&policy, side, invocation->options.load.range.from.uptime_ns, &invocation->ignored_rules, err);
+    if (ok)
+        fputs(text_string(&policy), invocation->out);
+    text_free(&policy);
+    return ok ? EXIT_DONE : EXIT_UNUSABLE;
+}
 
 static enum exit_status run(struct invocation *invocation, struct error *err)
 {
-    error_format(err, "%s is not built yet", invocation->command->name);
-    return EXIT_UNUSABLE;
+    struct policy policy = { 0 };
+    struct side current = { 0 };
+    enum exit_status status = EXIT_UNUSABLE;
+    if (check_init_options(invocation, err) && read_policy(invocation, &policy, err) &&
+        side_load(&current, invocation, &invocation->operands, SIDE_CURRENT, err))
+        status = invocation_value(invocation, "init") != NULL ? write_starter(invocation, &current, err)
+                                                              : judge(invocation, &policy, &current, err);
+    side_free(&current);
+    policy_free(&policy);
+    return status;
 }
 
-const struct command check_command = { .name = "check", .operands = "", .summary = "", .example = "", .run = run };
+static const struct option_spec options[] = {
+    { .name = "fail-if", .argument = "EXPR", .repeatable = true,
+      .help = "fail if this is true of any run, such as 'pause_p99_ms > 200ms'; baseline.NAME is the baseline's value" },
+    { .name = "fail-on", .argument = "SEVERITY", .help = "fail on a finding this severe or worse: info, warning or critical" },
+    { .name = "policy", .argument = "FILE", .help = "a YAML file of budgets, a warm-up to skip and rules to ignore" },
+    { .name = "baseline", .argument = "INPUT", .repeatable = true,
+      .help = "a log, or saved `gcwhy analyze --format json`, to compare with; repeat it to give the run-to-run spread" },
+    WORK_OPTIONS,
+    { .name = "init", .help = "print a starter policy that the input passes with headroom" },
+    { 0 },
+};
+
+const struct command check_command = {
+    .name = "check",
+    .operands = "INPUT...",
+    .summary = "fail a build on broken budgets or a regression from a baseline",
+    .description = "With no budget and no baseline it fails on critical findings. A baseline that no budget reads gets the\n"
+                   "default comparison. The exit status is 0 if the gate passed, 1 if it failed, and 2 if it could not be\n"
+                   "evaluated.",
+    .example = "gcwhy check gc.log --fail-if 'pause_p99_ms > 200ms' --fail-if 'metadata_gc_count > 0'\n"
+               "gcwhy check gc.log --baseline main.json --format junit -o gc-gate.xml\n"
+               "gcwhy check --init gc.log > gc-policy.yaml",
+    .formats = (const char *const[]){ "text", "json", "junit", "markdown", "github", NULL },
+    .options = options,
+    .groups = OPTIONS_INPUT | OPTIONS_RULES | OPTIONS_MEMORY,
+    .run = run,
+};
