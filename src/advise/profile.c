@@ -113,7 +113,7 @@ void side_add_run(struct side *side, const char *name, const struct replay *repl
 
 bool metric_is_total(size_t index)
 {
-    static const size_t totals[] = { METRIC_allocated_bytes, METRIC_promoted_bytes, METRIC_span_s };
+    static const size_t totals[] = { METRIC_allocated_bytes, METRIC_promoted_bytes, METRIC_span_s, METRIC_pause_cpu_ms };
     const struct metric *metric = metric_at(index);
     for (size_t i = 0; i < COUNT_OF(totals); i++) {
         if (index == totals[i])

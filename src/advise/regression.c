@@ -14,8 +14,8 @@ struct allowance {
 };
 
 static const struct allowance usual[ASPECT_COUNT] = {
-    [ASPECT_PAUSE_TIME] = { METRIC_pause_total_ms, 3, 200, NULL },
-    [ASPECT_MEDIAN_PAUSE] = { METRIC_pause_p50_ms, 4, 1, NULL },
+    [ASPECT_PAUSE_TIME] = { METRIC_pause_total_ms, 9, 100, NULL },
+    [ASPECT_MEDIAN_PAUSE] = { METRIC_pause_p50_ms, 9, 0.2, NULL },
     [ASPECT_TAIL_PAUSES] = { METRIC_pause_max_ms, 9, 500, "Too few pauses for a percentile: this is the longest." },
     [ASPECT_COLLECTIONS] = { METRIC_young_gc_count, 1, 10, NULL },
     [ASPECT_FULL_GCS] = { METRIC_full_gc_count, 0.5, 1, NULL },
@@ -24,10 +24,10 @@ static const struct allowance usual[ASPECT_COUNT] = {
     [ASPECT_ALLOCATION] = { METRIC_allocated_bytes, 0.15, 16 * MB, NULL },
     [ASPECT_LIVE_SET] = { METRIC_live_set_bytes, 0.15, 4 * MB, NULL },
     [ASPECT_METASPACE] = { METRIC_metaspace_used_peak_bytes, 0.15, MB, NULL },
-    [ASPECT_STALLS] = { METRIC_stall_total_ms, 3, 1000, NULL },
+    [ASPECT_STALLS] = { METRIC_stall_total_ms, 9, 1000, NULL },
 };
 
-enum { PAUSES_FOR_TIMING = 10 };
+enum { PAUSES_FOR_TIMING = 6 };
 
 struct trial {
     struct references before;
@@ -86,10 +86,24 @@ static void choose_tail(const struct trial *trial, struct allowance *allowance)
 {
     double pauses = least_of_all(trial, METRIC_pause_count) / (double)trial->after->jvm_count;
     if (pauses >= 30)
-        *allowance = (struct allowance){ pauses >= 300 ? METRIC_pause_p99_ms : METRIC_pause_p90_ms, 3, 25, NULL };
+        *allowance = (struct allowance){ pauses >= 300 ? METRIC_pause_p99_ms : METRIC_pause_p90_ms, 9, 25, NULL };
 }
 
-/* Collectors adapt, so their count wanders; a smaller heap is a known cause, and needs less proof. */
+/* A busy machine stretches pauses several times over, but adds far less to the CPU time that they take. */
+static bool collector_works_harder(const struct trial *trial)
+{
+    double before_ms = baseline_of(trial, METRIC_pause_cpu_ms), after_ms = trial->after->metrics[METRIC_pause_cpu_ms].number;
+    return after_ms > 2.5 * before_ms && after_ms > before_ms + 200;
+}
+
+/* Collectors adapt, so their counts wander; a smaller heap is a known cause, and needs less proof. */
+static bool heap_shrank(const struct trial *trial)
+{
+    return trial->after->metrics[METRIC_heap_max_bytes].number < 0.9 * baseline_of(trial, METRIC_heap_max_bytes);
+}
+
+static const char smaller_heap[] = "The heap is smaller, so less of a rise counts.";
+
 static const char *choose_collections(const struct trial *trial, struct allowance *allowance)
 {
     const struct profile *before = trial->before.runs[0].profile, *after = trial->after;
@@ -97,8 +111,8 @@ static const char *choose_collections(const struct trial *trial, struct allowanc
         return "The collections of different collectors cannot be compared.";
     if (collector_info(after->target.collector)->concurrent && after->metrics[METRIC_young_gc_count].number == 0)
         allowance->metric = METRIC_concurrent_cycle_count;
-    if (after->metrics[METRIC_heap_max_bytes].number < 0.9 * baseline_of(trial, METRIC_heap_max_bytes))
-        *allowance = (struct allowance){ allowance->metric, 0.15, 2, "The heap is smaller, so less of a rise counts." };
+    if (heap_shrank(trial))
+        *allowance = (struct allowance){ allowance->metric, 0.15, 2, smaller_heap };
     return NULL;
 }
 
@@ -110,8 +124,7 @@ static const char *choose(const struct trial *trial, enum aspect aspect, struct 
     *allowance = usual[aspect];
     switch (aspect) {
     case ASPECT_PAUSE_TIME:
-        if (few_pauses)
-            *allowance = (struct allowance){ METRIC_pause_total_ms, 9, 500, "With so few pauses only a large rise counts." };
+        allowance->least *= few_pauses ? 5 : 1;
         return NULL;
     case ASPECT_MEDIAN_PAUSE:
         return few_pauses ? "Too few pauses for a median that repeats." : NULL;
@@ -135,6 +148,8 @@ static const char *choose(const struct trial *trial, enum aspect aspect, struct 
                                              "This is the floor of the heap after GC, an upper bound of the live set." };
         return NULL;
     case ASPECT_STALLS:
+        if (heap_shrank(trial))
+            *allowance = (struct allowance){ METRIC_stall_count, 0.5, 0, smaller_heap };
         return after->target.collector != COLLECTOR_ZGC ? "Only ZGC logs stalls." : NULL;
     default:
         return NULL;
@@ -212,6 +227,10 @@ void regression_judge(struct references before, const struct profile *after, con
         struct allowance allowance;
         struct check *check = check_add(checks, CHECK_OF_BASELINE, aspect_names[aspect]);
         check->reason = choose(&trial, aspect, &allowance);
+        if (aspect <= ASPECT_TAIL_PAUSES && collector_works_harder(&trial)) {
+            allowance.margin = 1;
+            allowance.remark = allowance.remark != NULL ? allowance.remark : "The collector's CPU time rose too.";
+        }
         if (options->aspects[aspect].has_margin)
             allowance.margin = options->aspects[aspect].margin;
         check->metric = metric_at(allowance.metric)->name;
