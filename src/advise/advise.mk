@@ -23,7 +23,7 @@ libgcwhy_a_SOURCES += \
 	src/report/check.h src/report/check_ci.c src/report/check_text.c \
 	src/report/compare.c src/report/compare.h \
 	src/report/markdown.c src/report/markdown.h
-EXTRA_DIST += tests/bench/gate
+EXTRA_DIST += tests/bench/gate tests/jvm/flag-table
 
 gcwhy_SOURCES += src/cli/cmd_rules.c src/cli/cmd_check.c src/cli/cmd_compare.c src/cli/sides.c src/cli/sides.h
 
