@@ -110,7 +110,7 @@ static const struct flag_info table[] = {
     { FLAG("ParallelRefProcEnabled", SWITCH), .collectors = PARALLEL | CMS | G1 | SHENANDOAH },
     { FLAG("UseCountedLoopSafepoints", SWITCH), .first_jdk = 8 },
     { FLAG("LoopStripMiningIter", NUMBER), .first_jdk = 10 },
-    { FLAG("GCLockerRetryAllocationCount", NUMBER), .last_jdk = 24, DIAGNOSTIC },
+    { FLAG("GCLockerRetryAllocationCount", NUMBER), .first_jdk = 8, .last_jdk = 24, DIAGNOSTIC },
 
     /* Behaviour. */
     { FLAG("ExplicitGCInvokesConcurrent", SWITCH), .collectors = CMS | G1 | SHENANDOAH },
