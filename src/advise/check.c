@@ -43,8 +43,9 @@ static enum culprit_kind culprit_kind_of(size_t metric)
     static const struct {
         const char *word;
         enum culprit_kind kind;
-    } kinds[] = { { "metadata_", CULPRIT_METADATA_GC }, { "explicit_", CULPRIT_EXPLICIT_GC }, { "full_gc", CULPRIT_FULL_GC },
-                  { "stall_", CULPRIT_STALL },          { "pause_", CULPRIT_PAUSE },          { "throughput", CULPRIT_PAUSE } };
+    } kinds[] = { { "metadata_", CULPRIT_METADATA_GC }, { "explicit_", CULPRIT_EXPLICIT_GC },
+                  { "full_gc", CULPRIT_FULL_GC },       { "stall_", CULPRIT_STALL },
+                  { "pause_", CULPRIT_PAUSE },          { "throughput", CULPRIT_PAUSE } };
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (strstr(metric_at(metric)->name, kinds[i].word) != NULL)
             return kinds[i].kind;

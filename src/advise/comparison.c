@@ -36,7 +36,8 @@ static void note(struct comparison *comparison, char *sentence)
 
 static struct label collector_label(const struct profile *profile)
 {
-    return units_label("%s%s", profile->generational ? "generational " : "", collector_info(profile->target.collector)->title);
+    return units_label("%s%s", profile->generational ? "generational " : "",
+                       collector_info(profile->target.collector)->title);
 }
 
 static struct label jdk_label(struct jvm_target target)
@@ -72,8 +73,10 @@ static void note_changes(struct comparison *comparison, const struct profile *be
                                          value_label(is, type).text));
     }
     if (before->jvm_count > 1 || after->jvm_count > 1)
-        note(comparison, text_format("The JVMs of each side are pooled (%zu before, %zu after): totals are added up, and "
-                                     "of sizes and percentiles the worst JVM's counts.", before->jvm_count, after->jvm_count));
+        note(comparison,
+             text_format("The JVMs of each side are pooled (%zu before, %zu after): totals are added up, and "
+                         "of sizes and percentiles the worst JVM's counts.",
+                         before->jvm_count, after->jvm_count));
 }
 
 static bool find_scale(struct comparison *comparison, const struct profile *before,

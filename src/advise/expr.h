@@ -56,6 +56,7 @@ enum op {
     OP_POWER_OF_TWO,
     OP_LOW,
     OP_HIGH,
+    OP_BEST,
     OP_KNOWN,
     OP_FIRST,
     OP_IF,

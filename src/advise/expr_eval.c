@@ -135,7 +135,7 @@ static struct metric_value apply(enum op op, struct metric_value a)
     case OP_POWER_OF_TWO:
         return bounded(power_of_two(a.number), power_of_two(a.low), power_of_two(a.high));
     default:
-        return value_exact(op == OP_LOW ? a.low : a.high);
+        return value_exact(op == OP_LOW ? a.low : op == OP_HIGH ? a.high : a.number);
     }
 }
 

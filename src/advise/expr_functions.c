@@ -83,6 +83,7 @@ const struct function expr_functions[] = {
     { "percent", OP_MULTIPLY, 1, 1, percent },
     { "low", OP_LOW, 1, 1, numeric },
     { "high", OP_HIGH, 1, 1, numeric },
+    { "best", OP_BEST, 1, 1, numeric },
     { "known", OP_KNOWN, 1, 1, known },
     { "first", OP_FIRST, 2, EXPR_MOST_ARGS, alike },
     { "if", OP_IF, 3, 3, choice },

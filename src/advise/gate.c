@@ -43,8 +43,10 @@ static void note_doubt(const struct expr *leaf, void *context)
         text_addf(&reading->words, "The %s cannot supply %s%s%s", side, source.name,
                   source.needs != NULL ? ", which needs " : "", source.needs != NULL ? source.needs : "");
     else
-        text_addf(&reading->words, "The %s shows only that %s is %s%s", side, source.name, value_label(value, leaf->type).text,
-                  leaf->op != OP_BASELINE && profile_lost_pauses(reading->profile) ? ", as lines are lost or unreadable" : "");
+        text_addf(&reading->words, "The %s shows only that %s is %s%s", side, source.name,
+                  value_label(value, leaf->type).text,
+                  leaf->op != OP_BASELINE && profile_lost_pauses(reading->profile) ? ", as lines are lost or unreadable"
+                                                                                   : "");
 }
 
 /* A plain comparison has a value and a limit, whichever way round it is written. */
@@ -116,7 +118,8 @@ static void judge_run(struct gate *gate, const struct policy *policy, const stru
 {
     check_list *checks = add_subject(gate, run->name, false);
     bool has_baseline = inputs->baseline_count > 0;
-    const struct metric_value *baseline = has_baseline && run == inputs->current->pooled ? gate->comparison.before_values : NULL;
+    const struct metric_value *baseline =
+        has_baseline && run == inputs->current->pooled ? gate->comparison.before_values : NULL;
     array_each (budget, &policy->budgets) {
         if (!budget->fails_if->reads_baseline)
             judge_budget(gate, policy, budget, run, baseline, checks);
@@ -130,8 +133,8 @@ static void judge_run(struct gate *gate, const struct policy *policy, const stru
 /* A baseline that no budget reads is there for the default comparison. */
 static void judge_against_baseline(struct gate *gate, const struct policy *policy, const struct side *current)
 {
-    check_list *checks = current->runs.count > 1 ? add_subject(gate, current->pooled->name, true)
-                                                 : &array_last(&gate->subjects)->checks;
+    check_list *checks =
+        current->runs.count > 1 ? add_subject(gate, current->pooled->name, true) : &array_last(&gate->subjects)->checks;
     bool is_read = false;
     array_each (budget, &policy->budgets) {
         if (budget->fails_if->reads_baseline)
@@ -157,9 +160,11 @@ static bool check_baselines(const struct policy *policy, const struct gate_input
     bool is_scaled = policy->comparison.per_second || policy->comparison.work_ratio > 0;
     for (const struct side *side = inputs->baselines; side < inputs->baselines + inputs->baseline_count; side++) {
         if (side->runs.count != inputs->current->runs.count && !is_scaled)
-            return error_set(err, "the baseline %s holds %zu JVM%s and the input %zu, so their totals do not compare: give "
-                                  "each repetition its own --baseline, or pass --work or --per-second",
-                             side->name, side->runs.count, side->runs.count == 1 ? "" : "s", inputs->current->runs.count);
+            return error_set(err,
+                             "the baseline %s holds %zu JVM%s and the input %zu, so their totals do not compare: give "
+                             "each repetition its own --baseline, or pass --work or --per-second",
+                             side->name, side->runs.count, side->runs.count == 1 ? "" : "s",
+                             inputs->current->runs.count);
     }
     return true;
 }
@@ -198,8 +203,8 @@ bool gate_judge(struct gate *gate, const struct policy *policy, const struct gat
     *gate = (struct gate){ 0 };
     const struct side *current = inputs->current;
     if (!check_baselines(policy, inputs, err) ||
-        (inputs->baseline_count > 0 &&
-         !comparison_make(&gate->comparison, inputs->baselines, inputs->baseline_count, current, &policy->comparison, err)))
+        (inputs->baseline_count > 0 && !comparison_make(&gate->comparison, inputs->baselines, inputs->baseline_count,
+                                                        current, &policy->comparison, err)))
         return false;
     array_each (run, &current->runs)
         judge_run(gate, policy, inputs, *run);

@@ -57,10 +57,12 @@ static bool read_comparison(struct policy *policy, struct item map, struct error
     policy->has_comparison = map.node != NULL;
     for (enum aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
         struct item item = margins[aspect];
-        policy->comparison.aspects[aspect].is_off = span_is(item_text(item), "off") || span_is(item_text(item), "false");
+        policy->comparison.aspects[aspect].is_off =
+            span_is(item_text(item), "off") || span_is(item_text(item), "false");
         if (item.node == NULL || policy->comparison.aspects[aspect].is_off)
             continue;
-        const struct expr *margin = expr_compile(&(struct scope){ .compiler = &policy->compiler }, item, item_text(item), err);
+        const struct expr *margin =
+            expr_compile(&(struct scope){ .compiler = &policy->compiler }, item, item_text(item), err);
         if (margin == NULL || margin->op != OP_CONSTANT || margin->type.kind != TYPE_PERCENT)
             return item_error(item, err, "expected the rise to allow, such as 25%%, or off");
         policy->comparison.aspects[aspect].has_margin = true;
@@ -86,11 +88,13 @@ bool policy_read(struct policy *policy, const char *path, struct error *err)
     if (document == NULL || !document_check_version(document, POLICY_VERSION, err) ||
         !item_fields(document_root(document), keys, fields, err))
         return false;
-    item_each_listed (budget, fields[FAIL_IF]) {
+    item_each_listed(budget, fields[FAIL_IF])
+    {
         if (!read_budget(policy, budget, err))
             return false;
     }
-    item_each_listed (id, fields[IGNORE]) {
+    item_each_listed(id, fields[IGNORE])
+    {
         if (!item_expect(id, NODE_SCALAR, err))
             return false;
         *array_push(&policy->ignored_ids) = item_text(id).ptr;

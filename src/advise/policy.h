@@ -30,6 +30,7 @@ bool policy_add_budget(struct policy *policy, const char *expression, struct err
 void policy_free(struct policy *policy);
 
 /* Adds a commented policy file that every run of the side passes with headroom. */
-bool policy_write_starter(struct text *out, const struct side *side, int64_t warm_up_ns, const string_list *ignored_ids, struct error *err);
+bool policy_write_starter(struct text *out, const struct side *side, int64_t warm_up_ns, const string_list *ignored_ids,
+                          struct error *err);
 
 #endif

@@ -1,21 +1,26 @@
 /* The policy file that `check --init` writes. */
 #include "advise/policy.h"
 
+#define ZGC COLLECTOR_BIT(COLLECTOR_ZGC)
+
 /* The limit is the log's worst value times the factor, plus the extra. Timings get far more room than sizes, as they
  * do not repeat on a shared runner. */
 static const struct starter {
     size_t metric;
     double factor, extra;
     const char *about;
+    unsigned collectors; /* 0 for all */
 } starters[] = {
-    { METRIC_pause_max_ms, 4, 50, "The longest pause" },
-    { METRIC_pause_total_ms, 4, 100, "All pauses together" },
-    { METRIC_stall_total_ms, 4, 500, "Threads waiting for ZGC" },
-    { METRIC_full_gc_count, 1.5, 0, "Full GCs" },
-    { METRIC_metadata_gc_count, 1.5, 0, "Collections that metaspace asked for" },
-    { METRIC_allocated_bytes, 1.25, 16 * MB, "Allocation, for the same work" },
-    { METRIC_heap_after_gc_floor_bytes, 1.25, 8 * MB, "The floor of the heap after GC, an upper bound of the live set" },
-    { METRIC_metaspace_used_peak_bytes, 1.25, 2 * MB, "Metaspace in use" },
+    { METRIC_pause_max_ms, 4, 50, "The longest pause", 0 },
+    { METRIC_pause_total_ms, 4, 100, "All pauses together", 0 },
+    { METRIC_stall_total_ms, 4, 500, "Threads waiting for ZGC", ZGC },
+    { METRIC_full_gc_count, 1.5, 0, "Full GCs", 0 },
+    { METRIC_metadata_gc_count, 1.5, 0, "Collections that metaspace asked for", 0 },
+    { METRIC_allocated_bytes, 1.25, 16 * MB, "Allocation, for the same work", 0 },
+    { METRIC_heap_after_gc_floor_bytes, 1.25, 8 * MB, "The floor of the heap after GC, an upper bound of the live set",
+      ~ZGC },
+    { METRIC_live_set_bytes, 1.25, 8 * MB, "The live set", ZGC },
+    { METRIC_metaspace_used_peak_bytes, 1.25, 2 * MB, "Metaspace in use", 0 },
 };
 
 /* Up to two significant digits. */
@@ -43,10 +48,12 @@ static bool add_budget(struct text *out, const struct side *side, const struct s
         optional |= isnan(value.number);
         worst = fmax(worst, isnan(value.number) ? NAN : value.high);
     }
-    if (!isfinite(worst) || (starter->metric == METRIC_stall_total_ms && side->pooled->target.collector != COLLECTOR_ZGC))
+    if (!isfinite(worst) ||
+        (starter->collectors != 0 && (starter->collectors & COLLECTOR_BIT(side->pooled->target.collector)) == 0))
         return false;
     struct label limit = limit_label(metric->unit, worst * starter->factor + starter->extra);
-    text_addf(out, "  # %s: %s in this log.\n", starter->about, value_label(value_exact(worst), type_of_unit(metric->unit)).text);
+    text_addf(out, "  # %s: %s in this log.\n", starter->about,
+              value_label(value_exact(worst), type_of_unit(metric->unit)).text);
     text_addf(out, optional ? "  - { when: %s > %s, optional: true }\n" : "  - %s > %s\n", metric->name, limit.text);
     return true;
 }
@@ -81,10 +88,12 @@ bool policy_write_starter(struct text *out, const struct side *side, int64_t war
         text_addf(out, "warm_up: %.10gs\n", (double)warm_up_ns / NS_PER_S);
     else
         text_addf(out, "# warm_up: 30s\n");
-    text_addf(out, "\n# The gate fails if any of these is true of any run. `gcwhy metrics` lists the names.\nfail_if:\n");
+    text_addf(out,
+              "\n# The gate fails if any of these is true of any run. `gcwhy metrics` lists the names.\nfail_if:\n");
     bool has_budget = false;
     for (size_t i = 0; i < COUNT_OF(starters); i++)
         has_budget |= add_budget(out, side, &starters[i]);
     add_findings(out, side, ignored_ids);
-    return has_budget || error_set(err, "%s shows too little, or lost too many lines, to set a budget from", side->name);
+    return has_budget ||
+           error_set(err, "%s shows too little, or lost too many lines, to set a budget from", side->name);
 }

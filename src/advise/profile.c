@@ -48,7 +48,10 @@ static const char *word_event(struct side *side, const struct run *run, const st
     struct text words = { 0 };
     if (amount_known(event->gc_id))
         text_addf(&words, "GC(%.0f) ", amount_value(event->gc_id));
-    text_addf(&words, "%s", event->kind == EVENT_CYCLE ? "Concurrent cycle" : name != NULL ? name : event_kind_id(event->kind));
+    text_addf(&words, "%s",
+              event->kind == EVENT_CYCLE ? "Concurrent cycle"
+              : name != NULL             ? name
+                                         : event_kind_id(event->kind));
     if (cause != NULL && cause != name)
         text_addf(&words, " (%s)", cause);
     if (!isnan(time_s))
@@ -73,7 +76,8 @@ static void find_culprits(struct side *side, struct profile *profile, const stru
         for (unsigned kinds = culprit_kinds(&run->events.items[i]); kinds != 0; kinds &= kinds - 1) {
             const struct event *event = &run->events.items[i], **kept = longest[__builtin_ctz(kinds)];
             size_t place = CULPRITS_KEPT;
-            for (; place > 0 && (kept[place - 1] == NULL || event->duration_ns > kept[place - 1]->duration_ns); place--) {
+            for (; place > 0 && (kept[place - 1] == NULL || event->duration_ns > kept[place - 1]->duration_ns);
+                 place--) {
                 if (place < CULPRITS_KEPT)
                     kept[place] = kept[place - 1];
             }
@@ -113,7 +117,8 @@ void side_add_run(struct side *side, const char *name, const struct replay *repl
 
 bool metric_is_total(size_t index)
 {
-    static const size_t totals[] = { METRIC_allocated_bytes, METRIC_promoted_bytes, METRIC_span_s, METRIC_pause_cpu_ms };
+    static const size_t totals[] = { METRIC_allocated_bytes, METRIC_promoted_bytes, METRIC_span_s,
+                                     METRIC_pause_cpu_ms };
     const struct metric *metric = metric_at(index);
     for (size_t i = 0; i < COUNT_OF(totals); i++) {
         if (index == totals[i])
@@ -121,7 +126,8 @@ bool metric_is_total(size_t index)
     }
     bool is_setting = strcmp(metric->topic, metric_at(METRIC_cpu_count)->topic) == 0;
     bool is_extreme = strstr(metric->name, "streak") != NULL || strstr(metric->name, "max_") == metric->name;
-    return span_ends_with(span_of(metric->name), "_total_ms") || (metric->unit == UNIT_COUNT && !is_setting && !is_extreme);
+    return span_ends_with(span_of(metric->name), "_total_ms") ||
+           (metric->unit == UNIT_COUNT && !is_setting && !is_extreme);
 }
 
 /* A JVM that cannot supply its part leaves a total open at the top. One with no collection has no live set, and that
@@ -130,7 +136,8 @@ static struct metric_value pool_values(size_t index, struct metric_value a, stru
 {
     if (metric_at(index)->unit == UNIT_TEXT)
         return a.text != NULL && b.text != NULL && strcmp(a.text, b.text) == 0 ? a : value_unknown();
-    bool is_total = metric_is_total(index), least = index == METRIC_throughput_pct || metric_at(index)->unit == UNIT_BOOL;
+    bool is_total = metric_is_total(index),
+         least = index == METRIC_throughput_pct || metric_at(index)->unit == UNIT_BOOL;
     if (isnan(a.number) || isnan(b.number)) {
         struct metric_value known = isnan(a.number) ? b : a;
         if (!isnan(known.number) && (is_total || metric_at(index)->unit == UNIT_MS))

@@ -13,7 +13,14 @@ struct profile_finding {
 };
 
 /* Kinds of events that can lie behind a broken budget. */
-enum culprit_kind { CULPRIT_PAUSE, CULPRIT_FULL_GC, CULPRIT_METADATA_GC, CULPRIT_EXPLICIT_GC, CULPRIT_STALL, CULPRIT_KIND_COUNT };
+enum culprit_kind {
+    CULPRIT_PAUSE,
+    CULPRIT_FULL_GC,
+    CULPRIT_METADATA_GC,
+    CULPRIT_EXPLICIT_GC,
+    CULPRIT_STALL,
+    CULPRIT_KIND_COUNT
+};
 enum { CULPRITS_KEPT = 3 };
 
 /* Its strings are printable, and live in the arena that it was made in. */
@@ -24,7 +31,7 @@ struct profile {
     bool generational;
     struct jvm_flags flags; /* empty for saved or pooled runs */
     bool flags_complete;
-    double skipped_s;  /* the start of the run that was left out; 0 for none */
+    double skipped_s; /* the start of the run that was left out; 0 for none */
     struct metric_value metrics[METRIC_ID_COUNT];
     ARRAY(struct profile_finding) findings; /* symptoms too */
     phrase_list unevaluated_ids;

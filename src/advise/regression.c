@@ -3,8 +3,9 @@
 #include "base/stats.h"
 #include "base/text.h"
 
-const char *const aspect_names[] = { "pause-time",   "median-pause", "tail-pauses", "collections", "full-gcs", "explicit-gcs",
-                                     "metadata-gcs", "allocation",   "live-set",    "metaspace",   "stalls",   NULL };
+const char *const aspect_names[] = { "pause-time", "median-pause", "tail-pauses",  "collections",
+                                     "full-gcs",   "explicit-gcs", "metadata-gcs", "allocation",
+                                     "live-set",   "metaspace",    "stalls",       NULL };
 
 /* A regression is a rise beyond both the margin and the least amount. */
 struct allowance {
@@ -92,7 +93,8 @@ static void choose_tail(const struct trial *trial, struct allowance *allowance)
 /* A busy machine stretches pauses several times over, but adds far less to the CPU time that they take. */
 static bool collector_works_harder(const struct trial *trial)
 {
-    double before_ms = baseline_of(trial, METRIC_pause_cpu_ms), after_ms = trial->after->metrics[METRIC_pause_cpu_ms].number;
+    double before_ms = baseline_of(trial, METRIC_pause_cpu_ms),
+           after_ms = trial->after->metrics[METRIC_pause_cpu_ms].number;
     return after_ms > 2.5 * before_ms && after_ms > before_ms + 200;
 }
 
@@ -113,6 +115,34 @@ static const char *choose_collections(const struct trial *trial, struct allowanc
         allowance->metric = METRIC_concurrent_cycle_count;
     if (heap_shrank(trial))
         *allowance = (struct allowance){ allowance->metric, 0.15, 2, smaller_heap };
+    return NULL;
+}
+
+static void choose_allocation(const struct trial *trial, struct allowance *allowance)
+{
+    /* What follows the last collection shows only in the JVM's exit summary. */
+    double one_gap_bytes =
+        baseline_of(trial, METRIC_heap_used_peak_bytes) - fmax(baseline_of(trial, METRIC_heap_after_gc_floor_bytes), 0);
+    if (least_of_all(trial, METRIC_exited) != 1)
+        allowance->least = fmax(allowance->least, one_gap_bytes);
+    if (isinf(references_median(trial->before, METRIC_allocated_bytes).high)) {
+        allowance->margin = 0.6;
+        allowance->remark = "The baseline shows only part of what was allocated, so only a large rise counts.";
+    }
+}
+
+static const char *choose_live_set(const struct trial *trial, struct allowance *allowance)
+{
+    enum collector collector = trial->after->target.collector;
+    /* The odd Full GC of Serial or Parallel is mostly one of start-up, which says nothing of what came later. */
+    double least_points = collector_info(collector)->concurrent ? 1 : 3 * (double)trial->after->jvm_count;
+    if (!isnan(least_of_all(trial, METRIC_live_set_bytes)) &&
+        !(least_of_all(trial, METRIC_live_set_point_count) < least_points))
+        return NULL;
+    if (collector == COLLECTOR_ZGC)
+        return "No cycle measured the live set, and what ZGC leaves after one varies too much to stand in.";
+    allowance->metric = METRIC_heap_after_gc_floor_bytes;
+    allowance->remark = "This is the floor of the heap after GC, an upper bound of the live set.";
     return NULL;
 }
 
@@ -137,20 +167,15 @@ static const char *choose(const struct trial *trial, enum aspect aspect, struct 
         if (collector_info(after->target.collector)->concurrent && baseline_of(trial, METRIC_full_gc_count) == 0)
             allowance->least = 0;
         return NULL;
-    case ASPECT_ALLOCATION: /* What follows the last collection shows only in the JVM's exit summary. */
-        if (least_of_all(trial, METRIC_exited) != 1)
-            allowance->least = fmax(allowance->least, baseline_of(trial, METRIC_heap_used_peak_bytes) -
-                                                          fmax(baseline_of(trial, METRIC_heap_after_gc_floor_bytes), 0));
+    case ASPECT_ALLOCATION:
+        choose_allocation(trial, allowance);
         return NULL;
     case ASPECT_LIVE_SET:
-        if (isnan(least_of_all(trial, METRIC_live_set_bytes)))
-            *allowance = (struct allowance){ METRIC_heap_after_gc_floor_bytes, allowance->margin, allowance->least,
-                                             "This is the floor of the heap after GC, an upper bound of the live set." };
-        return NULL;
+        return choose_live_set(trial, allowance);
     case ASPECT_STALLS:
         if (heap_shrank(trial))
             *allowance = (struct allowance){ METRIC_stall_count, 0.5, 0, smaller_heap };
-        return after->target.collector != COLLECTOR_ZGC ? "Only ZGC logs stalls." : NULL;
+        return NULL;
     default:
         return NULL;
     }
@@ -210,10 +235,13 @@ static void judge(const struct trial *trial, enum aspect aspect, struct allowanc
     }
     if (check->result != CHECK_FAILED)
         return;
-    struct label rise = baseline.number > 0 ? units_label("Up %.0f%% on", 100 * (value.number / baseline.number - 1))
-                                            : units_label("There were none in");
-    check->reason = arena_adopt(trial->arena, text_format("%s the baseline.%s%s", rise.text, allowance.remark != NULL ? " " : "",
-                                                          allowance.remark != NULL ? allowance.remark : ""));
+    double times = value.number / baseline.number;
+    struct label rise = baseline.number == 0 ? units_label("There were none in")
+                        : times < 3          ? units_label("Up %.0f%% on", 100 * (times - 1))
+                                             : units_label("%.1f times", times);
+    check->reason =
+        arena_adopt(trial->arena, text_format("%s the baseline.%s%s", rise.text, allowance.remark != NULL ? " " : "",
+                                              allowance.remark != NULL ? allowance.remark : ""));
     check_blame(check, trial->after, allowance.metric, trial->arena);
 }
 
@@ -222,7 +250,8 @@ void regression_judge(struct references before, const struct profile *after, con
 {
     const struct trial trial = { before, after, arena };
     for (enum aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
-        if (options->aspects[aspect].is_off)
+        bool logs_no_stalls = after->target.collector != COLLECTOR_ZGC;
+        if (options->aspects[aspect].is_off || (aspect == ASPECT_STALLS && logs_no_stalls))
             continue;
         struct allowance allowance;
         struct check *check = check_add(checks, CHECK_OF_BASELINE, aspect_names[aspect]);

@@ -23,7 +23,8 @@ static bool read_policy(struct invocation *invocation, struct policy *policy, st
         *from = (struct time_limit){ .kind = LIMIT_UPTIME, .uptime_ns = policy->warm_up_ns };
     if (!work_options_read(invocation, &policy->comparison, err))
         return false;
-    if ((policy->comparison.per_second || policy->comparison.work_ratio > 0) && invocation_value(invocation, "baseline") == NULL)
+    if ((policy->comparison.per_second || policy->comparison.work_ratio > 0) &&
+        invocation_value(invocation, "baseline") == NULL)
         return error_set(err, "--work and --per-second scale a baseline, and there is no --baseline");
     return invocation_rules(invocation, err) != NULL;
 }
@@ -75,7 +76,8 @@ static enum exit_status judge(struct invocation *invocation, const struct policy
     for (size_t i = 0; ok && i < paths.count; i++)
         ok = side_load(&baselines[i], invocation, &(string_list){ &paths.items[i], 1, 1 }, SIDE_BASELINE, err) ||
              error_prefix(err, "baseline");
-    ok = ok && gate_judge(&gate, policy, &(struct gate_inputs){ current, baselines, paths.count, &invocation->failures }, err);
+    ok = ok && gate_judge(&gate, policy,
+                          &(struct gate_inputs){ current, baselines, paths.count, &invocation->failures }, err);
     if (ok) {
         print(invocation, &gate);
         tell_causes(invocation, &gate);
@@ -94,7 +96,8 @@ static bool check_init_options(const struct invocation *invocation, struct error
     static const char *const clashing[] = { "fail-if", "fail-on", "policy", "baseline", "format", "to" };
     for (size_t i = 0; i < COUNT_OF(clashing) && invocation_value(invocation, "init") != NULL; i++) {
         if (invocation_value(invocation, clashing[i]) != NULL)
-            return error_set(err, "--init writes a policy and judges nothing, so it does not go with --%s", clashing[i]);
+            return error_set(err, "--init writes a policy and judges nothing, so it does not go with --%s",
+                             clashing[i]);
     }
     if (invocation_value(invocation, "init") != NULL && invocation->options.load.range.from.kind == LIMIT_DATE)
         return error_set(err, "with --init, --from is the warm-up to skip, such as 30s");
@@ -104,7 +107,8 @@ static bool check_init_options(const struct invocation *invocation, struct error
 static enum exit_status write_starter(const struct invocation *invocation, const struct side *side, struct error *err)
 {
     struct text policy = { 0 };
-    bool ok = policy_write_starter(&policy, side, invocation->options.load.range.from.uptime_ns, &invocation->ignored_rules, err);
+    bool ok = policy_write_starter(&policy, side, invocation->options.load.range.from.uptime_ns,
+                                   &invocation->ignored_rules, err);
     if (ok)
         fputs(text_string(&policy), invocation->out);
     text_free(&policy);
@@ -126,12 +130,20 @@ static enum exit_status run(struct invocation *invocation, struct error *err)
 }
 
 static const struct option_spec options[] = {
-    { .name = "fail-if", .argument = "EXPR", .repeatable = true,
-      .help = "fail if this is true of any run, such as 'pause_p99_ms > 200ms'; baseline.NAME is the baseline's value" },
-    { .name = "fail-on", .argument = "SEVERITY", .help = "fail on a finding this severe or worse: info, warning or critical" },
+    { .name = "fail-if",
+      .argument = "EXPR",
+      .repeatable = true,
+      .help =
+          "fail if this is true of any run, such as 'pause_p99_ms > 200ms'; baseline.NAME is the baseline's value" },
+    { .name = "fail-on",
+      .argument = "SEVERITY",
+      .help = "fail on a finding this severe or worse: info, warning or critical" },
     { .name = "policy", .argument = "FILE", .help = "a YAML file of budgets, a warm-up to skip and rules to ignore" },
-    { .name = "baseline", .argument = "INPUT", .repeatable = true,
-      .help = "a log, or saved `gcwhy analyze --format json`, to compare with; repeat it to give the run-to-run spread" },
+    { .name = "baseline",
+      .argument = "INPUT",
+      .repeatable = true,
+      .help =
+          "a log, or saved `gcwhy analyze --format json`, to compare with; repeat it to give the run-to-run spread" },
     WORK_OPTIONS,
     { .name = "init", .help = "print a starter policy that the input passes with headroom" },
     { 0 },
@@ -141,9 +153,10 @@ const struct command check_command = {
     .name = "check",
     .operands = "INPUT...",
     .summary = "fail a build on broken budgets or a regression from a baseline",
-    .description = "With no budget and no baseline it fails on critical findings. A baseline that no budget reads gets the\n"
-                   "default comparison. The exit status is 0 if the gate passed, 1 if it failed, and 2 if it could not be\n"
-                   "evaluated.",
+    .description =
+        "With no budget and no baseline it fails on critical findings. A baseline that no budget reads gets the\n"
+        "default comparison. The exit status is 0 if the gate passed, 1 if it failed, and 2 if it could not be\n"
+        "evaluated.",
     .example = "gcwhy check gc.log --fail-if 'pause_p99_ms > 200ms' --fail-if 'metadata_gc_count > 0'\n"
                "gcwhy check gc.log --baseline main.json --format junit -o gc-gate.xml\n"
                "gcwhy check --init gc.log > gc-policy.yaml",

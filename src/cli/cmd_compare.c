@@ -39,8 +39,9 @@ const struct command compare_command = {
     .name = "compare",
     .operands = "BEFORE AFTER",
     .summary = "show two runs side by side, with the findings that appeared or went",
-    .description = "Each side is a log, a folder of the JVMs of one test, or saved `gcwhy analyze --format json`. --flags and\n"
-                   "--jstat are about AFTER. It exits 0 whatever it finds; `gcwhy check --baseline` is the gate.",
+    .description =
+        "Each side is a log, a folder of the JVMs of one test, or saved `gcwhy analyze --format json`. --flags and\n"
+        "--jstat are about AFTER. It exits 0 whatever it finds; `gcwhy check --baseline` is the gate.",
     .example = "gcwhy compare before.log after.log",
     .formats = (const char *const[]){ "text", "json", "markdown", NULL },
     .options = (const struct option_spec[]){ WORK_OPTIONS, { 0 } },

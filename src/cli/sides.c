@@ -30,7 +30,8 @@ bool work_options_read(const struct invocation *invocation, struct comparison_op
     if (has_work && options->per_second)
         return error_set(err, "--work and --per-second are two ways to scale the baseline: give one");
     if (!has_baseline_work && work > MOST_MULTIPLE)
-        return error_set(err, "--work %g alone means %g times the baseline's work; give that as --baseline-work N", work, work);
+        return error_set(err, "--work %g alone means %g times the baseline's work; give that as --baseline-work N",
+                         work, work);
     options->work_ratio = has_work ? work / baseline_work : 0;
     return true;
 }
@@ -84,8 +85,9 @@ static bool check_saved_range(const struct side *side, const struct time_range *
         double starts_s = (*run)->metrics[METRIC_end_uptime_s].number - (*run)->metrics[METRIC_span_s].number;
         if (range->from.kind != LIMIT_DATE && fabs((*run)->skipped_s - wanted_s) > 0.001 &&
             !((*run)->skipped_s == 0 && starts_s >= wanted_s))
-            return error_set(err, "%s was saved from %g s on, but this starts at %g s: save it with the same --from or warm-up",
-                             side->name, (*run)->skipped_s, wanted_s);
+            return error_set(
+                err, "%s was saved from %g s on, but this starts at %g s: save it with the same --from or warm-up",
+                side->name, (*run)->skipped_s, wanted_s);
     }
     return true;
 }
@@ -119,10 +121,12 @@ static FILE *copy_of_pipe(const char *path, struct error *err)
     return copy;
 }
 
-static bool load_one(struct side *side, struct invocation *invocation, char *path, enum side_role role, struct error *err)
+static bool load_one(struct side *side, struct invocation *invocation, char *path, enum side_role role,
+                     struct error *err)
 {
     struct stat status;
-    bool is_pipe = strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+    bool is_pipe =
+        strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
     FILE *copy = is_pipe && role == SIDE_BASELINE ? copy_of_pipe(path, err) : NULL;
     if (is_pipe && role == SIDE_BASELINE && copy == NULL)
         return false;

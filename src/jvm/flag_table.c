@@ -86,7 +86,8 @@ static const struct flag_info table[] = {
     { FLAG("G1PeriodicGCInterval", MILLISECONDS), .first_jdk = 12, .collectors = G1 },
     { FLAG("G1PeriodicGCInvokesConcurrent", SWITCH), .first_jdk = 12, .collectors = G1 },
     { FLAG("G1UsePreventiveGC", SWITCH), .first_jdk = 17, .last_jdk = 20, .collectors = G1, DIAGNOSTIC },
-    { FLAG("MarkStackSize", SIZE), .collectors = CMS | G1, .most = 512 * MB },
+    { FLAG("MarkStackSize", SIZE), .collectors = CMS | G1, .most = 512 * MB, WITHIN("MarkStackSizeMax", 1) },
+    { FLAG("MarkStackSizeMax", SIZE), .collectors = CMS | G1, .most = 2047 * MB },
 
     { FLAG("CMSInitiatingOccupancyFraction", PERCENT), .last_jdk = 13, .collectors = CMS, .most = 100 },
     { FLAG("UseCMSInitiatingOccupancyOnly", SWITCH), .last_jdk = 13, .collectors = CMS },

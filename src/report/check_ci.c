@@ -11,12 +11,12 @@ static json_t *json_of_figure(const struct check *check, struct metric_value val
 
 json_t *json_of_check(const struct check *check)
 {
-    return alloc_checked(json_pack("{so ss ss so so so so so so so}", "name", json_of_text(check->name), "kind",
-                                   check_kind_id(check->kind), "result", check_result_id(check->result), "metric",
-                                   json_of_text(check->metric), "value", json_of_figure(check, check->value), "bounds",
-                                   json_of_bounds(UNIT_RATIO, &check->value), "limit", json_of_figure(check, check->limit),
-                                   "baseline", json_of_figure(check, check->baseline), "reason", json_of_text(check->reason),
-                                   "behind", json_of_texts((char *const *)check->behind.items, check->behind.count)));
+    return alloc_checked(json_pack(
+        "{so ss ss so so so so so so so}", "name", json_of_text(check->name), "kind", check_kind_id(check->kind),
+        "result", check_result_id(check->result), "metric", json_of_text(check->metric), "value",
+        json_of_figure(check, check->value), "bounds", json_of_bounds(UNIT_RATIO, &check->value), "limit",
+        json_of_figure(check, check->limit), "baseline", json_of_figure(check, check->baseline), "reason",
+        json_of_text(check->reason), "behind", json_of_texts((char *const *)check->behind.items, check->behind.count)));
 }
 
 void report_check_json(FILE *out, const struct gate *gate)
@@ -119,7 +119,8 @@ static void open_command(struct text *lines, const char *level, const char *titl
 
 static void add_annotation(struct text *lines, const struct gate_subject *subject, const struct check *check)
 {
-    char *title = text_format("GC gate %s: %s", check->result == CHECK_FAILED ? "failed" : "not evaluated", check->name);
+    char *title =
+        text_format("GC gate %s: %s", check->result == CHECK_FAILED ? "failed" : "not evaluated", check->name);
     char *outcome = check_outcome_words(check);
     open_command(lines, "error", title);
     escape_workflow_message(lines, subject->name);

@@ -14,7 +14,8 @@ static const struct {
 char *check_verdict_words(const struct gate *gate)
 {
     const size_t *counts = gate->counts;
-    struct phrase all = words_counted((double)(counts[CHECK_PASSED] + counts[CHECK_UNKNOWN] + counts[CHECK_FAILED]), "check");
+    struct phrase all =
+        words_counted((double)(counts[CHECK_PASSED] + counts[CHECK_UNKNOWN] + counts[CHECK_FAILED]), "check");
     struct text words = { 0 };
     if (gate->result == CHECK_PASSED)
         text_addf(&words, "PASSED: %s", all.text);

@@ -30,6 +30,10 @@ struct table compare_table(const struct comparison *comparison)
         table_add(&table, STYLE_PLAIN, words_value(unit, after).text);
         if (unit == UNIT_PCT && fabs(after->number - before->number) >= 0.05)
             table_addf(&table, STYLE_PLAIN, "%+.1f points", after->number - before->number);
+        else if (unit != UNIT_PCT && row->change_pct >= 200)
+            table_addf(&table, STYLE_PLAIN, "x %s",
+                       row->change_pct < 1000 ? units_label("%.1f", 1 + row->change_pct / 100).text
+                                              : units_count(1 + row->change_pct / 100).text);
         else if (unit != UNIT_PCT && fabs(row->change_pct) >= 0.5)
             table_addf(&table, STYLE_PLAIN, "%+.0f%%", row->change_pct);
         else
@@ -40,7 +44,8 @@ struct table compare_table(const struct comparison *comparison)
     return table;
 }
 
-static const char legend[] = "Better and worse mark only changes beyond the noise that `gcwhy check --baseline` allows for.";
+static const char legend[] =
+    "Better and worse mark only changes beyond the noise that `gcwhy check --baseline` allows for.";
 
 void report_compare_text(struct terminal *terminal, const struct comparison *comparison)
 {
@@ -112,9 +117,10 @@ static void put_rows(struct json_stream *stream, const struct comparison *compar
         const struct metric_value *after = &comparison->after->pooled->metrics[row->metric];
         json_stream_put(stream, metric->name,
                         json_pack("{so so so so so so}", "before", json_of_metric(metric->unit, before), "after",
-                                  json_of_metric(metric->unit, after), "before_bounds", json_of_bounds(metric->unit, before),
-                                  "after_bounds", json_of_bounds(metric->unit, after), "change_pct",
-                                  json_of_real(row->change_pct), "trend", json_of_text(trends[row->trend])));
+                                  json_of_metric(metric->unit, after), "before_bounds",
+                                  json_of_bounds(metric->unit, before), "after_bounds",
+                                  json_of_bounds(metric->unit, after), "change_pct", json_of_real(row->change_pct),
+                                  "trend", json_of_text(trends[row->trend])));
     }
     json_stream_close(stream);
 }

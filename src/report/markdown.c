@@ -20,7 +20,8 @@ void markdown_table(struct text *page, const struct table *table)
         }
         text_addf(page, "|\n");
         for (size_t column = 0; row == 0 && column < table_columns(table); column++)
-            text_addf(page, "|--%c%s", table->align[column] == 'r' ? ':' : '-', table->align[column + 1] == '\0' ? "|\n" : "");
+            text_addf(page, "|--%c%s", table->align[column] == 'r' ? ':' : '-',
+                      table->align[column + 1] == '\0' ? "|\n" : "");
     }
 }
 

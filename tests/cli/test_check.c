@@ -1,7 +1,7 @@
 /* `gcwhy check` and `gcwhy compare`. Counts are those that the JVMs reported, in the fixtures' .answers files. */
 #include "support/support.h"
 
-#define STARTUP "$FIXTURES/jdk17-parallel-startup.log " /* four Full GCs, all for metaspace */
+#define STARTUP "$FIXTURES/jdk17-parallel-startup.log "           /* four Full GCs, all for metaspace */
 #define TUNED "$FIXTURES/jdk17-parallel-startup-equal-sizes.log " /* the same program with none */
 #define HEALTHY "$FIXTURES/jdk17-parallel-healthy.log "
 #define PLAIN_ZGC "$FIXTURES/jdk25-zgc-gen-plain.log "
@@ -15,7 +15,8 @@ static struct outcome expect_status(int status, const char *arguments)
     for (size_t i = COUNT_OF(formats); i-- > 0;) {
         outcome = shell("gcwhy check %s --format %s", arguments, formats[i]);
         if (outcome.status != status)
-            fail_msg("check %s in %s: status %d, not %d\n%s%s", arguments, formats[i], outcome.status, status, outcome.out, outcome.err);
+            fail_msg("check %s in %s: status %d, not %d\n%s%s", arguments, formats[i], outcome.status, status,
+                     outcome.out, outcome.err);
     }
     return outcome;
 }
@@ -41,7 +42,8 @@ static void a_broken_budget_fails_and_says_why(void **state)
 {
     (void)state;
     expect_status(0, STARTUP "--fail-if 'full_gc_count > 4'");
-    assert_contains(expect_status(1, STARTUP "--fail-if 'pause_max_ms > 1h' --fail-if 'full_gc_count > 3'").out, "FAILED: 1 of 2");
+    assert_contains(expect_status(1, STARTUP "--fail-if 'pause_max_ms > 1h' --fail-if 'full_gc_count > 3'").out,
+                    "FAILED: 1 of 2");
     json_t *check = check_named(STARTUP "--fail-if '3 < metadata_gc_count'", "3 < metadata_gc_count");
     assert_near(json_number_at(check, "value"), 4, 0);
     assert_near(json_number_at(check, "limit"), 3, 0);
@@ -109,14 +111,16 @@ static void a_lost_pause_matters_only_where_it_could_change_the_verdict(void **s
 static void a_policy_holds_budgets_and_a_warm_up(void **state)
 {
     (void)state;
-    scratch_file("optional.yaml", span_of("version: 1\nfail_if:\n  - { when: classes_loaded_count > 1, optional: true }\n"));
+    scratch_file("optional.yaml",
+                 span_of("version: 1\nfail_if:\n  - { when: classes_loaded_count > 1, optional: true }\n"));
     assert_contains(expect_status(2, HEALTHY "--policy optional.yaml").err, "nothing was judged");
     assert_contains(expect_status(0, HEALTHY "--policy optional.yaml --fail-on critical").out, "1 skipped");
     scratch_file("warm.yaml", span_of("version: 1\nwarm_up: 2min\nfail_if: full_gc_count > 0\n"));
     expect_status(0, "$FIXTURES/jdk17-parallel-plateau.log --policy warm.yaml");
     expect_status(1, "$FIXTURES/jdk17-parallel-plateau.log --policy warm.yaml --from 0s");
     scratch_file("typo.yaml", span_of("version: 1\nfailif: []\n"));
-    assert_contains(expect_status(2, HEALTHY "--policy typo.yaml").err, "typo.yaml:2:1: unknown key 'failif'; the nearest is 'fail_if'");
+    assert_contains(expect_status(2, HEALTHY "--policy typo.yaml").err,
+                    "typo.yaml:2:1: unknown key 'failif'; the nearest is 'fail_if'");
 }
 
 static void a_starter_policy_passes_its_log_and_stops_a_worse_one(void **state)
@@ -124,7 +128,8 @@ static void a_starter_policy_passes_its_log_and_stops_a_worse_one(void **state)
     (void)state;
     for (const char *const *name = fixture_names("jdk17-*.log"); *name != NULL; name++) {
         struct outcome outcome = shell("gcwhy check --init $FIXTURES/%s > starter.yaml &&"
-                                       " gcwhy check $FIXTURES/%s --policy starter.yaml", *name, *name);
+                                       " gcwhy check $FIXTURES/%s --policy starter.yaml",
+                                       *name, *name);
         if (outcome.status != 0)
             fail_msg("%s:\n%s%s", *name, outcome.out, outcome.err);
     }
@@ -148,7 +153,8 @@ static void saved_json_is_the_same_baseline_as_its_log(void **state)
 static void stored_files_are_still_read(void **state)
 {
     (void)state;
-    const char *stored = "--baseline $FIXTURES/stored/baseline-schema-1.json --policy $FIXTURES/stored/policy-version-1.yaml";
+    const char *stored =
+        "--baseline $FIXTURES/stored/baseline-schema-1.json --policy $FIXTURES/stored/policy-version-1.yaml";
     expect_status(0, formatted(TUNED "%s", stored));
     json_t *check = check_named(formatted(STARTUP "%s", stored), "full_gc_count > baseline.full_gc_count + 2");
     assert_string_equal(json_string_value(json_at(check, "result")), "failed");
@@ -159,8 +165,10 @@ static void stored_files_are_still_read(void **state)
 /* Writes a saved run of Parallel with these metrics, in which anything else is unknown. */
 static void save(const char *name, const char *metrics)
 {
-    scratch_file(name, span_of(formatted("{\"schema\": 1, \"runs\": [{\"jvm\": {\"collector\": \"parallel\"}, \"metrics\": "
-                                         "{\"exited\": true, \"pause_count\": 50, \"pause_total_ms\": 100, %s}}]}", metrics)));
+    scratch_file(name,
+                 span_of(formatted("{\"schema\": 1, \"runs\": [{\"jvm\": {\"collector\": \"parallel\"}, \"metrics\": "
+                                   "{\"exited\": true, \"pause_count\": 50, \"pause_total_ms\": 100, %s}}]}",
+                                   metrics)));
 }
 
 static void repetitions_and_work_move_the_limit(void **state)
@@ -192,8 +200,10 @@ static void timings_need_a_large_rise_or_the_cpu_time_to_agree(void **state)
     save("slower.json", "\"pause_p50_ms\": 12, \"pause_cpu_ms\": 1200");
     expect_status(0, "busy.json --baseline quiet.json");
     expect_status(1, "slower.json --baseline quiet.json");
-    shell("awk '/Pause.*ms$/ { $NF = sprintf(\"%%.3fms\", $NF * 100) } 1' $FIXTURES/jdk17-zgc-startup.log > hundredfold.log");
-    assert_string_equal(result_of("hundredfold.log --baseline $FIXTURES/jdk17-zgc-startup.log", "median-pause"), "failed");
+    shell("awk '/Pause.*ms$/ { $NF = sprintf(\"%%.3fms\", $NF * 100) } 1' $FIXTURES/jdk17-zgc-startup.log > "
+          "hundredfold.log");
+    assert_string_equal(result_of("hundredfold.log --baseline $FIXTURES/jdk17-zgc-startup.log", "median-pause"),
+                        "failed");
 }
 
 static void forks_are_pooled(void **state)
@@ -208,7 +218,8 @@ static void forks_are_pooled(void **state)
 static void names_stay_text_in_every_format(void **state)
 {
     (void)state;
-    const char *command = "cp " STARTUP "'<b>|a,%.log' && gcwhy check '<b>|a,%.log' --fail-if '0 < full_gc_count' --format";
+    const char *command =
+        "cp " STARTUP "'<b>|a,%.log' && gcwhy check '<b>|a,%.log' --fail-if '0 < full_gc_count' --format";
     const char *junit = shell("%s junit", command).out, *github = shell("%s github", command).out;
     assert_contains(junit, "<testsuite name=\"&lt;b&gt;|a,%.log\" tests=\"1\" failures=\"1\"");
     assert_contains(junit, "name=\"0 &lt; full_gc_count\"");

@@ -16,7 +16,8 @@ static const char *refusal_of(const char *yaml)
 static const char *refusal_of_rule(const char *keys)
 {
     return refusal_of(formatted("version: 1\nrules:\n  - id: mine\n    title: T\n"
-                                "    <<: { when: true, severity: info, message: M }\n    %s\n", keys));
+                                "    <<: { when: true, severity: info, message: M }\n    %s\n",
+                                keys));
 }
 
 static void built_in_and_stored_rules_pass_their_examples(void **state)
@@ -39,8 +40,9 @@ static void the_page_of_rules_is_current(void **state)
 static void the_example_in_the_manual_works(void **state)
 {
     (void)state;
-    struct outcome outcome = shell("awk '/^```$/ { exit } on; /^```yaml/ { on = 1 }' \"$GCWHY_SOURCE_DIR/docs/writing-rules.md\""
-                                   " > manual.yaml && gcwhy rules test batch-full-gcs --rules manual.yaml");
+    struct outcome outcome =
+        shell("awk '/^```$/ { exit } on; /^```yaml/ { on = 1 }' \"$GCWHY_SOURCE_DIR/docs/writing-rules.md\""
+              " > manual.yaml && gcwhy rules test batch-full-gcs --rules manual.yaml");
     assert_string_equal(outcome.out, "1 rule, 2 examples, 0 failures\n");
 }
 
@@ -56,7 +58,8 @@ static void a_shown_rule_loads_again_and_passes(void **state)
 static void failing_examples_are_located(void **state)
 {
     (void)state;
-    struct outcome outcome = shell("sed 's/\\* 1.5/* 2/' " STORED "/*.yaml > changed.yaml && gcwhy rules test --rules changed.yaml");
+    struct outcome outcome =
+        shell("sed 's/\\* 1.5/* 2/' " STORED "/*.yaml > changed.yaml && gcwhy rules test --rules changed.yaml");
     assert_int_equal(outcome.status, 1);
     assert_contains(outcome.out, "stored-full-gcs: changed.yaml:40:9: three Full GCs: expected flags [-Xmx384m");
     assert_contains(outcome.out, "got [-Xmx512m");
@@ -65,7 +68,8 @@ static void failing_examples_are_located(void **state)
 static void a_threshold_is_overridden_without_copying_the_rule(void **state)
 {
     (void)state; /* The JVM ran four Full GCs. */
-    scratch_file("lax.yaml", span_of("version: 1\nrules:\n  - { id: stored-full-gcs, thresholds: { most_full_gcs: 4 } }\n"));
+    scratch_file("lax.yaml",
+                 span_of("version: 1\nrules:\n  - { id: stored-full-gcs, thresholds: { most_full_gcs: 4 } }\n"));
     scratch_file("shared.yaml", span_of("version: 1\nthresholds: { stored_least_pause: 1min }\n"));
     assert_contains(shell("gcwhy " PARALLEL " --rules " STORED).out, "The job ran 4 Full GCs.");
     static const char *const silencers[] = { "--rules lax.yaml", "--rules shared.yaml", "--ignore stored-full-gcs" };
@@ -118,7 +122,8 @@ static void faults_in_a_file_are_named(void **state)
     assert_contains(refusal_of("version: 2\nnew: thing\n"), "needs a later gcwhy");
     assert_contains(refusal_of("version: 1\nrules:\n\t- id: a\n"), "not tabs");
     assert_contains(refusal_of("version: 1\n---\nversion: 1\n"), "one YAML document");
-    assert_contains(refusal_of("version: 1\nrules: [{ id: explicit-gcs, severity: info }]\n"), "did you mean 'explicit-gc'?");
+    assert_contains(refusal_of("version: 1\nrules: [{ id: explicit-gcs, severity: info }]\n"),
+                    "did you mean 'explicit-gc'?");
     assert_contains(shell("gcwhy rules --ignore explicitgc").err, "the nearest is 'explicit-gc'");
     assert_contains(shell("mkdir -p none && gcwhy rules --rules none").err, "no rule files");
 }
@@ -134,7 +139,8 @@ static void files_past_the_limits_are_refused(void **state)
     assert_contains(refusal_of(repeated), "counting what aliases repeat");
     assert_contains(refusal_of(nested), "limit of 32 levels");
     assert_contains(refusal_of("version: 1\na: &a [*a]\n"), "no anchor '&a'");
-    assert_contains(shell("yes '# filler' | head -c 2000000 > large.yaml; gcwhy rules --rules large.yaml").err, "limit");
+    assert_contains(shell("yes '# filler' | head -c 2000000 > large.yaml; gcwhy rules --rules large.yaml").err,
+                    "limit");
 }
 
 int main(void)

@@ -132,6 +132,7 @@ static void estimates_are_compared_by_their_bounds(void **state)
         { "pause_count > 100", "unknown" },
         { "20 / pause_count", "0 to 2" },
         { "low(metadata_gc_count) + high(metadata_gc_count)", "8" },
+        { "best(metadata_gc_count) == 4", "yes" },
         { "jdk >= 11", "yes" },
         { "jdk >= 17", "unknown" },
     };
