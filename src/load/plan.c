@@ -158,6 +158,25 @@ static void extend(struct growing *growing, const struct piece *piece)
         growing->first_given = piece;
 }
 
+/* A few lines of the start-up block come before the one that marks the launch. Returns whether the piece is those. */
+static bool put_before_launch(growing_list *chains, const struct piece *piece, size_t index)
+{
+    const struct edges *edges = &piece->edges;
+    if (edges->from_launch || edges->event_count > 0 || edges->clock == RUN_CLOCK_NONE || amount_known(edges->last_id))
+        return false;
+    array_each (growing, chains) {
+        int64_t ahead_ns = growing->edges.first_ns - edges->last_ns;
+        if (growing->edges.from_launch && growing->last->family == piece->family && ahead_ns >= 0 &&
+            ahead_ns < NS_PER_S && (edges->first_ns < growing->edges.first_ns || growing->edges.event_count > 0)) {
+            (void)array_push(&growing->pieces);
+            memmove(growing->pieces.items + 1, growing->pieces.items, (growing->pieces.count - 1) * sizeof index);
+            growing->pieces.items[0] = index;
+            return true;
+        }
+    }
+    return false;
+}
+
 static int compare_given(const void *left, const void *right)
 {
     const struct growing *a = left, *b = right;
@@ -198,6 +217,8 @@ void plan_runs(const piece_list *pieces, chain_list *chains, string_list *notes)
         qsort(kept.items, kept.count, sizeof *kept.items, compare_times);
     growing_list growing = { 0 };
     array_each (piece, &kept) {
+        if (put_before_launch(&growing, *piece, (size_t)(*piece - pieces->items)))
+            continue;
         struct growing *best = best_chain(&growing, *piece);
         if (best != NULL)
             extend(best, *piece);

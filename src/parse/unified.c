@@ -26,7 +26,7 @@ struct assembly {
     struct zgc_tables major, minor;
     struct amount highest_id;
     bool saw_collection; /* so that from here on nothing before the segment matters */
-    bool named_collector, opened;
+    bool opened;
 };
 
 static struct detail *detail_of(struct assembly *assembly, const struct unified_line *line)
@@ -230,10 +230,9 @@ static void feed_pause_start(struct assembly *assembly, const struct unified_lin
 static void feed_start_up(struct assembly *assembly, const struct unified_line *line, struct run *run)
 {
     struct jvm_facts *jvm = &run->jvm;
-    run->from_launch = true;
     if (line->type == TYPE_COLLECTOR) {
+        run->from_launch = true;
         jvm->collector = line->collector;
-        assembly->named_collector = true;
     } else if (line->type == TYPE_VERSION) {
         snprintf(jvm->release, sizeof jvm->release, "%.*s", SPAN_ARGS(line->text));
         jvm->version = line->min_version;
@@ -366,8 +365,7 @@ static bool is_restart(const struct assembly *assembly, const struct unified_lin
     if (line->type >= TYPE_COLLECTOR) {
         bool repeated = line->stamp.clock == run->clock && line->stamp.ns == builder->now.ns;
         bool after_work = run->events.count > 0 && (run->exited || amount_known(assembly->highest_id));
-        return after_work ||
-               (line->type == TYPE_COLLECTOR && assembly->named_collector && run->from_launch && !repeated);
+        return after_work || (line->type == TYPE_COLLECTOR && run->from_launch && !repeated);
     }
     /* Ids interleave, but no first collection starts after the fifth. */
     bool is_first = line->type == TYPE_EVENT && line->gc_id.plus_one == 1 &&
@@ -382,7 +380,8 @@ static enum line_role classify(const void *state, const void *record, const stru
     if (is_restart(assembly, line, builder))
         return LINE_RESTARTS;
     /* Once for each segment, at the first line after a collection that cannot belong to it. */
-    bool afresh = line->type == TYPE_PAUSE_START || line->type == TYPE_TRIGGER || line->type == TYPE_EVENT;
+    bool afresh = line->type == TYPE_PAUSE_START || line->type == TYPE_TRIGGER ||
+                  (line->type == TYPE_EVENT && (line->kind <= EVENT_PHASE || line->collector == COLLECTOR_ZGC));
     return !assembly->opened && assembly->saw_collection && afresh && !assembly->started && !assembly->has_detail &&
                    assembly->flags == 0 && assembly->trigger == NAME_NONE
                ? LINE_OPENS

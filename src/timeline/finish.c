@@ -1,6 +1,7 @@
 #include "timeline/finish.h"
 
 #include "timeline/cycles.h"
+#include "timeline/launch.h"
 #include "timeline/regions.h"
 
 /* How far back a repeated line is looked for. */
@@ -269,6 +270,7 @@ static void settle_version(struct run *run)
 void run_finish(struct run *run, const struct jvm_flags *user_flags)
 {
     struct pass pass = { .run = run };
+    launch_infer(run);
     settle_jvm(run, user_flags);
     settle_events(&pass);
     settle_safepoints(run);

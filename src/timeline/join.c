@@ -240,6 +240,7 @@ void run_append(struct run *run, const struct run *later, const struct run_prefi
     }
     if (later->last_ns > run->last_ns)
         run->last_ns = later->last_ns;
+    run->from_launch |= later->from_launch;
     run->exited |= later->exited;
     run->has_counters |= later->has_counters;
     run->flags_complete |= later->flags_complete;
