@@ -98,6 +98,7 @@ struct compiler {
     struct arena arena;
     size_t slot_count;
     unsigned depth;
+    struct item item; /* that is being compiled */
     ARRAY(const struct flag_info *) declared_flags;
 };
 

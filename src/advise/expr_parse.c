@@ -235,10 +235,13 @@ const struct expr *expr_compile(const struct scope *scope, struct item item, str
     const struct expr *expr = NULL;
     if (item.node != NULL && !item_expect(item, NODE_SCALAR, err))
         return NULL;
+    struct item outer = scope->compiler->item;
+    scope->compiler->item = item;
     if (text.len > MOST_BYTES)
         error_format(err, "longer than the limit of %d bytes", MOST_BYTES);
     else
         expr = parse_level(&parser, LEVEL_OR);
+    scope->compiler->item = outer;
     if (expr != NULL && parser.rest.len > 0)
         expr = unexpected(&parser, "an operator");
     if (expr == NULL && !parser.located)

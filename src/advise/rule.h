@@ -94,6 +94,7 @@ struct rules {
     struct compiler compiler;
     ARRAY(struct rule *) list;
     struct definition *shared, *in_force;
+    struct definition *own; /* the shared names of users' files, which built-in expressions do not see */
     const struct expr *memory[FIGURE_COUNT];
 };
 

@@ -110,8 +110,11 @@ static bool find(const struct scope *scope, enum name_kind kind, struct span nam
     } else {
         if (kind == NAME_OF_VALUE && place.rule != NULL)
             definition = definition_find(place.rule->definitions, name);
-        if (definition == NULL) {
+        if (definition == NULL)
             place.rule = NULL;
+        if (definition == NULL && kind == NAME_OF_VALUE && !item_is_built_in(scope->compiler->item))
+            definition = definition_find(place.rules->own, name);
+        if (definition == NULL) {
             definition = definition_find(kind == NAME_OF_VALUE ? place.rules->shared : place.rules->in_force, name);
         }
     }
@@ -146,6 +149,7 @@ static void offer(const struct scope *scope, enum name_kind kind, struct suggest
         return;
     }
     offer_list(place->rule != NULL ? place->rule->definitions : NULL, false, suggestion);
+    offer_list(place->rules->own, false, suggestion);
     offer_list(place->rules->shared, false, suggestion);
 }
 
@@ -159,13 +163,14 @@ static bool compile_list(struct place place, enum name_kind kind, struct definit
 }
 
 /* A misspelt override would otherwise change nothing, and say nothing. */
-static bool check_used(const struct definition *list, struct error *err)
+static bool check_used(const struct rules *rules, const struct definition *list, struct error *err)
 {
     for (const struct definition *definition = list; definition != NULL; definition = definition->next) {
         if (definition->is_used || !definition->is_threshold || item_is_built_in(definition->source))
             continue;
         struct suggestion suggestion = { .typed = definition->name };
         offer_list(list, true, &suggestion);
+        offer_list(rules->shared, true, &suggestion);
         struct item key = item_key(definition->source);
         if (suggestion.nearest == NULL)
             return item_error(key, err, "nothing uses the threshold '%s'", definition->name.ptr);
@@ -197,7 +202,7 @@ static bool compile_rule(struct rules *rules, struct rule *rule, struct error *e
         if (lists[key] != NULL && !steps_compile(&scope, rules, key, rule->source[key], lists[key], err))
             return false;
     }
-    return check_used(rule->definitions, err);
+    return check_used(rules, rule->definitions, err);
 }
 
 static bool compile_memory(struct rules *rules, struct error *err)
@@ -221,11 +226,12 @@ bool rules_compile(struct rules *rules, struct error *err)
 {
     struct place shared = { .rules = rules };
     if (!compile_list(shared, NAME_OF_VALUE, rules->shared, err) ||
+        !compile_list(shared, NAME_OF_VALUE, rules->own, err) ||
         !compile_list(shared, NAME_OF_FLAG_IN_FORCE, rules->in_force, err) || !compile_memory(rules, err))
         return false;
     array_each (rule, &rules->list) {
         if (!compile_rule(rules, *rule, err))
             return false;
     }
-    return check_used(rules->shared, err);
+    return check_used(rules, rules->own, err);
 }

@@ -96,6 +96,11 @@ static bool add_definitions(struct rules *rules, struct definition **list, struc
         struct item key = item_key(source);
         struct span name = item_text(key);
         struct definition **place = list;
+        if (list == &rules->shared && !item_is_built_in(source)) {
+            const struct definition *built_in = definition_find(rules->shared, name);
+            if (!are_thresholds || built_in == NULL || !built_in->is_threshold)
+                place = &rules->own;
+        }
         size_t count = 0;
         for (; *place != NULL && !span_equals((*place)->name, name); place = &(*place)->next)
             count++;

@@ -80,6 +80,13 @@ static void a_threshold_is_overridden_without_copying_the_rule(void **state)
     }
 }
 
+static void a_users_names_do_not_reach_the_built_in_rules(void **state)
+{
+    (void)state;
+    scratch_file("clash.yaml", span_of("version: 1\nlet: { metadata_gc_count: 0, fit_heap: \"'text'\" }\n"));
+    assert_string_equal(shell("gcwhy " PARALLEL " --rules clash.yaml").out, shell("gcwhy " PARALLEL).out);
+}
+
 static void faults_in_a_rule_are_located(void **state)
 {
     (void)state;
@@ -152,6 +159,7 @@ int main(void)
         cmocka_unit_test(a_shown_rule_loads_again_and_passes),
         cmocka_unit_test(failing_examples_are_located),
         cmocka_unit_test(a_threshold_is_overridden_without_copying_the_rule),
+        cmocka_unit_test(a_users_names_do_not_reach_the_built_in_rules),
         cmocka_unit_test(faults_in_a_rule_are_located),
         cmocka_unit_test(faults_in_a_file_are_named),
         cmocka_unit_test(files_past_the_limits_are_refused),
