@@ -227,7 +227,7 @@ static void feed_pause_start(struct assembly *assembly, const struct unified_lin
     assembly->gc_id = line->gc_id;
 }
 
-static void feed_start_up(struct assembly *assembly, const struct unified_line *line, struct run *run)
+static void feed_start_up(const struct unified_line *line, struct run *run)
 {
     struct jvm_facts *jvm = &run->jvm;
     if (line->type == TYPE_COLLECTOR) {
@@ -348,7 +348,7 @@ static void feed(void *state, const void *record, struct builder *builder)
     case TYPE_VERSION:
     case TYPE_OOPS:
     case TYPE_LARGE_PAGES_FAILED:
-        feed_start_up(assembly, line, run);
+        feed_start_up(line, run);
         break;
     default:
         break;
