@@ -1,1 +1,12 @@
-RULE_FILES =
+RULE_FILES = \
+	rules/concurrent.yaml \
+	rules/flags.yaml \
+	rules/g1.yaml \
+	rules/generations.yaml \
+	rules/heap-exhaustion.yaml \
+	rules/metaspace-limits.yaml \
+	rules/metaspace.yaml \
+	rules/pauses.yaml \
+	rules/requests.yaml \
+	rules/setup.yaml \
+	rules/shared.yaml

@@ -1,4 +1,5 @@
-/* Counts and times from jstat's counters, whose meaning depends on the collector. */
+#include "metrics/counters.h"
+
 #include "metrics/measure.h"
 
 /* The difference between two rows, or a row's own totals. NAN for a column that is not there. */
@@ -65,6 +66,17 @@ static struct metric_value all_pauses(const struct run *run, double young, doubl
     default:
         return value_exact(young + full + fmax(concurrent, 0));
     }
+}
+
+struct counted counters_between(const struct run *run, const struct counters *first, const struct counters *last)
+{
+    struct activity seen = activity_between(first, last);
+    return (struct counted){
+        .pause_count = all_pauses(run, seen.young, seen.full, seen.concurrent).number,
+        .pause_ms = all_pauses(run, seen.young_ms, seen.full_ms, seen.concurrent_ms).number,
+        .young_gc_count = young_gcs(run, &seen),
+        .full_gc_count = full_gc_share(run, &seen, seen.full).number,
+    };
 }
 
 static void measure_interval(struct measure *m, const struct counters *first, const struct counters *last)

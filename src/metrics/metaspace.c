@@ -86,21 +86,29 @@ static void measure_settings(struct measure *m)
                             either(amount_bytes(row->high_kb), INFINITY)));
 }
 
+/* The collections that metaspace takes to grow to a size from the start of the JVM, if nothing is unloaded. */
+static double gcs_to_reach(const struct metaspace_replay *replay, double committed_bytes)
+{
+    if (replay->why_not != NULL || isnan(committed_bytes))
+        return NAN;
+    struct threshold threshold = { .bytes = replay->policy.flags[METASPACE_SIZE] };
+    double count = 0;
+    while (threshold.bytes < committed_bytes &&
+           metaspace_recompute(&replay->policy, &threshold, threshold.bytes) == RESIZE_GROWN)
+        count++;
+    return count;
+}
+
 /* A dump that begins late still tells of start-up: the threshold cannot have got there without so many Full GCs. */
 static void measure_earlier_hits(struct measure *m)
 {
     const struct run *run = m->run;
-    const struct metaspace_replay *replay = &m->replay->metaspace;
-    if (measure_has_records(m) || m->census.first_sample == NULL || run->window.narrowed || replay->why_not != NULL ||
+    if (measure_has_records(m) || m->census.first_sample == NULL || run->window.narrowed ||
         collector_info(run->jvm.collector)->concurrent)
         return;
     const struct detail *first = run_detail(run, m->census.first_sample);
-    double committed_bytes = amount_bytes(first->metaspace.committed_after_kb), needed = 0;
-    struct threshold threshold = { .bytes = replay->policy.flags[METASPACE_SIZE] };
-    while (threshold.bytes < committed_bytes &&
-           metaspace_recompute(&replay->policy, &threshold, threshold.bytes) == RESIZE_GROWN)
-        needed++;
-    if (!isnan(committed_bytes) && needed <= amount_value(first->counters.full_count))
+    double needed = gcs_to_reach(&m->replay->metaspace, amount_bytes(first->metaspace.committed_after_kb));
+    if (needed <= amount_value(first->counters.full_count))
         SET(m, earlier_metadata_gc_count, needed);
 }
 
@@ -166,4 +174,5 @@ void measure_metaspace(struct measure *m)
     measure_hits(m);
     measure_settings(m);
     measure_earlier_hits(m);
+    SET(m, growth_metadata_gc_count, gcs_to_reach(&m->replay->metaspace, GET(m, metaspace_committed_peak_bytes)));
 }

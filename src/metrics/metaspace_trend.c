@@ -41,6 +41,16 @@ static size_t measure_unloading(struct measure *m)
     return earlier_event;
 }
 
+/* Likewise for hits, which are the only sign of unloading in a log that has sizes only after it, as ZGC's has. */
+static size_t second_to_last_hit(const struct measure *m)
+{
+    const struct metaspace_hit *hits = m->replay->metaspace.hits.items;
+    size_t end = m->replay->metaspace.hits.count;
+    while (end > 0 && hits[end - 1].event >= m->run->window.end_event)
+        end--;
+    return end >= 2 ? hits[end - 2].event : 0;
+}
+
 /* Walks back from the last size for as long as no later one is 2% higher. Unknown where sizes are too sparse to tell:
  * none near the end, or only the one of the exit summary. */
 static double flat_seconds(const struct measure *m, size_t recurring_event)
@@ -112,10 +122,10 @@ static void measure_trend(struct measure *m)
 
 void measure_metaspace_trend(struct measure *m)
 {
-    size_t recurring_event = measure_unloading(m);
+    size_t unloading_event = measure_unloading(m), hit_event = second_to_last_hit(m);
     if (m->run->clock == RUN_CLOCK_NONE)
         return;
-    SET(m, metaspace_flat_s, flat_seconds(m, recurring_event));
+    SET(m, metaspace_flat_s, flat_seconds(m, unloading_event > hit_event ? unloading_event : hit_event));
     SET(m, metaspace_quiet_s, run_time_s(m->run, m->run->window.to_ns) - GET(m, metadata_gc_last_at_s));
     measure_trend(m);
 }

@@ -3,6 +3,7 @@ libgcwhy_a_SOURCES += \
 	src/metrics/census.h \
 	src/metrics/collections.c \
 	src/metrics/counters.c \
+	src/metrics/counters.h \
 	src/metrics/cpu.c \
 	src/metrics/full_gcs.c \
 	src/metrics/heap.c \
