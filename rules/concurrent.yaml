@@ -1,0 +1,247 @@
+# Concurrent collectors that do not keep up: CMS, ZGC, Shenandoah, and what they share with G1.
+version: 1
+
+let:
+  # The live data, as a share of what the marking trigger is a share of.
+  kept_pct: percent(first(live_set_bytes, heap_after_gc_floor_bytes) / if(split_heap, old_seen, heap_seen))
+
+rules:
+  - id: concurrent-full-gcs
+    title: The collector fell back to Full GCs
+    collectors: [g1, cms]
+    when: heap_full_gc_count > 0
+    severity: warning
+    cost: heap_full_gc_total_ms
+    message:
+      - A lack of room in the heap forced {count(heap_full_gc_count, 'Full GC')}.
+      - That took {heap_full_gc_total_ms}.
+      - "{advised(MaxHeapSize)} gives the collector more time to finish its work."
+    why: This collector is meant to free old objects while the application runs. A Full GC means that it could not.
+    confirm: "`gcwhy explain` gives the reason for each."
+    suggest:
+      - &heap_if_smaller >-
+        The input does not show -Xmx. If it is below {heap_if_smaller}, raise it and -Xms to that.
+    flags:
+      - &bigger_heap
+        if: known(bigger_heap)
+        then:
+          - { set: "-Xmx{bigger_heap}", at_least: least_bigger_heap }
+          - { if: start_at_maximum, then: { set: "-Xms{bigger_heap}", at_least: least_bigger_heap } }
+    examples:
+      - given: { jdk: 17, collector: g1, heap_full_gc_count: 2, heap_max_bytes: 1G }
+        expect: warning
+        flags: [-Xmx1536m]
+      - given: { jdk: 17, collector: g1, heap_full_gc_count: 0 }
+        expect: quiet
+
+  - id: futile-marking
+    title: Marking runs all the time and frees nothing
+    collectors: [g1, cms]
+    thresholds:
+      fewest_in_a_row: 10
+      highest_trigger: 80%
+    let:
+      trigger: round_up(max(kept_pct + 15%, if(is_g1, 45%, 70%)), 5%)
+      given_trigger: first(flag(InitiatingHeapOccupancyPercent), flag(CMSInitiatingOccupancyFraction), 0)
+    when: futile_cycle_streak_count >= fewest_in_a_row
+    severity: warning
+    message:
+      - "{futile_cycle_streak_count} marking cycles ran back to back, and each freed under 2% of the heap."
+      - Live data takes about {kept_pct} of the {if(is_g1, 'heap', 'old generation')}.
+      - "{advised(InitiatingHeapOccupancyPercent)} puts the trigger for marking above that."
+      - "{advised(CMSInitiatingOccupancyFraction)} puts the trigger for marking above that."
+      - "{advised(MaxHeapSize)} brings that below the trigger for marking."
+    why: A cycle starts when the old data passes a trigger. If live data alone is above it, each cycle starts the next.
+    confirm: Compare `concurrent_cycle_count` after a run with the flags.
+    flags:
+      - if: trigger <= highest_trigger and trigger > given_trigger
+        then: ["-XX:InitiatingHeapOccupancyPercent={trigger}", "-XX:CMSInitiatingOccupancyFraction={trigger}"]
+        else: *bigger_heap
+    explains: collector-never-rests
+    examples:
+      - given: &futile { jdk: 17, collector: g1, futile_cycle_streak_count: 12, heap_max_bytes: 128M, live_set_bytes: 52M }
+        expect: warning
+        flags: ["-XX:InitiatingHeapOccupancyPercent=60"]
+      - given: { <<: *futile, live_set_bytes: 100M, old_max_bytes: 128M }
+        expect: warning
+        flags: [-Xmx304m]
+      - given: { <<: *futile, futile_cycle_streak_count: 4 }
+        expect: quiet
+
+  - id: long-remark
+    title: Remark pauses are long
+    collectors: [g1, cms]
+    when: remark_max_ms > pause_limit
+    severity: warning
+    cost: remark_max_ms
+    message:
+      - The pause that ends marking took up to {remark_max_ms}.
+      - "{advised(CMSScavengeBeforeRemark)} empties eden first, so that there is less to scan."
+    why: Remark processes references and unloads classes. Under CMS it also scans the whole young generation.
+    confirm: "`-Xlog:gc*,gc+phases=debug` (JDK 8 `-XX:+PrintReferenceGC`) shows which part is slow."
+    flags: -XX:+CMSScavengeBeforeRemark
+    explains: { if: longest_pause_kind == 'remark', then: long-pauses }
+    examples:
+      - given: { jdk: 8, collector: cms, remark_max_ms: 2s }
+        expect: warning
+        flags: ["-XX:+CMSScavengeBeforeRemark"]
+      - given: { jdk: 8, collector: cms, remark_max_ms: 300ms }
+        expect: quiet
+
+  - id: mark-stack-overflow
+    title: Marking had to start again
+    collectors: [g1, cms]
+    when: mark_overflow_count > 0
+    severity: [{ if: mark_overflow_count >= 3, then: warning }, info]
+    message:
+      - The mark stack overflowed {count(mark_overflow_count, 'time')}, and each time marking began again.
+      - "{advised(MarkStackSize)} starts with a larger one."
+    why: Long chains of objects fill the stack. While marking repeats, the heap goes on filling.
+    confirm: Search the log for `overflow`.
+    flags:
+      # The flag counts entries, and its default is 4M of them.
+      - -XX:MarkStackSize={max(16M, 4 * first(flag(MarkStackSize), 0M))}
+      - remove: MarkStackSizeMax
+    examples:
+      - given: { jdk: 17, collector: g1, mark_overflow_count: 5 }
+        expect: warning
+        flags: ["-XX:MarkStackSize=16m"]
+      - given: { jdk: 17, collector: g1, mark_overflow_count: 0 }
+        expect: quiet
+
+  - id: cms-concurrent-mode-failure
+    title: CMS finished too late
+    collectors: [cms]
+    let:
+      # The trigger must stay well above the live data, or marking never stops.
+      trigger: round_down(min(70, first(flag(CMSInitiatingOccupancyFraction), 92) - 10), 5)
+    when: concurrent_mode_failure_count > 0
+    severity: [{ if: concurrent_mode_failure_count >= 3, then: critical }, warning]
+    cost: heap_full_gc_total_ms
+    message:
+      - >-
+        The old generation filled up before CMS had finished its cycle, which forced
+        {count(concurrent_mode_failure_count, 'Full GC')}.
+      - The longest Full GC took {full_gc_max_ms}.
+      - "{advised(CMSInitiatingOccupancyFraction)} starts the cycles earlier."
+      - "{advised(MaxHeapSize)} gives them more time."
+    why: CMS then compacts the whole heap with a single thread, which is its longest pause.
+    confirm: Compare `concurrent_mode_failure_count` after a run with the flags.
+    suggest: *heap_if_smaller
+    flags:
+      - if: kept_pct + 20% <= trigger
+        then: ["-XX:CMSInitiatingOccupancyFraction={trigger}", "-XX:+UseCMSInitiatingOccupancyOnly"]
+        else: *bigger_heap
+    explains:
+      - concurrent-full-gcs
+      - promotion-failure
+      - { if: longest_pause_kind == 'full' and longest_full_gc_reason == 'concurrent-mode-failure', then: long-pauses }
+    examples:
+      - given: &cms
+          { jdk: 8, collector: cms, concurrent_mode_failure_count: 2, heap_max_bytes: 3G, old_max_bytes: 2G,
+            live_set_bytes: 600M }
+        expect: warning
+        flags: ["-XX:CMSInitiatingOccupancyFraction=70", "-XX:+UseCMSInitiatingOccupancyOnly"]
+      - name: an earlier start is no use if live data is above the trigger
+        given: { <<: *cms, live_set_bytes: 1280M }
+        expect: warning
+        flags: [-Xmx5760m, -Xms5760m]
+      - given: { <<: *cms, concurrent_mode_failure_count: 0 }
+        expect: quiet
+
+  - id: zgc-stalls
+    title: Threads wait for ZGC
+    collectors: [zgc]
+    thresholds:
+      time_share: 1%
+      long_stall: 100ms
+    when: stall_count > 0
+    severity: [{ if: stall_max_ms > long_stall or stall_total_ms / span_s > time_share, then: critical }, warning]
+    cost: stall_total_ms
+    message:
+      - >-
+        Threads ran out of memory and had to wait {count(stall_count, 'time')}, for {stall_total_ms} in all and up to
+        {stall_max_ms} at once.
+      - These waits are in no pause figure.
+      - "{advised(MaxHeapSize)} lets the application go on allocating while ZGC works."
+    why: ZGC collects beside the application. If the free memory is used up before a cycle ends, threads stand still.
+    confirm: Search the log for `Allocation Stall (`.
+    suggest:
+      - If the heap cannot grow, give the JVM more CPUs and raise ConcGCThreads.
+      - if: jdk >= 21 and not generational
+        then: Generational ZGC (-XX:+ZGenerational) keeps up with far higher allocation rates.
+    flags: *bigger_heap
+    explains: [collector-never-rests, live-set-too-large]
+    examples:
+      - given: &stalls
+          { jdk: 21, collector: zgc, stall_count: 3, stall_max_ms: 16ms, stall_total_ms: 30ms, span_s: 10min,
+            heap_max_bytes: 1G }
+        expect: warning
+        flags: [-Xmx1536m]
+      - given: { <<: *stalls, stall_max_ms: 400ms }
+        expect: critical
+      - given: { <<: *stalls, stall_count: 0 }
+        expect: quiet
+
+  - id: shenandoah-fallback
+    title: Shenandoah cannot keep up
+    collectors: [shenandoah]
+    thresholds:
+      pacing_share: 5%
+    let:
+      full_gcs: heap_full_gc_count + upgraded_gc_count
+      paced: first(long_enough and pacing_total_ms / span_s > pacing_share, false)
+    when: degenerated_gc_count + full_gcs > 0 or paced
+    severity: [{ if: full_gcs > 0, then: critical }, warning]
+    cost: degenerated_gc_total_ms + heap_full_gc_total_ms
+    message:
+      - if: degenerated_gc_count > 0
+        then: >-
+          Memory ran out during {count(degenerated_gc_count, 'cycle')}, and Shenandoah stopped the application for
+          {degenerated_gc_total_ms} to finish.
+      - if: full_gcs > 0
+        then: It also had to run {count(full_gcs, 'Full GC')}.
+      - if: paced
+        then: It slowed allocating threads down for {pacing_total_ms}.
+      - "{advised(MaxHeapSize)} lets the application go on allocating while Shenandoah works."
+    why: Shenandoah collects beside the application, and needs enough free memory to last through each cycle.
+    confirm: Search the log for `Degenerated`.
+    suggest: [*heap_if_smaller, "If the heap cannot grow, give the JVM more CPUs and raise ConcGCThreads."]
+    flags: *bigger_heap
+    explains:
+      - collector-never-rests
+      - live-set-too-large
+      - low-throughput
+      - { if: "one_of(longest_pause_kind, 'degenerated', 'full')", then: long-pauses }
+    examples:
+      - given: &degenerates
+          { jdk: 21, collector: shenandoah, degenerated_gc_count: 4, upgraded_gc_count: 0, heap_full_gc_count: 0,
+            heap_max_bytes: 64M }
+        expect: warning
+        flags: [-Xmx96m]
+      - given: { <<: *degenerates, heap_full_gc_count: 1 }
+        expect: critical
+      - given: { <<: *degenerates, degenerated_gc_count: 0 }
+        expect: quiet
+
+  - id: collector-never-rests
+    title: The collector never rests
+    collectors: [g1, cms, zgc, shenandoah]
+    thresholds:
+      time_share: 80%
+    when: long_enough and steady_cycle_time_pct > time_share
+    severity: warning
+    message:
+      - A concurrent cycle was running for {steady_cycle_time_pct} of the time.
+      - "{advised(MaxHeapSize)} lets the collector rest between cycles."
+    why: The cycles take CPU from the application, and there is no reserve for a rise in load.
+    confirm: Compare `steady_cycle_time_pct` after a run with the flags.
+    suggest: [*heap_if_smaller, More CPUs make each cycle shorter.]
+    flags: *bigger_heap
+    examples:
+      - given: &restless
+          { jdk: 17, collector: zgc, span_s: 10min, pause_count: 900, steady_cycle_time_pct: 96%, heap_max_bytes: 1G }
+        expect: warning
+        flags: [-Xmx1536m]
+      - given: { <<: *restless, steady_cycle_time_pct: 30% }
+        expect: quiet

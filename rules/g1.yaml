@@ -1,0 +1,310 @@
+# G1.
+version: 1
+
+thresholds:
+  # Larger regions waste room and coarsen G1's choices, which causes Full GCs in a heap that has too few.
+  fewest_regions: 256
+
+let:
+  g1_kept: first(live_set_bytes, heap_after_gc_floor_bytes)
+  g1_has_room: first(g1_kept < heap_seen / 2, false)
+  g1_goal: first(flag(MaxGCPauseMillis), 200ms)
+  # power_of_two() rounds up, so halve what is just above the limit.
+  roomy_region: min(32M, 4 * region_bytes, power_of_two(heap_seen / fewest_regions + 1B) / 2)
+  larger_region: if(g1_has_room and roomy_region > region_bytes, roomy_region, no_size)
+
+rules:
+  - id: g1-evacuation-failure
+    title: G1 ran out of room during a pause
+    collectors: [g1]
+    thresholds:
+      repeated: 3
+    when: evacuation_failure_count > 0
+    severity: [{ if: evacuation_failure_count >= repeated, then: critical }, warning]
+    cost: heap_full_gc_total_ms
+    message:
+      - In {count(evacuation_failure_count, 'pause')}, G1 had no free region to copy live objects to.
+      - if: heap_full_gc_count > 0
+        then: The lack of room also forced {count(heap_full_gc_count, 'Full GC')}, which took {heap_full_gc_total_ms}.
+      - "{advised(MaxHeapSize)} gives it more."
+    why: Such a pause is many times longer than a normal one, and is often followed by a Full GC.
+    confirm: Search the log for `to-space exhausted` or `Evacuation Failure`, in any case.
+    suggest: If the heap cannot grow, try -XX:G1ReservePercent=20, which keeps more of it free for copying.
+    flags:
+      - &bigger_heap
+        if: known(bigger_heap)
+        then:
+          - { set: "-Xmx{bigger_heap}", at_least: least_bigger_heap }
+          - { if: start_at_maximum, then: { set: "-Xms{bigger_heap}", at_least: least_bigger_heap } }
+      - { if: young_pinned, then: &unpin { remove: Xmn NewSize MaxNewSize NewRatio } }
+    explains: [concurrent-full-gcs, g1-preventive-gcs, low-throughput]
+    examples:
+      - given: { jdk: 17, collector: g1, evacuation_failure_count: 1, heap_max_bytes: 1G }
+        expect: warning
+        flags: [-Xmx1536m]
+      - given: { jdk: 17, collector: g1, evacuation_failure_count: 3 }
+        expect: critical
+      - given: { jdk: 17, collector: g1, evacuation_failure_count: 0 }
+        expect: quiet
+
+  - id: g1-marking-late
+    title: G1 finds the garbage too late
+    collectors: [g1]
+    let:
+      # Up to JDK 8 the trigger is fixed. It must stay above the live data, or marking never stops.
+      trigger: max(30, percent(g1_kept / heap_seen) + 10)
+    when: late_marking_full_gc_count > 0
+    severity: warning
+    cost: heap_full_gc_total_ms
+    message:
+      - >-
+        The heap filled up while G1 was still marking, which forced {count(late_marking_full_gc_count, 'Full GC')}.
+        Each freed over a fifth of the heap, so the garbage was there.
+      - "{advised(G1ReservePercent)} makes G1 start marking earlier."
+      - "{advised(InitiatingHeapOccupancyPercent)} starts marking earlier."
+      - "{advised(ConcGCThreads)} makes marking faster."
+    why: G1 can free old objects only after marking them, which runs beside the application and takes time.
+    confirm: Search the log for `Concurrent Mark Abort` or `concurrent-mark-abort`.
+    flags:
+      - if: g1_has_room
+        then:
+          - if: jdk >= 9
+            then: { if: "first(flag(G1ReservePercent), 10) < 20", then: "-XX:G1ReservePercent=20" }
+            else:
+              if: trigger < first(flag(InitiatingHeapOccupancyPercent), 45%)
+              then: -XX:InitiatingHeapOccupancyPercent={trigger}
+        else: *bigger_heap
+      - if: 4 * concurrent_gc_thread_count <= min(cpu_count, gc_thread_count)
+        then: -XX:ConcGCThreads={2 * concurrent_gc_thread_count}
+    explains: concurrent-full-gcs
+    examples:
+      - given: &late
+          { jdk: 17, collector: g1, late_marking_full_gc_count: 2, heap_max_bytes: 4G, live_set_bytes: 1G, cpu_count: 8,
+            gc_thread_count: 8, concurrent_gc_thread_count: 2 }
+        expect: warning
+        flags: ["-XX:G1ReservePercent=20", "-XX:ConcGCThreads=4"]
+      - given: { <<: *late, jdk: 8, cpu_count: 4 }
+        expect: warning
+        flags: ["-XX:InitiatingHeapOccupancyPercent=35"]
+      - given: { <<: *late, late_marking_full_gc_count: 0 }
+        expect: quiet
+
+  - id: g1-humongous-churn
+    title: Large objects set off many of G1's pauses
+    collectors: [g1]
+    thresholds:
+      share: 20%
+      fewest: 10
+    when: humongous_pause_count >= fewest and humongous_pause_count > share * pause_count
+    # They may be many and yet cost nothing.
+    severity: [{ if: humongous_pause_total_ms / span_s < 0.1%, then: info }, warning]
+    cost: humongous_pause_total_ms
+    message:
+      - >-
+        Allocating a humongous object caused {humongous_pause_count} of {count(pause_count, 'pause')}, which took
+        {humongous_pause_total_ms}.
+      - &region_advice
+        if: known(larger_region)
+        then: >-
+          With {advised(G1HeapRegionSize)}, objects of up to {larger_region / 2} are ordinary ones. The log does not
+          give their sizes, so larger ones may remain.
+        else: "{advised(MaxHeapSize)} gives them more room. This heap is too tight for larger regions."
+    why: &humongous >-
+      To G1, an object of over half a region is humongous. It goes straight to the old generation, and takes whole
+      regions that lie side by side.
+    confirm: &find_humongous A JFR recording lists the allocations, with sizes, as jdk.ObjectAllocationOutsideTLAB.
+    suggest: &smaller_arrays Use smaller arrays and buffers, or reuse them.
+    flags: &larger_regions
+      - if: known(larger_region)
+        then: -XX:G1HeapRegionSize={larger_region}
+        else: { if: region_bytes < 32M, then: *bigger_heap }
+    explains: [collector-never-rests, frequent-young-gcs]
+    examples:
+      - given: &humongous_run
+          { jdk: 17, collector: g1, humongous_pause_count: 40, pause_count: 120, heap_max_bytes: 512M, region_bytes: 1M,
+            heap_after_gc_floor_bytes: 40M }
+        expect: warning
+        flags: ["-XX:G1HeapRegionSize=2m"]
+      - name: larger regions harm a small heap
+        given: { <<: *humongous_run, heap_max_bytes: 128M }
+        expect: warning
+        flags: [-Xmx192m]
+      - given: { <<: *humongous_run, humongous_pause_count: 20 }
+        expect: quiet
+
+  - id: g1-humongous-occupancy
+    title: Large objects take up much of the heap
+    collectors: [g1]
+    thresholds:
+      share: 30%
+    when: young_gc_count >= 3 and humongous_mean_bytes > share * heap_seen
+    severity: [{ if: heap_full_gc_count + evacuation_failure_count + humongous_pause_count > 0, then: warning }, info]
+    message:
+      - >-
+        Humongous objects held {humongous_mean_bytes} after an average young GC, which is
+        {percent(humongous_mean_bytes / heap_seen)} of the heap.
+      - { if: humongous_pause_count > 0, then: *region_advice }
+    why: *humongous
+    confirm: *find_humongous
+    suggest: *smaller_arrays
+    flags: { if: humongous_pause_count > 0, then: *larger_regions }
+    examples:
+      - given: { <<: *humongous_run, young_gc_count: 40, humongous_mean_bytes: 200M, heap_full_gc_count: 0,
+                 evacuation_failure_count: 0 }
+        expect: warning
+      - given: { <<: *humongous_run, young_gc_count: 40, humongous_mean_bytes: 100M }
+        expect: quiet
+
+  - id: g1-humongous-fragmentation
+    title: A large object found no room in a heap with free space
+    collectors: [g1]
+    when: fragmentation_full_gc_count > 0
+    severity: warning
+    cost: heap_full_gc_total_ms
+    message:
+      - >-
+        A humongous object forced {count(fragmentation_full_gc_count, 'Full GC')} while the heap was under 70% full,
+        because the free regions did not lie side by side.
+      - "{advised(MaxHeapSize)} leaves longer stretches free."
+    why: *humongous
+    confirm: *find_humongous
+    suggest:
+      - *smaller_arrays
+      - if: jdk < 21
+        then: From JDK 21, G1 moves humongous objects as a last resort, where this one throws an OutOfMemoryError.
+    flags: *bigger_heap
+    explains: concurrent-full-gcs
+    examples:
+      - given: { jdk: 17, collector: g1, fragmentation_full_gc_count: 2, heap_max_bytes: 64M }
+        expect: warning
+        flags: [-Xmx96m]
+      - given: { jdk: 17, collector: g1, fragmentation_full_gc_count: 0 }
+        expect: quiet
+
+  - id: g1-young-pinned
+    title: A fixed young generation keeps G1 from adapting
+    collectors: [g1]
+    let:
+      # By itself G1 also rests at its limits, of 5% and 60% of the heap.
+      looks_pinned: >-
+        not flags_known and young_gc_count >= rate_gcs and young_size_spread_pct < 2%
+        and young_size_bytes > 8% * heap_committed_peak_bytes and young_size_bytes < 55% * heap_committed_peak_bytes
+      long_young: fired('long-pauses') and one_of(longest_pause_kind, 'young', 'mixed')
+    when: >-
+      (young_pinned or first(looks_pinned, false))
+      and (long_young or fired('frequent-young-gcs') or fired('g1-evacuation-failure'))
+    severity: warning
+    cost: young_pause_total_ms
+    message:
+      - if: young_pinned
+        then: The JVM's options fix the size of the young generation.
+        else: The young generation never changed from {young_size_bytes}, so an option seems to fix it.
+      - G1 therefore cannot resize it to keep pauses short and rare.
+    why: Sizing the young generation is G1's main way to meet its pause goal.
+    confirm: Compare the pauses after a run without that option.
+    suggest:
+      - { if: not young_pinned, then: "Remove -Xmn, NewSize, MaxNewSize and NewRatio." }
+    flags: *unpin
+    suppresses: g1-young-size-flag
+    explains: [frequent-young-gcs, { if: long_young, then: long-pauses }]
+    examples:
+      - given: &frequent
+          { jdk: 17, collector: g1, span_s: 10min, pause_count: 9000, steady_young_interval_s: 60ms,
+            steady_young_time_pct: 8%, heap_max_bytes: 256M, heap_after_gc_floor_bytes: 20M, small_eden_pct: 100% }
+        jvm_flags: -Xmn16m
+        expect: warning
+        remove: [-Xmn16m]
+      - given: *frequent
+        jvm_flags: -Xmx256m
+        expect: quiet
+
+  - id: g1-pause-goal-tight
+    title: The pause goal keeps eden tiny
+    collectors: [g1]
+    thresholds:
+      small_eden_share: 80%
+    let:
+      goal: if(g1_goal < 200ms or (not flags_known and pause_p50_ms < 100ms), 200ms, 2 * g1_goal)
+    when: fired('frequent-young-gcs') and small_eden_pct >= small_eden_share and g1_has_room and not fired('g1-young-pinned')
+    severity: warning
+    cost: young_pause_total_ms
+    message:
+      - In {small_eden_pct} of young GCs, G1 kept eden under a tenth of the heap to meet its pause goal.
+      - A young GC therefore ran every {steady_young_interval_s}.
+      - "{advised(MaxGCPauseMillis)} allows fewer, longer pauses."
+    why: G1 shrinks eden until pauses fit the goal. If they never do, it pays for many pauses and gains nothing.
+    confirm: Compare `pause_total_ms` and `pause_p99_ms` after a run with the flag.
+    flags: -XX:MaxGCPauseMillis={goal}
+    explains: [frequent-young-gcs, low-throughput]
+    examples:
+      - given: *frequent
+        jvm_flags: -XX:MaxGCPauseMillis=1
+        expect: warning
+        flags: ["-XX:MaxGCPauseMillis=200"]
+      - given: { <<: *frequent, small_eden_pct: 10% }
+        expect: quiet
+
+  - id: g1-slow-mixed-gcs
+    title: G1's mixed pauses are slow
+    collectors: [g1]
+    thresholds:
+      fewest: 5
+    when: mixed_gc_count >= fewest and mixed_pause_p90_ms > max(g1_goal, 2 * young_pause_p90_ms)
+    severity: warning
+    cost: mixed_gc_count * mixed_pause_p90_ms / 10
+    message:
+      - >-
+        One mixed pause in ten took {mixed_pause_p90_ms} or more, against {young_pause_p90_ms} for young ones and a goal
+        of {g1_goal}.
+      - "{advised(G1MixedGCCountTarget)} spreads the work over more pauses."
+    why: A mixed pause also collects old regions. G1 takes a fixed least number of them each time, whatever its goal.
+    confirm: Compare `mixed_pause_p90_ms` after a run with the flag.
+    suggest: If the heap has room to spare, -XX:G1HeapWastePercent=10 skips the regions that cost the most.
+    flags: -XX:G1MixedGCCountTarget={max(16, 2 * first(flag(G1MixedGCCountTarget), 8))}
+    explains: { if: longest_pause_kind == 'mixed', then: long-pauses }
+    examples:
+      - given: &mixed { jdk: 17, collector: g1, mixed_gc_count: 30, mixed_pause_p90_ms: 450ms, young_pause_p90_ms: 80ms }
+        expect: warning
+        flags: ["-XX:G1MixedGCCountTarget=16"]
+      - given: { <<: *mixed, mixed_pause_p90_ms: 190ms }
+        expect: quiet
+
+  - id: g1-preventive-gcs
+    title: G1 collects early for fear of running out
+    collectors: [g1]
+    thresholds:
+      share: 20%
+      fewest: 10
+    when: preventive_pause_count >= fewest and preventive_pause_count > share * pause_count
+    severity: warning
+    message:
+      - G1 ran {preventive_pause_count} of {count(pause_count, 'pause')} before eden was full, as free regions were scarce.
+      - "{advised(MaxHeapSize)} gives it more."
+    why: G1 needs free regions to copy live objects to. JDK 17 collects early when it expects too few.
+    confirm: Search the log for `G1 Preventive Collection`.
+    flags: *bigger_heap
+    examples:
+      - given: { jdk: 17, collector: g1, preventive_pause_count: 60, pause_count: 100, heap_max_bytes: 64M }
+        expect: warning
+        flags: [-Xmx96m]
+      - given: { jdk: 17, collector: g1, preventive_pause_count: 12, pause_count: 100 }
+        expect: quiet
+
+  - id: g1-periodic-full-gcs
+    title: G1's periodic collections are Full GCs
+    collectors: [g1]
+    when: periodic_full_gc_count > 0
+    severity: warning
+    cost: periodic_full_gc_total_ms
+    message:
+      - G1PeriodicGCInterval set off {count(periodic_full_gc_count, 'Full GC')}, which took {periodic_full_gc_total_ms}.
+      - "{advised(G1PeriodicGCInvokesConcurrent)}, the default, makes them concurrent."
+    why: Periodic collections return idle memory to the system, and need not stop the application for that.
+    confirm: Search the log for `Pause Full (G1 Periodic Collection)`.
+    flags: -XX:+G1PeriodicGCInvokesConcurrent
+    examples:
+      - given: { jdk: 17, collector: g1, periodic_full_gc_count: 4 }
+        expect: warning
+        flags: ["-XX:+G1PeriodicGCInvokesConcurrent"]
+      - given: { jdk: 17, collector: g1, periodic_full_gc_count: 0 }
+        expect: quiet

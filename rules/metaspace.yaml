@@ -1,0 +1,291 @@
+# Metaspace, where the JVM keeps classes from JDK 8 on.
+version: 1
+
+thresholds:
+  plateau_span: 5min
+  # Without committed sizes, a stretch without metadata GCs must be this many times as long as all before it.
+  plateau_quiet_factor: 10
+  least_metaspace_size: 256M
+  metaspace_rise: 8M
+  metaspace_rise_share: 15%
+
+in_force:
+  MetaspaceSize: metaspace_size_bytes
+  MaxMetaspaceSize: metaspace_cap_bytes
+  CompressedClassSpaceSize: class_space_size_bytes
+
+let:
+  metadata_gcs: best(metadata_gc_count)
+  plateau_by_sizes: first(metaspace_flat_s >= plateau_span, false)
+  plateau_by_quiet: >-
+    not known(metaspace_flat_s) and first(metaspace_unloading_count < 2, true) and first(collector != 'cms', true)
+    and first(metaspace_quiet_s >= plateau_span and metaspace_quiet_s >= plateau_quiet_factor * metadata_gc_last_at_s
+              and known(end_uptime_s) and known(metaspace_threshold_bytes), false)
+  plateau: plateau_by_sizes or plateau_by_quiet
+  threshold_at_most: >-
+    if(high(metaspace_threshold_bytes) < 1T, high(metaspace_threshold_bytes), best(metaspace_threshold_bytes))
+  # Committed memory, never used. Without committed sizes, the threshold is the most that it can have been.
+  metaspace_peak: >-
+    if(known(metaspace_flat_s), metaspace_committed_peak_bytes,
+       if(plateau_by_quiet or not known(metaspace_committed_peak_bytes),
+          max(threshold_at_most, first(metaspace_committed_peak_bytes, 0M)),
+          metaspace_committed_peak_bytes))
+  roomy_metaspace: max(least_metaspace_size, round_up(2 * first(metaspace_peak, 0M), 64M))
+  # Whether a threshold hit is a Full GC. jstat does not name the collector, but it shows the Full GCs.
+  hits_stop_world: first(not concurrent, best(metadata_full_gc_count) > 0, earlier_metadata_gc_count > 0, false)
+  # Whatever an inferred cap really is, a new one is not below this.
+  cap_at_most: if(high(metaspace_cap_bytes) < 1T, high(metaspace_cap_bytes), best(metaspace_cap_bytes))
+  metaspace_rises: >-
+    past_start_up and metaspace_trend_span_s >= trend_span
+    and metaspace_trend_end_bytes - metaspace_trend_start_bytes
+        >= max(metaspace_rise, metaspace_rise_share * metaspace_trend_start_bytes)
+    and not (plateau and metaspace_trend_age_s > metaspace_trend_span_s / 4)
+  loaders_leak: first(fired('classloader-leak'), false)
+  class_memory: if(has_permgen, 'PermGen', 'metaspace')
+  metaspace_time_left: >-
+    (first(best(metaspace_cap_bytes), flag(MaxPermSize))
+     - first(metaspace_committed_bytes, metaspace_trend_end_bytes)) / metaspace_trend_bytes_per_s
+
+rules:
+  - id: metaspace-startup-gcs
+    title: Loading classes sets off collections
+    let:
+      only_earlier: not first(metadata_gcs > 0, false)
+      size: roomy_metaspace
+      cap: if(hits_stop_world, size, 2 * size)
+      # Without a plateau there is no new cap, but one that the JVM has must not clamp the new size.
+      sets_cap: >-
+        if(known(metaspace_cap_bytes),
+           if(plateau, low(metaspace_cap_bytes) <= cap,
+              low(metaspace_cap_bytes) < size or (not hits_stop_world and low(metaspace_cap_bytes) < cap)),
+           plateau)
+    when: not has_permgen and (metadata_gcs > 0 or first(earlier_metadata_gc_count > 0, false))
+    severity:
+      - if: not only_earlier and (hits_stop_world or best(metadata_full_gc_count) > 0)
+        then: warning
+      - info
+    cost: metadata_pause_total_ms
+    message:
+      - if: only_earlier
+        then: >-
+          Metaspace had grown past its first GC threshold before this dump began. Unless MetaspaceSize is
+          already above {metaspace_size_bytes}, that took {count(earlier_metadata_gc_count, 'Full GC')}.
+        else:
+          - if: hits_stop_world
+            then: Metaspace outgrew its GC threshold, which forced {count(metadata_gc_count, 'Full GC')}.
+            else: Metaspace outgrew its GC threshold, which started {count(metadata_gc_count, 'collection')}.
+          - The application stood still for {metadata_pause_total_ms}.
+      - if: plateau_by_sizes
+        then: Metaspace then stayed level for {metaspace_flat_s}, with a peak of {metaspace_peak}.
+      - if: plateau_by_quiet
+        then: None followed for {metaspace_quiet_s}, so metaspace stayed under its last threshold of {metaspace_peak}.
+      - if: plateau and sets_cap
+        then:
+          - "{advised(MetaspaceSize)} removes these collections."
+          - "{advised(MaxMetaspaceSize)} is a fuse: a leak then ends in an OutOfMemoryError and spares the machine."
+        else:
+          - "{advised(MetaspaceSize)} puts the first threshold well above what this run needed."
+          - "{advised(MaxMetaspaceSize)} keeps the cap from holding it down."
+      - if: plateau and not sets_cap
+        then: The cap of {metaspace_cap_bytes} can stay, as a fuse against a leak.
+      - if: not plateau and not known(metaspace_cap_bytes)
+        then: >-
+          Set no MaxMetaspaceSize yet: the input does not show {plateau_span} of level metaspace, and a cap that is
+          too low kills the JVM.
+    why: >-
+      Metaspace holds the loaded classes. MetaspaceSize is not its size but the point at which the JVM first collects
+      to look for unused classes, about 21M by default. Each collection raises that threshold a little, so a starting
+      application pays for several. A higher value reserves no memory.
+    confirm: Restart with the flags. The log should have no `Metadata GC Threshold`.
+    suggest:
+      - if: plateau and not hits_stop_world
+        then: >-
+          Setting MetaspaceSize and MaxMetaspaceSize both to {size} also removes these collections. But if metaspace
+          ever gets there, the JVM then runs a Full GC or blocks a thread, where it would have run a concurrent cycle.
+    effect:
+      - if: not only_earlier
+        then:
+          - if: hits_stop_world
+            then: >-
+              {count(metadata_gc_count, 'Full GC')} ({metadata_pause_total_ms}) -> {predicted.metadata_gc_count}
+            else: "{count(metadata_gc_count, 'collection')} -> {predicted.metadata_gc_count}"
+    flags:
+      - set: -XX:MetaspaceSize={size}
+        at_least: metaspace_peak * 1.2
+        needs_memory: false
+      - if: sets_cap
+        then:
+          - set: -XX:MaxMetaspaceSize={max(cap, first(cap_at_most, 0M))}
+            needs_memory: false
+    examples:
+      - name: Full GCs and then a plateau get the equal pair
+        given: &startup
+          { jdk: 17, collector: parallel, has_permgen: false, metadata_gc_count: 4, metadata_full_gc_count: 4,
+            metadata_pause_total_ms: 45ms, metaspace_committed_peak_bytes: 113M, metaspace_flat_s: 6min }
+        expect: warning
+        flags: ["-XX:MetaspaceSize=256m", "-XX:MaxMetaspaceSize=256m"]
+        says: fuse
+      - name: twice a large peak, rounded up
+        given: { <<: *startup, metaspace_committed_peak_bytes: 200M }
+        expect: warning
+        flags: ["-XX:MetaspaceSize=448m", "-XX:MaxMetaspaceSize=448m"]
+      - name: a concurrent collector gets a cap twice as high
+        given: { <<: *startup, collector: g1, metadata_full_gc_count: 0 }
+        expect: info
+        flags: ["-XX:MetaspaceSize=256m", "-XX:MaxMetaspaceSize=512m"]
+      - name: no plateau, no cap
+        given: { <<: *startup, metaspace_flat_s: 4min }
+        expect: warning
+        flags: ["-XX:MetaspaceSize=256m"]
+      - name: a higher cap is not lowered
+        given: { <<: *startup, metaspace_cap_bytes: 1G }
+        expect: warning
+        flags: ["-XX:MetaspaceSize=256m"]
+      - name: a cap that would clamp the size is raised
+        given: { <<: *startup, metaspace_flat_s: 1s, metaspace_cap_bytes: 200M }
+        expect: warning
+        flags: ["-XX:MetaspaceSize=256m", "-XX:MaxMetaspaceSize=256m"]
+      - name: without committed sizes, a long quiet stands in and the threshold is the peak
+        given:
+          { jdk: 8, collector: parallel, has_permgen: false, metadata_gc_count: 4, metadata_gc_last_at_s: 20s,
+            metaspace_quiet_s: 6min, end_uptime_s: 380s, metaspace_threshold_bytes: 161M }
+        expect: warning
+        flags: ["-XX:MetaspaceSize=384m", "-XX:MaxMetaspaceSize=384m"]
+      - given: { <<: *startup, metadata_gc_count: 0, metadata_full_gc_count: 0 }
+        expect: quiet
+
+  - id: metaspace-churn
+    title: Classes are loaded and thrown away again
+    thresholds:
+      fewest_unloadings: 3
+      # Each collection that unloads nothing raises the threshold by two thirds, so growth takes only so many.
+      most_for_growth: 12
+    let:
+      turnover: metaspace_unloaded_bytes / metaspace_used_peak_bytes
+      hits: metadata_gcs + first(metaspace_last_resort_gc_count, 0)
+      shows_unloading: >-
+        (metaspace_unloading_count >= fewest_unloadings and hits >= 2)
+        or (metaspace_unloading_count >= 2 and turnover >= 1.5)
+      implies_unloading: >-
+        metadata_gcs >= first(growth_metadata_gc_count, most_for_growth) + fewest_unloadings
+        and metaspace_cap_gc_count + class_space_gc_count == 0
+      size: >-
+        max(least_metaspace_size, round_up(2 * first(best(metaspace_size_bytes), 0M), 64M),
+            round_up(3 * first(metaspace_kept_bytes, metaspace_committed_peak_bytes, 0M), 64M))
+      cap: if(hits_stop_world, size, 2 * size)
+    when: not has_permgen and if(known(metaspace_unloading_count), shows_unloading, implies_unloading)
+    # Where the heap's own collections unload the classes in time, churn costs nothing.
+    severity: [{ if: hits == 0, then: info }, warning]
+    cost: metadata_pause_total_ms
+    message:
+      - if: hits > 0
+        then:
+          - Metaspace kept filling up, which caused {count(hits, if(hits_stop_world, 'Full GC', 'collection'))}.
+          - The application stood still for {metadata_pause_total_ms}.
+      - if: known(metaspace_unloading_count)
+        then: >-
+          In all, {metaspace_unloaded_bytes} of classes were unloaded, so the application keeps making classes that it
+          uses only briefly.
+        else: Growth alone cannot take so many, so classes must be unloaded and replaced all the time.
+      - >-
+        {advised(MetaspaceSize)} makes these collections rarer, though each takes longer and metaspace will really
+        grow that far.
+      - if: not hits_stop_world
+        then: "{advised(MaxMetaspaceSize)} keeps the cap well above it, so that they can stay concurrent."
+    why: >-
+      Scripts, expression languages, proxies and serializers generate classes. When one is made for each request and
+      not cached, metaspace fills with dead classes, and only a collection of the whole heap clears them.
+    confirm: Run with `-Xlog:class+unload` (JDK 8 `-XX:+TraceClassUnloading`), and see which names repeat.
+    suggest: Cache what generates the classes, such as compiled scripts, JAXB contexts or proxies.
+    effect: "{count(metadata_gc_count, 'collection')} -> {predicted.metadata_gc_count}"
+    flags:
+      - if: hits > 0 and not loaders_leak
+        then:
+          - -XX:MetaspaceSize={size}
+          - if: low(metaspace_cap_bytes) < cap
+            then: -XX:MaxMetaspaceSize={max(cap, cap_at_most)}
+    suppresses: metaspace-startup-gcs
+    examples:
+      - given: &churn
+          { jdk: 17, collector: serial, has_permgen: false, metadata_gc_count: 21, metaspace_unloading_count: 20,
+            metaspace_unloaded_bytes: 190M, metaspace_kept_bytes: 14M, metaspace_size_bytes: 21M }
+        expect: warning
+        flags: ["-XX:MetaspaceSize=256m"]
+      - name: never equal values on a concurrent collector
+        given: { <<: *churn, collector: g1, metaspace_cap_bytes: 256M }
+        expect: warning
+        flags: ["-XX:MetaspaceSize=256m", "-XX:MaxMetaspaceSize=512m"]
+      - name: a log without sizes
+        given: { jdk: 17, collector: g1, has_permgen: false, metadata_gc_count: 40, metaspace_cap_gc_count: 0,
+                 class_space_gc_count: 0 }
+        expect: warning
+      - name: one redeployment
+        given: { <<: *churn, metadata_gc_count: 4, metaspace_unloading_count: 1 }
+        expect: quiet
+
+  - id: classloader-leak
+    title: Class loaders are leaking
+    when: metaspace_rises and metaspace_trend_is_proven and metaspace_trend_steadiness_pct >= trend_steadiness
+    severity: critical
+    message:
+      - >-
+        The classes that survive collections grew from {metaspace_trend_start_bytes} to {metaspace_trend_end_bytes} in
+        {metaspace_trend_span_s}, long after start-up, and still grow by {metaspace_trend_bytes_per_s * 1h} an hour.
+      - if: metaspace_time_left > 0s
+        then: At that rate {class_memory} reaches its cap in about {metaspace_time_left}.
+      - if: not known(metaspace_time_left) and not has_permgen
+        then: The input shows no cap, and without one the JVM grows until the system kills it.
+      - No flag cures this. A higher cap only puts off the crash.
+    why: >-
+      A class is unloaded only when its class loader is unreachable. One reference, from a static cache, a thread or a
+      ThreadLocal, keeps all of a loader's classes.
+    confirm: >-
+      Run `jcmd PID VM.classloader_stats` (JDK 8 `jmap -clstats PID`) twice, some minutes apart, and see which kind of
+      loader multiplies.
+    suggest: Take a heap dump with `jcmd PID GC.heap_dump FILE`, and follow the path from a GC root to one such loader.
+    suppresses: [metaspace-startup-gcs, metaspace-growth, permgen-resize-gcs]
+    explains: metaspace-churn
+    examples:
+      - given: &leak
+          { jdk: 17, collector: parallel, has_permgen: false, end_uptime_s: 15min, metaspace_trend_is_proven: true,
+            metaspace_trend_span_s: 12min, metaspace_trend_age_s: 2min, metaspace_trend_steadiness_pct: 95%,
+            metaspace_trend_start_bytes: 30M, metaspace_trend_end_bytes: 150M, metaspace_trend_bytes_per_s: 170K/s }
+        expect: critical
+        flags: []
+      - name: a rise that is levelling off
+        given: { <<: *leak, metaspace_trend_steadiness_pct: 20% }
+        expect: quiet
+      - name: a slow start-up
+        given: { <<: *leak, end_uptime_s: 8min }
+        expect: quiet
+
+  - id: metaspace-growth
+    title: Metaspace keeps growing
+    thresholds:
+      # Cycles unload some of the dead loaders now and then, so the rise is less even than a proven leak's.
+      steadiness: 25%
+    when: metaspace_rises and not metaspace_trend_is_proven and metaspace_trend_steadiness_pct >= steadiness
+    severity: warning
+    message:
+      - >-
+        Used {class_memory} grew from {metaspace_trend_start_bytes} to {metaspace_trend_end_bytes} in
+        {metaspace_trend_span_s}, long after start-up, and still grows by {metaspace_trend_bytes_per_s * 1h} an hour.
+      - if: metaspace_time_left > 0s
+        then: At that rate it reaches its cap in about {metaspace_time_left}.
+      - if: is_g1 or first(generational, false)
+        then: >-
+          The log cannot tell whether this is a leak, as this collector's cycles keep a dead class loader for as long
+          as it is young.
+        else: The log cannot tell whether this is a leak, as too few collections show which classes are still in use.
+    why: Dead classes stay until a collection unloads them. Leaked ones stay until the JVM runs out of memory.
+    confirm: >-
+      Run `jcmd PID GC.run` three times, ten minutes apart, and analyse the log again. If metaspace falls back each
+      time, nothing leaks. That command may stop the application for a Full GC.
+    suppresses: metaspace-startup-gcs
+    explains: metaspace-churn
+    examples:
+      - given: { <<: *leak, collector: g1, metaspace_trend_is_proven: false }
+        expect: warning
+        flags: []
+      - given: { <<: *leak, collector: g1, metaspace_trend_is_proven: false, metaspace_trend_end_bytes: 33M }
+        expect: quiet
