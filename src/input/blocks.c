@@ -17,10 +17,20 @@ static size_t last_line_start(const char *bytes, size_t len)
 #endif
 }
 
+/* Only a block without any newline is taken to end its lines in carriage returns. */
+static void mend_line_ends(char *block, size_t len)
+{
+    if (memchr(block, '\n', len) != NULL)
+        return;
+    for (char *at = block; (at = memchr(at, '\r', len - (size_t)(at - block))) != NULL;)
+        *at = '\n';
+}
+
 size_t blocks_next(struct reader *text, char *block)
 {
     for (size_t kept = 0;; kept = KEPT_OF_LONG_LINE) {
         size_t len = kept + reader_fill(text, block + kept, BLOCK_BYTES - kept);
+        mend_line_ends(block, len);
         if (len < BLOCK_BYTES)
             return len;
         size_t whole = last_line_start(block, len);

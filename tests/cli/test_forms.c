@@ -91,6 +91,7 @@ static const struct form {
     { "syslog", .prefix = "Jan  2 16:25:24 host java[812]: ", .line_end = "\n" },
     { "journal-iso", .prefix = "2027-01-02T16:25:24+0000 host java[812]: ", .line_end = "\n", .adds_time = true },
     { "crlf", .prefix = "", .line_end = "\r\n" },
+    { "cr", .prefix = "", .line_end = "\r" },
     { "nuls", .command = "{ head -c 70000 /dev/zero; cat in; } | gzip -1 > out" },
     { "utf-8-mark", .command = "{ printf '\\357\\273\\277'; cat in; } > out" },
     { "utf-16", .command = "{ printf '\\377\\376'; iconv -f UTF-8 -t UTF-16LE in; } > out" },
