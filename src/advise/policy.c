@@ -26,7 +26,7 @@ bool policy_add_budget(struct policy *policy, const char *expression, struct err
 
 static bool read_truth(struct item item, bool *truth, struct error *err)
 {
-    static const char *const words[] = { "false", "true", "no", "yes", "False", "True", NULL };
+    static const char *const words[] = { "false", "true", "no", "yes", "False", "True", "FALSE", "TRUE", NULL };
     size_t index = 0;
     bool ok = item.node == NULL || item_choose(item, "answer", words, &index, err);
     *truth = index % 2 == 1;

@@ -17,7 +17,9 @@ bool side_is_saved(struct span start)
             visible[len++] = start.ptr[i];
     }
     struct span text = { visible, len };
-    return span_starts_with(text, "{\"schema\":") || span_starts_with(text, "{\"runs\":");
+    /* Any of its members may come first, once another tool has written it out again. Container logs have others. */
+    return span_starts_with(text, "{\"schema\":") || span_starts_with(text, "{\"runs\":") ||
+           span_starts_with(text, "{\"failures\":");
 }
 
 static const char *text_at(struct side *side, const json_t *object, const char *key)
@@ -87,6 +89,8 @@ static bool read_run(struct side *side, const json_t *run, struct error *err)
     profile->name = side->name;
     profile->target = (struct jvm_target){ version_at(jvm, "min_version"), version_at(jvm, "max_version"),
                                            collector_from_id(span_of(collector != NULL ? collector : "")) };
+    if (collector != NULL && profile->target.collector == COLLECTOR_UNKNOWN)
+        return error_set(err, "unknown collector '%.80s'", collector);
     profile->generational = json_is_true(json_object_get(jvm, "generational"));
     if (json_is_true(json_object_get(input, "narrowed")))
         profile->skipped_s = number_or(json_object_get(input, "from_s"), 0);
@@ -107,6 +111,8 @@ static bool read_root(struct side *side, const json_t *root, struct error *err)
         return error_set(err, "schema %.0f needs a later gcwhy; this one reads up to %d", schema, NEWEST_SCHEMA);
     if (schema < 1 || json_array_size(runs) == 0)
         return error_set(err, "no \"schema\" or no \"runs\"; a baseline is what `gcwhy analyze --format json` prints");
+    if (json_array_size(json_object_get(root, "failures")) > 0)
+        return error_set(err, "it is incomplete: when it was saved, some of its input could not be read");
     for (size_t i = 0; i < json_array_size(runs); i++) {
         if (!read_run(side, json_array_get(runs, i), err))
             return false;
