@@ -8,5 +8,5 @@ libgcwhy_a_SOURCES += \
 	src/report/explain_gc.c
 gcwhy_SOURCES += src/cli/cmd_explain.c
 
-check_PROGRAMS += tests/unit/test_heap tests/unit/test_full_gc tests/cli/test_explain
+check_PROGRAMS += tests/unit/test_heap tests/unit/test_full_gc tests/unit/test_whatif_heap tests/cli/test_explain
 EXTRA_DIST += tests/bench/accuracy_heap.py tests/bench/accuracy_heap_truth.py tests/bench/heap_workload
