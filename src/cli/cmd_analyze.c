@@ -1,10 +1,11 @@
 #include "base/number.h"
 #include "cli/command.h"
+#include "report/html_report.h"
 #include "report/json.h"
 #include "report/text_report.h"
 #include "report/words.h"
 
-enum { TEXT_DETAILS = 3 };
+enum { TEXT_DETAILS = 3, HTML_DETAILS = 10 };
 
 static bool write_json_run(struct analysis *analysis, void *context, struct error *err)
 {
@@ -45,6 +46,7 @@ static bool read_details(const struct invocation *invocation, size_t *count, str
 struct gathering {
     struct fleet fleet;
     struct terminal terminal;
+    bool as_html;
 };
 
 static bool gather_run(struct analysis *analysis, void *context, struct error *err)
@@ -54,19 +56,25 @@ static bool gather_run(struct analysis *analysis, void *context, struct error *e
     struct text name = { 0 };
     words_add_run_name(&name, analysis->run);
     struct text *report = fleet_add(&gathering->fleet, analysis, text_take(&name));
-    if (report != NULL)
+    if (report != NULL && gathering->as_html)
+        html_add_run(report, analysis, NULL, analysis->run_count == 1);
+    else if (report != NULL)
         text_report_keep(&gathering->terminal, analysis, report);
     return true;
 }
 
 static bool report_for_people(struct invocation *invocation, struct error *err)
 {
-    struct gathering gathering = { .fleet.report_count = TEXT_DETAILS,
+    bool as_html = strcmp(invocation->format, "html") == 0;
+    struct gathering gathering = { .fleet.report_count = as_html ? HTML_DETAILS : TEXT_DETAILS,
+                                   .as_html = as_html,
                                    .terminal = terminal_open(invocation->out, invocation->colour) };
     bool ok = read_details(invocation, &gathering.fleet.report_count, err) &&
               invocation_analyze(invocation, &invocation->operands, gather_run, &gathering, err);
     fleet_rank(&gathering.fleet);
-    if (ok)
+    if (ok && as_html)
+        html_report_fleet(invocation->out, &gathering.fleet, &invocation->failures);
+    else if (ok)
         text_report_fleet(&gathering.terminal, &gathering.fleet, invocation->failures.count);
     fleet_free(&gathering.fleet);
     return ok;
@@ -95,7 +103,7 @@ const struct command analyze_command = {
                "gcwhy gc.log -o report.html\n"
                "gcwhy logs/ --details 0\n"
                "gcwhy gc.log --format json",
-    .formats = (const char *const[]){ "text", "json", NULL },
+    .formats = (const char *const[]){ "text", "json", "html", NULL },
     .options = options,
     .groups = OPTIONS_INPUT | OPTIONS_RULES | OPTIONS_MEMORY,
     .run = run,

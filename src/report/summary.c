@@ -111,14 +111,14 @@ void summary_of(const struct analysis *analysis, struct summary *summary)
                                  .figures.align = "ll",
                                  .reasons.align = "rrl",
                                  .stairs.align = "lrll",
-                                 .unchecked.align = "ll",
+
                                  .flag_changes.align = "lll" };
     add_headline(analysis, &summary->verdict);
     add_subject(analysis, &summary->verdict.subject);
     summary_add_figures(analysis, &summary->figures);
     add_all_reasons(&analysis->replay, summary);
     summary_add_stairs(&analysis->replay, summary);
-    summary_add_caveats(analysis, summary);
+    summary_add_caveats(analysis, &summary->notes);
     add_flags(&analysis->advice, summary);
 }
 
@@ -136,7 +136,6 @@ void summary_free(struct summary *summary)
     text_free(&summary->staircase);
     table_free(&summary->stairs);
     string_list_free(&summary->notes);
-    table_free(&summary->unchecked);
     text_free(&summary->flags);
     text_free(&summary->remove_flags);
     table_free(&summary->flag_changes);
@@ -147,4 +146,5 @@ void fleet_summary_free(struct fleet_summary *summary)
     verdict_free(&summary->verdict);
     table_free(&summary->runs);
     table_free(&summary->groups);
+    text_free(&summary->details_note);
 }

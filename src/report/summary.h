@@ -26,8 +26,7 @@ struct summary {
     struct text staircase; /* "21.0M -> 35.0M -> 58.4M" */
     struct table stairs;
 
-    string_list notes;      /* what is missing from the input, and what had to be assumed */
-    struct table unchecked; /* in each row, rules that were not evaluated and what they need */
+    string_list notes; /* what is missing from the input, what had to be assumed, and what could not be checked */
 
     struct text flags, remove_flags; /* lines for a shell */
     struct table flag_changes;
@@ -39,15 +38,21 @@ void summary_free(struct summary *summary);
 /* Parts of summary_of(). */
 void summary_add_figures(const struct analysis *analysis, struct table *figures);
 void summary_add_stairs(const struct replay *replay, struct summary *summary);
-void summary_add_caveats(const struct analysis *analysis, struct summary *summary);
+void summary_add_caveats(const struct analysis *analysis, string_list *notes);
 
 struct fleet_summary {
     struct verdict verdict;
     struct table runs; /* after its header, in the order of the fleet's runs */
     struct table groups;
+    struct text details_note; /* that not every run is reported in full */
 };
 
 enum { FLEET_NAME_COLUMN = 8 };
+
+static inline bool fleet_needs_overview(const struct fleet *fleet)
+{
+    return fleet->runs.count > 1 || fleet->report_count == 0;
+}
 
 /* The fleet must be ranked. */
 void fleet_summary_of(const struct fleet *fleet, size_t failed_inputs, struct fleet_summary *summary);

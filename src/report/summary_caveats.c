@@ -48,8 +48,8 @@ static bool same_need(const struct unevaluated_rule *a, const struct unevaluated
     return a->needs == NULL || b->needs == NULL ? a->needs == b->needs : strcmp(a->needs, b->needs) == 0;
 }
 
-/* One row for all the rules that need the same as `first`, unless an earlier rule has made it. */
-static void add_need(const struct advice *advice, const struct unevaluated_rule *first, struct table *table)
+/* One sentence for all the rules that need the same as `first`, unless an earlier rule has made it. */
+static void add_need(const struct advice *advice, const struct unevaluated_rule *first, string_list *notes)
 {
     struct text ids = { 0 };
     size_t count = 0;
@@ -63,20 +63,19 @@ static void add_need(const struct advice *advice, const struct unevaluated_rule 
     }
     if (count > RULES_NAMED)
         text_addf(&ids, " and %zu more", count - RULES_NAMED);
-    table_add(table, STYLE_PLAIN, text_string(&ids));
     if (first->needs != NULL)
-        table_addf(table, STYLE_PLAIN, "%s %s", count == 1 ? "needs" : "need", first->needs);
+        *array_push(notes) = text_format("Not checked: %s. That needs %s.", text_string(&ids), first->needs);
     else
-        table_add(table, STYLE_PLAIN, "the input holds too little to tell");
+        *array_push(notes) = text_format("Not checked, as the input holds too little: %s.", text_string(&ids));
     text_free(&ids);
 }
 
-void summary_add_caveats(const struct analysis *analysis, struct summary *summary)
+void summary_add_caveats(const struct analysis *analysis, string_list *notes)
 {
-    add_losses(analysis->run, &summary->notes);
-    add_sentences(&summary->notes, &analysis->run->notes);
-    add_sentences(&summary->notes, &analysis->replay.metaspace.notes);
-    add_sentences(&summary->notes, &analysis->replay.metaspace.disagreements);
+    add_losses(analysis->run, notes);
+    add_sentences(notes, &analysis->run->notes);
+    add_sentences(notes, &analysis->replay.metaspace.notes);
+    add_sentences(notes, &analysis->replay.metaspace.disagreements);
     array_each (rule, &analysis->advice.not_evaluated)
-        add_need(&analysis->advice, rule, &summary->unchecked);
+        add_need(&analysis->advice, rule, notes);
 }

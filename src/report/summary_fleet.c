@@ -72,6 +72,10 @@ void fleet_summary_of(const struct fleet *fleet, size_t failed_inputs, struct fl
                                                     "findings", "input" });
     array_each (run, &fleet->runs)
         add_run(run, &summary->runs);
+    if (fleet->report_count > 0 && fleet->report_count < fleet->runs.count) {
+        text_addf(&summary->details_note, "In full below: the worst %s. --details N shows more.",
+                  fleet->report_count == 1 ? "run" : words_counted((double)fleet->report_count, "run").text);
+    }
     array_each (group, &fleet->groups) {
         table_add(&summary->groups, severity_style(group->severity), severity_id(group->severity));
         table_addf(&summary->groups, STYLE_STRONG, "%s of %s JVMs: %s", units_count((double)group->run_count).text,

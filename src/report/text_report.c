@@ -46,14 +46,10 @@ static void put_findings(struct terminal *terminal, const struct advice *advice)
 
 static void put_caveats(struct terminal *terminal, const struct summary *summary)
 {
-    if (summary->notes.count + table_rows(&summary->unchecked) > 0)
+    if (summary->notes.count > 0)
         terminal_heading(terminal, "Limits of this report");
     array_each (note, &summary->notes)
         terminal_item(terminal, INDENT, STYLE_FAINT, "-", "%s", *note);
-    for (size_t row = 0; row < table_rows(&summary->unchecked); row++) {
-        terminal_item(terminal, INDENT, STYLE_FAINT, "-", "Not checked: %s: %s.",
-                      table_text(&summary->unchecked, row, 0), table_text(&summary->unchecked, row, 1));
-    }
 }
 
 static void put_flags(struct terminal *terminal, const struct summary *summary, const struct advice *advice)
@@ -110,6 +106,10 @@ static void put_overview(struct terminal *terminal, const struct fleet *fleet, s
     put_verdict(terminal, &summary.verdict);
     put_table(terminal, "Runs, worst first", &summary.runs);
     put_table(terminal, "Findings across the runs", &summary.groups);
+    if (summary.details_note.len > 0) {
+        terminal_gap(terminal);
+        terminal_paragraph(terminal, 0, STYLE_FAINT, "%s", text_string(&summary.details_note));
+    }
     fleet_summary_free(&summary);
 }
 
@@ -125,14 +125,9 @@ static void put_rule(struct terminal *terminal)
 
 void text_report_fleet(struct terminal *terminal, const struct fleet *fleet, size_t failed_inputs)
 {
-    bool has_overview = fleet->runs.count > 1 || fleet->report_count == 0;
+    bool has_overview = fleet_needs_overview(fleet);
     if (has_overview)
         put_overview(terminal, fleet, failed_inputs);
-    if (fleet->report_count > 0 && fleet->report_count < fleet->runs.count) {
-        terminal_gap(terminal);
-        terminal_paragraph(terminal, 0, STYLE_FAINT, "In full below: the worst %s. --details N shows more.",
-                           fleet->report_count == 1 ? "run" : words_counted((double)fleet->report_count, "run").text);
-    }
     array_each (run, &fleet->runs) {
         if (run->report.len == 0)
             break;

@@ -1,0 +1,321 @@
+#include "analysis/series.h"
+
+#include "analysis/thinner.h"
+#include "analysis/walk.h"
+#include "analysis/wall_clock.h"
+#include "model/whatif_metaspace.h"
+
+/* A marked point takes a sentence in the report, so those series get fewer slices. */
+enum { MARKED_SLICE_DIVISOR = 4, RATE_STRETCHES = 200, CLOCK_DRIFT_MS = 2000 };
+
+/* Bytes that add up until they span enough time to give a steady rate. */
+struct flow {
+    double bytes;
+    int64_t elapsed_ns;
+};
+
+struct plotter {
+    const struct replay *replay;
+    const struct run *run;
+    struct run_series *out;
+    struct thinner thinners[SERIES_COUNT];
+    struct flow allocation, promotion;
+    double rate_stretch_ns;
+};
+
+static void plot(struct plotter *plotter, enum series_id id, size_t event, double x, double y)
+{
+    thinner_add(&plotter->thinners[id], (struct point){ x, y, event });
+}
+
+/* After a thinned slice a staircase would go on at that slice's extreme, and not at its last value. */
+static void plot_stair(struct plotter *plotter, enum series_id id, double *level, double x, double y)
+{
+    struct thinner *thinner = &plotter->thinners[id];
+    if (thinner->has_points && x >= thinner->slice_end) {
+        thinner_flush(thinner);
+        if (array_last(thinner->kept)->y != *level)
+            *array_push(thinner->kept) = (struct point){ .x = thinner->slice_end, .y = *level };
+    }
+    if (isnan(y) && !isnan(*level) && thinner->slice_width == 0)
+        *array_push(thinner->kept) = (struct point){ .x = x, .y = NAN };
+    if (y != *level)
+        plot(plotter, id, 0, x, y);
+    *level = y;
+}
+
+/* Carries the last value to the right edge. */
+static void end_stairs(struct plotter *plotter, enum series_id id, double level)
+{
+    thinner_flush(&plotter->thinners[id]);
+    if (!isnan(level))
+        *array_push(&plotter->out->series[id]) = (struct point){ .x = plotter->out->to_x, .y = level };
+}
+
+static void plot_heap(struct plotter *plotter, const struct moment *moment, double start_x, double end_x)
+{
+    const struct event *event = moment->event;
+    size_t index = moment->index;
+    plot(plotter, SERIES_HEAP_COMMITTED, index, end_x, amount_bytes(event->heap_capacity_kb));
+    if (event->kind == EVENT_SAMPLE && (event->flags & EVENT_COUNTERS) == 0)
+        return;
+    struct generations sizes = heap_generations(plotter->run, event);
+    if (event->kind == EVENT_SAMPLE) {
+        const struct counters *counters = &moment->detail->counters;
+        plot(plotter, SERIES_HEAP_SAMPLED, index, end_x, amount_bytes(event->heap_after_kb));
+        plot(plotter, SERIES_YOUNG_SAMPLED, index, end_x, sizes.young_after_bytes);
+        plot(plotter, SERIES_OLD_SAMPLED, index, end_x, sizes.old_after_bytes);
+        plot(plotter, SERIES_OLD_PCT, index, end_x, amount_value(counters->old_used_bp) / 100);
+        plot(plotter, SERIES_METASPACE_PCT, index, end_x, amount_value(counters->metaspace_used_bp) / 100);
+        return;
+    }
+    /* A remark or cleanup finds the heap at some point of eden's filling, which says nothing of either envelope. */
+    if (event->kind >= EVENT_INITIAL_MARK && event->kind <= EVENT_CLEANUP)
+        return;
+    plot(plotter, SERIES_HEAP_BEFORE, index, start_x, amount_bytes(event->heap_before_kb));
+    plot(plotter, SERIES_HEAP_AFTER, index, end_x, amount_bytes(event->heap_after_kb));
+    plot(plotter, SERIES_YOUNG_BEFORE, index, start_x, sizes.young_before_bytes);
+    plot(plotter, SERIES_YOUNG_AFTER, index, end_x, sizes.young_after_bytes);
+    plot(plotter, SERIES_OLD_BEFORE, index, start_x, sizes.old_before_bytes);
+    plot(plotter, SERIES_OLD_AFTER, index, end_x, sizes.old_after_bytes);
+}
+
+static void plot_metaspace(struct plotter *plotter, const struct moment *moment, double start_x, double end_x)
+{
+    const struct metaspace_sizes *sizes = &moment->detail->metaspace;
+    plot(plotter, SERIES_METASPACE_USED, moment->index, start_x, amount_bytes(sizes->used_before_kb));
+    plot(plotter, SERIES_METASPACE_USED, moment->index, end_x, amount_bytes(sizes->used_after_kb));
+    plot(plotter, SERIES_METASPACE_COMMITTED, moment->index, start_x, amount_bytes(sizes->committed_before_kb));
+    plot(plotter, SERIES_METASPACE_COMMITTED, moment->index, end_x, amount_bytes(sizes->committed_after_kb));
+    if (moment->hit_count > 0) {
+        const struct metaspace_hit *hit = &moment->hits[0];
+        struct amount level_kb = hit->kind == HIT_THRESHOLD && amount_known(hit->threshold_kb) ? hit->threshold_kb
+                                 : amount_known(hit->committed_kb)                             ? hit->committed_kb
+                                                                                               : sizes->used_before_kb;
+        plot(plotter, SERIES_HITS, moment->index, start_x, amount_bytes(level_kb));
+    }
+}
+
+static void plot_pause(struct plotter *plotter, const struct moment *moment, double x)
+{
+    static const enum series_id by_kind[] = {
+        [EVENT_YOUNG] = SERIES_YOUNG_PAUSES,
+        [EVENT_MIXED] = SERIES_MIXED_PAUSES,
+        [EVENT_FULL] = SERIES_FULL_GCS,
+        [EVENT_DEGENERATED] = SERIES_DEGENERATED_GCS,
+        [EVENT_INITIAL_MARK] = SERIES_CYCLE_PAUSES,
+        [EVENT_REMARK] = SERIES_CYCLE_PAUSES,
+        [EVENT_CLEANUP] = SERIES_CYCLE_PAUSES,
+        [EVENT_PHASE] = SERIES_CYCLE_PAUSES,
+    };
+    const struct event *event = moment->event;
+    if (event_is_pause(event))
+        plot(plotter, by_kind[event->kind], moment->index, x, event_duration_ms(event));
+    else if (event->kind == EVENT_STALL && event->name != STALL_PACING)
+        plot(plotter, SERIES_STALLS, moment->index, x, event_duration_ms(event));
+    else if (moment->counted.pause_ms > 0)
+        plot(plotter, SERIES_SAMPLED_PAUSES, moment->index, x, moment->counted.pause_ms);
+    if (event->kind == EVENT_SAMPLE && moment->explained != NULL)
+        plot(plotter, SERIES_FULL_GCS, moment->index, x, full_gc_duration_ms(plotter->run, moment->explained));
+}
+
+static void plot_flow(struct plotter *plotter, enum series_id id, const struct moment *moment, double x, double bytes)
+{
+    struct flow *flow = id == SERIES_ALLOCATION ? &plotter->allocation : &plotter->promotion;
+    if (isnan(bytes))
+        return;
+    flow->bytes += bytes;
+    flow->elapsed_ns += moment->step.elapsed_ns;
+    if (flow->elapsed_ns > 0 && (double)flow->elapsed_ns >= plotter->rate_stretch_ns) {
+        plot(plotter, id, moment->index, x, flow->bytes / (double)flow->elapsed_ns * NS_PER_S);
+        *flow = (struct flow){ 0 };
+    }
+}
+
+/* Lines end at a gap, once in a slice at most. */
+static void plot_gap(struct plotter *plotter, double from_x, double to_x)
+{
+    for (size_t id = 0; id < SERIES_COUNT; id++) {
+        struct thinner *thinner = &plotter->thinners[id];
+        if (to_x - from_x < thinner->slice_width)
+            continue;
+        thinner_flush(thinner);
+        if (thinner->kept->count > 0 && !isnan(array_last(thinner->kept)->y))
+            *array_push(thinner->kept) = (struct point){ .x = (from_x + to_x) / 2, .y = NAN };
+    }
+}
+
+static void plot_events(struct plotter *plotter)
+{
+    struct moment moment;
+    for (struct walk walk = walk_begin(plotter->replay); walk_next(&walk, &moment);) {
+        const struct event *event = moment.event;
+        double start_x = series_x(plotter->run, moment.index, event_start_ns(event));
+        double end_x = series_x(plotter->run, moment.index, event->end_ns);
+        if (event->kind == EVENT_MARKER && event->name == MARKER_GAP)
+            plot_gap(plotter, start_x, end_x);
+        plot_heap(plotter, &moment, start_x, end_x);
+        plot_metaspace(plotter, &moment, start_x, end_x);
+        plot_pause(plotter, &moment, start_x);
+        plot_flow(plotter, SERIES_ALLOCATION, &moment, end_x, moment.step.allocated_bytes);
+        plot_flow(plotter, SERIES_PROMOTION, &moment, end_x, moment.step.promoted_bytes);
+    }
+}
+
+static void plot_thresholds(struct plotter *plotter)
+{
+    const struct run *run = plotter->run;
+    double level = NAN, low = NAN, high = NAN;
+    bool exact = true;
+    array_each (row, &plotter->replay->metaspace.thresholds) {
+        double x = plotter->out->from_x;
+        if (row->reason != THRESHOLD_INITIAL && row->event >= run->window.end_event)
+            break;
+        if (row->reason != THRESHOLD_INITIAL)
+            x = fmax(x, series_x(run, row->event, run->events.items[row->event].end_ns));
+        plot_stair(plotter, SERIES_THRESHOLD, &level, x, amount_bytes(row->to_kb));
+        plot_stair(plotter, SERIES_THRESHOLD_LOW, &low, x, amount_bytes(row->low_kb));
+        plot_stair(plotter, SERIES_THRESHOLD_HIGH, &high, x, amount_bytes(row->high_kb));
+        exact = exact && row->low_kb.plus_one == row->high_kb.plus_one;
+    }
+    end_stairs(plotter, SERIES_THRESHOLD, level);
+    end_stairs(plotter, SERIES_THRESHOLD_LOW, low);
+    end_stairs(plotter, SERIES_THRESHOLD_HIGH, high);
+    if (exact)
+        plotter->out->series[SERIES_THRESHOLD_LOW].count = plotter->out->series[SERIES_THRESHOLD_HIGH].count = 0;
+
+    double cap_bytes = plotter->replay->metaspace.settings[METASPACE_MAX_SIZE].is.value;
+    if (isfinite(cap_bytes) && cap_bytes > 0) {
+        plot(plotter, SERIES_METASPACE_CAP, 0, plotter->out->from_x, cap_bytes);
+        end_stairs(plotter, SERIES_METASPACE_CAP, cap_bytes);
+    }
+}
+
+static void plot_advised_thresholds(struct plotter *plotter, const struct advice *advice)
+{
+    struct jvm_flags changes = { 0 };
+    struct error unused;
+    array_each (flag, &advice->flags) {
+        if (metaspace_whatif_models(flag->name))
+            jvm_flags_parse(&changes, span_of(flag->option), FLAG_FROM_USER, &unused);
+    }
+    if (changes.list.count > 0 && plotter->run->clock != RUN_CLOCK_NONE) {
+        struct metaspace_whatif whatif = { 0 };
+        double level = NAN;
+        metaspace_whatif(plotter->run, &plotter->replay->metaspace, &changes, &whatif);
+        array_each (stair, &whatif.staircase) {
+            double x = fmax(run_time_s(plotter->run, stair->time_ns), plotter->out->from_x);
+            if (x <= plotter->out->to_x)
+                plot_stair(plotter, SERIES_THRESHOLD_ADVISED, &level, x, stair->threshold_bytes);
+        }
+        end_stairs(plotter, SERIES_THRESHOLD_ADVISED, level);
+        metaspace_whatif_free(&whatif);
+    }
+    jvm_flags_free(&changes);
+}
+
+static int by_event(const void *left, const void *right)
+{
+    size_t a = ((const struct mark *)left)->event, b = ((const struct mark *)right)->event;
+    return (a > b) - (a < b);
+}
+
+static int mark_against_row(const void *mark, const void *row)
+{
+    return by_event(mark, &(struct mark){ .event = ((const struct full_gc *)row)->event });
+}
+
+static void complete_mark(const struct replay *replay, struct mark *mark)
+{
+    const full_gc_list *lists[] = { &replay->full_gcs.full, &replay->full_gcs.degenerated, &replay->full_gcs.stalls };
+    for (size_t i = 0; i < COUNT_OF(lists) && mark->explained == NULL; i++) {
+        if (lists[i]->count > 0)
+            mark->explained = bsearch(mark, lists[i]->items, lists[i]->count, sizeof(struct full_gc), mark_against_row);
+    }
+    mark->hit = metaspace_hit_at(&replay->metaspace, mark->event);
+}
+
+static void gather_marks(const struct replay *replay, struct run_series *out)
+{
+    static const enum series_id marked[] = { SERIES_FULL_GCS, SERIES_DEGENERATED_GCS, SERIES_STALLS, SERIES_HITS };
+    for (size_t i = 0; i < COUNT_OF(marked); i++) {
+        array_each (point, &out->series[marked[i]]) {
+            if (!isnan(point->y))
+                *array_push(&out->marks) = (struct mark){ .event = point->event };
+        }
+    }
+    if (out->marks.count > 1)
+        qsort(out->marks.items, out->marks.count, sizeof *out->marks.items, by_event);
+    size_t kept = 0;
+    array_each (mark, &out->marks) {
+        complete_mark(replay, mark);
+        bool repeats = kept > 0 && out->marks.items[kept - 1].event == mark->event;
+        if (!repeats && (mark->explained != NULL || mark->hit != NULL))
+            out->marks.items[kept++] = *mark;
+    }
+    out->marks.count = kept;
+}
+
+static void set_axis(const struct run *run, struct run_series *out)
+{
+    const struct window *window = &run->window;
+    out->from_x = series_x(run, window->first_event, window->from_ns);
+    out->to_x = series_x(run, window->end_event, window->to_ns);
+    if (run->clock == RUN_CLOCK_NONE || window->first_event == window->end_event)
+        return;
+    int64_t zero_ns = run->clock == RUN_CLOCK_UPTIME ? 0 : run->first_ns;
+    struct date first = date_near(&run->events.items[window->first_event], zero_ns);
+    struct date last = date_near(&run->events.items[window->end_event - 1], zero_ns);
+    if (llabs(first.epoch_ms - last.epoch_ms) <= CLOCK_DRIFT_MS && first.utc_offset_min == last.utc_offset_min)
+        out->date_at_zero = first;
+}
+
+static void set_thinning(struct plotter *plotter, size_t slices)
+{
+    const struct replay *replay = plotter->replay;
+    struct run_series *out = plotter->out;
+    const struct {
+        enum series_id id;
+        size_t count;
+    } marked[] = { { SERIES_FULL_GCS, replay->full_gcs.full.count },
+                   { SERIES_DEGENERATED_GCS, replay->full_gcs.degenerated.count },
+                   { SERIES_STALLS, replay->full_gcs.stalls.count },
+                   { SERIES_HITS, replay->metaspace.hits.count } };
+    double width = fmax(out->to_x - out->from_x, 1e-3) / (double)slices;
+    out->thinned = plotter->run->window.end_event - plotter->run->window.first_event > 2 * slices;
+    /* Stairs from before the window fall on its left edge, and the advised ones are not bounded by the events. */
+    for (size_t id = 0; id < SERIES_COUNT; id++) {
+        bool may_be_long = id == SERIES_THRESHOLD_ADVISED || (id >= SERIES_THRESHOLD && id <= SERIES_THRESHOLD_HIGH &&
+                                                              replay->metaspace.thresholds.count > 2 * slices);
+        plotter->thinners[id] =
+            (struct thinner){ .kept = &out->series[id], .slice_width = out->thinned || may_be_long ? width : 0 };
+    }
+    for (size_t i = 0; i < COUNT_OF(marked); i++) {
+        bool thin = marked[i].count > 2 * slices / MARKED_SLICE_DIVISOR;
+        plotter->thinners[marked[i].id].slice_width = thin ? width * MARKED_SLICE_DIVISOR : 0;
+        out->marks_thinned = out->marks_thinned || thin;
+    }
+}
+
+void series_of(const struct analysis *analysis, size_t slices, struct run_series *series)
+{
+    const struct run *run = analysis->run;
+    struct plotter plotter = { .replay = &analysis->replay, .run = run, .out = series };
+    *series = (struct run_series){ 0 };
+    set_axis(run, series);
+    set_thinning(&plotter, slices);
+    plotter.rate_stretch_ns = fmin((double)(run->window.to_ns - run->window.from_ns) / RATE_STRETCHES, NS_PER_S);
+    plot_events(&plotter);
+    plot_thresholds(&plotter);
+    plot_advised_thresholds(&plotter, &analysis->advice);
+    for (size_t id = 0; id < SERIES_COUNT; id++)
+        thinner_flush(&plotter.thinners[id]);
+    gather_marks(&analysis->replay, series);
+}
+
+void series_free(struct run_series *series)
+{
+    for (size_t id = 0; id < SERIES_COUNT; id++)
+        array_free(&series->series[id]);
+    array_free(&series->marks);
+}
