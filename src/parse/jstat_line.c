@@ -61,21 +61,30 @@ static bool is_dash(struct span word)
     return span_is(word, "-") || span_is(word, "?") || span_is(word, "\xef\xbf\xbd") || span_is(word, "NaN");
 }
 
-static bool add_cell(struct jstat_line *line, struct span word)
+/* Removes the next word if it is a cell. */
+static bool take_cell(struct span *text, struct jstat_line *line)
 {
-    struct span rest = word;
-    int64_t value = CELL_DASH;
-    size_t whole = 0;
-    if (number_take_scaled(&rest, 3, &value) && rest.len == 0) {
-        while (whole < word.len && is_digit(word.ptr[whole]))
-            whole++;
-    } else if (is_digit(word.ptr[0]) && line->count > 0) {
-        value = CELL_DAMAGED;
-    } else if (!is_dash(word)) {
-        return false;
+    struct span rest = *text;
+    int64_t value = CELL_DAMAGED;
+    while (rest.len > 0 && is_blank(rest.ptr[0]))
+        rest = span_after(rest, 1);
+    struct span start = rest;
+    size_t decimals = 0;
+    if (number_take_scaled(&rest, 3, &value) && (rest.len == 0 || is_blank(rest.ptr[0]))) {
+        const char *fraction = rest.ptr;
+        while (fraction > start.ptr && is_digit(fraction[-1]))
+            fraction--;
+        decimals = fraction > start.ptr ? (size_t)(rest.ptr - fraction) : 0;
+    } else {
+        rest = start;
+        struct span word = span_take_word(&rest);
+        value = is_dash(word) ? CELL_DASH : CELL_DAMAGED;
+        if (value == CELL_DAMAGED && (word.len == 0 || !is_digit(word.ptr[0]) || line->count == 0))
+            return false;
     }
-    line->decimals[line->count] = (uint8_t)(whole > 0 && whole < word.len ? word.len - whole - 1 : 0);
+    line->decimals[line->count] = (uint8_t)(decimals < UINT8_MAX ? decimals : UINT8_MAX);
     line->thousandths[line->count++] = value;
+    *text = rest;
     return true;
 }
 
@@ -100,13 +109,8 @@ static uint16_t last_cause_in(struct names *names, struct span text)
 static bool scan_row(struct names *names, struct span text, struct jstat_line *line)
 {
     size_t numbers = 0;
-    for (;;) {
-        struct span rest = text, word = span_take_word(&rest);
-        if (word.len == 0 || line->count == MOST_CELLS || !add_cell(line, word))
-            break;
+    while (line->count < MOST_CELLS && take_cell(&text, line))
         numbers += line->thousandths[line->count - 1] >= 0;
-        text = rest;
-    }
     if (line->count < FEWEST_CELLS || numbers < 2 || line->count == MOST_CELLS)
         return false;
     text = span_trim(text);
@@ -124,7 +128,8 @@ static bool scan_words(struct names *names, struct span text, struct jstat_line 
     text = span_trim(text);
     line->kind = text.len == 0 ? JSTAT_DATE : is_letter(text.ptr[0]) ? JSTAT_HEADER : JSTAT_ROW;
     if (line->kind == JSTAT_HEADER)
-        return (span_find(text, "GC") != NULL || span_find(text, "gc") != NULL || span_find(text, "nloaded") != NULL) &&
+        return is_letter(span_end(text)[-1]) &&
+               (span_find(text, "GC") != NULL || span_find(text, "gc") != NULL || span_find(text, "nloaded") != NULL) &&
                jstat_read_header(text, &line->header);
     return line->kind == JSTAT_DATE ? dated : scan_row(names, text, line);
 }
@@ -185,7 +190,8 @@ size_t jstat_scan(struct scanner *scanner, struct span text, void *record)
     bool is_bracketed_date = text.len > 2 && text.len < 40 && text.ptr[0] == '[' && is_digit(text.ptr[1]);
     /* Nearly every line of a JDK 8 log goes no further than this. */
     if (text.len < 5 || text.len > LONGEST_LINE || (span_ends_with(text, "]") && !is_bracketed_date) ||
-        span_ends_with(text, ")") || span_ends_with(text, " seconds") || span_ends_with(text, " total"))
+        span_ends_with(text, ")") || (span_ends_with(text, "K") && is_digit(span_end(text)[-2])) ||
+        span_ends_with(text, " seconds") || span_ends_with(text, " total"))
         return 0;
     if (!scan_words(scanner->names, text, line) && !scan_csv(scanner->names, text, line))
         return 0;

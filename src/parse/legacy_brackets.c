@@ -286,6 +286,8 @@ static void scan_number(struct cursor *cursor)
 /* Whether tokenising is worth it: most of an application's lines fail here. */
 static bool may_be_record(struct span text)
 {
+    if (span_ends_with(text, " secs]"))
+        return true;
     for (struct span rest = text;;) {
         skip_past(&rest, '[');
         if (rest.len == 0)
@@ -294,9 +296,22 @@ static bool may_be_record(struct span text)
             form_at(labels, COUNT_OF(labels), rest) != NULL)
             return true;
     }
-    text = span_trim(text);
     return span_ends_with(text, ")]") || span_ends_with(text, "After GC:") || span_starts_with(text, "(") ||
            span_find(text, " secs]") != NULL;
+}
+
+/* Removes what cannot begin a token, and says whether anything is left. */
+static bool skip_to_token(struct span *text)
+{
+    static const bool begins_token[256] = {
+        ['0'] = true, ['1'] = true, ['2'] = true, ['3'] = true, ['4'] = true, ['5'] = true, ['6'] = true, ['7'] = true,
+        ['8'] = true, ['9'] = true, ['['] = true, [']'] = true, ['('] = true, ['-'] = true, ['{'] = true, ['H'] = true,
+    };
+    const char *at = text->ptr, *end = span_end(*text);
+    while (at < end && !begins_token[(unsigned char)*at])
+        at++;
+    *text = span_between(at, end);
+    return at < end;
 }
 
 bool legacy_scan_brackets(struct names *names, struct span text, struct token_line *line)
@@ -304,7 +319,7 @@ bool legacy_scan_brackets(struct names *names, struct span text, struct token_li
     if (!may_be_record(text))
         return false;
     struct cursor cursor = { names, line, text.ptr, text, false };
-    while (cursor.rest.len > 0) {
+    while (skip_to_token(&cursor.rest)) {
         if (line->count + 3 > MOST_TOKENS) {
             token_add(line, TOKEN_UNREADABLE, 0);
             break;

@@ -264,6 +264,12 @@ static bool scan_alone(struct names *names, struct span text, size_t indent, str
         return span_take(&text, "eden space ") && scan_young_space(text, PART_EDEN, line);
     case 'f':
         return span_take(&text, "from space ") && scan_young_space(text, PART_SURVIVOR, line);
+    case 'o':
+    case 't':
+        if (span_starts_with(text, "to   space ") || span_starts_with(text, "object space ") ||
+            span_starts_with(text, "the space "))
+            return span_ends_with(text, ")") && span_find(text, "% used [") != NULL;
+        return scan_generation(text, line);
     case 'r':
         return span_take(&text, "region size ") && legacy_take_kb(&text, token_add(line, TOKEN_REGION, 0)->values);
     default:

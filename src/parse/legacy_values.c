@@ -77,7 +77,7 @@ void legacy_add_stamp(struct span text, struct token_line *line)
     token->stamp = stamp;
 }
 
-bool legacy_take_kb(struct span *text, struct amount *kb)
+static inline bool take_kb(struct span *text, struct amount *kb)
 {
     struct span rest = *text;
     int64_t value;
@@ -93,18 +93,23 @@ bool legacy_take_kb(struct span *text, struct amount *kb)
     return true;
 }
 
-static bool take_size_and_capacity(struct span *text, struct amount *kb, struct amount *capacity_kb, bool *coarse)
+bool legacy_take_kb(struct span *text, struct amount *kb)
+{
+    return take_kb(text, kb);
+}
+
+static inline bool take_size_and_capacity(struct span *text, struct amount *kb, struct amount *capacity_kb,
+                                          bool *coarse)
 {
     struct span size = *text;
-    if (!legacy_take_kb(text, kb))
+    if (!take_kb(text, kb))
         return false;
     size.len -= text->len;
     *coarse =
         (span_ends_with(size, "M") || span_ends_with(size, "G")) && (size.len < 3 || is_digit(span_end(size)[-3]));
     *capacity_kb = (struct amount){ 0 };
     struct span rest = *text;
-    if ((span_take(&rest, "(") || span_take(&rest, " (")) && legacy_take_kb(&rest, capacity_kb) &&
-        span_take(&rest, ")"))
+    if ((span_take(&rest, "(") || span_take(&rest, " (")) && take_kb(&rest, capacity_kb) && span_take(&rest, ")"))
         *text = rest;
     return true;
 }
