@@ -63,6 +63,8 @@ static bool follow(struct cursor *cursor, struct item item, size_t offset)
 
 void item_locate(struct item item, size_t offset, struct error *err)
 {
+    if (item.node == NULL)
+        return;
     struct cursor cursor = { item.document->source, 1, 1 };
     if (!follow(&cursor, item, offset))
         cursor = (struct cursor){ .line = item.node->line, .column = item.node->column };

@@ -94,7 +94,7 @@ struct item item_first_listed(struct item item);
 /* A map's value for the key; absent if there is none. */
 struct item item_get(struct item map, const char *key);
 
-/* Puts "PATH:LINE:COLUMN: " before the error, for the byte at `offset` in the item's text. */
+/* Puts "PATH:LINE:COLUMN: " before the error, for the byte at `offset` in the item's text, unless it is absent. */
 void item_locate(struct item item, size_t offset, struct error *err);
 
 /* Sets an error at the item, and is false. */

@@ -121,7 +121,7 @@ static void judge_run(struct gate *gate, const struct policy *policy, const stru
     const struct metric_value *baseline =
         has_baseline && run == inputs->current->pooled ? gate->comparison.before_values : NULL;
     array_each (budget, &policy->budgets) {
-        if (!budget->fails_if->reads_baseline)
+        if (!budget->fails_if->reads_baseline || !has_baseline)
             judge_budget(gate, policy, budget, run, baseline, checks);
     }
     if (policy->has_fail_on || (policy->budgets.count == 0 && !has_baseline))

@@ -11,8 +11,7 @@ static bool add_budget(struct policy *policy, struct item item, struct span text
     const char *printable = arena_adopt(&policy->compiler.arena, text_printable(span_trim(text)));
     if (!expr->varies) {
         error_format(err, "'%s' reads no metric, so it cannot judge a log", printable);
-        if (item.node != NULL)
-            item_locate(item, 0, err);
+        item_locate(item, 0, err);
         return false;
     }
     *array_push(&policy->budgets) = (struct budget){ printable, expr, optional };

@@ -46,8 +46,10 @@ static const struct advice *advised_with(const char *flags)
     advice_free(&scene.advice);
     rules_free(scene.rules);
     scene.rules = rules_load(&(string_list){ &path, 1, 1 }, NULL, &err);
-    if (scene.rules == NULL)
+    if (scene.rules == NULL) {
         fail_msg("%s", err.message);
+        abort();
+    }
     array_each (rule, &scene.rules->list)
         (*rule)->ignored = item_is_built_in((*rule)->source[KEY_ID]) || strcmp((*rule)->id, "ignored") == 0;
     jvm_flags_free(&scene.flags);
