@@ -27,7 +27,7 @@ EXTRA_DIST += tests/bench/gate tests/jvm/flag-table
 
 gcwhy_SOURCES += src/cli/cmd_rules.c src/cli/cmd_check.c src/cli/cmd_compare.c src/cli/sides.c src/cli/sides.h
 
-check_PROGRAMS += tests/unit/test_expr tests/unit/test_advice
+check_PROGRAMS += tests/unit/test_expr tests/unit/test_advice tests/cli/test_rule_files tests/cli/test_check
 
 # The built-in rules are compiled in as the tree that the reader of users' rule files makes of them.
 include rules/rules.mk
