@@ -18,6 +18,9 @@ libgcwhy_a_SOURCES += \
 	src/model/metaspace_track.h \
 	src/model/metaspace_walk.c \
 	src/model/metaspace_walk.h \
+	src/model/metaspace_walk_hit.c \
+	src/model/metaspace_walk_unload.c \
+	src/model/metaspace_walker.h \
 	src/model/metaspace_words.c \
 	src/model/whatif.c \
 	src/model/whatif.h \

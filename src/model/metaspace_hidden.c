@@ -10,18 +10,22 @@ enum { PACE_SPANS = 20, PACE_MOMENTS = 8 };
 /* How far class loading may stray from its recent pace. From launch it looks slower than it is, as the JVM starts. */
 static const struct estimate pace_spread = { 1, 0.2, 1.8 }, launch_pace_spread = { 1.5, 0.2, 6 };
 
+/* Memory is committed in lumps of up to this much, however short the span. */
+#define LUMP_BYTES ((double)(256 * KB))
+
 /* Chunks that are partly empty make committed metaspace up to this many times the used. */
 #define MAX_COMMITTED_PER_USED 4.0
 
 struct outlook hidden_outlook(const struct track *track, const struct moment *unload)
 {
-    struct outlook outlook = { NULL, NULL };
+    struct outlook outlook = { 0 };
     if (track->moments.count == 0)
         return outlook;
     const struct moment *end = track->moments.items + track->moments.count;
     for (const struct moment *moment = unload != NULL ? unload + 1 : track->moments.items; moment < end; moment++) {
         if (moment->kind == MOMENT_UNLOAD || moment->kind == MOMENT_GAP)
             break;
+        outlook.still_loading |= outlook.size != NULL && moment->used_kb.plus_one > outlook.size->used_kb.plus_one + KB;
         if (outlook.size == NULL && amount_known(moment->committed_kb))
             outlook.size = moment;
         if (moment_is_named_hit(moment)) {
@@ -47,7 +51,7 @@ static double recent_pace(const struct track *track, const struct moment *last, 
             break;
         if (isnan(earlier->solved_kb))
             continue;
-        if (later->kind != MOMENT_UNLOAD) {
+        if (later->kind != MOMENT_UNLOAD || earlier->kind == MOMENT_UNLOAD) {
             grown_bytes += fmax(later->solved_kb - earlier->solved_kb, 0) * KB;
             took_ns += (double)(later->work_ns - earlier->work_ns);
         }
@@ -74,7 +78,8 @@ struct estimate hidden_growth(const struct track *track, const struct moment *la
         return (struct estimate){ 0, 0, INFINITY };
     struct estimate spread = from_launch ? launch_pace_spread : pace_spread;
     double bytes = fastest * fmax(span_ns, 0);
-    return (struct estimate){ bytes * spread.value, bytes * spread.low, bytes * spread.high };
+    return (struct estimate){ bytes * spread.value, bytes * spread.low,
+                              bytes > 0 ? bytes * spread.high + LUMP_BYTES : 0 };
 }
 
 static struct estimate left_as_logged(const struct track *track, const struct moment *unload,
@@ -82,12 +87,11 @@ static struct estimate left_as_logged(const struct track *track, const struct mo
 {
     struct estimate left = moment_size(unload, unload->committed_kb);
     if (moment_is(unload, MOMENT_LATE)) {
-        /* The line follows the recomputation by a small part of the time since classes were unloaded. */
-        double late_bytes = hidden_growth(track, clues->last, NULL, unload->unloaded_ns / 8).high;
-        left.low = fmax(left.low - 128 * KB - (isfinite(late_bytes) ? late_bytes : MB), 0);
-        left.high += unload->unloaded_ns > 0 ? 64 * KB : 0;
+        struct estimate since = hidden_growth(track, clues->last, NULL, unload->late_ns);
+        left.value -= floor(since.value * IN_CYCLE_PACE / LUMP_BYTES) * LUMP_BYTES;
+        left.low = fmax(left.low - (isfinite(since.high) ? since.high : MB), 0);
     }
-    return left;
+    return estimate_tidied(left);
 }
 
 /* JDK 8 shows only used metaspace. It gives back whole mappings alone, so about half of what was freed stays. */
@@ -101,6 +105,15 @@ static struct estimate left_by_used(const struct moment *unload, const struct un
     return left;
 }
 
+double hidden_packed_bytes(const struct track *track, const struct moment *unload, const struct unloading_clues *clues)
+{
+    const struct moment *next = clues->outlook.size;
+    if (next == NULL)
+        return NAN;
+    double span_ns = (double)(next->work_ns - unload->work_ns);
+    return amount_bytes(next->committed_kb) - hidden_growth(track, clues->last, next, span_ns).value;
+}
+
 static struct estimate left_by_neighbours(const struct track *track, const struct moment *unload,
                                           const struct unloading_clues *clues)
 {
@@ -110,17 +123,17 @@ static struct estimate left_by_neighbours(const struct track *track, const struc
         return left;
     struct estimate later = moment_size(next, next->committed_kb);
     struct estimate since = hidden_growth(track, last, next, (double)(next->work_ns - unload->work_ns));
-    bool fell =
-        later.high < clues->before.low || (last != NULL && amount_value(next->used_kb) < amount_value(last->used_kb));
-    double by_pace = later.value - since.value;
     left.low = fmax(fmin(later.low - since.high, clues->before.low), 0);
     left.high = fmin(left.high, later.high);
-    if (fell && track->jdk < 16 && later.value <= clues->before.value)
-        left.value = later.value; /* what stays committed is filled again before anything is added */
-    else if (fell && isnan(clues->earlier_left_bytes) && by_pace > 0)
-        left.value = by_pace;
-    else if (!isnan(clues->earlier_left_bytes))
-        left.value = fmin(fmax(by_pace, clues->earlier_left_bytes), clues->before.value);
+
+    /* If the next size is not what the pace would give, either classes were unloaded or loading slowed down. */
+    bool fell =
+        later.high < clues->before.low || (last != NULL && amount_value(next->used_kb) < amount_value(last->used_kb));
+    bool unloaded = fell || !isnan(clues->earlier_left_bytes) || clues->outlook.still_loading;
+    double packed = hidden_packed_bytes(track, unload, clues);
+    if (unloaded && packed > 0 &&
+        (clues->outlook.still_loading || isnan(clues->earlier_left_bytes) || packed > clues->earlier_left_bytes))
+        left.value = fmin(packed + clues->retained_share * (clues->before.value - packed), clues->before.value);
     return left;
 }
 

@@ -4,10 +4,14 @@
 
 #include "model/metaspace_track.h"
 
+/* A concurrent cycle takes CPU time from the application, which then loads classes at about this share of its pace. */
+#define IN_CYCLE_PACE 0.7
+
 /* What follows an unloading, up to the next recomputation. Members are NULL where there is none. */
 struct outlook {
     const struct moment *size; /* the first moment that shows committed metaspace */
     const struct moment *hit;  /* the first hit that the input names */
+    bool still_loading;        /* metaspace went on growing after `size` */
 };
 
 /* NULL stands for the start of the track. */
@@ -25,7 +29,11 @@ struct unloading_clues {
     struct estimate before;    /* committed */
     double used_before_bytes;  /* NAN unless it was read in the same pause */
     double earlier_left_bytes; /* committed after the unloading before, if that freed much; otherwise NAN */
+    double retained_share;     /* of what the latest unloadings freed, what stayed committed */
 };
+
+/* What the next size and the pace say that an unloading left, had all that it freed been given back. May be NAN. */
+double hidden_packed_bytes(const struct track *track, const struct moment *unload, const struct unloading_clues *clues);
 
 /* Committed metaspace after an unloading, whether logged, rounded, read late or not shown at all. */
 struct estimate hidden_left(const struct track *track, const struct moment *unload,

@@ -1,4 +1,5 @@
 /* The track of a GC log: when each collector answers a hit, unloads classes and recomputes the threshold. */
+#include "base/units.h"
 #include "model/metaspace_track.h"
 
 #define NO_MOMENT SIZE_MAX
@@ -16,6 +17,7 @@ struct reader {
     bool in_cycle, cycle_recomputes;
     size_t cycle_start, cycle_hit, cycle_unload;
     int64_t marked_ns, swept_ns; /* classes are unloaded between these two */
+    int64_t last_pause_ns;
     const struct event *cycle_sample;
 };
 
@@ -145,7 +147,7 @@ static void open_cycle(struct reader *reader, const struct event *event)
     reader->cycle_sample = NULL;
     reader->in_cycle = true;
     reader->cycle_recomputes = reader->run->jvm.collector != COLLECTOR_SHENANDOAH;
-    reader->marked_ns = start->work_ns;
+    reader->marked_ns = reader->last_pause_ns = start->work_ns;
     reader->swept_ns = 0;
 }
 
@@ -158,7 +160,8 @@ static void apply_cycle_sample(struct reader *reader, const struct event *sample
     unload->flags |= (uint16_t)(context_flags(reader, sample) & MOMENT_IN_MB);
     if (!moment_is(unload, MOMENT_FULL))
         unload->flags |= MOMENT_LATE;
-    if (reader->cycle_start != NO_MOMENT && amount_known(detail->metaspace.committed_before_kb)) {
+ unload->late_ns += (float)(reader->work_ns - unload->work_ns + NS_PER_MS); /* times are logged in whole ms */
+ if (reader->cycle_start != NO_MOMENT && amount_known(detail->metaspace.committed_before_kb)) {
         struct moment *start = moment_at(reader, reader->cycle_start);
         track_set_sizes(reader->track, start, detail, false);
         start->flags |= MOMENT_LATE;
@@ -176,7 +179,10 @@ static void unload_in_cycle(struct reader *reader, const struct event *event)
         track_add(reader->track, MOMENT_UNLOAD, flags | MOMENT_IN_CYCLE, reader->index, reader->work_ns);
     int64_t swept_ns = reader->swept_ns > reader->marked_ns ? reader->swept_ns : reader->work_ns;
     if (jvm->collector != COLLECTOR_G1)
-        unload->unloaded_ns = (float)(reader->work_ns - reader->marked_ns - (swept_ns - reader->marked_ns) / 2);
+        unload->unloaded_ns = (float)(reader->work_ns - reader->marked_ns - (swept_ns - reader->marked_ns) / 3);
+    /* ZGC recomputes at its last pause, but on JDK 11 at the end of marking. */
+    bool at_mark = jvm->collector == COLLECTOR_ZGC && reader->track->jdk <= 11;
+    unload->late_ns = (float)(reader->work_ns - (at_mark ? reader->marked_ns : reader->last_pause_ns));
     if (reader->cycle_sample != NULL) {
         apply_cycle_sample(reader, reader->cycle_sample);
     } else if (event->flags & EVENT_METASPACE_BORROWED) {
@@ -189,6 +195,8 @@ static void read_cycle_pause(struct reader *reader, const struct event *event)
 {
     if (reader->in_cycle && reader->cycle_hit != NO_MOMENT && !(event->flags & EVENT_MINOR))
         moment_at(reader, reader->cycle_hit)->pause_ms += (float)event_duration_ms(event);
+    if (!(event->flags & EVENT_MINOR))
+        reader->last_pause_ns = reader->work_ns;
     if (reader->run->jvm.collector == COLLECTOR_G1) {
         reader->cycle_recomputes = true;
         if (event->kind == (reader->track->jdk <= 8 ? EVENT_CLEANUP : EVENT_REMARK))

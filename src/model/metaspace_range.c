@@ -8,7 +8,7 @@ struct policy_range policy_range_of(const struct metaspace_replay *replay)
     struct estimate size = replay->settings[METASPACE_SIZE].is, cap = replay->settings[METASPACE_MAX_SIZE].is;
     range.low.flags[METASPACE_SIZE] = floor(size.low / granule) * granule;
     range.high.flags[METASPACE_SIZE] = fmin(size.high, cap.high);
-    if (replay->settings[METASPACE_MAX_SIZE].origin != SETTING_ASSUMED && !estimate_is_exact(cap)) {
+    if (replay->settings[METASPACE_MAX_SIZE].origin != SETTING_ASSUMED && cap.high - cap.low > granule) {
         range.low.flags[METASPACE_MAX_SIZE] = fmax(floor(cap.low / granule) * granule, range.low.flags[METASPACE_SIZE]);
         range.high.flags[METASPACE_MAX_SIZE] = ceil(cap.high / granule) * granule;
     }
@@ -29,9 +29,11 @@ static bool is_single(const struct policy_range *policies, const struct threshol
 static void recompute_ends(const struct policy_range *policies, struct threshold_range *threshold,
                            struct estimate committed)
 {
-    struct estimate was = threshold->bytes;
+    double granule = policies->best.granule_bytes;
+    struct estimate was = { NAN, floor(threshold->bytes.low / granule) * granule,
+                            ceil(threshold->bytes.high / granule) * granule };
     struct threshold low = { was.low, threshold->high_shrink_pct }, high = { was.high, threshold->low_shrink_pct };
-    double slack = policies->best.flags[METASPACE_MIN_EXPANSION] - policies->best.granule_bytes;
+    double slack = policies->best.flags[METASPACE_MIN_EXPANSION] - granule;
     bool may_shrink = was.high > metaspace_highest_threshold(&policies->low, committed.low);
     bool must_shrink = was.low > metaspace_highest_threshold(&policies->high, committed.high);
 
@@ -44,6 +46,12 @@ static void recompute_ends(const struct policy_range *policies, struct threshold
         high.bytes = policies->high.flags[METASPACE_MAX_SIZE];
     else if (high.bytes <= was.high && was.low < metaspace_lowest_threshold(&policies->high, committed.high) - slack)
         high.bytes = fmax(high.bytes, metaspace_lowest_threshold(&policies->high, committed.high));
+    if (high.bytes < was.high) {
+        double unshrunk = metaspace_highest_threshold(&policies->high, committed.high) +
+                          (slack + granule) * 100 / threshold->low_shrink_pct;
+        high.bytes = was.low <= unshrunk ? fmax(high.bytes, fmin(was.high, unshrunk)) : high.bytes + granule;
+        low.bytes = fmax(low.bytes - granule, policies->low.flags[METASPACE_SIZE]);
+    }
     threshold->bytes.low = low.bytes;
     threshold->bytes.high = fmax(high.bytes, low.bytes);
     threshold->low_shrink_pct = must_shrink ? metaspace_next_shrink_pct(threshold->low_shrink_pct) : 0;

@@ -255,7 +255,8 @@ enum hit_kind metaspace_hit_kind(const struct track *track, const struct metaspa
         return HIT_CAP;
     bool early = bytes + HIT_LARGEST_GAP_BYTES < threshold.low;
     bool forced = track->concurrent && moment_is(hit, MOMENT_FULL);
-    if (!in_vain && !early && !forced)
+    bool class_at_peak = track->has_last_resort && amount_bytes(hit->class_kb) >= track->class_peak_bytes;
+    if (!in_vain && !early && !forced && !class_at_peak)
         return HIT_THRESHOLD;
     double class_bytes = amount_known(hit->class_kb) ? amount_bytes(hit->class_kb) : track->class_peak_bytes;
     enum answer class_full = class_space_is_full(track, replay, class_bytes);
@@ -351,7 +352,7 @@ struct misses metaspace_fit(const struct run *run, struct track *track, struct m
         if (!explainers[i](run, track, &misses.first[0], replay))
             continue;
         struct misses again = metaspace_walk(track, replay);
-        stale = again.count > misses.count / 2;
+        stale = again.count > misses.count / 10;
         if (stale)
             go_back(replay, &before);
         else
