@@ -110,8 +110,6 @@ static void set_facts(struct run *run, const struct jstat_row *row)
     if (cells[COLUMN_OGCMX] > 0 && cells[COLUMN_NGCMX] != CELL_ABSENT)
         jvm->heap_max_kb =
             amount_plus(whole(cells[COLUMN_OGCMX]), whole(cells[COLUMN_S0C] > 0 ? cells[COLUMN_NGCMX] : 0));
-    if (!run->has_counters)
-        run->from_launch = before_any_collection(cells);
     run->has_counters = true;
 }
 

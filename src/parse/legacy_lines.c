@@ -119,7 +119,7 @@ bool legacy_scan_summary(struct span text, struct token_line *line)
     bool before = span_take(&text, "Heap before GC invocations");
     if (!before && !span_take(&text, "Heap after GC invocations"))
         return false;
-    token_add(line, TOKEN_SUMMARY, before ? SUMMARY_BEFORE : SUMMARY_AFTER)->values[0] = whole_after(&text, "=");
+    token_add(line, TOKEN_SUMMARY, before ? SUMMARY_BEFORE : SUMMARY_AFTER);
     return true;
 }
 

@@ -252,22 +252,6 @@ static void derive_generations(const struct event *event, struct detail *detail,
     fill(&young->capacity_after_kb, amount_minus(event->heap_capacity_kb, old->capacity_after_kb));
 }
 
-/* Before the first collection, everything is in eden. What a later one finds there and in a survivor is seldom a whole
- * number of 64K, as a full eden is. */
-static bool is_first_collection(const struct legacy_pause *pause)
-{
-    const struct event *event = &pause->event;
-    const struct detail *detail = &pause->detail;
-    if (amount_known(event->gc_id))
-        return amount_value(event->gc_id) == 0;
-    if (pause->start.ns > 60 * NS_PER_S || event->kind != EVENT_YOUNG)
-        return false;
-    if (amount_known(detail->survivor.before_kb))
-        return amount_value(detail->eden.before_kb) == amount_value(event->heap_before_kb);
-    return amount_value(detail->young.before_kb) == amount_value(event->heap_before_kb) &&
-           (event->heap_before_kb.plus_one - 1) % 64 == 0;
-}
-
 void legacy_pause_finish(struct legacy_state *state, struct builder *builder)
 {
     struct legacy_pause *pause = &state->pause;
@@ -287,10 +271,6 @@ void legacy_pause_finish(struct legacy_state *state, struct builder *builder)
     event->heap_after_kb = pause->event.heap_after_kb;
     event->heap_capacity_kb = pause->event.heap_capacity_kb;
     event->flags = pause->event.flags;
-    if (end == 1 && !state->has_rotated && is_first_collection(pause)) {
-        run->from_launch = true;
-        run->first_ns = run->clock == RUN_CLOCK_UPTIME ? 0 : run->first_ns;
-    }
     if (!pause->has_detail)
         return;
     if (pause->reference_kinds_ns > 0)

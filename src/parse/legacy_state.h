@@ -50,7 +50,7 @@ struct legacy_state {
     enum cycle_stage cycle;
     struct shenandoah_cycle shenandoah;
 
-    bool in_rotation_header, has_rotated;
+    bool in_rotation_header;
     int64_t file_end_epoch_ms;
 };
 

@@ -40,11 +40,10 @@ void legacy_feed_header(struct legacy_state *state, const struct token *token, s
 {
     struct run *run = builder->run;
     if (token->kind == TOKEN_FILE_START) {
-        state->in_rotation_header = state->has_rotated = true;
+        state->in_rotation_header = true;
     } else if (token->kind == TOKEN_VERSION) {
         set_release(run, token->text);
-        state->has_rotated = state->in_rotation_header;
-        run->from_launch |= !state->has_rotated;
+        run->from_launch |= !state->in_rotation_header;
         state->in_rotation_header = false;
     } else if (token->kind == TOKEN_MEMORY) {
         run->jvm.memory_kb = token->values[0];
@@ -99,7 +98,7 @@ static void feed_sample(struct legacy_state *state, const struct token *token)
 }
 
 /* Summaries inside an open record are those of a young GC within a remark, and are left out. */
-static void begin_summary(struct legacy_state *state, const struct token *token, struct run *run)
+static void begin_summary(struct legacy_state *state, const struct token *token)
 {
     state->summary = state->pause.stage == PAUSE_OPEN ? SUMMARY_NONE : token->part;
     if (token->part == SUMMARY_ALONE) {
@@ -109,14 +108,13 @@ static void begin_summary(struct legacy_state *state, const struct token *token,
     } else if (state->summary == SUMMARY_BEFORE) {
         state->before = (struct detail){ 0 };
         state->has_before = true;
-        run->from_launch |= amount_value(token->values[0]) == 0 && run->events.count == 0;
     }
 }
 
 void legacy_feed_summary(struct legacy_state *state, const struct token *token, struct run *run)
 {
     if (token->kind == TOKEN_SUMMARY) {
-        begin_summary(state, token, run);
+        begin_summary(state, token);
         return;
     }
     if (token->kind == TOKEN_REGION) {

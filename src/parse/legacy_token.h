@@ -36,7 +36,7 @@ enum token_kind {
     TOKEN_PHASE,      /* of a G1 pause: `name`, `part`, and `values`: microseconds and workers */
     TOKEN_TENURING,   /* `values`: the threshold and its maximum */
     TOKEN_STOPPED,    /* `values`: microseconds in all, and to reach the safepoint */
-    TOKEN_SUMMARY,    /* begins or ends a heap summary: `part` is a summary_kind; `values`: collections so far */
+    TOKEN_SUMMARY,    /* begins or ends a heap summary: `part` is a summary_kind */
     TOKEN_SPACE,      /* a line of one: `part`, and `values`: used, committed and reserved */
     TOKEN_REGION,     /* `values`: the size of a G1 region */
     TOKEN_VERSION,    /* `text` is the release */
