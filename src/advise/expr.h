@@ -98,6 +98,7 @@ struct compiler {
     struct arena arena;
     size_t slot_count;
     unsigned depth;
+    const struct expr *metric_leaves[METRIC_ID_COUNT];
     struct item item; /* that is being compiled */
     ARRAY(const struct flag_info *) declared_flags;
 };

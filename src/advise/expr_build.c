@@ -89,6 +89,8 @@ static const struct expr *rescale(struct compiler *compiler, const struct expr *
     double factor = power == 0 ? 1 : pow(base, abs(power));
     if (expr->op == OP_CONSTANT)
         return expr_constant(compiler, power < 0 ? expr->number / factor : expr->number * factor, type);
+    if (power == 0)
+        return expr_node(compiler, OP_FIRST, type, &expr, 1);
     const struct expr *args[] = { expr, expr_constant(compiler, factor, type_of_kind(TYPE_BARE)) };
     return expr_node(compiler, power < 0 ? OP_DIVIDE : OP_MULTIPLY, type, args, 2);
 }

@@ -307,7 +307,7 @@ static void walk_from(const struct walk *walk, const struct expr *expr)
             return;
         evaluation->slots[expr->index].visited_in = evaluation->walk;
     }
-    struct metric_value value;
+    struct metric_value value = value_unknown();
     const struct expr *only = expr->op == OP_IF      ? branch_taken(evaluation, expr)
                               : expr->op == OP_FIRST ? first_known(evaluation, expr, &value)
                                                      : NULL;

@@ -99,6 +99,13 @@ static const struct expr *indexed_leaf(struct compiler *compiler, enum op op, en
     return leaf;
 }
 
+static const struct expr *metric_leaf(struct compiler *compiler, size_t index)
+{
+    if (compiler->metric_leaves[index] == NULL)
+        compiler->metric_leaves[index] = indexed_leaf(compiler, OP_METRIC, metric_at(index)->unit, index);
+    return compiler->metric_leaves[index];
+}
+
 static const struct expr *unknown_name(const struct scope *scope, struct span name, bool of_baseline, struct error *err)
 {
     struct suggestion suggestion = { .typed = name };
@@ -137,7 +144,8 @@ const struct expr *expr_of_name(const struct scope *scope, struct span name, boo
     }
     bool of_baseline = scope->find == NULL && span_take(&name, "baseline.");
     if (metric_find(name, &index))
-        return indexed_leaf(compiler, of_baseline ? OP_BASELINE : OP_METRIC, metric_at(index)->unit, index);
+        return of_baseline ? indexed_leaf(compiler, OP_BASELINE, metric_at(index)->unit, index)
+                           : metric_leaf(compiler, index);
     for (enum prediction prediction = 0; prediction < PREDICTION_COUNT && scope->find != NULL; prediction++) {
         if (span_is(name, prediction_name(prediction)))
             return indexed_leaf(compiler, OP_PREDICTED, UNIT_COUNT, prediction);

@@ -68,15 +68,17 @@ static void skip(struct parser *parser, size_t count)
     parser->rest = span_trim(span_after(parser->rest, count));
 }
 
-static bool comes(const struct parser *parser, const char *token)
+static inline bool comes(const struct parser *parser, const char *token)
 {
-    if (parser->rest.len == 0 || parser->rest.ptr[0] != token[0] || !span_starts_with(parser->rest, token))
-        return false;
-    size_t len = strlen(token);
+    size_t len = 0;
+    for (; token[len] != '\0'; len++) {
+        if (len == parser->rest.len || parser->rest.ptr[len] != token[len])
+            return false;
+    }
     return !is_letter(token[0]) || parser->rest.len == len || !is_name_part(parser->rest.ptr[len]);
 }
 
-static bool take(struct parser *parser, const char *token)
+static inline bool take(struct parser *parser, const char *token)
 {
     if (!comes(parser, token))
         return false;
@@ -193,7 +195,9 @@ static const struct expr *parse_prefixed(struct parser *parser, enum level level
 
 static const struct infix *next_infix(const struct parser *parser)
 {
-    for (size_t i = 0; i < COUNT_OF(infixes) && parser->rest.len > 0; i++) {
+    if (parser->rest.len == 0 || comes(parser, ")") || comes(parser, ","))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(infixes); i++) {
         if (comes(parser, infixes[i].token))
             return &infixes[i];
     }

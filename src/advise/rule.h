@@ -73,7 +73,7 @@ struct definition {
     const struct expr *expr;
     bool is_threshold, is_compiling, is_used;
     const struct reference *references; /* a rule's are all with its condition */
-    struct definition *next;
+    struct definition *next, *same_hash;
 };
 
 struct rule {
@@ -94,6 +94,7 @@ struct rules {
     struct compiler compiler;
     ARRAY(struct rule *) list;
     struct definition *shared, *in_force;
+    struct definition *shared_by_hash[256]; /* each starts a chain through `same_hash` */
     struct definition *own; /* the shared names of users' files, which built-in expressions do not see */
     const struct expr *memory[FIGURE_COUNT];
 };

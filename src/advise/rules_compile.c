@@ -1,6 +1,7 @@
 /* Resolving the names that rules use, in any order and without circles. */
 #include "advise/expr_build.h"
 #include "advise/rule.h"
+#include "base/hash.h"
 
 struct place {
     struct rules *rules;
@@ -11,6 +12,20 @@ struct place {
 static bool find(const struct scope *scope, enum name_kind kind, struct span name, const struct expr **found,
                  struct error *err);
 static void offer(const struct scope *scope, enum name_kind kind, struct suggestion *suggestion);
+
+/* Every name in every expression is looked for among the shared ones, each time that the program starts. */
+static struct definition **chain_of(struct rules *rules, struct span name)
+{
+    return &rules->shared_by_hash[hash_span(0, name) % COUNT_OF(rules->shared_by_hash)];
+}
+
+static struct definition *find_shared(struct rules *rules, struct span name)
+{
+    struct definition *definition = *chain_of(rules, name);
+    while (definition != NULL && !span_equals(definition->name, name))
+        definition = definition->same_hash;
+    return definition;
+}
 
 static struct scope scope_of(struct place *place)
 {
@@ -114,9 +129,9 @@ static bool find(const struct scope *scope, enum name_kind kind, struct span nam
             place.rule = NULL;
         if (definition == NULL && kind == NAME_OF_VALUE && !item_is_built_in(scope->compiler->item))
             definition = definition_find(place.rules->own, name);
-        if (definition == NULL) {
-            definition = definition_find(kind == NAME_OF_VALUE ? place.rules->shared : place.rules->in_force, name);
-        }
+        if (definition == NULL)
+            definition =
+                kind == NAME_OF_VALUE ? find_shared(place.rules, name) : definition_find(place.rules->in_force, name);
     }
     if (definition == NULL)
         return true;
@@ -225,6 +240,10 @@ static bool compile_memory(struct rules *rules, struct error *err)
 bool rules_compile(struct rules *rules, struct error *err)
 {
     struct place shared = { .rules = rules };
+    for (struct definition *definition = rules->shared; definition != NULL; definition = definition->next) {
+        definition->same_hash = *chain_of(rules, definition->name);
+        *chain_of(rules, definition->name) = definition;
+    }
     if (!compile_list(shared, NAME_OF_VALUE, rules->shared, err) ||
         !compile_list(shared, NAME_OF_VALUE, rules->own, err) ||
         !compile_list(shared, NAME_OF_FLAG_IN_FORCE, rules->in_force, err) || !compile_memory(rules, err))
