@@ -1,6 +1,6 @@
 # One non-recursive build. Each fragment adds its sources, tests and data to the lists that start here.
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir)/tests $(DEPS_CFLAGS) $(CMOCKA_CFLAGS)
-AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
+AM_CFLAGS = -std=c11 $(WARNING_CFLAGS) $(TUNING_CFLAGS)
 
 # Everything but the command line is an internal library, which the tests link too.
 noinst_LIBRARIES = libgcwhy.a

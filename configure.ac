@@ -42,5 +42,13 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warni
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
+# Merging small struct copies into vector moves stalls the parser on store forwarding, for about a tenth of a run.
+TUNING_CFLAGS=-fno-tree-slp-vectorize
+saved_CFLAGS=$CFLAGS
+CFLAGS="$CFLAGS -Werror $TUNING_CFLAGS"
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[int accepted;]])], [], [TUNING_CFLAGS=])
+CFLAGS=$saved_CFLAGS
+AC_SUBST([TUNING_CFLAGS])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

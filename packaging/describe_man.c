@@ -1,4 +1,6 @@
 /* The COMMANDS and SHARED OPTIONS sections of the man page. */
+#include <ctype.h>
+
 #include "describe.h"
 
 /* Prints text as roff. Backquoted words become bold, and no line is taken for a request. */
@@ -91,7 +93,11 @@ static void print_command(const struct command *command, option_list *shared)
 {
     printf(".SS gcwhy %s [OPTION]... ", command->name);
     print_line(command->operands);
-    print_line(command->description != NULL ? command->description : command->summary);
+    putchar(toupper((unsigned char)command->summary[0]));
+    print_text(command->summary + 1);
+    puts(".");
+    if (command->description != NULL)
+        print_line(command->description);
     print_options(command, shared);
     if (command->formats != NULL) {
         for (size_t i = 0; command->formats[i] != NULL; i++)
