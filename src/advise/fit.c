@@ -83,7 +83,7 @@ static void grant_least(struct merge *merge, const struct use *use, double limit
         double before = full_footprint(merge, use, COUNT_ALL);
         setting->value = setting->at_least;
         bool fits = full_footprint(merge, use, COUNT_ALL) <= fmax(limit_bytes, is_new_fuse(setting) ? 0 : before);
-        if (!fits && (setting->needs_memory || is_new_fuse(setting)))
+        if (!fits && (setting->needs_memory || setting->flag->is_fuse))
             setting->value = NAN;
     }
 }

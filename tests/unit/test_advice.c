@@ -216,10 +216,11 @@ static void short_memory_never_gives_a_cap_below_the_least(void **state)
     (void)state;
     scene.metrics[METRIC_metaspace_committed_peak_bytes] = value_exact(100 * MB);
     add_rule("plateau", "flags: [{set: -XX:MetaspaceSize=256m, at_least: 128M, needs_memory: false}, "
-                        "{set: -XX:MaxMetaspaceSize=256m, at_least: 128M}]");
+                        "{set: -XX:MaxMetaspaceSize=256m, at_least: 128M, needs_memory: false}]");
     scene.metrics[METRIC_memory_limit_bytes] = value_exact(538 * MB); /* 210M of heap, 128M native, 200M left */
     assert_string_equal(line_with("-Xmx200m"), "-XX:MetaspaceSize=200m -XX:MaxMetaspaceSize=200m");
     scene.metrics[METRIC_memory_limit_bytes] = value_exact(450 * MB);
+    assert_string_equal(line_with("-Xmx200m -XX:MaxMetaspaceSize=110m"), "");
     assert_string_equal(line_with("-Xmx200m"), "-XX:MetaspaceSize=128m");
     assert_near(scene.advice.extra_memory_bytes, 0, 0);
 }
