@@ -31,26 +31,26 @@ static int worst_run_first(const void *left, const void *right)
 
 static int worst_group_first(const void *left, const void *right)
 {
-    const struct finding_group *a = left, *b = right;
+    const struct fleet_finding *a = left, *b = right;
     int order = larger_first(a->severity, b->severity);
     order = order != 0 ? order : larger_first((double)a->run_count, (double)b->run_count);
     return order != 0 ? order : strcmp(a->id, b->id);
 }
 
-static struct finding_group *group_of(struct fleet *fleet, const struct finding *finding)
+static struct fleet_finding *group_of(struct fleet *fleet, const struct finding *finding)
 {
     array_each (group, &fleet->groups) {
         if (strcmp(group->id, finding->id) == 0)
             return group;
     }
     *array_push(&fleet->groups) =
-        (struct finding_group){ finding->id, finding->title, finding->severity, .last_run = SIZE_MAX };
+        (struct fleet_finding){ finding->id, finding->title, finding->severity, .last_run = SIZE_MAX };
     return array_last(&fleet->groups);
 }
 
 static void count_finding(struct fleet *fleet, const struct finding *finding, size_t run_index)
 {
-    struct finding_group *group = group_of(fleet, finding);
+    struct fleet_finding *group = group_of(fleet, finding);
     group->run_count += group->last_run != run_index;
     group->last_run = run_index;
     if (finding->severity > group->severity) {

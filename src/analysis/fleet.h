@@ -22,7 +22,7 @@ struct fleet_run {
     struct text report; /* the caller's own text about it, for the worst few only */
 };
 
-struct finding_group {
+struct fleet_finding {
     const char *id, *title; /* borrowed from the rules */
     enum severity severity; /* the worst that it had */
     size_t run_count, last_run;
@@ -32,7 +32,7 @@ struct finding_group {
 struct fleet {
     size_t report_count;
     ARRAY(struct fleet_run) runs;
-    ARRAY(struct finding_group) groups;
+    ARRAY(struct fleet_finding) groups;
     size_t count_by_grade[GRADE_COUNT];
     ARRAY(size_t) reported; /* until the fleet is ranked: indexes into `runs` */
 };

@@ -6,7 +6,12 @@
 #include "model/whatif_metaspace.h"
 
 /* A marked point takes a sentence in the report, so those series get fewer slices. */
-enum { MARKED_SLICE_DIVISOR = 4, RATE_STRETCHES = 200, CLOCK_DRIFT_MS = 2000 };
+enum { MARKED_SLICE_DIVISOR = 4 };
+
+/* The first points are all kept: start-up is over within a slice or two, and it is where the threshold climbs. */
+enum { START_UP_DIVISOR = 10 };
+
+enum { RATE_STRETCHES = 200, CLOCK_DRIFT_MS = 2000 };
 
 /* Bytes that add up until they span enough time to give a steady rate. */
 struct flow {
@@ -283,12 +288,13 @@ static void set_thinning(struct plotter *plotter, size_t slices)
                    { SERIES_HITS, replay->metaspace.hits.count } };
     double width = fmax(out->to_x - out->from_x, 1e-3) / (double)slices;
     out->thinned = plotter->run->window.end_event - plotter->run->window.first_event > 2 * slices;
-    /* Stairs from before the window fall on its left edge, and the advised ones are not bounded by the events. */
     for (size_t id = 0; id < SERIES_COUNT; id++) {
-        bool may_be_long = id == SERIES_THRESHOLD_ADVISED || (id >= SERIES_THRESHOLD && id <= SERIES_THRESHOLD_HIGH &&
-                                                              replay->metaspace.thresholds.count > 2 * slices);
-        plotter->thinners[id] =
-            (struct thinner){ .kept = &out->series[id], .slice_width = out->thinned || may_be_long ? width : 0 };
+        bool follows_rows = id >= SERIES_THRESHOLD && id <= SERIES_THRESHOLD_HIGH;
+        bool thin = follows_rows ? replay->metaspace.thresholds.count > 2 * slices
+                                 : out->thinned || id == SERIES_THRESHOLD_ADVISED;
+        plotter->thinners[id] = (struct thinner){ .kept = &out->series[id],
+                                                  .slice_width = thin ? width : 0,
+                                                  .kept_whole = slices / START_UP_DIVISOR };
     }
     for (size_t i = 0; i < COUNT_OF(marked); i++) {
         bool thin = marked[i].count > 2 * slices / MARKED_SLICE_DIVISOR;

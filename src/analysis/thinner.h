@@ -8,6 +8,7 @@
  * or nearly: one that is early joins the slice at hand. */
 struct thinner {
     point_list *kept;
+    size_t kept_whole; /* so many first points are not thinned */
     double slice_width, slice_end;
     struct point low, high;
     bool has_points;
@@ -30,7 +31,7 @@ static inline void thinner_add(struct thinner *thinner, struct point point)
 {
     if (isnan(point.y))
         return;
-    if (thinner->slice_width == 0) {
+    if (thinner->slice_width == 0 || thinner->kept->count < thinner->kept_whole) {
         *array_push(thinner->kept) = point;
     } else if (!thinner->has_points || point.x >= thinner->slice_end) {
         thinner_flush(thinner);

@@ -5,6 +5,9 @@
 
 enum { SLICES_ALONE = 2000, SLICES_AMONG_OTHERS = 400, SHARES_SHOWN = 12 };
 
+/* The colon stands in for the badge's box where style sheets are blocked. */
+#define BADGE "<span class=\"badge\">%s<span class=\"colon\">:</span></span>"
+
 struct section {
     struct text *out;
     const char *tag; /* of its headings */
@@ -26,13 +29,14 @@ static void add_table(const struct section *section, const char *heading, const 
     html_add(section->out, "</section>\n");
 }
 
-void html_add_verdict(struct text *out, const char *heading_tag, const struct verdict *verdict)
+void html_add_verdict(struct text *out, const char *heading_tag, const struct verdict *verdict, const char *message)
 {
-    html_addf(out,
-              "<header class=\"verdict %s\">\n<%s><span class=\"badge\">%s<span class=\"colon\">:</span></span> "
-              "%s</%s>\n<p>%s</p>\n</header>\n",
+    html_addf(out, "<header class=\"verdict %s\">\n<%s>" BADGE " %s</%s>\n<p class=\"faint\">%s</p>\n",
               html_class(grade_style(verdict->grade)), heading_tag, grade_word(verdict->grade),
               text_string(&verdict->headline), heading_tag, text_string(&verdict->subject));
+    if (message != NULL)
+        html_addf(out, "<p>%s</p>\n", message);
+    html_add(out, "</header>\n");
 }
 
 static void add_flags(const struct section *section, const struct summary *summary, const struct advice *advice)
@@ -163,9 +167,7 @@ static void add_finding(struct text *out, const struct finding *finding, const s
                         bool is_symptom)
 {
     html_addf(out,
-              "<article class=\"finding %s\">\n<p class=\"title\"><b><span class=\"badge\">%s<span "
-              "class=\"colon\">:</span></span> %s</b> "
-              "<code>%s</code></p>\n<p>%s</p>\n",
+              "<article class=\"finding %s\">\n<p class=\"title\"><b>" BADGE " %s</b> <code>%s</code></p>\n<p>%s</p>\n",
               html_class(severity_style(finding->severity)), is_symptom ? "symptom" : severity_id(finding->severity),
               finding->title, finding->id, finding->message);
     add_point(out, "Why:", finding->why);
@@ -225,7 +227,8 @@ void html_add_run(struct text *out, const struct analysis *analysis, const char 
         add_anchor(out, analysis->index);
         html_add(out, "\">\n");
     }
-    html_add_verdict(out, alone ? "h1" : "h2", &summary.verdict);
+    html_add_verdict(out, alone ? "h1" : "h2", &summary.verdict,
+                     summary.verdict.grade >= GRADE_WARNING ? analysis->advice.findings.items[0].message : NULL);
     add_flags(&section, &summary, &analysis->advice);
     html_add(out, "<div class=\"pair\">\n");
     add_table(&section, "Key figures", "figures", &summary.figures);
@@ -237,7 +240,8 @@ void html_add_run(struct text *out, const struct analysis *analysis, const char 
     add_breakdown(&section, analysis->run);
     html_add(out, "</div>\n");
     add_findings(&section, analysis);
-    add_list(&section, "Limits of this report", &summary.notes);
+    add_list(&section, "Notes on the input", &summary.notes);
+    add_table(&section, UNCHECKED_HEADING, "unchecked", &summary.unchecked);
     html_add(out, "</section>\n");
     summary_free(&summary);
 }
@@ -254,7 +258,7 @@ static void add_overview(struct text *out, const struct fleet *fleet, size_t fai
     struct section section = { out, "h2" };
     struct fleet_summary summary;
     fleet_summary_of(fleet, failed_inputs, &summary);
-    html_add_verdict(out, "h1", &summary.verdict);
+    html_add_verdict(out, "h1", &summary.verdict, NULL);
     add_table(&section, "Findings across the runs", "groups", &summary.groups);
     html_add(out, "<section class=\"card\">\n");
     add_heading(&section, "Runs, worst first");

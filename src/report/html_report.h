@@ -10,8 +10,8 @@
  * its page gets lesser headings and coarser charts. */
 void html_add_run(struct text *out, const struct analysis *analysis, const char *label, bool alone);
 
-/* Adds a banner. A heading tag is "h1" to "h3". */
-void html_add_verdict(struct text *out, const char *heading_tag, const struct verdict *verdict);
+/* Adds a banner; `message` may be NULL. A heading tag is "h1" to "h3". */
+void html_add_verdict(struct text *out, const char *heading_tag, const struct verdict *verdict, const char *message);
 
 /* Adds the charts, and the table that explains their marked points. */
 void html_add_timeline(struct text *out, const struct analysis *analysis, const char *heading_tag, size_t slices);

@@ -1,7 +1,6 @@
 #include "report/summary.h"
 
 #include "analysis/breakdown.h"
-#include "analysis/wall_clock.h"
 #include "report/escape.h"
 #include "report/words.h"
 
@@ -22,44 +21,29 @@ static void add_headline(const struct analysis *analysis, struct verdict *verdic
     const struct advice *advice = &analysis->advice;
     struct text *out = &verdict->headline;
     size_t count = advice->findings.count;
+    double span_s = analysis->metrics[METRIC_span_s].number;
     if (verdict->grade >= GRADE_WARNING) {
         text_addf(out, "%s.", advice->findings.items[0].title);
         if (count > 1)
             text_addf(out, " %s below.", words_counted((double)count - 1, "more finding").text);
-    } else if (verdict->grade == GRADE_UNCLEAR) {
-        text_addf(out, "No problem found, but this input does not show how long the application was paused.");
-    } else if (analysis->metrics[METRIC_pause_count].high == 0 && count == 0) {
-        text_addf(out, "No collection paused the application.");
-    } else {
-        text_addf(out, "No GC problem found.");
+        return;
     }
-    if (verdict->grade < GRADE_WARNING && count > 0)
+    if (verdict->grade == GRADE_UNCLEAR)
+        text_addf(out, "This input does not show how long the application was paused.");
+    else if (span_s > 0)
+        text_addf(out, "No %sGC problem in these %s.", count > 0 ? "serious " : "", words_number(UNIT_S, span_s).text);
+    else
+        text_addf(out, "No %sGC problem in this input.", count > 0 ? "serious " : "");
+    if (count > 0)
         text_addf(out, " %s below.", words_counted((double)count, "minor point").text);
 }
 
 static void add_subject(const struct analysis *analysis, struct text *out)
 {
-    const struct run *run = analysis->run;
-    const struct window *window = &run->window;
-    words_add_run_name(out, run);
+    words_add_run_name(out, analysis->run);
     if (analysis->run_count > 1)
         text_addf(out, ", run %zu", analysis->index + 1);
-    text_addf(out, ": %s, ", words_jvm(&run->jvm).text);
-    if (run->clock == RUN_CLOCK_NONE) {
-        text_addf(out, "no time stamps");
-        return;
-    }
-    text_addf(out, "%s%s", words_number(UNIT_S, run_span_s(run)).text,
-              run->shows_pauses || !run->has_counters ? "" : " of jstat samples");
-    if (run->from_launch && window->from_ns <= run->first_ns)
-        text_addf(out, " from the JVM's start");
-    else if (run->clock == RUN_CLOCK_UPTIME)
-        text_addf(out, " from uptime %s", words_number(UNIT_S, run_uptime_s(run, window->from_ns)).text);
-    if (window->first_event < window->end_event) {
-        struct date date = date_near(&run->events.items[window->first_event], window->from_ns);
-        if (date.epoch_ms != 0)
-            text_addf(out, " (%s)", words_date(date).text);
-    }
+    text_addf(out, ": %s", words_jvm(&analysis->run->jvm).text);
 }
 
 static void add_reasons(const struct run *run, const full_gc_list *rows, const char *noun, struct table *table)
@@ -101,7 +85,10 @@ static void add_flags(const struct advice *advice, struct summary *summary)
             table_addf(&summary->flag_changes, STYLE_PLAIN, "stays %s", flag->new_value);
         else
             table_addf(&summary->flag_changes, STYLE_PLAIN, "%s -> %s", flag->old_value, flag->new_value);
-        table_addf(&summary->flag_changes, STYLE_FAINT, "for %s", flag->rule_id);
+        if (advice->findings.count > 1)
+            table_addf(&summary->flag_changes, STYLE_FAINT, "for %s", flag->rule_id);
+        else
+            table_add(&summary->flag_changes, STYLE_FAINT, "");
     }
 }
 
@@ -112,13 +99,14 @@ void summary_of(const struct analysis *analysis, struct summary *summary)
                                  .reasons.align = "rrl",
                                  .stairs.align = "lrll",
 
+                                 .unchecked.align = "ll",
                                  .flag_changes.align = "lll" };
     add_headline(analysis, &summary->verdict);
     add_subject(analysis, &summary->verdict.subject);
     summary_add_figures(analysis, &summary->figures);
     add_all_reasons(&analysis->replay, summary);
     summary_add_stairs(&analysis->replay, summary);
-    summary_add_caveats(analysis, &summary->notes);
+    summary_add_caveats(analysis, summary);
     add_flags(&analysis->advice, summary);
 }
 
@@ -136,6 +124,7 @@ void summary_free(struct summary *summary)
     text_free(&summary->staircase);
     table_free(&summary->stairs);
     string_list_free(&summary->notes);
+    table_free(&summary->unchecked);
     text_free(&summary->flags);
     text_free(&summary->remove_flags);
     table_free(&summary->flag_changes);

@@ -26,11 +26,14 @@ struct summary {
     struct text staircase; /* "21.0M -> 35.0M -> 58.4M" */
     struct table stairs;
 
-    string_list notes; /* what is missing from the input, what had to be assumed, and what could not be checked */
+    string_list notes;      /* what is missing from the input, and what had to be assumed */
+    struct table unchecked; /* in each row, something that the input lacks and the rules that need it */
 
     struct text flags, remove_flags; /* lines for a shell */
     struct table flag_changes;
 };
+
+#define UNCHECKED_HEADING "Not checked, for lack of"
 
 void summary_of(const struct analysis *analysis, struct summary *summary);
 void summary_free(struct summary *summary);
@@ -38,7 +41,7 @@ void summary_free(struct summary *summary);
 /* Parts of summary_of(). */
 void summary_add_figures(const struct analysis *analysis, struct table *figures);
 void summary_add_stairs(const struct replay *replay, struct summary *summary);
-void summary_add_caveats(const struct analysis *analysis, string_list *notes);
+void summary_add_caveats(const struct analysis *analysis, struct summary *summary);
 
 struct fleet_summary {
     struct verdict verdict;

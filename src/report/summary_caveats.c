@@ -2,8 +2,6 @@
 #include "report/summary.h"
 #include "report/words.h"
 
-enum { RULES_NAMED = 3 };
-
 static void add_losses(const struct run *run, string_list *notes)
 {
     const struct losses *losses = &run->losses;
@@ -43,39 +41,46 @@ static void add_sentences(string_list *notes, const string_list *more)
         *array_push(notes) = alloc_string(*sentence);
 }
 
-static bool same_need(const struct unevaluated_rule *a, const struct unevaluated_rule *b)
+/* A need is worded "unified option (JDK 8: older option)". Where the input is a log, only one half applies. */
+static struct span need_of(const struct run *run, const struct unevaluated_rule *rule)
 {
-    return a->needs == NULL || b->needs == NULL ? a->needs == b->needs : strcmp(a->needs, b->needs) == 0;
+    static const char older_half[] = " (JDK 8: ";
+    struct span need = span_of(rule->needs != NULL ? rule->needs : "more collections");
+    const char *split = span_find(need, older_half);
+    if (split == NULL || !span_ends_with(need, ")"))
+        return need;
+    if (run->jvm.version > 8 || run->jvm.min_version > 8)
+        return span_between(need.ptr, split);
+    bool is_old = run->jvm.version != 0 || (run->jvm.max_version != 0 && run->jvm.max_version <= 8);
+    return is_old ? span_between(split + strlen(older_half), span_end(need) - 1) : need;
 }
 
-/* One sentence for all the rules that need the same as `first`, unless an earlier rule has made it. */
-static void add_need(const struct advice *advice, const struct unevaluated_rule *first, string_list *notes)
+/* One row for all the rules that need the same as `first`, unless an earlier rule has made it. */
+static void add_need(const struct analysis *analysis, const struct unevaluated_rule *first, struct table *table)
 {
-    struct text ids = { 0 };
+    struct span need = need_of(analysis->run, first);
+    const char *second_id = NULL;
     size_t count = 0;
-    array_each (rule, &advice->not_evaluated) {
-        if (!same_need(rule, first))
+    array_each (rule, &analysis->advice.not_evaluated) {
+        if (!span_equals(need_of(analysis->run, rule), need))
             continue;
         if (rule < first)
             return;
-        if (count++ < RULES_NAMED)
-            text_addf(&ids, "%s%s", count > 1 ? ", " : "", rule->id);
+        second_id = ++count == 2 ? rule->id : second_id;
     }
-    if (count > RULES_NAMED)
-        text_addf(&ids, " and %zu more", count - RULES_NAMED);
-    if (first->needs != NULL)
-        *array_push(notes) = text_format("Not checked: %s. That needs %s.", text_string(&ids), first->needs);
+    table_addf(table, STYLE_PLAIN, "%.*s", SPAN_ARGS(need));
+    if (count > 2)
+        table_addf(table, STYLE_FAINT, "%s and %zu more rules", first->id, count - 1);
     else
-        *array_push(notes) = text_format("Not checked, as the input holds too little: %s.", text_string(&ids));
-    text_free(&ids);
+        table_addf(table, STYLE_FAINT, "%s%s%s", first->id, count == 2 ? ", " : "", count == 2 ? second_id : "");
 }
 
-void summary_add_caveats(const struct analysis *analysis, string_list *notes)
+void summary_add_caveats(const struct analysis *analysis, struct summary *summary)
 {
-    add_losses(analysis->run, notes);
-    add_sentences(notes, &analysis->run->notes);
-    add_sentences(notes, &analysis->replay.metaspace.notes);
-    add_sentences(notes, &analysis->replay.metaspace.disagreements);
+    add_losses(analysis->run, &summary->notes);
+    add_sentences(&summary->notes, &analysis->run->notes);
+    add_sentences(&summary->notes, &analysis->replay.metaspace.notes);
+    add_sentences(&summary->notes, &analysis->replay.metaspace.disagreements);
     array_each (rule, &analysis->advice.not_evaluated)
-        add_need(&analysis->advice, rule, notes);
+        add_need(analysis, rule, &summary->unchecked);
 }

@@ -1,4 +1,5 @@
 /* A run's key figures, as a line of words for each topic. */
+#include "analysis/wall_clock.h"
 #include "report/summary.h"
 #include "report/words.h"
 
@@ -37,6 +38,25 @@ static bool add_count(struct line *line, size_t metric, const char *noun)
     bool added = add(line, ", ", "", metric, noun);
     text_add(&line->words, span_of(added && line->metrics[metric].high != 1 ? "s" : ""));
     return added;
+}
+
+static void describe_span(struct line *line, const struct run *run)
+{
+    const struct window *window = &run->window;
+    if (run->clock == RUN_CLOCK_NONE) {
+        text_addf(&line->words, "unknown: the input has no time stamps");
+        return;
+    }
+    add(line, "", "", METRIC_span_s, run->shows_pauses || !run->has_counters ? "" : " of jstat samples");
+    if (run->from_launch && window->from_ns <= run->first_ns)
+        text_addf(&line->words, " from the JVM's start");
+    else if (run->clock == RUN_CLOCK_UPTIME)
+        text_addf(&line->words, " from uptime %s", words_number(UNIT_S, run_uptime_s(run, window->from_ns)).text);
+    if (window->first_event < window->end_event) {
+        struct date date = date_near(&run->events.items[window->first_event], window->from_ns);
+        if (date.epoch_ms != 0)
+            text_addf(&line->words, ", beginning %s", words_date(date).text);
+    }
 }
 
 static void describe_pauses(struct line *line)
@@ -99,6 +119,20 @@ static void describe_metaspace(struct line *line, const struct metaspace_replay 
     }
 }
 
+static void describe_permgen(struct line *line)
+{
+    add(line, ", ", "peak ", METRIC_permgen_used_peak_bytes, " used");
+    add(line, ", ", "", METRIC_permgen_committed_peak_bytes, " committed");
+}
+
+static void describe_lifetime(struct line *line)
+{
+    if (may_be_positive(line, METRIC_lifetime_young_gc_count))
+        add_count(line, METRIC_lifetime_young_gc_count, " young GC");
+    add_count(line, METRIC_lifetime_full_gc_count, " Full GC");
+    add(line, "; ", "paused ", METRIC_lifetime_pause_total_ms, " in all");
+}
+
 static void end_line(struct line *line, const char *topic, struct table *figures)
 {
     table_add(figures, STYLE_STRONG, topic);
@@ -109,19 +143,22 @@ static void end_line(struct line *line, const char *topic, struct table *figures
 void summary_add_figures(const struct analysis *analysis, struct table *figures)
 {
     struct line line = { .metrics = analysis->metrics };
+    describe_span(&line, analysis->run);
+    end_line(&line, "Covers", figures);
     describe_pauses(&line);
     end_line(&line, "Pauses", figures);
     describe_collections(&line);
     end_line(&line, "Collections", figures);
     describe_heap(&line);
     end_line(&line, "Heap", figures);
-    describe_metaspace(&line, &analysis->replay.metaspace);
+    if (analysis->run->jvm.has_permgen)
+        describe_permgen(&line);
+    else
+        describe_metaspace(&line, &analysis->replay.metaspace);
     end_line(&line, analysis->run->jvm.has_permgen ? "PermGen" : "Metaspace", figures);
 
-    if (may_be_positive(&line, METRIC_lifetime_young_gc_count))
-        add_count(&line, METRIC_lifetime_young_gc_count, " young GC");
-    add_count(&line, METRIC_lifetime_full_gc_count, " Full GC");
-    add(&line, "; ", "paused ", METRIC_lifetime_pause_total_ms, " in all");
+    if (!analysis->run->from_launch)
+        describe_lifetime(&line);
     if (line.words.len > 0)
         end_line(&line, "Since launch", figures);
 }

@@ -25,7 +25,18 @@ static void add_level(struct text *chain, const struct threshold_row *row)
         text_addf(chain, "?");
 }
 
-static void add_cost(struct table *table, const struct threshold_change *change)
+/* Parallel runs a young GC before the Full GC, and the hit's time holds both. */
+static const char *hit_words(const struct run *run, const struct metaspace_hit *hit)
+{
+    const struct event *event = &run->events.items[hit->event];
+    if (!hit->full)
+        return "a concurrent cycle";
+    bool follows_young = event->kind == EVENT_FULL && hit->event > 0 && event[-1].kind == EVENT_YOUNG &&
+                         event[-1].cause == event->cause && hit->pause_ms > event_duration_ms(event) + 0.001;
+    return follows_young ? "a young and a Full GC" : "a Full GC";
+}
+
+static void add_cost(const struct run *run, const struct threshold_change *change, struct table *table)
 {
     static const char *const limits[] = { [HIT_THRESHOLD] = "",
                                           [HIT_CAP] = " at the cap",
@@ -33,28 +44,30 @@ static void add_cost(struct table *table, const struct threshold_change *change)
                                           [HIT_LIMIT] = " at a metaspace limit" };
     const struct metaspace_hit *hit = change->hit;
     if (hit == NULL) {
-        table_add(table, STYLE_FAINT,
-                  change->row->reason == THRESHOLD_STEP ? "free: raised without a collection"
-                                                        : "free: after a collection with another cause");
+        table_add(table, STYLE_FAINT, "cost no extra collection");
         return;
     }
     struct text cost = { 0 };
-    text_addf(&cost, "%s %s%s", hit->certain ? "cost a" : "probably cost a", hit->full ? "Full GC" : "concurrent cycle",
-              limits[hit->kind]);
+    text_addf(&cost, "%s %s%s", hit->certain ? "cost" : "probably cost", hit_words(run, hit), limits[hit->kind]);
     if (!isnan(change->hit_ms))
         text_addf(&cost, ", paused %s", units_duration(change->hit_ms).text);
     table_add(table, STYLE_PLAIN, text_string(&cost));
     text_free(&cost);
 }
 
+static bool moves(const struct stair *stair)
+{
+    return stair->from_kb.plus_one != stair->change.row->to_kb.plus_one || !amount_known(stair->from_kb);
+}
+
 static void add_stair(const struct run *run, const struct stair *stair, struct table *table)
 {
     const struct threshold_change *change = &stair->change;
-    bool moved = stair->from_kb.plus_one != change->row->to_kb.plus_one || !amount_known(stair->from_kb);
+
     table_add(table, STYLE_FAINT, words_gc_id(change->gc_id).text);
     table_add(table, STYLE_PLAIN, words_time(run, change->time_ns, change->date).text);
-    table_addf(table, STYLE_PLAIN, "%s %s", moved ? "->" : "stays", level_words(change->row).text);
-    add_cost(table, change);
+    table_addf(table, STYLE_PLAIN, "%s %s", moves(stair) ? "->" : "stays", level_words(change->row).text);
+    add_cost(run, change, table);
 }
 
 static void add_omitted(const struct staircase *staircase, struct table *table)
@@ -64,7 +77,7 @@ static void add_omitted(const struct staircase *staircase, struct table *table)
     table_add(table, STYLE_FAINT, words_counted((double)staircase->omitted_count, "more step").text);
     struct phrase hits = words_counted((double)staircase->omitted_hit_count, "collection");
     if (staircase->omitted_hit_count == 0)
-        table_add(table, STYLE_FAINT, "free");
+        table_add(table, STYLE_FAINT, "cost no extra collection");
     else if (isnan(staircase->omitted_ms))
         table_addf(table, STYLE_PLAIN, "cost %s", hits.text);
     else
@@ -83,8 +96,10 @@ void summary_add_stairs(const struct replay *replay, struct summary *summary)
             text_addf(&summary->staircase, " -> ...");
             add_omitted(&staircase, &summary->stairs);
         }
-        text_addf(&summary->staircase, " -> ");
-        add_level(&summary->staircase, staircase.stairs[i].change.row);
+        if (moves(&staircase.stairs[i]) || (i == STAIRS_FIRST && staircase.omitted_count > 0)) {
+            text_addf(&summary->staircase, " -> ");
+            add_level(&summary->staircase, staircase.stairs[i].change.row);
+        }
         add_stair(replay->run, &staircase.stairs[i], &summary->stairs);
     }
 }

@@ -20,8 +20,8 @@ static void put_table(struct terminal *terminal, const char *heading, const stru
     terminal_table(terminal, INDENT, table);
 }
 
-/* The first finding is told in full, and minor ones after it by their message alone. */
-static void put_finding(struct terminal *terminal, const struct finding *finding, bool in_full)
+/* How to confirm it is told only for the finding of the verdict, and only where there is no flag to try. */
+static void put_finding(struct terminal *terminal, const struct finding *finding, bool is_verdict)
 {
     terminal_item(terminal, INDENT, severity_style(finding->severity),
                   units_label("%s:", severity_id(finding->severity)).text, "%s [%s]", finding->title, finding->id);
@@ -30,7 +30,7 @@ static void put_finding(struct terminal *terminal, const struct finding *finding
         terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "With the flags below:", "%s", finding->effect);
     array_each (suggestion, &finding->suggestions)
         terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "To do:", "%s", *suggestion);
-    if (in_full && finding->confirm != NULL && finding->flags.count == 0)
+    if (is_verdict && finding->confirm != NULL && finding->flags.count == 0)
         terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "To confirm:", "%s", finding->confirm);
     array_each (symptom, &finding->symptoms)
         terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "Symptom:", "%s [%s]", symptom->title, symptom->id);
@@ -41,15 +41,16 @@ static void put_findings(struct terminal *terminal, const struct advice *advice)
     if (advice->findings.count > 0)
         terminal_heading(terminal, "Findings");
     array_each (finding, &advice->findings)
-        put_finding(terminal, finding, finding == advice->findings.items);
+        put_finding(terminal, finding, finding == advice->findings.items && finding->severity > SEVERITY_INFO);
 }
 
 static void put_caveats(struct terminal *terminal, const struct summary *summary)
 {
     if (summary->notes.count > 0)
-        terminal_heading(terminal, "Limits of this report");
+        terminal_heading(terminal, "Notes on the input");
     array_each (note, &summary->notes)
         terminal_item(terminal, INDENT, STYLE_FAINT, "-", "%s", *note);
+    put_table(terminal, UNCHECKED_HEADING, &summary->unchecked);
 }
 
 static void put_flags(struct terminal *terminal, const struct summary *summary, const struct advice *advice)

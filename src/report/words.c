@@ -41,7 +41,7 @@ struct phrase words_value(enum unit unit, const struct metric_value *value)
         return phrase;
     }
     struct label low = words_number(unit, value->low), high = words_number(unit, value->high);
-    if (!isfinite(value->high))
+    if (!isfinite(value->high) || (unit == UNIT_PCT && value->high == 100 && value->low > 0))
         phrase_set(&phrase, "%s%s", isfinite(value->low) ? "at least " : "", low.text);
     else if (!isfinite(value->low))
         phrase_set(&phrase, "at most %s", high.text);
@@ -63,6 +63,10 @@ struct phrase words_counted(double count, const char *noun)
 
 static struct label version_words(const struct jvm_facts *jvm)
 {
+    if (span_starts_with(span_of(jvm->release), "1.") && strchr(jvm->release, '_') != NULL) {
+        const char *update = strchr(jvm->release, '_') + 1;
+        return units_label("JDK %du%.*s", jvm->version, (int)strspn(update, "0123456789"), update);
+    }
     if (jvm->release[0] != '\0')
         return units_label("JDK %.*s", (int)strcspn(jvm->release, "+-"), jvm->release);
     if (jvm->version != 0)

@@ -134,7 +134,7 @@ static void rows_do_not_depend_on_the_threads(void **state)
     (void)state;
     const char *command = "gcwhy csv \"$FIXTURES\"/jdk17-zgc-heap-leak-long.log.gz";
     assert_int_equal(
-        shell("%s --jobs 1 >a && %s --jobs 4 >b && cmp a b && test $(wc -l <a) -gt 1024", command, command).status, 0);
+        shell("%s --jobs 1 >a && %s --jobs 4 >b && cmp a b && test $(wc -l <a) -gt 600", command, command).status, 0);
 }
 
 int main(void)

@@ -39,7 +39,7 @@ static void thinning_keeps_every_spike_and_dip(void **state)
     series_of(long_run(), SLICES, &thinned);
     assert_true(thinned.thinned);
     for (size_t id = 0; id < SERIES_COUNT; id++)
-        assert_in_range(thinned.series[id].count, 0, 2 * (SLICES + 2));
+        assert_in_range(thinned.series[id].count, 0, 2 * (SLICES + 2) + SLICES / 10);
     for (int spike = 0; spike * SPIKE_EVERY < PAUSES; spike++)
         assert_true(has_point(&thinned.series[SERIES_YOUNG_PAUSES], 100 + spike));
     assert_true(has_point(&thinned.series[SERIES_HEAP_AFTER], 2 * MB));

@@ -39,6 +39,7 @@ const Axes = (() => {
     function elapsed(seconds, step) {
         const places = step < 1 ? Math.min(4, Math.ceil(-Math.log10(step) - 1e-9)) : 0;
         const rounded = Number(seconds.toFixed(places));
+        if (rounded < 0) return '';
         const parts = [
             [Math.floor(rounded / DAY_S), 'd'], [Math.floor(rounded / 3600) % 24, 'h'],
             [Math.floor(rounded / 60) % 60, 'min'], [Number((rounded % 60).toFixed(places)), 's'],

@@ -23,6 +23,17 @@ const Timeline = (() => {
         context.fill();
     }
 
+    const METASPACE = { title: 'Metaspace', unit: Axes.size, tall: true, series: [
+        line('metaspaceUsed', 'used', 'sky', { fillGraph: true, strokeWidth: 1 }),
+        line('metaspaceCommitted', 'committed', 'blue'),
+        stairs('thresholdLow', 'threshold at least', 'orange', { strokePattern: DOTTED, strokeWidth: 1 }),
+        stairs('thresholdHigh', 'at most', 'orange', { strokePattern: DOTTED, strokeWidth: 1 }),
+        stairs('threshold', 'threshold', 'orange', { strokeWidth: 2 }),
+        stairs('thresholdAdvised', 'threshold with the flags', 'green', { strokePattern: DASHED, strokeWidth: 2 }),
+        stairs('cap', 'cap', 'red', { strokePattern: DASHED }),
+        dots('hits', 'hit', 'red', 6, diamond),
+    ] };
+
     const CHARTS = [
         { title: 'Heap', unit: Axes.size, series: [
             stairs('heapCommitted', 'committed', 'grey', { strokePattern: DASHED, strokeWidth: 1 }),
@@ -40,16 +51,7 @@ const Timeline = (() => {
             line('oldPercent', 'old', 'purple'),
             line('metaspacePercent', 'metaspace, of committed', 'blue'),
         ] },
-        { title: 'Metaspace', unit: Axes.size, tall: true, series: [
-            line('metaspaceUsed', 'used', 'sky', { fillGraph: true, strokeWidth: 1 }),
-            line('metaspaceCommitted', 'committed', 'blue'),
-            stairs('thresholdLow', 'threshold at least', 'orange', { strokePattern: DOTTED, strokeWidth: 1 }),
-            stairs('thresholdHigh', 'at most', 'orange', { strokePattern: DOTTED, strokeWidth: 1 }),
-            stairs('threshold', 'threshold', 'orange', { strokeWidth: 2 }),
-            stairs('thresholdAdvised', 'threshold with the flags', 'green', { strokePattern: DASHED, strokeWidth: 2 }),
-            stairs('cap', 'cap', 'red', { strokePattern: DASHED }),
-            dots('hits', 'hit', 'red', 6, diamond),
-        ] },
+        METASPACE,
         { title: 'Pauses', unit: Axes.time, series: [
             dots('youngPauses', 'young', 'blue', 2),
             dots('sampledPauses', 'all pauses since the last sample', 'blue', 2),
@@ -93,14 +95,16 @@ const Timeline = (() => {
     const peakOf = values => values.reduce((peak, value, i) => i % 2 === 1 && value > peak ? value : peak, 0);
 
     class Chart {
-        constructor(timeline, parent, spec, series) {
+        // `view` is the range of x that it starts with, and the axis for that.
+        constructor(timeline, parent, spec, series, view) {
             this.timeline = timeline;
+            this.view = view;
             this.spec = spec;
             this.series = series;
             const data = timeline.data;
             const box = element(parent, 'figure', spec.tall ? 'chart tall' : 'chart');
             const caption = element(box, 'figcaption', '');
-            element(caption, 'b', '', spec.title === 'Metaspace' && data.permGen ? 'PermGen' : spec.title);
+            element(caption, 'b', '', spec === METASPACE && data.permGen ? 'PermGen' : spec.title);
             this.keys = series.map((one, index) => this.addKey(caption, one, index));
             const plot = element(box, 'div', 'plot');
             this.tip = element(box, 'div', 'tip');
@@ -147,8 +151,8 @@ const Timeline = (() => {
                 ...this.theme(),
                 labels: ['x', ...this.series.map(one => one.key)],
                 visibility: this.keys.map(key => key.getAttribute('aria-pressed') === 'true'),
-                dateWindow: timeline.data.range.slice(),
-                axes: { x: { ticker: timeline.axis.ticker, axisLabelWidth: 100, drawGrid: false },
+                dateWindow: this.view.range.slice(),
+                axes: { x: { ticker: this.view.axis.ticker, axisLabelWidth: 100, drawGrid: false },
                         y: { ticker: this.spec.unit.ticker, axisLabelWidth: 58 } },
                 legend: 'never',
                 includeZero: true,
@@ -157,9 +161,8 @@ const Timeline = (() => {
                 gridLineWidth: 1,
                 axisLabelFontSize: 12,
                 fillAlpha: 0.14,
-                xRangePad: 8,
                 rightGap: 12,
-                drawCallback: (graph, first) => first || timeline.follow(graph.xAxisRange()),
+                drawCallback: (graph, first) => first || this.view !== timeline.view || timeline.follow(graph),
                 underlayCallback: (context, area, graph) => timeline.drawSelection(context, area, graph),
                 clickCallback: event => timeline.pick(this.graph, this.graph.eventToDomCoords(event)[0]),
                 highlightCallback: (event, x, points, row) => this.showTip(event, x, row),
@@ -178,7 +181,7 @@ const Timeline = (() => {
 
         showTip(event, x, row) {
             this.tip.replaceChildren();
-            element(this.tip, 'b', '', this.timeline.axis.word(x));
+            element(this.tip, 'b', '', this.view.axis.word(x));
             this.series.forEach((one, index) => {
                 const value = this.valueAt(one, index + 1, row);
                 if (!Number.isNaN(value) && this.graph.visibility()[index])
@@ -188,12 +191,17 @@ const Timeline = (() => {
         }
     }
 
+    // With a margin, so that points at either end are drawn whole.
+    function viewOf(data, from, to) {
+        const margin = (to - from) * 0.008 || 1;
+        return { range: [from - margin, to + margin], axis: Axes.xAxis({ ...data, range: [from, to] }) };
+    }
+
     return class Timeline {
         constructor(section) {
             const script = section.querySelector('script');
             this.data = JSON.parse(script.textContent);
-            if (this.data.range[1] <= this.data.range[0]) this.data.range[1] = this.data.range[0] + 1;
-            this.axis = Axes.xAxis(this.data);
+            this.view = viewOf(this.data, ...this.data.range);
             this.marks = [...section.querySelectorAll('tr[data-x]')].map(row => ({ row, x: Number(row.dataset.x) }));
             this.selected = -1;
             this.charts = [];
@@ -201,13 +209,29 @@ const Timeline = (() => {
             const holder = section.insertBefore(document.createElement('div'), script);
             this.addTools(holder);
             for (const spec of CHARTS) {
-                const series = spec.series.filter(one => one.key in this.data.series);
-                if (series.length > 0) this.charts.push(new Chart(this, holder, spec, series));
+                const series = this.seriesOf(spec);
+                if (series.length > 0) this.charts.push(new Chart(this, holder, spec, series, this.view));
             }
-            element(holder, 'p', 'axis-title faint', this.charts.length > 0 ? this.axis.title : 'Nothing to chart.');
+            element(holder, 'p', 'axis-title faint', this.charts.length > 0 ? this.view.axis.title : 'Nothing to chart.');
+            this.closeUps = this.addStartUp(holder);
             if (this.marks.length > 0) this.addExplanation(holder);
             section.querySelector('.no-charts').remove();
             section.querySelector('.thinned')?.removeAttribute('hidden');
+        }
+
+        seriesOf(spec) {
+            return spec.series.filter(one => one.key in this.data.series);
+        }
+
+        // In a long run the threshold's first steps are a few pixels wide, so they get a chart of their own.
+        addStartUp(holder) {
+            const [from, to] = this.data.range;
+            const hits = this.data.series.hits ?? [];
+            const early = hits.filter((x, i) => i % 2 === 0 && x - from < (to - from) / 20).slice(0, 8);
+            if (early.length < 2) return [];
+            const end = from + (early[early.length - 1] - from) * 1.3;
+            const spec = { ...METASPACE, title: 'Close-up of the first hits' };
+            return [new Chart(this, holder, spec, this.seriesOf(spec), viewOf(this.data, from, end))];
         }
 
         button(parent, label, action) {
@@ -220,11 +244,7 @@ const Timeline = (() => {
             const tools = element(holder, 'p', 'tools');
             element(tools, 'span', 'faint', 'Drag to zoom, shift-drag to pan' +
                     (this.marks.length > 0 ? ', click a \u25c6 to see why it happened.' : '.'));
-            const [from, to] = this.data.range;
-            const last = this.marks.length > 0 ? this.marks[this.marks.length - 1].x : Infinity;
-            if (last > from && last - from < (to - from) / 4)
-                this.button(tools, 'Zoom to the \u25c6', () => this.follow([from, from + (last - from) * 1.5]));
-            this.reset = this.button(tools, 'Reset zoom', () => this.follow(this.data.range));
+            this.reset = this.button(tools, 'Reset zoom', () => this.show(this.view.range));
             this.reset.disabled = true;
         }
 
@@ -239,18 +259,20 @@ const Timeline = (() => {
             this.marks.forEach((mark, index) => mark.row.addEventListener('click', () => this.select(index)));
         }
 
-        // Gives every chart this range. A double click leaves one chart at its own extremes, which means "all".
-        follow(range) {
-            if (this.following) return;
-            this.following = true;
-            if (this.charts.some(({ graph }) => !graph.isZoomed('x'))) range = this.data.range;
+        // A double click leaves a chart at the extremes of its own data, which stands for the whole run.
+        follow(graph) {
+            this.show(graph.isZoomed('x') ? graph.xAxisRange() : this.view.range);
+        }
+
+        show(range) {
+            if (this.showing) return;
+            this.showing = true;
+            const isShown = other => other[0] === range[0] && other[1] === range[1];
             for (const { graph } of this.charts) {
-                const [from, to] = graph.xAxisRange();
-                if (from !== range[0] || to !== range[1] || !graph.isZoomed('x'))
-                    graph.updateOptions({ dateWindow: range.slice() });
+                if (!isShown(graph.xAxisRange())) graph.updateOptions({ dateWindow: range.slice() });
             }
-            this.reset.disabled = range[0] === this.data.range[0] && range[1] === this.data.range[1];
-            this.following = false;
+            this.reset.disabled = isShown(this.view.range);
+            this.showing = false;
         }
 
         pick(graph, pixel) {
@@ -274,7 +296,7 @@ const Timeline = (() => {
             this.earlier.disabled = index === 0;
             this.later.disabled = index === this.marks.length - 1;
             const [from, to] = this.charts[0].graph.xAxisRange();
-            if (x < from || x > to) this.follow([x - (to - from) / 2, x + (to - from) / 2]);
+            if (x < from || x > to) this.show([x - (to - from) / 2, x + (to - from) / 2]);
         }
 
         drawSelection(context, area, graph) {
@@ -285,7 +307,7 @@ const Timeline = (() => {
 
         // Takes up the page's colours and width again.
         redraw() {
-            for (const chart of this.charts) {
+            for (const chart of [...this.charts, ...this.closeUps]) {
                 chart.graph.resize();
                 chart.graph.updateOptions(chart.theme());
             }
