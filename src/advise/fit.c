@@ -82,8 +82,9 @@ static void grant_least(struct merge *merge, const struct use *use, double limit
             continue;
         double before = full_footprint(merge, use, COUNT_ALL);
         setting->value = setting->at_least;
-        bool fits = full_footprint(merge, use, COUNT_ALL) <= fmax(limit_bytes, is_new_fuse(setting) ? 0 : before);
-        if (!fits && (setting->needs_memory || setting->flag->is_fuse))
+        bool fits = full_footprint(merge, use, COUNT_ALL) <= fmax(limit_bytes, setting->flag->is_fuse ? 0 : before);
+        bool fits_alone = setting->value + fmax(use->figures[FIGURE_NATIVE], 0) <= limit_bytes;
+        if (!fits && (setting->needs_memory || setting->flag->is_fuse || !fits_alone))
             setting->value = NAN;
     }
 }
@@ -135,6 +136,10 @@ void merge_count_memory(struct merge *merge, struct advice *advice)
     }
     double extra = fmax(footprint(merge, &use, COUNT_GROWTH, 0) - footprint(merge, &use, COUNT_NONE, 0), 0);
     advice->extra_memory_bytes = from_unknown ? NAN : extra;
+    double needed = full_footprint(merge, &use, COUNT_GROWTH);
+    if (needed > advice->memory_limit_bytes && needed < full_footprint(merge, &use, COUNT_NONE))
+        note(advice, text_format("Even with these flags the JVM may need about %s in all, and the limit is %s.",
+                                 units_bytes(needed).text, units_bytes(advice->memory_limit_bytes).text));
     if (extra == 0)
         return;
     const char *bound = from_unknown ? "in all for what they size" : "more than now";

@@ -44,7 +44,7 @@ struct table compare_table(const struct comparison *comparison)
     return table;
 }
 
-static const char legend[] =
+const char compare_legend[] =
     "Better and worse mark only changes beyond the noise that `gcwhy check --baseline` allows for.";
 
 void report_compare_text(struct terminal *terminal, const struct comparison *comparison)
@@ -59,7 +59,7 @@ void report_compare_text(struct terminal *terminal, const struct comparison *com
     terminal_table(terminal, 2, &table);
     table_free(&table);
     terminal_gap(terminal);
-    terminal_paragraph(terminal, 2, STYLE_FAINT, "%s", legend);
+    terminal_paragraph(terminal, 2, STYLE_FAINT, "%s", compare_legend);
     for (size_t i = 0; i < FINDING_GROUP_COUNT; i++) {
         struct finding_group group = compare_finding_group(comparison, i);
         if (group.count > 0)
@@ -84,7 +84,7 @@ void report_compare_markdown(FILE *out, const struct comparison *comparison)
     text_addf(&page, "\n");
     markdown_table(&page, &table);
     table_free(&table);
-    text_addf(&page, "\n%s\n", legend);
+    text_addf(&page, "\n%s\n", compare_legend);
     for (size_t i = 0; i < FINDING_GROUP_COUNT; i++) {
         struct finding_group group = compare_finding_group(comparison, i);
         if (group.count > 0)

@@ -9,6 +9,9 @@ void report_compare_text(struct terminal *terminal, const struct comparison *com
 void report_compare_markdown(FILE *out, const struct comparison *comparison);
 void report_compare_json(FILE *out, const struct comparison *comparison);
 
+/* A sentence to show under the table. */
+extern const char compare_legend[];
+
 /* The rows, with a header. The caller frees the table. */
 struct table compare_table(const struct comparison *comparison);
 

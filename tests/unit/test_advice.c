@@ -223,6 +223,8 @@ static void short_memory_never_gives_a_cap_below_the_least(void **state)
     assert_string_equal(line_with("-Xmx200m -XX:MaxMetaspaceSize=110m"), "");
     assert_string_equal(line_with("-Xmx200m"), "-XX:MetaspaceSize=128m");
     assert_near(scene.advice.extra_memory_bytes, 0, 0);
+    scene.metrics[METRIC_memory_limit_bytes] = value_exact(250 * MB);
+    assert_string_equal(line_with("-Xmx200m"), "");
 }
 
 #define SCENE_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
