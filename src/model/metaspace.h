@@ -29,7 +29,7 @@ struct metaspace_setting {
 enum threshold_reason { THRESHOLD_INITIAL, THRESHOLD_GROW, THRESHOLD_SHRINK, THRESHOLD_HOLD, THRESHOLD_STEP };
 
 /* Where a recomputation's committed size came from. */
-enum threshold_input { INPUT_UNKNOWN, INPUT_LOGGED, INPUT_ESTIMATED, INPUT_FROM_NEXT_HIT };
+enum threshold_input { INPUT_UNKNOWN, INPUT_LOGGED, INPUT_ESTIMATED, INPUT_GUESSED, INPUT_FROM_NEXT_HIT };
 
 /* Thresholds are whole K, so amount_bytes() is exact. Any size may be unknown. */
 struct threshold_row {

@@ -30,3 +30,14 @@ libgcwhy_a_SOURCES += \
 	src/report/whatif_json.c \
 	src/report/whatif_text.c
 gcwhy_SOURCES += src/cli/cmd_whatif.c
+
+EXTRA_DIST += \
+	tests/bench/accuracy \
+	tests/bench/accuracy_metaspace.py \
+	tests/bench/accuracy_metaspace_runs.py \
+	tests/bench/metaspace_workload
+
+# For example: make accuracy ACCURACY_FLAGS='--seed 7 --section metaspace'
+.PHONY: accuracy
+accuracy: gcwhy$(EXEEXT)
+	$(srcdir)/tests/bench/accuracy ./gcwhy$(EXEEXT) $(ACCURACY_FLAGS)

@@ -52,7 +52,9 @@ static double recent_pace(const struct track *track, const struct moment *last, 
         if (isnan(earlier->solved_kb))
             continue;
         if (later->kind != MOMENT_UNLOAD || earlier->kind == MOMENT_UNLOAD) {
-            grown_bytes += fmax(later->solved_kb - earlier->solved_kb, 0) * KB;
+            /* While memory that stayed committed is being filled again, only the used size grows. */
+            double used_kb = amount_value(later->used_kb) - amount_value(earlier->used_kb);
+            grown_bytes += fmax(fmax(later->solved_kb - earlier->solved_kb, used_kb), 0) * KB;
             took_ns += (double)(later->work_ns - earlier->work_ns);
         }
         later = earlier;
@@ -129,8 +131,10 @@ static struct estimate left_by_neighbours(const struct track *track, const struc
     /* If the next size is not what the pace would give, either classes were unloaded or loading slowed down. */
     bool fell =
         later.high < clues->before.low || (last != NULL && amount_value(next->used_kb) < amount_value(last->used_kb));
-    bool unloaded = fell || !isnan(clues->earlier_left_bytes) || clues->outlook.still_loading;
     double packed = hidden_packed_bytes(track, unload, clues);
+    bool falls_short =
+        clues->outlook.still_loading && clues->before.value - packed > since.value / 2 && next->event != unload->event;
+    bool unloaded = fell || falls_short || !isnan(clues->earlier_left_bytes);
     if (unloaded && packed > 0 &&
         (clues->outlook.still_loading || isnan(clues->earlier_left_bytes) || packed > clues->earlier_left_bytes))
         left.value = fmin(packed + clues->retained_share * (clues->before.value - packed), clues->before.value);

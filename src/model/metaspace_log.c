@@ -160,8 +160,8 @@ static void apply_cycle_sample(struct reader *reader, const struct event *sample
     unload->flags |= (uint16_t)(context_flags(reader, sample) & MOMENT_IN_MB);
     if (!moment_is(unload, MOMENT_FULL))
         unload->flags |= MOMENT_LATE;
- unload->late_ns += (float)(reader->work_ns - unload->work_ns + NS_PER_MS); /* times are logged in whole ms */
- if (reader->cycle_start != NO_MOMENT && amount_known(detail->metaspace.committed_before_kb)) {
+    unload->late_ns += (float)(reader->work_ns - unload->work_ns + NS_PER_MS); /* times are logged in whole ms */
+    if (reader->cycle_start != NO_MOMENT && amount_known(detail->metaspace.committed_before_kb)) {
         struct moment *start = moment_at(reader, reader->cycle_start);
         track_set_sizes(reader->track, start, detail, false);
         start->flags |= MOMENT_LATE;

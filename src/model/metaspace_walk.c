@@ -21,7 +21,8 @@ struct threshold_row *walk_add_row(struct walk *walk, uint32_t event, enum thres
                                    .from_kb = from_kb,
                                    .to_kb = walk_kb_of(is.value),
                                    .low_kb = walk_kb_of(is.low),
-                                   .high_kb = walk_kb_of(is.high + KB - 1),
+                                   .high_kb = walk_kb_of(
+                                       is.high < 4 * fmax(is.value, (double)(4 * GB)) ? is.high + KB - 1 : NAN),
                                    .reason = (uint8_t)reason };
     return row;
 }
@@ -135,6 +136,20 @@ static void begin(struct walk *walk)
     walk_add_row(walk, 0, THRESHOLD_INITIAL);
 }
 
+/* Without cycles, a threshold can only have grown out of one that held what was committed then. */
+static void raise_low_bounds(const struct walk *walk)
+{
+    const struct metaspace_policy *policy = &walk->policies.high;
+    double granule = policy->granule_bytes, used_share = 1 - policy->flags[METASPACE_MIN_FREE_RATIO] / 100;
+    for (struct threshold_row *row = array_last(&walk->replay->thresholds); row > walk->replay->thresholds.items;
+         row--) {
+        double low = amount_bytes(row->low_kb), before = ceil(((low - granule) * used_share + 1) / granule) * granule;
+        if (row->reason != THRESHOLD_STEP && low > policy->flags[METASPACE_SIZE] &&
+            before > amount_bytes(row[-1].low_kb) && before <= amount_bytes(row[-1].to_kb))
+            row[-1].low_kb = walk_kb_of(before);
+    }
+}
+
 struct misses metaspace_walk(struct track *track, struct metaspace_replay *replay)
 {
     struct walk walk = { .track = track, .replay = replay, .policies = policy_range_of(replay), .packing = NAN };
@@ -142,6 +157,7 @@ struct misses metaspace_walk(struct track *track, struct metaspace_replay *repla
     walk.retained_share = track->jdk < 16 ? 0.7 : 0.1;
     walk.blind = is_blind(track);
     replay->thresholds.count = replay->hits.count = replay->doubts.count = replay->checked_hits = 0;
+    bool unbroken = true;
     begin(&walk);
     array_each (moment, &track->moments) {
         moment->solved_kb = moment->solved_low_kb = moment->peak_kb = NAN;
@@ -153,6 +169,7 @@ struct misses metaspace_walk(struct track *track, struct metaspace_replay *repla
         } else if (moment->kind == MOMENT_UNLOAD) {
             walk_see_unloading(&walk, moment);
         } else {
+            unbroken = false;
             forget_threshold(&walk);
             if (moment->collections > 0)
                 walk_doubt(&walk, moment, moment->collections);
@@ -160,5 +177,7 @@ struct misses metaspace_walk(struct track *track, struct metaspace_replay *repla
         if (moment_is(moment, MOMENT_OPENS_CYCLE))
             walk.cycle = moment;
     }
+    if (unbroken && !track->concurrent && walk.misses.count == 0)
+        raise_low_bounds(&walk);
     return walk.misses;
 }

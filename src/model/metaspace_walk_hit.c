@@ -72,26 +72,39 @@ static void check_hit(struct walk *walk, const struct moment *hit)
 
 enum verdict { NO_HIT, PERHAPS_HIT, LIKELY_HIT, PROVEN_HIT };
 
+/* The size that a jstat row shows after a collection, and the most that the threshold can have been at the last of the
+ * row's collections. For a log, the same of the one collection. */
+static double size_after(const struct walk *walk, const struct moment *moment, double *last_threshold)
+{
+    *last_threshold = walk->threshold.bytes.high - HIT_USUAL_GAP_BYTES;
+    for (const struct moment *after = moment;
+         after++ != array_last(&walk->track->moments) && after->event == moment->event;) {
+        if (amount_known(after->committed_kb))
+            return amount_bytes(after->committed_kb);
+        if (after->kind == MOMENT_UNLOAD && after != array_last(&walk->track->moments) && after[1].kind != MOMENT_SIZE)
+            *last_threshold = metaspace_lowest_threshold(&walk->policies.high, *last_threshold);
+    }
+    return NAN;
+}
+
 /* Whether a collection with no known cause was a hit: it was if committed metaspace got to the threshold. */
 static enum verdict judge(const struct walk *walk, const struct moment *moment)
 {
     struct estimate is = walk->threshold.bytes;
-    const struct moment *end = walk->track->moments.items + walk->track->moments.count, *after = moment + 1;
-    while (after < end && after - moment < 4 && after->kind != MOMENT_GAP && !amount_known(after->committed_kb))
-        after++;
-    double later = after < end ? amount_bytes(after->committed_kb) : NAN;
+    double last_threshold, later = size_after(walk, moment, &last_threshold) + HIT_USUAL_GAP_BYTES;
     bool stepped = array_last(&walk->replay->thresholds)->reason == THRESHOLD_STEP && walk->track->hits_unnamed;
-    if (!walk->track->concurrent && later + HIT_USUAL_GAP_BYTES >= is.high && after - moment <= 2)
+    if (!walk->track->concurrent && later - HIT_USUAL_GAP_BYTES >= last_threshold)
         return PROVEN_HIT;
-    if (stepped || (later + HIT_USUAL_GAP_BYTES >= is.value && after - moment <= 2))
+    if (stepped || later >= is.value)
         return LIKELY_HIT;
+    /* Classes were unloaded, or it was no hit. Only the pace before it can tell. */
     struct estimate reached = walk_committed_at(walk, NULL, (double)moment->work_ns);
-    bool watched = walk->last != NULL && walk->last->kind == MOMENT_SIZE;
-    if (watched && reached.high + HIT_LARGEST_GAP_BYTES < is.low && !(later >= is.low))
+    if (walk->last == NULL || walk->last->kind != MOMENT_SIZE || later >= is.low)
+        return PERHAPS_HIT;
+    if (reached.high + HIT_LARGEST_GAP_BYTES < is.low)
         return NO_HIT;
-    bool heap_explains = moment_is(moment, MOMENT_HEAP_FULL);
-    return (later >= is.value || (watched && reached.value >= is.value * 0.9)) && !heap_explains ? LIKELY_HIT
-                                                                                                 : PERHAPS_HIT;
+    bool near = reached.high >= is.value && reached.value >= is.value * NEAR_THRESHOLD_SHARE;
+    return near && !moment_is(moment, MOMENT_HEAP_FULL) ? LIKELY_HIT : PERHAPS_HIT;
 }
 
 static void list_hit(struct walk *walk, const struct moment *hit, enum hit_kind kind, bool proven)
@@ -139,6 +152,8 @@ void walk_see_hit(struct walk *walk, struct moment *hit)
         walk_take_steps(walk, hit, range_step(&walk->policies, is));
     if (amount_known(hit->committed_kb))
         walk_see_size(walk, hit);
+    else if (!at_threshold && !isfinite(walk->replay->settings[METASPACE_MAX_SIZE].is.value) && kind != HIT_CLASS_SPACE)
+        walk_set_committed(walk, hit, (struct estimate){ NAN, 0, is.high });
     else if (at_threshold || kind == HIT_CAP)
         walk_set_committed(walk, hit, (struct estimate){ is.value, is.low - HIT_USUAL_GAP_BYTES, is.high });
 }

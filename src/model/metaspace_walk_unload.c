@@ -4,9 +4,6 @@
 /* An unloading that leaves less than this share makes it likely that the next one frees much too. */
 #define MUCH_FREED_SHARE 0.95
 
-/* A cycle that no hit started can still run into the threshold, if metaspace is this close to it. */
-#define NEAR_THRESHOLD_SHARE 0.9
-
 /* One unloading, as it is being worked out. */
 struct unloading {
     struct moment *moment;
@@ -30,6 +27,8 @@ static struct estimate peak_before(const struct walk *walk, const struct moment 
     struct estimate peak = walk_committed_at(walk, next, end_ns), limit = walk->threshold.bytes;
     if (walk->last != NULL && walk->hit == NULL)
         peak.low = walk->committed.low; /* nothing shows that classes were still being loaded */
+    if (walk->hit == NULL && walk->cycle == NULL)
+        peak.high = INFINITY; /* a Full GC whose "before" is not shown */
     if (walk->track->hits_unnamed) {
         limit = estimate_exact(INFINITY);
     } else if (walk->cycle != NULL && (walk->hit != NULL || peak.value > NEAR_THRESHOLD_SHARE * limit.low)) {
@@ -44,9 +43,11 @@ static struct estimate peak_before(const struct walk *walk, const struct moment 
 
 static struct unloading gather(const struct walk *walk, struct moment *unload)
 {
-    struct unloading unloading = { .moment = unload, .clues = { .last = walk->last, .used_before_bytes = NAN,
-                                     .earlier_left_bytes = walk->earlier_left_bytes,
-                                     .retained_share = walk->retained_share } };
+    struct unloading unloading = { .moment = unload,
+                                   .clues = { .last = walk->last,
+                                              .used_before_bytes = NAN,
+                                              .earlier_left_bytes = walk->earlier_left_bytes,
+                                              .retained_share = walk->retained_share } };
     struct unloading_clues *clues = &unloading.clues;
     if (!estimate_is_exact(walk->threshold.bytes) || !amount_known(unload->committed_kb) ||
         !moment_is(unload, MOMENT_FULL))
@@ -123,6 +124,13 @@ static void take_hidden_steps(struct walk *walk, struct unloading *unloading)
     walk_take_steps(walk, unload, estimate_tidied(stepped));
 }
 
+static enum threshold_input input_of(struct estimate left)
+{
+    if (isnan(left.value))
+        return INPUT_UNKNOWN;
+    return estimate_is_exact(left) ? INPUT_LOGGED : left.low > left.value * 0.8 ? INPUT_ESTIMATED : INPUT_GUESSED;
+}
+
 static void list_recomputation(struct walk *walk, const struct moment *unload, struct estimate left,
                                enum resize_rule rule, int shrink_pct)
 {
@@ -139,7 +147,7 @@ static void list_recomputation(struct walk *walk, const struct moment *unload, s
     row->rule = (uint8_t)(as_ruled ? rule : RESIZE_UNKNOWN);
     row->shrink_pct = (uint8_t)shrink_pct;
     row->committed_kb = walk_kb_of(left.value);
-    row->input = isnan(left.value) ? INPUT_UNKNOWN : estimate_is_exact(left) ? INPUT_LOGGED : INPUT_ESTIMATED;
+    row->input = input_of(left);
     if (unload > walk->track->moments.items && unload[-1].event == unload->event && unload[-1].kind != MOMENT_UNLOAD) {
         double freed_bytes = amount_bytes(unload[-1].used_kb) - amount_bytes(unload->used_kb);
         row->freed_kb = walk_kb_of(freed_bytes < 0 ? 0 : freed_bytes);

@@ -8,6 +8,9 @@
 /* Metaspace that the JVM commits as it starts, without class data sharing. It may exceed a small MetaspaceSize. */
 #define START_UP_BYTES ((double)(8 * MB))
 
+/* Metaspace that its pace has taken this close to the threshold may well have reached it. */
+#define NEAR_THRESHOLD_SHARE 0.9
+
 struct walk {
     struct track *track;
     struct metaspace_replay *replay;

@@ -138,6 +138,9 @@ static void word_input(const struct threshold_row *row, struct text *out)
         text_addf(out, "Unloading freed %s. ", size_of(row->freed_kb).text);
     else if (row->input == INPUT_FROM_NEXT_HIT)
         text_addf(out, "By the next hit, %s stayed committed. ", size_of(row->committed_kb).text);
+    else if (row->input == INPUT_GUESSED)
+        text_addf(out, "The input does not show what was unloaded; the best guess is that %s stayed committed. ",
+                  size_of(row->committed_kb).text);
     else if (row->input != INPUT_UNKNOWN)
         text_addf(out, "%s%s stayed committed. ", row->input == INPUT_LOGGED ? "" : "About ",
                   size_of(row->committed_kb).text);

@@ -12,6 +12,8 @@ sys.path.insert(0, str(HERE.parent.parent / "fixtures"))
 
 import jvmlab  # noqa: E402
 
+DEFAULT_SEED = 1
+DEFAULT_WORK = jvmlab.CACHE / "accuracy"
 SOURCES = HERE / "metaspace_workload"
 GROOVY_LIBRARY = Path("/usr/share/groovy/lib")
 COMMON_FLAGS = ["-Xms256m", "-Xmx256m", "-XX:TieredStopAtLevel=1"]
