@@ -96,11 +96,18 @@ rules:
       - "{advised(InitialHeapSize)} keeps the heap at its peak, but then that memory is never returned."
     why: A heap that has shrunk fills sooner, and growing it back takes collections.
     confirm: With the flag, `heap_swing_count` should be 0.
-    flags: -Xms{round_down(heap_committed_peak_bytes, 1M)}
+    # A split heap starts with only two thirds of -Xms as its old generation, which is the part that swings.
+    flags: >-
+      -Xms{round_down(first(min(heap_committed_peak_bytes * if(split_heap, 1.5, 1), in_force(MaxHeapSize)),
+                            heap_committed_peak_bytes), 1M)}
     examples:
       - given: &swings { jdk: 17, collector: g1, heap_swing_count: 5, full_gc_count: 9, heap_committed_peak_bytes: 300M }
         expect: info
         flags: [-Xms300m]
+      - given: { <<: *swings, collector: serial }
+        jvm_flags: -Xmx1g
+        expect: info
+        flags: [-Xms450m]
       - given: { <<: *swings, heap_swing_count: 2 }
         expect: quiet
 
@@ -186,7 +193,10 @@ rules:
   - id: large-object-full-gcs
     title: Large objects force Full GCs
     collectors: [serial, parallel, cms]
-    when: large_object_full_gc_count >= 3 or (fired('old-fills-often') and large_object_bytes > promoted_bytes)
+    # While a JNI critical section holds off a young GC, objects of any size go straight to the old generation.
+    when: >-
+      large_object_full_gc_count >= 3
+      or (fired('old-fills-often') and large_object_bytes > promoted_bytes and first(gc_locker_pause_count == 0, true))
     severity: warning
     cost: heap_full_gc_total_ms
     message:
@@ -299,5 +309,8 @@ rules:
         jvm_flags: -XX:MaxTenuringThreshold=0
         expect: warning
         remove: ["-XX:MaxTenuringThreshold=0"]
+      - given: { jdk: 17, collector: serial, max_tenuring_count: 0, heap_full_gc_count: 5 }
+        expect: warning
+        flags: ["-XX:MaxTenuringThreshold=15"]
       - given: { jdk: 17, collector: serial, max_tenuring_count: 15, heap_full_gc_count: 5 }
         expect: quiet

@@ -97,6 +97,10 @@ rules:
         jvm_flags: -XX:+DisableExplicitGC
         expect: critical
         remove: ["-XX:+DisableExplicitGC"]
+      - given: { jdk: 17, collector: g1, direct_oom_count: 1 }
+        jvm_flags: -XX:MaxDirectMemorySize=32m
+        expect: critical
+        flags: ["-XX:MaxDirectMemorySize=64m"]
       - given: { <<: *bursts, explicit_gc_heap_used_pct: 50% }
         expect: quiet
 
