@@ -10,3 +10,9 @@ gcwhy_SOURCES += src/cli/cmd_explain.c
 
 check_PROGRAMS += tests/unit/test_heap tests/unit/test_full_gc tests/unit/test_whatif_heap tests/cli/test_explain
 EXTRA_DIST += tests/bench/accuracy_heap.py tests/bench/accuracy_heap_truth.py tests/bench/heap_workload
+
+# For example: make check-jvm JVM_CHECKS="8 21 explicit-gc 'g1-*'"
+EXTRA_DIST += tests/jvm/check tests/jvm/offered_flags.py tests/jvm/recipes tests/jvm/scenario.py tests/jvm/scenarios.py
+.PHONY: check-jvm
+check-jvm: gcwhy$(EXEEXT)
+	$(srcdir)/tests/jvm/check ./gcwhy$(EXEEXT) $(JVM_CHECKS)

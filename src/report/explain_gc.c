@@ -67,7 +67,7 @@ static void word_flow(const struct run *run, size_t index, struct text *out)
         if (step.elapsed_ns > 0)
             text_addf(out, " in %s", units_duration((double)step.elapsed_ns / NS_PER_MS).text);
         if (step.direct_bytes > 0)
-            text_addf(out, ", %s of it as large objects outside eden", units_bytes(step.direct_bytes).text);
+            text_addf(out, ", %s of it outside eden", units_bytes(step.direct_bytes).text);
         text_addf(out, ".");
     }
     if (step.promoted_bytes > 0)
