@@ -1,7 +1,7 @@
 #include "analysis/breakdown.h"
 
-static const double band_edges_ms[] = { 0,   0.1, 0.2, 0.5,  1,    2,    5,     10,    20,      50,
-                                        100, 200, 500, 1000, 2000, 5000, 10000, 30000, INFINITY };
+static const double band_edges_ms[] = { 0,  0.01, 0.02, 0.05, 0.1, 0.2,  0.5,  1,    2,     5,     10,
+                                        20, 50,   100,  200,  500, 1000, 2000, 5000, 10000, 30000, INFINITY };
 enum { BAND_COUNT = COUNT_OF(band_edges_ms) - 1 };
 
 static void share_add(struct share *share, double ms)
@@ -95,14 +95,18 @@ static int costliest_reason_first(const void *left, const void *right)
     return a->count != b->count ? (a->count > b->count ? -1 : 1) : (int)a->reason - (int)b->reason;
 }
 
-struct reason_shares reason_shares_of(const struct run *run, const full_gc_list *rows)
+struct reason_shares reason_shares_of(const struct replay *replay, const full_gc_list *rows)
 {
     struct reason_shares shares = { 0 };
     array_each (row, rows) {
         struct reason_share *share = &shares.items[row->reason];
         share->reason = row->reason;
         share->count += row->count;
-        share->total_ms += full_gc_duration_ms(run, row);
+        share->total_ms += full_gc_duration_ms(replay->run, row);
+        if (replay->run->has_counters && reason_info(row->reason)->family == FAMILY_METASPACE) {
+            const struct metaspace_hit *hit = metaspace_hit_at(&replay->metaspace, row->event);
+            share->deduced = share->deduced || (hit != NULL && !hit->certain);
+        }
     }
     for (size_t i = 0; i < REASON_COUNT; i++) {
         if (shares.items[i].count > 0)

@@ -30,6 +30,7 @@ void breakdown_free(struct breakdown *breakdown);
 struct reason_share {
     enum gc_reason reason;
     double count, total_ms; /* the time is NAN if any part of it is unknown */
+    bool deduced;           /* for some of them jstat names no cause, and the model stands in */
 };
 
 struct reason_shares {
@@ -37,6 +38,6 @@ struct reason_shares {
     size_t count;
 };
 
-struct reason_shares reason_shares_of(const struct run *run, const full_gc_list *rows);
+struct reason_shares reason_shares_of(const struct replay *replay, const full_gc_list *rows);
 
 #endif

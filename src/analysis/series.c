@@ -188,11 +188,13 @@ static void plot_thresholds(struct plotter *plotter)
     end_stairs(plotter, SERIES_THRESHOLD_HIGH, high);
     if (exact)
         plotter->out->series[SERIES_THRESHOLD_LOW].count = plotter->out->series[SERIES_THRESHOLD_HIGH].count = 0;
+}
 
-    double cap_bytes = plotter->replay->metaspace.settings[METASPACE_MAX_SIZE].is.value;
-    if (isfinite(cap_bytes) && cap_bytes > 0) {
-        plot(plotter, SERIES_METASPACE_CAP, 0, plotter->out->from_x, cap_bytes);
-        end_stairs(plotter, SERIES_METASPACE_CAP, cap_bytes);
+static void plot_limit(struct plotter *plotter, enum series_id id, double bytes)
+{
+    if (isfinite(bytes) && bytes > 0) {
+        plot(plotter, id, 0, plotter->out->from_x, bytes);
+        end_stairs(plotter, id, bytes);
     }
 }
 
@@ -313,6 +315,8 @@ void series_of(const struct analysis *analysis, size_t slices, struct run_series
     plotter.rate_stretch_ns = fmin((double)(run->window.to_ns - run->window.from_ns) / RATE_STRETCHES, NS_PER_S);
     plot_events(&plotter);
     plot_thresholds(&plotter);
+    plot_limit(&plotter, SERIES_HEAP_LIMIT, analysis->replay.heap.max_bytes);
+    plot_limit(&plotter, SERIES_METASPACE_CAP, analysis->replay.metaspace.settings[METASPACE_MAX_SIZE].is.value);
     plot_advised_thresholds(&plotter, &analysis->advice);
     for (size_t id = 0; id < SERIES_COUNT; id++)
         thinner_flush(&plotter.thinners[id]);

@@ -48,6 +48,7 @@ static void add_stair(struct staircase *staircase, struct stair stair)
         struct stair *oldest = &staircase->stairs[STAIRS_FIRST];
         staircase->omitted_count++;
         staircase->omitted_hit_count += oldest->change.hit != NULL;
+        staircase->omitted_deduced |= oldest->change.hit != NULL && !oldest->change.hit->certain;
         staircase->omitted_ms += oldest->change.hit_ms;
         memmove(oldest, oldest + 1, (STAIRS_LAST - 1) * sizeof *oldest);
         staircase->count--;

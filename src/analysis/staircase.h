@@ -36,7 +36,8 @@ struct staircase {
     size_t count;
     size_t omitted_count, omitted_hit_count; /* of the stairs between those */
     double omitted_ms;
-    size_t hit_count; /* stairs that ended a hit, omitted or not */
+    bool omitted_deduced; /* the input does not name the cause of all those hits */
+    size_t hit_count;     /* stairs that ended a hit, omitted or not */
 };
 
 struct staircase staircase_of(const struct replay *replay);

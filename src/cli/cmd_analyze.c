@@ -53,9 +53,7 @@ static bool gather_run(struct analysis *analysis, void *context, struct error *e
 {
     (void)err;
     struct gathering *gathering = context;
-    struct text name = { 0 };
-    words_add_run_name(&name, analysis->run);
-    struct text *report = fleet_add(&gathering->fleet, analysis, text_take(&name));
+    struct text *report = fleet_add(&gathering->fleet, analysis, words_run_name(analysis->run));
     if (report != NULL && gathering->as_html)
         html_add_run(report, analysis, NULL, analysis->run_count == 1);
     else if (report != NULL)

@@ -40,11 +40,12 @@ struct collecting {
     struct side *side;
     const char *name; /* in place of the run's own, which is that of a temporary file; may be NULL */
     size_t run_count;
+    analysis_visitor *watch; /* may be NULL */
+    void *watch_context;
 };
 
 static bool collect(struct analysis *analysis, void *context, struct error *err)
 {
-    (void)err;
     struct collecting *collecting = context;
     struct text name = { 0 };
     if (collecting->name != NULL)
@@ -58,7 +59,7 @@ static bool collect(struct analysis *analysis, void *context, struct error *err)
     side_add_run(collecting->side, text_string(&name), &analysis->replay, analysis->metrics, &analysis->advice);
     collecting->run_count = analysis->run_count;
     text_free(&name);
-    return true;
+    return collecting->watch == NULL || collecting->watch(analysis, collecting->watch_context, err);
 }
 
 static bool analyse(struct invocation *invocation, const string_list *inputs, enum side_role role,
@@ -121,9 +122,10 @@ static FILE *copy_of_pipe(const char *path, struct error *err)
     return copy;
 }
 
-static bool load_one(struct side *side, struct invocation *invocation, char *path, enum side_role role,
+static bool load_one(struct collecting collecting, struct invocation *invocation, char *path, enum side_role role,
                      struct error *err)
 {
+    struct side *side = collecting.side;
     struct stat status;
     bool is_pipe =
         strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
@@ -131,14 +133,15 @@ static bool load_one(struct side *side, struct invocation *invocation, char *pat
     if (is_pipe && role == SIDE_BASELINE && copy == NULL)
         return false;
     struct label copy_path = units_label("/dev/fd/%d", copy != NULL ? fileno(copy) : 0);
-    if (copy != NULL)
+    if (copy != NULL) {
         path = copy_path.text;
+        collecting.name = side->name;
+    }
     bool ok;
     if ((copy != NULL || !is_pipe) && looks_saved(path))
         ok = side_add_saved(side, path, err) && check_saved_range(side, &invocation->options.load.range, err);
     else
-        ok = analyse(invocation, &(string_list){ &path, 1, 1 }, role,
-                     (struct collecting){ side, .name = copy != NULL ? side->name : NULL }, err);
+        ok = analyse(invocation, &(string_list){ &path, 1, 1 }, role, collecting, err);
     if (copy != NULL)
         fclose(copy);
     return ok;
@@ -147,13 +150,20 @@ static bool load_one(struct side *side, struct invocation *invocation, char *pat
 bool side_load(struct side *side, struct invocation *invocation, const string_list *inputs, enum side_role role,
                struct error *err)
 {
+    return side_load_watched(side, invocation, inputs, role, NULL, NULL, err);
+}
+
+bool side_load_watched(struct side *side, struct invocation *invocation, const string_list *inputs, enum side_role role,
+                       analysis_visitor *watch, void *context, struct error *err)
+{
+    struct collecting collecting = { .side = side, .watch = watch, .watch_context = context };
     struct text name = { 0 };
     text_add_printable(&name, span_of(inputs->items[0]));
     if (inputs->count > 1)
         text_addf(&name, " and %zu more", inputs->count - 1);
     side->name = arena_adopt(&side->arena, text_take(&name));
-    bool ok = inputs->count == 1 ? load_one(side, invocation, inputs->items[0], role, err)
-                                 : analyse(invocation, inputs, role, (struct collecting){ .side = side }, err);
+    bool ok = inputs->count == 1 ? load_one(collecting, invocation, inputs->items[0], role, err)
+                                 : analyse(invocation, inputs, role, collecting, err);
     if (ok)
         side_pool(side);
     return ok;

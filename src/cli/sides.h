@@ -24,4 +24,8 @@ enum side_role {
 bool side_load(struct side *side, struct invocation *invocation, const string_list *inputs, enum side_role role,
                struct error *err);
 
+/* The same, and `watch`, unless it is NULL, also sees each run that is analysed. */
+bool side_load_watched(struct side *side, struct invocation *invocation, const string_list *inputs, enum side_role role,
+                       analysis_visitor *watch, void *context, struct error *err);
+
 #endif

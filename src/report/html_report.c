@@ -93,7 +93,7 @@ static void add_share(struct text *out, const char *name, const struct share *sh
               "<td><meter max=\"100\" value=\"%s\"></meter></td><td align=\"right\">%s</td></tr>\n",
               name, units_count(share->count).text, units_duration(share->total_ms).text,
               units_duration(share->max_ms).text, units_label("%.1f", fmax(share->time_pct, 0)).text,
-              units_percent(share->time_pct).text);
+              words_number(UNIT_PCT, share->time_pct).text);
 }
 
 static struct label edge_words(double ms)
@@ -163,13 +163,16 @@ static void add_evidence(struct text *out, const struct finding *finding, const 
     table_free(&table);
 }
 
-static void add_finding(struct text *out, const struct finding *finding, const struct metric_value *metrics,
-                        bool is_symptom)
+void html_open_finding(struct text *out, enum severity severity, const char *title, const char *id, const char *message)
 {
     html_addf(out,
               "<article class=\"finding %s\">\n<p class=\"title\"><b>" BADGE " %s</b> <code>%s</code></p>\n<p>%s</p>\n",
-              html_class(severity_style(finding->severity)), is_symptom ? "symptom" : severity_id(finding->severity),
-              finding->title, finding->id, finding->message);
+              html_class(severity_style(severity)), severity_id(severity), title, id, message);
+}
+
+static void add_finding(struct text *out, const struct finding *finding, const struct metric_value *metrics)
+{
+    html_open_finding(out, finding->severity, finding->title, finding->id, finding->message);
     add_point(out, "Why:", finding->why);
     if (finding->flags.count > 0) {
         html_add(out, "<p><b>Flags:</b>");
@@ -182,8 +185,10 @@ static void add_finding(struct text *out, const struct finding *finding, const s
         add_point(out, "To do:", *suggestion);
     add_point(out, "To confirm:", finding->confirm);
     add_evidence(out, finding, metrics);
+    if (finding->symptoms.count > 0)
+        html_add(out, "<p><b>Symptoms of it:</b></p>\n");
     array_each (symptom, &finding->symptoms)
-        add_finding(out, symptom, metrics, true);
+        add_finding(out, symptom, metrics);
     html_add(out, "</article>\n");
 }
 
@@ -194,7 +199,7 @@ static void add_findings(const struct section *section, const struct analysis *a
     html_add(section->out, "<section class=\"card\">\n");
     add_heading(section, "Findings");
     array_each (finding, &analysis->advice.findings)
-        add_finding(section->out, finding, analysis->metrics, false);
+        add_finding(section->out, finding, analysis->metrics);
     html_add(section->out, "</section>\n");
 }
 
@@ -259,14 +264,21 @@ static void add_overview(struct text *out, const struct fleet *fleet, size_t fai
     struct fleet_summary summary;
     fleet_summary_of(fleet, failed_inputs, &summary);
     html_add_verdict(out, "h1", &summary.verdict, NULL);
-    add_table(&section, "Findings across the runs", "groups", &summary.groups);
+
     html_add(out, "<section class=\"card\">\n");
     add_heading(&section, "Runs, worst first");
     html_table(out, "runs", &summary.runs, &(struct html_links){ FLEET_NAME_COLUMN, anchor_of_run, fleet });
     if (summary.details_note.len > 0)
         html_addf(out, "<p class=\"faint\">%s</p>\n", text_string(&summary.details_note));
     html_add(out, "</section>\n");
+    add_table(&section, "Findings across the runs", "groups", &summary.groups);
     fleet_summary_free(&summary);
+}
+
+void html_write_runs(FILE *out, const struct fleet *fleet)
+{
+    array_each (run, &fleet->runs)
+        fwrite(text_string(&run->report), 1, run->report.len, out);
 }
 
 void html_report_fleet(FILE *out, const struct fleet *fleet, const string_list *failures)
@@ -278,7 +290,6 @@ void html_report_fleet(FILE *out, const struct fleet *fleet, const string_list *
         add_overview(&markup, fleet, failures->count);
     add_list(&(struct section){ &markup, "h2" }, "Could not be read", failures);
     html_flush(out, &markup);
-    array_each (run, &fleet->runs)
-        fwrite(text_string(&run->report), 1, run->report.len, out);
+    html_write_runs(out, fleet);
     html_end_page(out);
 }

@@ -16,6 +16,13 @@ void html_add_verdict(struct text *out, const char *heading_tag, const struct ve
 /* Adds the charts, and the table that explains their marked points. */
 void html_add_timeline(struct text *out, const struct analysis *analysis, const char *heading_tag, size_t slices);
 
+/* Adds the start of a finding's <article>, which the caller ends. */
+void html_open_finding(struct text *out, enum severity severity, const char *title, const char *id,
+                       const char *message);
+
+/* Writes the sections that a fleet kept as its runs' reports. */
+void html_write_runs(FILE *out, const struct fleet *fleet);
+
 /* The whole page: the ranked fleet's overview, then the sections that were kept as its runs' reports. */
 void html_report_fleet(FILE *out, const struct fleet *fleet, const string_list *failures);
 

@@ -14,6 +14,7 @@ static const struct {
     [SERIES_HEAP_AFTER] = { "heapAfter", KB, 0 },
     [SERIES_HEAP_SAMPLED] = { "heapSampled", KB, 0 },
     [SERIES_HEAP_COMMITTED] = { "heapCommitted", KB, 0 },
+    [SERIES_HEAP_LIMIT] = { "heapLimit", KB, 0 },
     [SERIES_YOUNG_BEFORE] = { "youngBefore", KB, 0 },
     [SERIES_YOUNG_AFTER] = { "youngAfter", KB, 0 },
     [SERIES_OLD_BEFORE] = { "oldBefore", KB, 0 },
@@ -123,8 +124,9 @@ static void add_mark(struct text *out, const struct replay *replay, const struct
     explain_mark(replay, mark, &explanation);
     html_add(out, "<tr data-x=\"");
     add_number(out, series_x(run, mark->event, event_start_ns(event)), X_PLACES, '"');
-    html_addf(out, "><td>%s %s</td><td>%s</td><td align=\"right\">%s</td><td>%s</td></tr>\n", kind_words(event, mark),
-              words_gc_id(event->gc_id).text, words_time(run, event_start_ns(event), event_start_date(event)).text,
+    html_addf(out, "><td>%s%s%s</td><td>%s</td><td align=\"right\">%s</td><td>%s</td></tr>\n",
+              words_gc_id(event->gc_id).text, amount_known(event->gc_id) ? ": " : "", kind_words(event, mark),
+              words_time(run, event_start_ns(event), event_start_date(event)).text,
               isnan(ms) ? "" : units_duration(ms).text, text_string(&explanation));
     text_free(&explanation);
 }

@@ -46,13 +46,13 @@ static void add_subject(const struct analysis *analysis, struct text *out)
     text_addf(out, ": %s", words_jvm(&analysis->run->jvm).text);
 }
 
-static void add_reasons(const struct run *run, const full_gc_list *rows, const char *noun, struct table *table)
+static void add_reasons(const struct replay *replay, const full_gc_list *rows, const char *noun, struct table *table)
 {
-    struct reason_shares shares = reason_shares_of(run, rows);
+    struct reason_shares shares = reason_shares_of(replay, rows);
     for (const struct reason_share *share = shares.items; share < shares.items + shares.count; share++) {
         table_add(table, STYLE_PLAIN, words_counted(share->count, noun).text);
         table_add(table, STYLE_PLAIN, isnan(share->total_ms) ? "" : units_duration(share->total_ms).text);
-        table_add(table, STYLE_PLAIN, reason_info(share->reason)->title);
+        table_addf(table, STYLE_PLAIN, "%s%s", share->deduced ? "probably: " : "", reason_info(share->reason)->title);
     }
 }
 
@@ -61,9 +61,9 @@ static void add_all_reasons(const struct replay *replay, struct summary *summary
     const struct full_gc_replay *rows = &replay->full_gcs;
     bool only_full_gcs = rows->degenerated.count + rows->stalls.count == 0;
     summary->reasons_heading = only_full_gcs ? "Why the Full GCs happened" : "Why the application had to wait";
-    add_reasons(replay->run, &rows->full, "Full GC", &summary->reasons);
-    add_reasons(replay->run, &rows->degenerated, "degenerated GC", &summary->reasons);
-    add_reasons(replay->run, &rows->stalls, "stall", &summary->reasons);
+    add_reasons(replay, &rows->full, "Full GC", &summary->reasons);
+    add_reasons(replay, &rows->degenerated, "degenerated GC", &summary->reasons);
+    add_reasons(replay, &rows->stalls, "stall", &summary->reasons);
 }
 
 static void add_option(struct text *line, const char *option)

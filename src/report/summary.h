@@ -50,7 +50,7 @@ struct fleet_summary {
     struct text details_note; /* that not every run is reported in full */
 };
 
-enum { FLEET_NAME_COLUMN = 8 };
+enum { FLEET_NAME_COLUMN = 9 };
 
 static inline bool fleet_needs_overview(const struct fleet *fleet)
 {

@@ -45,7 +45,7 @@ static void add_sentences(string_list *notes, const string_list *more)
 static struct span need_of(const struct run *run, const struct unevaluated_rule *rule)
 {
     static const char older_half[] = " (JDK 8: ";
-    struct span need = span_of(rule->needs != NULL ? rule->needs : "more collections");
+    struct span need = span_of(rule->needs != NULL ? rule->needs : "evidence in this input");
     const char *split = span_find(need, older_half);
     if (split == NULL || !span_ends_with(need, ")"))
         return need;

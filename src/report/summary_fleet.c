@@ -30,16 +30,15 @@ static void add_verdict(const struct fleet *fleet, size_t failed_inputs, struct 
         text_addf(&verdict->subject, "; %s could not be read", words_counted((double)failed_inputs, "file").text);
 }
 
-/* A column has no room for words: "?" is unknown, ">=" a lower bound and "~" any other estimate. */
+/* A column has no room for words: "?" is unknown, and ">=" a lower bound. */
 static void add_figure(struct table *table, enum unit unit, const struct metric_value *value)
 {
-    bool open = value->high == INFINITY && value->low > 0;
-    if (open || !isnan(value->number))
-        table_addf(table, STYLE_PLAIN, "%s%s",
-                   open                       ? ">="
-                   : value->low < value->high ? "~"
-                                              : "",
-                   words_number(unit, open ? value->low : value->number).text);
+    if (unit == UNIT_COUNT && value->low < value->high && isfinite(value->high))
+        table_addf(table, STYLE_PLAIN, "%s-%s", units_count(value->low).text, units_count(value->high).text);
+    else if (value->low < value->high)
+        table_addf(table, STYLE_PLAIN, ">=%s", words_number(unit, value->low).text);
+    else if (!isnan(value->number))
+        table_add(table, STYLE_PLAIN, words_number(unit, value->number).text);
     else
         table_add(table, STYLE_FAINT, "?");
 }
@@ -48,11 +47,9 @@ static void add_run(const struct fleet_run *run, struct table *table)
 {
     table_add(table, grade_style(run->grade), grade_word(run->grade));
     table_addf(table, STYLE_FAINT, "%zu", run->index + 1);
-    const char *collector = run->jvm.collector != COLLECTOR_UNKNOWN ? collector_info(run->jvm.collector)->title : "?";
-    if (run->jvm.version != 0)
-        table_addf(table, STYLE_PLAIN, "%s %d", collector, run->jvm.version);
-    else
-        table_add(table, STYLE_PLAIN, collector);
+    table_add(table, STYLE_PLAIN, run->jvm.version != 0 ? units_label("%d", run->jvm.version).text : "?");
+    table_add(table, STYLE_PLAIN,
+              run->jvm.collector != COLLECTOR_UNKNOWN ? collector_info(run->jvm.collector)->title : "?");
     add_figure(table, UNIT_S, &run->span_s);
     add_figure(table, UNIT_PCT, &run->pause_time_pct);
     add_figure(table, UNIT_MS, &run->pause_max_ms);
@@ -66,10 +63,10 @@ static void add_run(const struct fleet_run *run, struct table *table)
 
 void fleet_summary_of(const struct fleet *fleet, size_t failed_inputs, struct fleet_summary *summary)
 {
-    *summary = (struct fleet_summary){ .runs = { .align = "lrlrrrrlL", .has_header = true }, .groups.align = "lll" };
+    *summary = (struct fleet_summary){ .runs = { .align = "lrrlrrrrlL", .has_header = true }, .groups.align = "lll" };
     add_verdict(fleet, failed_inputs, &summary->verdict);
-    table_add_row(&summary->runs, (const char *[]){ "verdict", "run", "JVM", "span", "paused", "longest", "Full GCs",
-                                                    "findings", "input" });
+    table_add_row(&summary->runs, (const char *[]){ "verdict", "run", "JDK", "collector", "span", "paused", "longest",
+                                                    "Full GCs", "findings", "input" });
     array_each (run, &fleet->runs)
         add_run(run, &summary->runs);
     if (fleet->report_count > 0 && fleet->report_count < fleet->runs.count) {

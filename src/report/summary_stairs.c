@@ -76,12 +76,13 @@ static void add_omitted(const struct staircase *staircase, struct table *table)
     table_add(table, STYLE_FAINT, "");
     table_add(table, STYLE_FAINT, words_counted((double)staircase->omitted_count, "more step").text);
     struct phrase hits = words_counted((double)staircase->omitted_hit_count, "collection");
+    const char *cost = staircase->omitted_deduced ? "probably cost" : "cost";
     if (staircase->omitted_hit_count == 0)
         table_add(table, STYLE_FAINT, "cost no extra collection");
     else if (isnan(staircase->omitted_ms))
-        table_addf(table, STYLE_PLAIN, "cost %s", hits.text);
+        table_addf(table, STYLE_PLAIN, "%s %s", cost, hits.text);
     else
-        table_addf(table, STYLE_PLAIN, "cost %s, paused %s", hits.text, units_duration(staircase->omitted_ms).text);
+        table_addf(table, STYLE_PLAIN, "%s %s, paused %s", cost, hits.text, units_duration(staircase->omitted_ms).text);
 }
 
 void summary_add_stairs(const struct replay *replay, struct summary *summary)

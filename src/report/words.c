@@ -20,7 +20,7 @@ struct label words_number(enum unit unit, double number)
     case UNIT_BYTES_PER_S:
         return units_label("%s/s", units_bytes(number).text);
     case UNIT_PCT:
-        return units_percent(number);
+        return number > 0 && number < 0.005 ? units_label("<0.01%%") : units_percent(number);
     case UNIT_BOOL:
         return units_label(number != 0 ? "yes" : "no");
     default:
@@ -132,4 +132,11 @@ void words_add_run_name(struct text *out, const struct run *run)
         text_addf(out, " and %s", words_counted((double)run->sources.count - 1, "more file").text);
     if (run->stream != NULL)
         text_addf(out, " (%s)", run->stream);
+}
+
+char *words_run_name(const struct run *run)
+{
+    struct text name = { 0 };
+    words_add_run_name(&name, run);
+    return text_take(&name);
 }

@@ -42,4 +42,7 @@ enum style severity_style(enum severity severity);
 /* Adds "gc.log", "gc.log.0 and 4 more files" or "pods.log (shop-1)". */
 void words_add_run_name(struct text *out, const struct run *run);
 
+/* The same as a new string, which the caller frees. */
+char *words_run_name(const struct run *run);
+
 #endif

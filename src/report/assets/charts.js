@@ -4,6 +4,7 @@
 const Timeline = (() => {
     const DASHED = [6, 4], DOTTED = [2, 3];
     const PICK_PIXELS = 14;
+    const LIMITS = ['heapLimit', 'cap'];
 
     // A series' key is its name in the page's data; its colour is a custom property of the style sheet.
     const line = (key, label, colour, more) => ({ key, label, colour, options: { strokeWidth: 1.5, ...more } });
@@ -36,6 +37,7 @@ const Timeline = (() => {
 
     const CHARTS = [
         { title: 'Heap', unit: Axes.size, series: [
+            stairs('heapLimit', 'limit', 'red', { strokePattern: DASHED, strokeWidth: 1 }),
             stairs('heapCommitted', 'committed', 'grey', { strokePattern: DASHED, strokeWidth: 1 }),
             line('heapBefore', 'before GC', 'sky', { strokeWidth: 1 }),
             line('heapAfter', 'after GC', 'blue', { fillGraph: true }),
@@ -115,7 +117,7 @@ const Timeline = (() => {
         // A limit far above everything else would flatten the chart, so it starts switched off.
         startsOff(one) {
             const values = this.timeline.data.series;
-            const isLimit = key => key === 'cap' || key === 'thresholdHigh';
+            const isLimit = key => LIMITS.includes(key) || key === 'thresholdHigh';
             const rest = Math.max(...this.series.map(other => isLimit(other.key) ? 0 : peakOf(values[other.key])));
             return Boolean(one.off) || (isLimit(one.key) && rest > 0 && peakOf(values[one.key]) > 8 * rest);
         }
@@ -124,7 +126,8 @@ const Timeline = (() => {
             const { drawPointCallback, drawPoints, strokePattern } = one.options;
             const form = drawPointCallback ? 'diamond' : drawPoints ? 'dot' : strokePattern ? 'dashed' : 'solid';
             const key = element(caption, 'button', 'key ' + form, one.label);
-            if (one.key === 'cap') key.textContent += ' ' + Axes.size.word(this.timeline.data.series.cap[1]);
+            if (LIMITS.includes(one.key))
+                key.textContent += ' ' + Axes.size.word(this.timeline.data.series[one.key][1]);
             key.style.setProperty('--key', `var(--${one.colour})`);
             key.title = 'Show or hide';
             key.setAttribute('aria-pressed', String(!this.startsOff(one)));
@@ -152,7 +155,7 @@ const Timeline = (() => {
                 labels: ['x', ...this.series.map(one => one.key)],
                 visibility: this.keys.map(key => key.getAttribute('aria-pressed') === 'true'),
                 dateWindow: this.view.range.slice(),
-                axes: { x: { ticker: this.view.axis.ticker, axisLabelWidth: 100, drawGrid: false },
+                axes: { x: { ticker: this.view.axis.ticker, axisLabelWidth: 84, drawGrid: false },
                         y: { ticker: this.spec.unit.ticker, axisLabelWidth: 58 } },
                 legend: 'never',
                 includeZero: true,
@@ -161,7 +164,7 @@ const Timeline = (() => {
                 gridLineWidth: 1,
                 axisLabelFontSize: 12,
                 fillAlpha: 0.14,
-                rightGap: 12,
+                rightGap: 36,
                 drawCallback: (graph, first) => first || this.view !== timeline.view || timeline.follow(graph),
                 underlayCallback: (context, area, graph) => timeline.drawSelection(context, area, graph),
                 clickCallback: event => timeline.pick(this.graph, this.graph.eventToDomCoords(event)[0]),
@@ -210,7 +213,8 @@ const Timeline = (() => {
             this.addTools(holder);
             for (const spec of CHARTS) {
                 const series = this.seriesOf(spec);
-                if (series.length > 0) this.charts.push(new Chart(this, holder, spec, series, this.view));
+                if (series.some(one => !LIMITS.includes(one.key)))
+                    this.charts.push(new Chart(this, holder, spec, series, this.view));
             }
             element(holder, 'p', 'axis-title faint', this.charts.length > 0 ? this.view.axis.title : 'Nothing to chart.');
             this.closeUps = this.addStartUp(holder);
