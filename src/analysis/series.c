@@ -131,6 +131,9 @@ static void plot_flow(struct plotter *plotter, enum series_id id, const struct m
         return;
     flow->bytes += bytes;
     flow->elapsed_ns += moment->step.elapsed_ns;
+    /* Nothing is allocated between two pauses in a row, which is no fall in the rate. */
+    if (event_is_pause(moment->event) && moment->step.allocated_bytes == 0)
+        return;
     if (flow->elapsed_ns > 0 && (double)flow->elapsed_ns >= plotter->rate_stretch_ns) {
         plot(plotter, id, moment->index, x, flow->bytes / (double)flow->elapsed_ns * NS_PER_S);
         *flow = (struct flow){ 0 };

@@ -28,7 +28,7 @@ static void add_banner(struct text *out, const struct comparison *comparison)
               html_class(any_worse        ? STYLE_WARNING
                          : trends.len > 0 ? STYLE_GOOD
                                           : STYLE_INFO),
-              trends.len > 0 ? text_string(&trends) : "No figure changed by more than noise.",
+              trends.len > 0 ? text_string(&trends) : "No figure is clearly better or worse.",
               comparison->before->pooled->name, comparison->after->pooled->name);
     array_each (note, &comparison->notes)
         html_addf(out, "<p>%s</p>\n", *note);
