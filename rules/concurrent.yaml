@@ -3,7 +3,8 @@ version: 1
 
 let:
   # The live data, as a share of what the marking trigger is a share of.
-  kept_pct: percent(first(live_set_bytes, heap_after_gc_floor_bytes) / if(split_heap, old_seen, heap_seen))
+  kept_pct: >-
+    percent(first(old_live_bytes, live_set_bytes, heap_after_gc_floor_bytes) / if(split_heap, old_seen, heap_seen))
 
 rules:
   - id: concurrent-full-gcs
@@ -15,7 +16,7 @@ rules:
     message:
       - A lack of room in the heap forced {count(heap_full_gc_count, 'Full GC')}.
       - That took {heap_full_gc_total_ms}.
-      - "{advised(MaxHeapSize)} gives the collector more time to finish its work."
+      - "{first(advised(MaxHeapSize), advised(InitialHeapSize))} gives the collector more time to finish its work."
     why: This collector is meant to free old objects while the application runs. A Full GC means that it could not.
     confirm: "`gcwhy explain` gives the reason for each."
     suggest:
@@ -27,6 +28,8 @@ rules:
         then:
           - { set: "-Xmx{bigger_heap}", at_least: least_bigger_heap }
           - { if: start_at_maximum, then: { set: "-Xms{bigger_heap}", at_least: least_bigger_heap } }
+        else: -Xms{bigger_start}
+    explains: { if: longest_is_for_room, then: long-pauses }
     examples:
       - given: { jdk: 17, collector: g1, heap_full_gc_count: 2, heap_max_bytes: 1G }
         expect: warning
@@ -43,7 +46,8 @@ rules:
     let:
       trigger: round_up(max(kept_pct + 15%, if(is_g1, 45%, 70%)), 5%)
       given_trigger: first(flag(InitiatingHeapOccupancyPercent), flag(CMSInitiatingOccupancyFraction), 0)
-    when: futile_cycle_streak_count >= fewest_in_a_row
+    # CMS needs no young GC to begin a cycle, so its cycles are back to back only if they fill the time.
+    when: futile_cycle_streak_count >= fewest_in_a_row and (is_g1 or steady_cycle_time_pct > 25%)
     severity: warning
     message:
       - "{futile_cycle_streak_count} marking cycles ran back to back, and each freed under 2% of the heap."
@@ -54,7 +58,7 @@ rules:
     why: A cycle starts when the old data passes a trigger. If live data alone is above it, each cycle starts the next.
     confirm: Compare `concurrent_cycle_count` after a run with the flags.
     flags:
-      - if: trigger <= highest_trigger and trigger > given_trigger
+      - if: trigger <= highest_trigger and trigger > given_trigger and not first(heap_full_gc_count > 0, false)
         then: ["-XX:InitiatingHeapOccupancyPercent={trigger}", "-XX:CMSInitiatingOccupancyFraction={trigger}"]
         else: *bigger_heap
     explains: collector-never-rests
@@ -114,9 +118,10 @@ rules:
     collectors: [cms]
     let:
       # The trigger must stay well above the live data, or marking never stops.
-      trigger: round_down(min(70, first(flag(CMSInitiatingOccupancyFraction), 92) - 10), 5)
+      trigger: round_down(min(70%, first(flag(CMSInitiatingOccupancyFraction), cycle_trigger_pct, 92%) - 10%), 5%)
+      can_start_earlier: first(kept_pct + 20% <= trigger, false)
     when: concurrent_mode_failure_count > 0
-    severity: [{ if: concurrent_mode_failure_count >= 3, then: critical }, warning]
+    severity: [{ if: concurrent_mode_failure_count >= 3 and full_gc_max_ms > pause_limit, then: critical }, warning]
     cost: heap_full_gc_total_ms
     message:
       - >-
@@ -124,18 +129,19 @@ rules:
         {count(concurrent_mode_failure_count, 'Full GC')}.
       - The longest Full GC took {full_gc_max_ms}.
       - "{advised(CMSInitiatingOccupancyFraction)} starts the cycles earlier."
-      - "{advised(MaxHeapSize)} gives them more time."
+      - "{first(advised(MaxHeapSize), advised(InitialHeapSize))} gives them more time."
     why: CMS then compacts the whole heap with a single thread, which is its longest pause.
     confirm: Compare `concurrent_mode_failure_count` after a run with the flags.
-    suggest: *heap_if_smaller
+    suggest: { if: not can_start_earlier, then: *heap_if_smaller }
     flags:
-      - if: kept_pct + 20% <= trigger
+      - if: can_start_earlier
         then: ["-XX:CMSInitiatingOccupancyFraction={trigger}", "-XX:+UseCMSInitiatingOccupancyOnly"]
         else: *bigger_heap
     explains:
       - concurrent-full-gcs
       - promotion-failure
-      - { if: longest_pause_kind == 'full' and longest_full_gc_reason == 'concurrent-mode-failure', then: long-pauses }
+      - { if: longest_is_for_room, then: long-pauses }
+      - { if: heap_full_gc_total_ms > pause_total_ms / 2, then: low-throughput }
     examples:
       - given: &cms
           { jdk: 8, collector: cms, concurrent_mode_failure_count: 2, heap_max_bytes: 3G, old_max_bytes: 2G,
@@ -145,7 +151,7 @@ rules:
       - name: an earlier start is no use if live data is above the trigger
         given: { <<: *cms, live_set_bytes: 1280M }
         expect: warning
-        flags: [-Xmx5760m, -Xms5760m]
+        flags: [-Xmx5888m, -Xms5888m]
       - given: { <<: *cms, concurrent_mode_failure_count: 0 }
         expect: quiet
 
@@ -199,8 +205,10 @@ rules:
         then: >-
           Memory ran out during {count(degenerated_gc_count, 'cycle')}, and Shenandoah stopped the application for
           {degenerated_gc_total_ms} to finish.
-      - if: full_gcs > 0
-        then: It also had to run {count(full_gcs, 'Full GC')}.
+      - if: upgraded_gc_count > 0
+        then: In {upgraded_gc_count} of those pauses it went on to compact the whole heap.
+      - if: heap_full_gc_count > 0
+        then: It also had to run {count(heap_full_gc_count, 'Full GC')}.
       - if: paced
         then: It slowed allocating threads down for {pacing_total_ms}.
       - "{advised(MaxHeapSize)} lets the application go on allocating while Shenandoah works."

@@ -37,7 +37,9 @@ rules:
           - { set: "-Xmx{bigger_heap}", at_least: least_bigger_heap }
           - { if: start_at_maximum, then: { set: "-Xms{bigger_heap}", at_least: least_bigger_heap } }
       - { if: young_pinned, then: &unpin { remove: Xmn NewSize MaxNewSize NewRatio } }
-    explains: [concurrent-full-gcs, g1-preventive-gcs, low-throughput]
+    explains:
+      [concurrent-full-gcs, g1-preventive-gcs, heap-size-swings, low-throughput,
+       { if: longest_is_for_room, then: long-pauses }]
     examples:
       - given: { jdk: 17, collector: g1, evacuation_failure_count: 1, heap_max_bytes: 1G }
         expect: warning
@@ -193,7 +195,7 @@ rules:
     when: >-
       (young_pinned or first(looks_pinned, false))
       and (long_young or fired('frequent-young-gcs') or fired('g1-evacuation-failure'))
-    severity: warning
+    severity: &by_young_time [{ if: rates_count and steady_young_time_pct > critical_share, then: critical }, warning]
     cost: young_pause_total_ms
     message:
       - if: young_pinned
@@ -206,7 +208,7 @@ rules:
       - { if: not young_pinned, then: "Remove -Xmn, NewSize, MaxNewSize and NewRatio." }
     flags: *unpin
     suppresses: g1-young-size-flag
-    explains: [frequent-young-gcs, { if: long_young, then: long-pauses }]
+    explains: [frequent-young-gcs, low-throughput, { if: long_young, then: long-pauses }]
     examples:
       - given: &frequent
           { jdk: 17, collector: g1, span_s: 10min, pause_count: 9000, steady_young_interval_s: 60ms,
@@ -226,7 +228,7 @@ rules:
     let:
       goal: if(g1_goal < 200ms or (not flags_known and pause_p50_ms < 100ms), 200ms, 2 * g1_goal)
     when: fired('frequent-young-gcs') and small_eden_pct >= small_eden_share and g1_has_room and not fired('g1-young-pinned')
-    severity: warning
+    severity: *by_young_time
     cost: young_pause_total_ms
     message:
       - In {small_eden_pct} of young GCs, G1 kept eden under a tenth of the heap to meet its pause goal.

@@ -19,14 +19,15 @@ rules:
     when: >-
       not first(concurrent, false) and (heap_full_gc_count >= many or (long_enough and heap_full_gc_count >= 3))
       and span_s / heap_full_gc_count < longest_interval and heap_full_gc_total_ms / span_s > time_share
-    severity: warning
+    severity: &by_full_gc_time
+      [{ if: rates_count and heap_full_gc_total_ms / span_s > critical_share, then: critical }, warning]
     cost: heap_full_gc_total_ms
     message:
       - >-
         A full old generation forced {count(heap_full_gc_count, 'Full GC')}, one every {span_s / heap_full_gc_count}.
         They took {percent(heap_full_gc_total_ms / span_s)} of the time.
-      - About {live_set_bytes} survives them, in an old generation of {old_seen}.
-      - "{advised(MaxHeapSize)} makes them rarer."
+      - About {live_set_bytes} survives them, in an old generation of {old_in_use}.
+      - "{first(advised(MaxHeapSize), advised(InitialHeapSize))} makes them rarer."
     why: Each Full GC buys only the room between the live data and the end of the old generation.
     confirm: Compare `full_gc_count` after a run with the flags.
     suggest:
@@ -39,13 +40,18 @@ rules:
         then:
           - { set: "-Xmx{bigger_heap}", at_least: least_bigger_heap }
           - { if: start_at_maximum, then: { set: "-Xms{bigger_heap}", at_least: least_bigger_heap } }
-    explains: [low-throughput, promotion-failure]
+        else: -Xms{bigger_start}
+    explains: [low-throughput, promotion-failure, { if: longest_is_for_room, then: long-pauses }]
     examples:
       - given: &fills
           { jdk: 17, collector: serial, span_s: 10min, pause_count: 900, heap_full_gc_count: 40,
             heap_full_gc_total_ms: 30s, heap_max_bytes: 768M, old_max_bytes: 512M, live_set_bytes: 320M }
         expect: warning
         flags: [-Xmx1440m, -Xms1440m]
+      - name: a heap that does not grow to its maximum
+        given: { <<: *fills, heap_max_bytes: 4G, heap_committed_peak_bytes: 768M, old_size_bytes: 512M }
+        expect: warning
+        flags: [-Xms1440m]
       - name: a guess could lower an unknown -Xmx
         given: { jdk: 11, collector: serial, span_s: 10min, heap_full_gc_count: 40, heap_full_gc_total_ms: 30s,
                  heap_committed_peak_bytes: 512M }
@@ -60,6 +66,8 @@ rules:
     title: Full GCs run only to grow the heap
     let:
       reached: round_up(max(heap_committed_peak_bytes, first(if(young_pinned, 0M, old_size_bytes * 1.5), 0M)), 16M)
+      # The JVM does not start if -Xms is above -Xmx, and the heap that it had is all that is sure to be below.
+      start: first(min(reached, in_force(MaxHeapSize)), round_down(heap_committed_peak_bytes, 1M))
     when: growth_full_gc_count >= 2
     severity: warning
     cost: growth_full_gc_total_ms
@@ -71,8 +79,7 @@ rules:
     confirm: Restart with the flag. These Full GCs should be gone.
     effect: "{count(full_gc_count, 'Full GC')} -> {predicted.full_gc_count}"
     flags:
-      # The JVM does not start if -Xms is above -Xmx, and the heap that it had is all that is sure to be below.
-      - -Xms{first(min(reached, in_force(MaxHeapSize)), round_down(heap_committed_peak_bytes, 1M))}
+      - { if: start > heap_start, then: "-Xms{start}" }
     explains: heap-size-swings
     examples:
       - given: &grows
@@ -89,7 +96,7 @@ rules:
     thresholds:
       fewest_swings: 3
     # Parallel resizes its young generation all the time, at no cost.
-    when: heap_swing_count >= fewest_swings and full_gc_count >= heap_swing_count
+    when: heap_swing_count >= fewest_swings and full_gc_count >= heap_swing_count and heap_start < heap_committed_peak_bytes
     severity: info
     message:
       - The JVM gave back a fifth or more of its heap and took it again {heap_swing_count} times.
@@ -147,7 +154,7 @@ rules:
       - >-
         {count(promotion_failure_count, 'young GC')} found no room in the old generation, and had to be redone as a
         Full GC.
-      - "{advised(MaxHeapSize)} makes the old generation larger."
+      - "{first(advised(MaxHeapSize), advised(InitialHeapSize))} makes the old generation larger."
     why: This is the slowest kind of pause, as the JVM must undo the young GC before it collects the whole heap.
     confirm: Search the log for `promotion failed` or `Promotion failed`.
     suggest:
@@ -169,7 +176,7 @@ rules:
     let:
       young: round_down(heap_seen / 3, 1M)
     when: young_size_bytes >= old_seen and (fired('old-fills-often') or fired('promotion-failure'))
-    severity: warning
+    severity: *by_full_gc_time
     cost: heap_full_gc_total_ms
     message:
       - The young generation has {young_size_bytes}, and the old one, which keeps filling up, only {old_seen}.
@@ -197,13 +204,13 @@ rules:
     when: >-
       large_object_full_gc_count >= 3
       or (fired('old-fills-often') and large_object_bytes > promoted_bytes and first(gc_locker_pause_count == 0, true))
-    severity: warning
+    severity: *by_full_gc_time
     cost: heap_full_gc_total_ms
     message:
       - Objects too large for the young generation filled the old one, with {count(heap_full_gc_count, 'Full GC')}.
       - if: large_object_bytes > 0M
         then: "{large_object_bytes} went there directly, against {promoted_bytes} that young GCs moved there."
-      - "{advised(MaxHeapSize)} gives them more room in both generations."
+      - "{first(advised(MaxHeapSize), advised(InitialHeapSize))} gives them more room in both generations."
     why: An array that does not fit in eden goes to the old generation, and stays until a Full GC however briefly it is used.
     confirm: A JFR recording lists the allocations as jdk.ObjectAllocationOutsideTLAB.
     suggest: [Split the large arrays or reuse them., *heap_if_smaller]
@@ -266,8 +273,8 @@ rules:
     thresholds:
       longest_interval: 1s
       time_share: 5%
-    when: long_enough and steady_young_interval_s < longest_interval and steady_young_time_pct > time_share
-    severity: warning
+    when: rates_count and steady_young_interval_s < longest_interval and steady_young_time_pct > time_share
+    severity: [{ if: steady_young_time_pct > critical_share, then: critical }, warning]
     cost: young_pause_total_ms
     message:
       - A young GC ran every {steady_young_interval_s}, and they took {steady_young_time_pct} of the time.
@@ -292,7 +299,9 @@ rules:
   - id: tenuring-off
     title: Objects get no time to die young
     collectors: [serial, parallel, cms, g1]
-    when: max_tenuring_count <= 1 and first(heap_full_gc_count, 0) + first(concurrent_cycle_count, 0) >= 3
+    when: >-
+      max_tenuring_count <= 1 and first(heap_full_gc_count, 0) + first(concurrent_cycle_count, 0) >= 3
+      and first(best(promoted_bytes) > old_seen / 2, true)
     severity: [{ if: heap_full_gc_count > 0, then: warning }, info]
     cost: heap_full_gc_total_ms
     message:

@@ -24,8 +24,9 @@ rules:
       - >-
         What survives collections of the whole heap grew from {heap_trend_start_bytes} to {heap_trend_end_bytes} in
         {heap_trend_span_s}, and still grows by {heap_trend_bytes_per_s * 1h} an hour.
-      - if: heap_time_left > 0s
-        then: At that rate the heap is full in about {heap_time_left}.
+      - if: heap_ran_out
+        then: The heap has already run out of room.
+        else: { if: heap_time_left > 0s, then: "At that rate the heap is full in about {heap_time_left}." }
       - No flag cures this. A larger heap only puts off the crash.
     why: The application holds on to more and more objects. A cache without a limit looks the same, and ends the same.
     confirm: Run `jcmd PID GC.class_histogram` twice, some minutes apart, and see which classes grow. Each is a Full GC.
@@ -33,9 +34,10 @@ rules:
       - &heap_dump Take a heap dump with `jcmd PID GC.heap_dump FILE`, and see what holds the most memory.
     suppresses: [heap-growth, heap-resize-full-gcs]
     explains:
-      [live-set-too-large, old-fills-often, premature-promotion, promotion-failure, g1-evacuation-failure,
+      [gc-thrashing, live-set-too-large, old-fills-often, premature-promotion, promotion-failure, g1-evacuation-failure,
        concurrent-full-gcs, futile-marking, cms-concurrent-mode-failure, zgc-stalls, shenandoah-fallback,
-       collector-never-rests, low-throughput]
+       collector-never-rests, low-throughput,
+       { if: longest_is_for_room, then: long-pauses }]
     examples:
       - given: &leak
           { jdk: 17, collector: serial, end_uptime_s: 16min, heap_max_bytes: 128M, heap_trend_is_live_set: true,
@@ -93,10 +95,12 @@ rules:
         then:
           - { set: "-Xmx{bigger_heap}", at_least: least_bigger_heap }
           - { if: start_at_maximum, then: { set: "-Xms{bigger_heap}", at_least: least_bigger_heap } }
+        else: -Xms{bigger_start}
     explains: &symptoms_of_a_full_heap
       [gc-thrashing, live-set-too-large, old-fills-often, heap-resize-full-gcs, premature-promotion, promotion-failure,
        g1-evacuation-failure, g1-marking-late, g1-preventive-gcs, concurrent-full-gcs, futile-marking,
-       cms-concurrent-mode-failure, zgc-stalls, shenandoah-fallback, collector-never-rests, low-throughput]
+       cms-concurrent-mode-failure, zgc-stalls, shenandoah-fallback, collector-never-rests, low-throughput,
+       { if: longest_is_for_room, then: long-pauses }]
     examples:
       - given: &died
           { jdk: 17, collector: g1, heap_oom_count: 1, overhead_oom_count: 0, heap_max_bytes: 64M, old_max_bytes: 64M,
@@ -143,17 +147,19 @@ rules:
     severity: critical
     message:
       - "{futile_full_gc_streak_count} Full GCs in a row each freed under 5% of the heap."
-      - They began at {futile_full_gc_at_s}, and took up to {futile_full_gc_time_pct} of the time.
+      - They began at {futile_full_gc_at_s / 1s} s, and took up to {futile_full_gc_time_pct} of the time.
       - An OutOfMemoryError is likely; look for one in the application's log.
       - *room_or_leak
     why: The heap is full of live objects, so the application gets almost no time between collections.
     confirm: Run with the larger heap for fifteen minutes or more, and check that the heap after GC levels off.
     suggest: [*heap_dump, *on_out_of_memory]
     flags: *bigger_heap
+    suppresses: [allocation-surge, promotion-burst, heap-size-swings, heap-growth]
     explains:
       [live-set-too-large, old-fills-often, heap-resize-full-gcs, premature-promotion, promotion-failure,
        g1-evacuation-failure, g1-marking-late, g1-preventive-gcs, concurrent-full-gcs, futile-marking,
-       cms-concurrent-mode-failure, shenandoah-fallback, collector-never-rests, low-throughput]
+       cms-concurrent-mode-failure, shenandoah-fallback, collector-never-rests, low-throughput,
+       { if: longest_is_for_room, then: long-pauses }]
     examples:
       - given: &thrashing
           { jdk: 11, collector: g1, futile_full_gc_streak_count: 12, futile_full_gc_time_pct: 97%,
@@ -170,19 +176,20 @@ rules:
       fewest_points: 3
     let:
       # These three grow the heap after a collection until 40% is free, so a fuller one is at its maximum.
+      live: first(old_live_bytes, live_set_bytes)
       limit_is_known: known(old_max_bytes) or one_of(collector, 'serial', 'cms', 'g1')
-    when: live_set_point_count >= fewest_points and limit_is_known and live_set_bytes > live_share * old_seen
-    severity: warning
+    when: live_set_point_count >= fewest_points and limit_is_known and live > live_share * old_seen
+    severity: [{ if: rates_count and heap_full_gc_total_ms / span_s > critical_share, then: critical }, warning]
     cost: heap_full_gc_total_ms
     message:
       - >-
-        {live_set_bytes} survives collections, which is {percent(live_set_bytes / old_seen)} of the
+        {live} survives collections, which is {percent(live / old_seen)} of the
         {if(split_heap, 'old generation', 'heap')} ({old_seen}).
       - "{advised(MaxHeapSize)} leaves the collector room to work in."
     why: The less room is left, the more often the collector must go through all live data to free it.
     confirm: With the larger heap, collections of the old generation should be several times rarer.
     suggest:
-      - Or keep less in memory, for instance in smaller caches.
+      - Keep less in memory if you can, for instance in smaller caches.
       - >-
         The input does not show -Xmx. If it is below {heap_if_smaller}, raise it and -Xms to that.
     flags: *bigger_heap

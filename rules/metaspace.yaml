@@ -33,6 +33,7 @@ let:
   roomy_metaspace: max(least_metaspace_size, round_up(2 * first(metaspace_peak, 0M), 64M))
   # Whether a threshold hit is a Full GC. jstat does not name the collector, but it shows the Full GCs.
   hits_stop_world: first(not concurrent, best(metadata_full_gc_count) > 0, earlier_metadata_gc_count > 0, false)
+  all_full: hits_stop_world or first(best(metadata_full_gc_count) >= metadata_gcs and metadata_gcs > 0, false)
   # Whatever an inferred cap really is, a new one is not below this.
   cap_at_most: if(high(metaspace_cap_bytes) < 1T, high(metaspace_cap_bytes), best(metaspace_cap_bytes))
   metaspace_rises: >-
@@ -71,7 +72,7 @@ rules:
           Metaspace had grown past its first GC threshold before this dump began. Unless MetaspaceSize is
           already above {metaspace_size_bytes}, that took {count(earlier_metadata_gc_count, 'Full GC')}.
         else:
-          - if: hits_stop_world
+          - if: all_full
             then: Metaspace outgrew its GC threshold, which forced {count(metadata_gc_count, 'Full GC')}.
             else: Metaspace outgrew its GC threshold, which started {count(metadata_gc_count, 'collection')}.
           - The application stood still for {metadata_pause_total_ms}.
@@ -98,14 +99,14 @@ rules:
       application pays for several. A higher value reserves no memory.
     confirm: Restart with the flags. The log should have no `Metadata GC Threshold`.
     suggest:
-      - if: plateau and not hits_stop_world
+      - if: plateau and not all_full
         then: >-
           Setting MetaspaceSize and MaxMetaspaceSize both to {size} also removes these collections. But if metaspace
           ever gets there, the JVM then runs a Full GC or blocks a thread, where it would have run a concurrent cycle.
     effect:
-      - if: not only_earlier
+      - if: not only_earlier and high(predicted.metadata_gc_count) <= metadata_gcs
         then:
-          - if: hits_stop_world
+          - if: all_full
             then: >-
               {count(metadata_gc_count, 'Full GC')} ({metadata_pause_total_ms}) -> {predicted.metadata_gc_count}
             else: "{count(metadata_gc_count, 'collection')} -> {predicted.metadata_gc_count}"
@@ -117,6 +118,7 @@ rules:
         then:
           - set: -XX:MaxMetaspaceSize={max(cap, first(cap_at_most, 0M))}
             needs_memory: false
+    explains: &metadata_pause { if: longest_pause_cause == 'Metadata GC Threshold', then: long-pauses }
     examples:
       - name: Full GCs and then a plateau get the equal pair
         given: &startup
@@ -180,7 +182,7 @@ rules:
     message:
       - if: hits > 0
         then:
-          - Metaspace kept filling up, which caused {count(hits, if(hits_stop_world, 'Full GC', 'collection'))}.
+          - Metaspace kept filling up, which caused {count(hits, if(all_full, 'Full GC', 'collection'))}.
           - The application stood still for {metadata_pause_total_ms}.
       - if: known(metaspace_unloading_count)
         then: >-
@@ -205,6 +207,7 @@ rules:
           - if: low(metaspace_cap_bytes) < cap
             then: -XX:MaxMetaspaceSize={max(cap, cap_at_most)}
     suppresses: metaspace-startup-gcs
+    explains: [*metadata_pause, { if: metadata_pause_total_ms > pause_total_ms / 2, then: low-throughput }]
     examples:
       - given: &churn
           { jdk: 17, collector: serial, has_permgen: false, metadata_gc_count: 21, metaspace_unloading_count: 20,

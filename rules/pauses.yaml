@@ -6,13 +6,7 @@ rules:
     title: Pauses take much of the time
     thresholds:
       warning_share: 5%
-      critical_share: 10%
-      # So much is no effect of start-up, even in a short run.
-      glaring_share: 30%
-      glaring_span: 30s
-    when: >-
-      (long_enough and steady_pause_time_pct > warning_share)
-      or (span_s >= glaring_span and steady_pause_time_pct > glaring_share)
+    when: rates_count and steady_pause_time_pct > warning_share
     severity: [{ if: steady_pause_time_pct > critical_share, then: critical }, warning]
     cost: pause_total_ms
     message:
@@ -45,10 +39,10 @@ rules:
     message:
       - if: misses_goal
         then: One pause in a hundred took {pause_p99_ms} or more, against a goal of {goal} (MaxGCPauseMillis).
-      - >-
-        The longest pause was a {if(longest_pause_kind == 'full', 'Full GC', longest_pause_kind)}{if(longest_pause_kind
-        == 'full', '', ' pause')} of {best(pause_max_ms)}.
-      - It began at {longest_pause_at_s}.
+      - if: longest_pause_kind == 'full'
+        then: The longest pause was a Full GC of {best(pause_max_ms)}.
+        else: The longest pause ({longest_pause_kind}) took {best(pause_max_ms)}.
+      - It began at {longest_pause_at_s / 1s} s.
       - Its cause was `{longest_pause_cause}`.
       - if: longest_pause_phase_ms > best(pause_max_ms) / 2
         then: Of its time, {longest_pause_phase_ms} went to `{longest_pause_phase}`.
@@ -81,7 +75,7 @@ rules:
       and promotion_burst_bytes > old_share * old_seen
     severity: info
     message: >-
-      At {promotion_burst_at_s}, one young GC moved {promotion_burst_bytes} to the old generation. The others moved
+      At {promotion_burst_at_s / 1s} s, one young GC moved {promotion_burst_bytes} to the old generation. The others moved
       {promotion_usual_bytes} on average.
     why: Something held a lot of data at once. A few such bursts together can fill the heap.
     confirm: Look in the application's log for a batch job, a large query or a cache reload at that time.
@@ -105,7 +99,7 @@ rules:
     severity: info
     message:
       - >-
-        In the minute from {allocation_surge_at_s}, the application allocated {allocation_surge_bytes_per_s}, against
+        In the minute from {allocation_surge_at_s / 1s} s, the application allocated {allocation_surge_bytes_per_s}, against
         its usual {allocation_usual_bytes_per_s}.
       - Pauses took {allocation_surge_pause_pct} of that minute.
     why: The more is allocated, the more often the collector runs.
@@ -126,7 +120,10 @@ rules:
         first(not flag(ParallelRefProcEnabled),
               collector == 'cms' or (collector == 'g1' and jdk < 11) or (collector == 'parallel' and jdk < 17))
     when: reference_heavy_pause_count > 0
-    severity: [{ if: reference_heavy_pause_count >= 3 or reference_max_ms > pause_limit / 2, then: warning }, info]
+    severity:
+      - if: reference_max_ms > pause_limit / 2 or reference_heavy_total_ms > 5% * best(pause_total_ms)
+        then: warning
+      - info
     cost: reference_heavy_total_ms
     message:
       - >-
@@ -142,7 +139,7 @@ rules:
       - { if: reference_max_ms > pause_max_ms / 2, then: long-pauses }
       - { if: reference_max_ms > remark_max_ms / 2, then: long-remark }
     examples:
-      - given: &references { jdk: 8, collector: g1, reference_heavy_pause_count: 6, reference_max_ms: 300ms }
+      - given: &references { jdk: 8, collector: g1, reference_heavy_pause_count: 6, reference_max_ms: 600ms }
         expect: warning
         flags: ["-XX:+ParallelRefProcEnabled"]
       - name: it is already on
@@ -158,19 +155,21 @@ rules:
       repeats: slow_safepoint_count >= 3
       # The other collectors check inside counted loops by default.
       unchecked_loops: one_of(collector, 'serial', 'parallel', 'cms') or jdk < 10
+      machine_is_suspect: first(fired('kernel-time-in-pauses') or fired('gc-starved-of-cpu'), false)
     when: slow_safepoint_count > 0
     severity: [{ if: repeats or safepoint_reaching_max_ms > pause_limit, then: warning }, info]
     cost: slow_safepoint_total_ms
     message:
       - >-
-        {count(slow_safepoint_count, 'time')}, the JVM waited over 100 ms for the last thread to stop, and at worst
-        {safepoint_reaching_max_ms}. The other threads stood still meanwhile, and that time is in no pause figure.
+        In {count(slow_safepoint_count, 'stop')}, the JVM waited over 100 ms for the last thread, and at worst
+        {safepoint_reaching_max_ms}.
+        The other threads stood still meanwhile, and that time is in no pause figure.
       - "{advised(UseCountedLoopSafepoints)} lets a thread stop inside a long loop."
     why: A thread in a long counted loop, or one that is waiting for a CPU or a swapped page, holds up all the others.
     confirm: "`-XX:+SafepointTimeout -XX:SafepointTimeoutDelay=100` names the late threads."
     suggest: Check the machine for swapping and CPU throttling.
     flags:
-      - if: repeats and unchecked_loops
+      - if: repeats and unchecked_loops and not machine_is_suspect
         then: ["-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000"]
     examples:
       - given: &late { jdk: 17, collector: parallel, slow_safepoint_count: 5, safepoint_reaching_max_ms: 350ms }

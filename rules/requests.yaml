@@ -166,7 +166,7 @@ rules:
     when: >-
       gc_locker_failure_count > 0
       or (gc_locker_pause_count >= fewest and gc_locker_pause_count > share * pause_count)
-    severity: [{ if: gc_locker_failure_count > 0, then: critical }, warning]
+    severity: [{ if: gc_locker_failure_count > 0, then: critical }, info]
     message:
       - "{gc_locker_pause_count} of {count(pause_count, 'pause')} had to wait for native code that was using an array."
       - if: gc_locker_failure_count > 0
@@ -179,10 +179,10 @@ rules:
     confirm: "`-Xlog:gc+jni=debug` (JDK 8 `-XX:+PrintJNIGCStalls`) names the threads."
     suggest:
       - Hand that code smaller arrays, or direct buffers.
-      - G1 on JDK 22 and later does not wait for native code.
+      - Or move to G1 on JDK 22 or later, which does not wait for native code.
     examples:
       - given: { jdk: 17, collector: g1, gc_locker_failure_count: 0, gc_locker_pause_count: 40, pause_count: 100 }
-        expect: warning
+        expect: info
       - given: { jdk: 17, collector: g1, gc_locker_failure_count: 1 }
         expect: critical
       - given: { jdk: 17, collector: g1, gc_locker_failure_count: 0, gc_locker_pause_count: 40, pause_count: 1000 }

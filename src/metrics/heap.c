@@ -37,7 +37,7 @@ struct heap_tally {
     struct promotions promotions;
     struct g1_sizes g1;
     double used_peak_bytes, after_peak_bytes, live_peak_bytes;
-    double_list after_bytes, live_bytes;
+    double_list after_bytes, live_bytes, old_live_bytes;
     const struct event *first_promotion, *last_collection;
     struct trend live_trend, after_trend;
 };
@@ -126,6 +126,24 @@ static void see_sizes(struct heap_tally *tally, const struct run *run, const str
         see_g1_sizes(&tally->g1, event, run_detail(run, event));
 }
 
+static double old_after_bytes(const struct run *run, const struct event *event)
+{
+    bool sampled = (event->flags & EVENT_COUNTERS) != 0;
+    return sampled ? amount_bytes(run_detail(run, event)->old.after_kb) : heap_generations(run, event).old_after_bytes;
+}
+
+static void see_live_set(struct heap_tally *tally, const struct run *run, const struct event *event,
+                         const struct heap_step *step)
+{
+    *array_push(&tally->live_bytes) = step->live_bytes;
+    tally->live_peak_bytes = larger(tally->live_peak_bytes, step->live_bytes);
+    trend_add(&tally->live_trend, event->end_ns, step->live_bytes);
+    /* After a CMS cycle, the young generation's survivors are in that figure but need no room in old. */
+    if (run->jvm.collector == COLLECTOR_CMS)
+        *array_push(&tally->old_live_bytes) =
+            either(step->live == LIVE_EXACT ? NAN : old_after_bytes(run, event), step->live_bytes);
+}
+
 static void see_step(struct heap_tally *tally, const struct measure *m, const struct event *event,
                      const struct heap_step *step)
 {
@@ -135,22 +153,13 @@ static void see_step(struct heap_tally *tally, const struct measure *m, const st
     tally->allocation_is_short |= step->lower_bound;
     if (tally->first_promotion == NULL && !isnan(step->promoted_bytes))
         tally->first_promotion = event;
-    if (!isnan(step->live_bytes)) {
-        *array_push(&tally->live_bytes) = step->live_bytes;
-        tally->live_peak_bytes = larger(tally->live_peak_bytes, step->live_bytes);
-        trend_add(&tally->live_trend, event->end_ns, step->live_bytes);
-    }
+    if (!isnan(step->live_bytes))
+        see_live_set(tally, m->run, event, step);
     if (!measure_is_steady(m, event))
         return;
     see_minute(&tally->minutes, event, step);
     if (event->kind == EVENT_YOUNG && !isnan(step->promoted_bytes))
         see_promotion(&tally->promotions, event, step->promoted_bytes);
-}
-
-static double old_after_bytes(const struct run *run, const struct event *event)
-{
-    bool sampled = (event->flags & EVENT_COUNTERS) != 0;
-    return sampled ? amount_bytes(run_detail(run, event)->old.after_kb) : heap_generations(run, event).old_after_bytes;
 }
 
 static void set_flows(struct measure *m, const struct heap_tally *tally)
@@ -187,6 +196,12 @@ static void set_bursts(struct measure *m, struct heap_tally *tally)
     }
 }
 
+static double later_median(double_list *values)
+{
+    size_t half = values->count / 2;
+    return values->count > 0 ? stats_percentile(values->items + half, values->count - half, 50) : NAN;
+}
+
 static void set_levels(struct measure *m, struct heap_tally *tally)
 {
     double floor_bytes = NAN;
@@ -197,9 +212,8 @@ static void set_levels(struct measure *m, struct heap_tally *tally)
     SET(m, heap_after_gc_peak_bytes, tally->after_peak_bytes);
     SET(m, live_set_point_count, (double)tally->live_bytes.count);
     SET(m, live_set_peak_bytes, tally->live_peak_bytes);
-    size_t count = tally->live_bytes.count;
-    if (count > 0)
-        SET(m, live_set_bytes, stats_percentile(tally->live_bytes.items + count / 2, count - count / 2, 50));
+    SET(m, live_set_bytes, later_median(&tally->live_bytes));
+    SET(m, old_live_bytes, either(later_median(&tally->old_live_bytes), GET(m, live_set_bytes)));
 }
 
 static void set_trend(struct measure *m, const struct heap_tally *tally)
@@ -269,4 +283,5 @@ void measure_heap(struct measure *m)
     array_free(&tally.minutes.rates);
     array_free(&tally.after_bytes);
     array_free(&tally.live_bytes);
+    array_free(&tally.old_live_bytes);
 }

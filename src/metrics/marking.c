@@ -12,6 +12,7 @@ struct marking {
     double freed_bytes;           /* since it began */
     double heap_bytes, old_bytes; /* after the latest young GC */
     double capacity_bytes;
+    double occupancy, trigger_sum, triggers; /* the share in use after that young GC, and where cycles began */
     double streak, longest_streak, late_full_gcs;
     double_list young_ms, mixed_ms;
 };
@@ -39,6 +40,10 @@ static void begin_cycle(struct marking *marking, const struct event *event)
     marking->longest_streak = larger(marking->longest_streak, marking->streak);
     marking->running = true;
     marking->for_occupancy = is_for_occupancy(event);
+    if (marking->for_occupancy && marking->occupancy > 0) {
+        marking->trigger_sum += marking->occupancy;
+        marking->triggers++;
+    }
     marking->young_gcs_since = 0;
     marking->freed_bytes = 0;
 }
@@ -47,10 +52,12 @@ static void begin_cycle(struct marking *marking, const struct event *event)
 static void see_young_gc(struct marking *marking, const struct run *run, const struct event *event)
 {
     double heap_bytes = amount_bytes(event->heap_after_kb), fall_bytes = marking->heap_bytes - heap_bytes;
+    marking->occupancy = quotient(heap_bytes, marking->capacity_bytes);
     if (run->jvm.collector == COLLECTOR_CMS) {
         struct generations sizes = heap_generations(run, event);
         fall_bytes = either(marking->old_bytes - sizes.old_before_bytes, fall_bytes);
         marking->old_bytes = sizes.old_after_bytes;
+        marking->occupancy = quotient(sizes.old_after_bytes, sizes.old_capacity_bytes);
     }
     marking->freed_bytes += larger(0, fall_bytes);
     marking->heap_bytes = heap_bytes;
@@ -94,6 +101,7 @@ void measure_marking(struct measure *m)
             *array_push(durations) = event_duration_ms(event);
     }
     SET(m, futile_cycle_streak_count, marking.longest_streak);
+    SET(m, cycle_trigger_pct, percent(marking.trigger_sum, marking.triggers));
     SET(m, late_marking_full_gc_count, marking.late_full_gcs);
     SET(m, mixed_pause_p90_ms, stats_percentile(marking.mixed_ms.items, marking.mixed_ms.count, 90));
     SET(m, young_pause_p90_ms, stats_percentile(marking.young_ms.items, marking.young_ms.count, 90));

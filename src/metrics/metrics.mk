@@ -33,3 +33,6 @@ libgcwhy_a_SOURCES += \
 	src/metrics/trend.c \
 	src/metrics/trend.h
 gcwhy_SOURCES += src/cli/cmd_metrics.c
+
+check_PROGRAMS += tests/unit/test_metrics tests/unit/test_metrics_fixtures tests/unit/test_advice_on_logs \
+	tests/cli/test_metrics_command

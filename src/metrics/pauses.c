@@ -19,8 +19,8 @@ static struct metric_value percentile_ms(struct census *census, double pct)
         return value_exact(seen_ms);
     if (isinf(lost))
         return value_between(seen_ms, 0, INFINITY);
-    double rank = ceil(pct * ((double)pause_ns->count + lost) / 100);
-    return value_between(seen_ms, pause_at_rank_ms(pause_ns, rank - lost - 1), pause_at_rank_ms(pause_ns, rank));
+    double rank = ceil(pct * ((double)pause_ns->count + lost) / 100 - 1e-9); /* as stats_percentile() */
+    return value_between(seen_ms, pause_at_rank_ms(pause_ns, rank - lost), pause_at_rank_ms(pause_ns, rank));
 }
 
 static void measure_longest(struct measure *m, const struct event *pause)

@@ -24,6 +24,7 @@ void trend_add(struct trend *trend, int64_t time_ns, double bytes)
     double high_bytes = trend->ceiling_bytes * NEAR_CEILING;
     bool stays_at_ceiling = bytes >= high_bytes && trend->last_bytes >= high_bytes;
     trend->last_ns = time_ns;
+    trend->risen_ns = stays_at_ceiling ? trend->risen_ns : time_ns;
     trend->last_bytes = bytes;
     double slot = (double)(time_ns - trend->from_ns) * trend->slots_per_ns;
     struct trend_point *low = &trend->lows[slot < TREND_SLOTS ? (int)slot : TREND_SLOTS - 1];
@@ -87,7 +88,7 @@ struct trend_summary trend_summarize(const struct trend *trend)
     bool rises = rise > 0 && deepest_fall(lows, count) <= FAR_FALL * rise;
     return (struct trend_summary){
         .point_count = (double)trend->count,
-        .span_s = (double)(trend->last_ns - trend->first_ns) / NS_PER_S,
+        .span_s = (double)(trend->risen_ns - trend->first_ns) / NS_PER_S,
         .age_s = (double)(trend->to_ns - trend->last_ns) / NS_PER_S,
         .start_bytes = start,
         .end_bytes = end,

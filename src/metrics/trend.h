@@ -18,6 +18,7 @@ struct trend {
     double slots_per_ns;
     double ceiling_bytes; /* a size that has come close to this can rise no further; NAN if there is none */
     int64_t count, first_ns, last_ns;
+    int64_t risen_ns; /* of the last point that did not merely stay at the ceiling */
     double last_bytes;
     struct trend_point lows[TREND_SLOTS];
 };
@@ -25,7 +26,7 @@ struct trend {
 /* All but the count is NAN with fewer than three points that lie apart. */
 struct trend_summary {
     double point_count;
-    double span_s, age_s; /* from the first point to the last, and from there to the end */
+    double span_s, age_s; /* from the first point to the last or to the ceiling, and from the last to the end */
     double start_bytes, end_bytes;
     double rate_bytes_per_s; /* over the last two thirds */
     double steadiness_pct; /* the lesser rise of those two thirds, as a share of an even rise; 0 if it ever fell far */

@@ -1,0 +1,163 @@
+/* The built-in rules on logs of real JVMs, whose workloads say what is wrong with them. */
+#include "support/support.h"
+
+/* "-XX:A=1 -XX:B=2" */
+static const char *line_of_flags(const struct advice *advice)
+{
+    const char *line = "";
+    array_each (flag, &advice->flags)
+        line = formatted("%s%s%s", line, *line != '\0' ? " " : "", flag->option);
+    return line;
+}
+
+/* For each fixture that matches: the finding is there with that severity, or, for NULL, is not. */
+static void expect(const char *pattern, const char *id, const char *severity)
+{
+    for (const char *const *name = fixture_names(pattern); *name != NULL; name++) {
+        const struct finding *finding = advice_finding(&analyze_file(fixture_path(*name), NULL)->advice, id);
+        const char *actual = finding != NULL ? severity_id(finding->severity) : "absent";
+        if (strcmp(actual, severity != NULL ? severity : "absent") != 0)
+            fail_msg("%s: %s is %s", *name, id, actual);
+    }
+}
+
+static void expect_flags(const char *pattern, const char *given, const char *line)
+{
+    for (const char *const *name = fixture_names(pattern); *name != NULL; name++) {
+        const char *actual = line_of_flags(&analyze_file(fixture_path(*name), given)->advice);
+        if (strcmp(actual, line) != 0)
+            fail_msg("%s: the flags are '%s', not '%s'", *name, actual, line);
+    }
+}
+
+static void expect_calm(const char *pattern)
+{
+    for (const char *const *name = fixture_names(pattern); *name != NULL; name++) {
+        const struct advice *advice = &analyze_file(fixture_path(*name), NULL)->advice;
+        array_each (finding, &advice->findings) {
+            if (finding->severity != SEVERITY_INFO)
+                fail_msg("%s: %s: %s", *name, finding->id, finding->message);
+        }
+        assert_int_equal(advice->remove_flags.count, 0);
+    }
+    expect_flags(pattern, NULL, "");
+}
+
+static void healthy_runs_get_no_warning_and_no_flags(void **state)
+{
+    (void)state;
+    expect_calm("*-healthy*.log*");
+    expect_calm("*-healthy*.jstat");
+    expect_calm("*-epsilon-basic.log");
+}
+
+static void a_plateau_or_churn_is_never_called_a_leak(void **state)
+{
+    (void)state;
+    static const char *const patterns[] = { "*-plateau.log*", "*-plateau.jstat", "*-startup*.log", "*-churn*.log*", "*-churn*.jstat", "*-regrow*.log" };
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        expect(patterns[i], "classloader-leak", NULL);
+        expect(patterns[i], "heap-leak", NULL);
+    }
+    expect("*-plateau.log*", "metaspace-growth", NULL);
+    expect("*-plateau.log*", "metaspace-churn", NULL);
+    expect("*-startup*.log", "metaspace-churn", NULL);
+}
+
+static void leaks_are_called_leaks_and_get_no_flags(void **state)
+{
+    (void)state;
+    expect("*-heap-leak-long.[lj]*", "heap-leak", "critical");
+    expect_flags("*-heap-leak-long.[lj]*", NULL, "");
+    expect("*-[pzs]*-loader-leak-long.[lj]*", "classloader-leak", "critical");
+    expect("*-loader-leak-long.[lj]*", "metaspace-startup-gcs", NULL);
+    expect_flags("*-loader-leak-long.[lj]*", NULL, "");
+}
+
+static void g1_cannot_tell_a_leak_from_dead_young_loaders(void **state)
+{
+    (void)state;
+    expect("*-g1-loader-leak-long.log*", "classloader-leak", NULL);
+    expect("*-g1-loader-leak-long.log*", "metaspace-growth", "warning");
+    expect("*-g1-young-loader-churn-long.log*", "metaspace-growth", "warning");
+}
+
+/* These runs end with 106M committed, so twice the peak is under 256M. */
+static void a_plateau_gets_a_size_and_a_fuse(void **state)
+{
+    (void)state;
+    static const char equal[] = "-XX:MetaspaceSize=256m -XX:MaxMetaspaceSize=256m";
+    expect("jdk17-parallel-plateau.[lj]*", "metaspace-startup-gcs", "warning");
+    expect_flags("jdk17-parallel-plateau.[lj]*", NULL, equal);
+    expect_flags("jdk21-serial-plateau.log", NULL, equal);
+    expect_flags("jdk17-parallel-plateau.log", "-XX:MaxMetaspaceSize=1g", "-XX:MetaspaceSize=256m");
+    static const char *const concurrent[] = { "*-g1-plateau.log*", "*-zgc*-plateau.log*", "*-shenandoah-plateau.log*" };
+    for (size_t i = 0; i < COUNT_OF(concurrent); i++) {
+        expect(concurrent[i], "metaspace-startup-gcs", "info");
+        expect_flags(concurrent[i], NULL, "-XX:MetaspaceSize=256m -XX:MaxMetaspaceSize=512m");
+    }
+}
+
+static void a_short_start_up_gets_no_cap(void **state)
+{
+    (void)state;
+    for (const char *const *name = fixture_names("*-startup.log"); *name != NULL; name++) {
+        const char *line = line_of_flags(&analyze_file(fixture_path(*name), NULL)->advice);
+        assert_contains(line, "-XX:MetaspaceSize=");
+        assert_lacks(line, "MaxMetaspaceSize");
+    }
+}
+
+static void churn_gets_a_higher_size_and_never_an_equal_cap(void **state)
+{
+    (void)state;
+    expect("*-serial-loader-churn*.log", "metaspace-churn", "warning");
+    expect("*-parallel-loader-churn*.[lj]*", "metaspace-churn", "warning");
+    expect("*-shenandoah-loader-churn*.log*", "metaspace-churn", "warning");
+    expect("jdk17-zgc-loader-churn.log", "metaspace-churn", "warning");
+    expect("*-g1-loader-churn-tenured.log", "metaspace-startup-gcs", NULL);
+    expect_flags("*-g1-loader-churn-tenured.log", NULL, "-XX:MetaspaceSize=256m");
+    expect("*-g1-loader-churn-equal-sizes.log", "metaspace-equal-sizes-churn", "warning");
+}
+
+static void full_limits_are_critical(void **state)
+{
+    (void)state;
+    expect("*-metaspace-cap.log", "metaspace-limit", "critical");
+    expect("*-class-space-full.log", "class-space-limit", "critical");
+    expect("*-class-space-full.log", "metaspace-limit", NULL);
+    expect("*-permgen-cap.log", "permgen-limit", "critical");
+    expect_flags("jdk7-serial-permgen.log", NULL, "-XX:PermSize=256m -XX:MaxPermSize=256m");
+}
+
+static void each_heap_problem_is_named(void **state)
+{
+    (void)state;
+    expect("*-system-gc.log", "explicit-gc", "warning");
+    expect("*-old-fills.log", "old-fills-often", "warning");
+    expect("*-heap-grows.log", "heap-resize-full-gcs", "warning");
+    expect("*-large-arrays.log", "large-object-full-gcs", "warning");
+    expect("*-promotion-failure.log", "young-crowds-out-old", "warning");
+    expect("*-serial-heap-leak.log", "gc-thrashing", "critical");
+    expect("*-stdout-heap-oom.log", "heap-out-of-memory", "critical");
+    expect("*-humongous.log", "g1-humongous-churn", "warning");
+    expect("*-concurrent-mode-failure.log", "cms-concurrent-mode-failure", "warning");
+    expect("*-zgc-stalls.log", "zgc-stalls", "critical");
+    expect("*-shenandoah-degenerated.log", "shenandoah-fallback", "critical");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(healthy_runs_get_no_warning_and_no_flags),
+        cmocka_unit_test(a_plateau_or_churn_is_never_called_a_leak),
+        cmocka_unit_test(leaks_are_called_leaks_and_get_no_flags),
+        cmocka_unit_test(g1_cannot_tell_a_leak_from_dead_young_loaders),
+        cmocka_unit_test(a_plateau_gets_a_size_and_a_fuse),
+        cmocka_unit_test(a_short_start_up_gets_no_cap),
+        cmocka_unit_test(churn_gets_a_higher_size_and_never_an_equal_cap),
+        cmocka_unit_test(full_limits_are_critical),
+        cmocka_unit_test(each_heap_problem_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
