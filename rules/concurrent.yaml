@@ -63,7 +63,8 @@ rules:
         else: *bigger_heap
     explains: collector-never-rests
     examples:
-      - given: &futile { jdk: 17, collector: g1, futile_cycle_streak_count: 12, heap_max_bytes: 128M, live_set_bytes: 52M }
+      - given: &futile
+          { jdk: 17, collector: g1, futile_cycle_streak_count: 12, heap_max_bytes: 128M, live_set_bytes: 52M }
         expect: warning
         flags: ["-XX:InitiatingHeapOccupancyPercent=60"]
       - given: { <<: *futile, live_set_bytes: 100M, old_max_bytes: 128M }

@@ -1,11 +1,12 @@
 # Options that do not do what they seem to. These rules need the JVM's flags, from the log's header or --flags.
+# Without them only obsolete-flags is reported as not evaluated, which is enough to ask for them.
 version: 1
 
 rules:
   - id: metaspace-cap-unaligned
     title: MaxMetaspaceSize is not a multiple of 64K
     jdks: 16+
-    when: has_flag(MaxMetaspaceSize) and round_up(flag(MaxMetaspaceSize), 64K) != flag(MaxMetaspaceSize)
+    when: first(round_up(flag(MaxMetaspaceSize), 64K) != flag(MaxMetaspaceSize), false)
     severity: warning
     message:
       - With {written(MaxMetaspaceSize)}, the GC threshold cannot rise to the cap in one step.
@@ -26,7 +27,7 @@ rules:
   - id: metaspace-size-above-cap
     title: MetaspaceSize is above MaxMetaspaceSize
     jdks: 8+
-    when: has_flag(MetaspaceSize) and has_flag(MaxMetaspaceSize) and flag(MetaspaceSize) > flag(MaxMetaspaceSize)
+    when: first(flag(MetaspaceSize) > flag(MaxMetaspaceSize), false)
     severity: warning
     message: The JVM silently cuts {written(MetaspaceSize)} down to {written(MaxMetaspaceSize)}.
     why: MetaspaceSize is the first GC threshold, and cannot pass the cap. The two may have been swapped.
@@ -93,7 +94,7 @@ rules:
   - id: permgen-flags-ignored
     title: PermGen options have no effect
     jdks: 8+
-    when: has_flag(PermSize) or has_flag(MaxPermSize)
+    when: first(has_flag(PermSize) or has_flag(MaxPermSize), false)
     severity: warning
     message:
       - &ignored "This JDK ignores or refuses: {obsolete_flags()}."
@@ -165,12 +166,15 @@ rules:
         The heap ({in_force(MaxHeapSize)}), classes ({classes}), compiled code ({code}) and thread stacks ({stacks}) can
         take {total - direct}, and there is {memory_limit_bytes} of memory.
       - { if: direct > 0M, then: "Direct buffers can add {direct}." }
-      - { if: not known(thread_count), then: "That assumes {fit_default_threads} threads; pass --threads for the real number." }
+      - if: not known(thread_count)
+        then: That assumes {fit_default_threads} threads; pass --threads for the real number.
     why: When the process outgrows its memory, the system kills it or swaps. No OutOfMemoryError is thrown.
     confirm: Run with -XX:NativeMemoryTracking=summary, and read `jcmd PID VM.native_memory`.
-    suggest: Lower these limits by {round_up(total - memory_limit_bytes, 1M)} or more, or give the JVM that much more memory.
+    suggest: >-
+      Lower these limits by {round_up(total - memory_limit_bytes, 1M)} or more, or give the JVM that much more memory.
     examples:
-      - given: &container { jdk: 17, collector: g1, memory_limit_bytes: 1G, thread_count: 200, metaspace_cap_bytes: 256M }
+      - given: &container
+          { jdk: 17, collector: g1, memory_limit_bytes: 1G, thread_count: 200, metaspace_cap_bytes: 256M }
         jvm_flags: -Xmx768m -XX:MaxMetaspaceSize=256m
         expect: warning
         says: 248M

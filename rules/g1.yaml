@@ -227,7 +227,9 @@ rules:
       small_eden_share: 80%
     let:
       goal: if(g1_goal < 200ms or (not flags_known and pause_p50_ms < 100ms), 200ms, 2 * g1_goal)
-    when: fired('frequent-young-gcs') and small_eden_pct >= small_eden_share and g1_has_room and not fired('g1-young-pinned')
+    when: >-
+      fired('frequent-young-gcs') and small_eden_pct >= small_eden_share and g1_has_room and not
+      fired('g1-young-pinned')
     severity: *by_young_time
     cost: young_pause_total_ms
     message:
@@ -265,7 +267,8 @@ rules:
     flags: -XX:G1MixedGCCountTarget={max(16, 2 * first(flag(G1MixedGCCountTarget), 8))}
     explains: { if: longest_pause_kind == 'mixed', then: long-pauses }
     examples:
-      - given: &mixed { jdk: 17, collector: g1, mixed_gc_count: 30, mixed_pause_p90_ms: 450ms, young_pause_p90_ms: 80ms }
+      - given: &mixed
+          { jdk: 17, collector: g1, mixed_gc_count: 30, mixed_pause_p90_ms: 450ms, young_pause_p90_ms: 80ms }
         expect: warning
         flags: ["-XX:G1MixedGCCountTarget=16"]
       - given: { <<: *mixed, mixed_pause_p90_ms: 190ms }
@@ -280,7 +283,9 @@ rules:
     when: preventive_pause_count >= fewest and preventive_pause_count > share * pause_count
     severity: warning
     message:
-      - G1 ran {preventive_pause_count} of {count(pause_count, 'pause')} before eden was full, as free regions were scarce.
+      - >-
+        G1 ran {preventive_pause_count} of {count(pause_count, 'pause')} before eden was full, as free regions were
+        scarce.
       - "{advised(MaxHeapSize)} gives it more."
     why: G1 needs free regions to copy live objects to. JDK 17 collects early when it expects too few.
     confirm: Search the log for `G1 Preventive Collection`.

@@ -96,7 +96,8 @@ rules:
     thresholds:
       fewest_swings: 3
     # Parallel resizes its young generation all the time, at no cost.
-    when: heap_swing_count >= fewest_swings and full_gc_count >= heap_swing_count and heap_start < heap_committed_peak_bytes
+    when: >-
+      heap_swing_count >= fewest_swings and full_gc_count >= heap_swing_count and heap_start < heap_committed_peak_bytes
     severity: info
     message:
       - The JVM gave back a fifth or more of its heap and took it again {heap_swing_count} times.
@@ -108,7 +109,8 @@ rules:
       -Xms{round_down(first(min(heap_committed_peak_bytes * if(split_heap, 1.5, 1), in_force(MaxHeapSize)),
                             heap_committed_peak_bytes), 1M)}
     examples:
-      - given: &swings { jdk: 17, collector: g1, heap_swing_count: 5, full_gc_count: 9, heap_committed_peak_bytes: 300M }
+      - given: &swings
+          { jdk: 17, collector: g1, heap_swing_count: 5, full_gc_count: 9, heap_committed_peak_bytes: 300M }
         expect: info
         flags: [-Xms300m]
       - given: { <<: *swings, collector: serial }
@@ -211,7 +213,9 @@ rules:
       - if: large_object_bytes > 0M
         then: "{large_object_bytes} went there directly, against {promoted_bytes} that young GCs moved there."
       - "{first(advised(MaxHeapSize), advised(InitialHeapSize))} gives them more room in both generations."
-    why: An array that does not fit in eden goes to the old generation, and stays until a Full GC however briefly it is used.
+    why: >-
+      An array that does not fit in eden goes to the old generation, and stays until a Full GC however briefly it is
+      used.
     confirm: A JFR recording lists the allocations as jdk.ObjectAllocationOutsideTLAB.
     suggest: [Split the large arrays or reuse them., *heap_if_smaller]
     flags: *bigger_heap

@@ -182,7 +182,9 @@ rules:
     message:
       - if: hits > 0
         then:
-          - Metaspace kept filling up, which caused {count(hits, if(all_full, 'Full GC', 'collection'))}.
+          - >-
+            Metaspace kept filling up, which caused
+            {count(metadata_gc_count + first(metaspace_last_resort_gc_count, 0), if(all_full, 'Full GC', 'collection'))}.
           - The application stood still for {metadata_pause_total_ms}.
       - if: known(metaspace_unloading_count)
         then: >-

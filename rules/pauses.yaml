@@ -75,7 +75,8 @@ rules:
       and promotion_burst_bytes > old_share * old_seen
     severity: info
     message: >-
-      At {promotion_burst_at_s / 1s} s, one young GC moved {promotion_burst_bytes} to the old generation. The others moved
+      At {promotion_burst_at_s / 1s} s, one young GC moved {promotion_burst_bytes} to the old generation. The others
+      moved
       {promotion_usual_bytes} on average.
     why: Something held a lot of data at once. A few such bursts together can fill the heap.
     confirm: Look in the application's log for a batch job, a large query or a cache reload at that time.
@@ -99,7 +100,8 @@ rules:
     severity: info
     message:
       - >-
-        In the minute from {allocation_surge_at_s / 1s} s, the application allocated {allocation_surge_bytes_per_s}, against
+        In the minute from {allocation_surge_at_s / 1s} s, the application allocated {allocation_surge_bytes_per_s},
+        against
         its usual {allocation_usual_bytes_per_s}.
       - Pauses took {allocation_surge_pause_pct} of that minute.
     why: The more is allocated, the more often the collector runs.
@@ -197,7 +199,8 @@ rules:
         {count(other_stop_count, 'stop')} that were no collection took {other_stop_total_ms}, which is
         {percent(other_stop_total_ms / span_s)} of the time.
       - "`{other_stop_operation}` took the most, {other_stop_operation_ms}."
-    why: Thread dumps, deoptimization and the revoking of biased locks stop every thread too. No GC flag helps with them.
+    why: >-
+      Thread dumps, deoptimization and the revoking of biased locks stop every thread too. No GC flag helps with them.
     confirm: "`-Xlog:safepoint` (JDK 8 `-XX:+PrintSafepointStatistics`) names each operation."
     suggest:
       - if: one_of(other_stop_operation, 'ThreadDump', 'PrintThreads', 'FindDeadlocks', 'GetAllStackTraces')

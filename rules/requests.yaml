@@ -147,7 +147,9 @@ rules:
       - if: code_cache_aggressive_gc_count > 0
         then: For {code_cache_aggressive_gc_count} of them, the code cache was nearly full.
       - "{advised(ReservedCodeCacheSize)} gives it more."
-    why: From JDK 20 it takes a collection to free compiled code. With a full cache the JVM stops compiling, and runs slowly.
+    why: >-
+      From JDK 20 it takes a collection to free compiled code. With a full cache the JVM stops compiling, and runs
+      slowly.
     confirm: "`jcmd PID Compiler.codecache` shows how full it is."
     flags: -XX:ReservedCodeCacheSize={size}
     examples:

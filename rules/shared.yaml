@@ -57,7 +57,8 @@ let:
     * max(heap_least_growth, first(heap_live_factor * min(first(old_live_bytes, live_set_bytes) / old_in_use, 1), 0))
   heap_wanted: round_up(heap_needed, if(heap_needed > 2G, 256M, 16M))
   bigger_start: >-
-    if(heap_is_unused and not heap_leaks and min(heap_wanted, heap_now) > heap_start, min(heap_wanted, heap_now), no_size)
+    if(heap_is_unused and not heap_leaks and min(heap_wanted, heap_now) > heap_start, min(heap_wanted, heap_now),
+    no_size)
   heap_advised: >-
     if(heap_now < 32G and not first(collector == 'zgc', false), min(heap_wanted, compressed_heap_limit), heap_wanted)
   # Unknown where a larger heap is no cure, or where it might be smaller than an -Xmx that the input does not show.

@@ -33,7 +33,7 @@ struct census {
     const struct event *longest_pause;              /* NULL without pauses */
     const struct event *first_sample, *last_sample; /* jstat rows; NULL without them */
     int64_t samples;
-    double_list pause_ns; /* every pause, in no order */
+    double_list pause_ns; /* every pause, until the percentiles use it up */
     double lost_pauses;   /* at most this many pauses are missing from the input; may be INFINITY */
 };
 

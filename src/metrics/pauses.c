@@ -1,26 +1,48 @@
 /* How long the application stood still. */
 #include "metrics/measure.h"
 
+/* The pauses, less some of the shortest, which have been set aside to make the higher percentiles quick. */
+struct ranking {
+    double *ns;
+    size_t count, set_aside;
+    double lost;
+};
+
 /* The pause at a rank from 1; beyond either end, the least and the most that a lost pause can have been. */
-static double pause_at_rank_ms(double_list *pause_ns, double rank)
+static double pause_at_rank_ns(const struct ranking *ranking, double rank)
 {
-    double count = (double)pause_ns->count;
-    if (rank < 1 || rank > count)
-        return rank < 1 ? 0 : INFINITY;
-    return stats_percentile(pause_ns->items, pause_ns->count, 100 * (rank - 0.5) / count) / NS_PER_MS;
+    double count = (double)ranking->count, place = rank - (double)ranking->set_aside;
+    if (place < 1 || place > count)
+        return place < 1 ? 0 : INFINITY;
+    return stats_percentile(ranking->ns, ranking->count, 100 * (place - 0.5) / count);
 }
 
-/* The bounds are where the percentile would be if every lost pause were shorter, or longer, than all that were seen. */
-static struct metric_value percentile_ms(struct census *census, double pct)
+static void set_aside_below(struct ranking *ranking, double limit_ns)
 {
-    double_list *pause_ns = &census->pause_ns;
-    double seen_ms = stats_percentile(pause_ns->items, pause_ns->count, pct) / NS_PER_MS, lost = census->lost_pauses;
-    if (lost == 0)
-        return value_exact(seen_ms);
+    size_t kept = 0;
+    for (size_t i = 0; i < ranking->count; i++) {
+        double ns = ranking->ns[kept] = ranking->ns[i];
+        kept += ns >= limit_ns;
+    }
+    ranking->set_aside += ranking->count - kept;
+    ranking->count = kept;
+}
+
+/* Call with rising percentiles. The bounds are where one would be if every lost pause were shorter, or longer, than all
+ * that were seen. */
+static struct metric_value percentile_ms(struct ranking *ranking, int per_mille)
+{
+    double seen = (double)(ranking->count + ranking->set_aside), lost = ranking->lost;
+    double ns = pause_at_rank_ns(ranking, ceil(per_mille * seen / 1000)), ms = ns / NS_PER_MS;
+    if (lost == 0) {
+        set_aside_below(ranking, ns);
+        return value_exact(ms);
+    }
     if (isinf(lost))
-        return value_between(seen_ms, 0, INFINITY);
-    double rank = ceil(pct * ((double)pause_ns->count + lost) / 100 - 1e-9); /* as stats_percentile() */
-    return value_between(seen_ms, pause_at_rank_ms(pause_ns, rank - lost), pause_at_rank_ms(pause_ns, rank));
+        return value_between(ms, 0, INFINITY);
+    double rank = ceil(per_mille * (seen + lost) / 1000);
+    return value_between(ms, pause_at_rank_ns(ranking, rank - lost) / NS_PER_MS,
+                         pause_at_rank_ns(ranking, rank) / NS_PER_MS);
 }
 
 static void measure_longest(struct measure *m, const struct event *pause)
@@ -50,11 +72,12 @@ static void measure_each_pause(struct measure *m)
         return;
     }
     measure_longest(m, census->longest_pause);
-    SET_VALUE(m, pause_p50_ms, percentile_ms(census, 50));
-    SET_VALUE(m, pause_p90_ms, percentile_ms(census, 90));
-    SET_VALUE(m, pause_p95_ms, percentile_ms(census, 95));
-    SET_VALUE(m, pause_p99_ms, percentile_ms(census, 99));
-    SET_VALUE(m, pause_p999_ms, percentile_ms(census, 99.9));
+    struct ranking ranking = { census->pause_ns.items, census->pause_ns.count, 0, census->lost_pauses };
+    SET_VALUE(m, pause_p50_ms, percentile_ms(&ranking, 500));
+    SET_VALUE(m, pause_p90_ms, percentile_ms(&ranking, 900));
+    SET_VALUE(m, pause_p95_ms, percentile_ms(&ranking, 950));
+    SET_VALUE(m, pause_p99_ms, percentile_ms(&ranking, 990));
+    SET_VALUE(m, pause_p999_ms, percentile_ms(&ranking, 999));
 }
 
 /* Gaps are not part of the span, so what was lost in them does not bear on a share of it. */

@@ -17,7 +17,7 @@ void trend_begin(struct trend *trend, int64_t from_ns, int64_t to_ns, double cei
 
 void trend_add(struct trend *trend, int64_t time_ns, double bytes)
 {
-    if (!(bytes > 0) || time_ns < trend->from_ns)
+    if (isnan(bytes) || time_ns < trend->from_ns)
         return;
     if (trend->count++ == 0)
         trend->first_ns = time_ns;
@@ -28,22 +28,22 @@ void trend_add(struct trend *trend, int64_t time_ns, double bytes)
     trend->last_bytes = bytes;
     double slot = (double)(time_ns - trend->from_ns) * trend->slots_per_ns;
     struct trend_point *low = &trend->lows[slot < TREND_SLOTS ? (int)slot : TREND_SLOTS - 1];
-    if (!stays_at_ceiling && (low->bytes == 0 || bytes < low->bytes))
-        *low = (struct trend_point){ time_ns, bytes };
+    if (!stays_at_ceiling && (!low->is_set || bytes < low->bytes))
+        *low = (struct trend_point){ time_ns, bytes, true };
 }
 
 /* Divides the slots from the first used one to the last into MOST_LOWS groups, and keeps the lowest point of each. */
 static int gather_lows(const struct trend *trend, struct trend_point lows[MOST_LOWS])
 {
     int first = 0, end = TREND_SLOTS, count = 0, last_group = -1;
-    while (first < end && trend->lows[first].bytes == 0)
+    while (first < end && !trend->lows[first].is_set)
         first++;
-    while (end > first && trend->lows[end - 1].bytes == 0)
+    while (end > first && !trend->lows[end - 1].is_set)
         end--;
     for (int slot = first; slot < end; slot++) {
         struct trend_point point = trend->lows[slot];
         int group = (slot - first) * MOST_LOWS / (end - first);
-        if (point.bytes == 0)
+        if (!point.is_set)
             continue;
         if (group != last_group)
             lows[count++] = point;

@@ -9,7 +9,8 @@ enum { TREND_SLOTS = 96 };
 
 struct trend_point {
     int64_t time_ns;
-    double bytes; /* 0 in a slot without points */
+    double bytes;
+    bool is_set;
 };
 
 /* Takes points in time order, and keeps the lowest of each slot of time. */

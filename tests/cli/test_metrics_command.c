@@ -16,7 +16,8 @@ static void it_lists_the_names_that_a_report_has(void **state)
     const char *text = shell("gcwhy metrics").out;
     assert_int_equal(json_array_size(listed), json_object_size(reported));
     size_t i;
-    json_array_foreach (listed, i, metric) {
+    json_array_foreach(listed, i, metric)
+    {
         const char *name = json_string_value(json_at(metric, "name"));
         assert_non_null(json_object_get(reported, name));
         assert_contains(text, formatted("  %s ", name));

@@ -17,7 +17,8 @@ static int set_up(void **state)
     struct bench *bench = *state = alloc_zeroed(1, sizeof *bench);
     bench->names = names_new();
     bench->run = run_new(bench->names);
-    bench->run->jvm = (struct jvm_facts){ .version = 17, .min_version = 17, .max_version = 17, .collector = COLLECTOR_PARALLEL };
+    bench->run->jvm =
+        (struct jvm_facts){ .version = 17, .min_version = 17, .max_version = 17, .collector = COLLECTOR_PARALLEL };
     bench->run->clock = RUN_CLOCK_UPTIME;
     bench->run->shows_pauses = true;
     return 0;
@@ -33,7 +34,8 @@ static int tear_down(void **state)
     return 0;
 }
 
-static struct event *add(struct bench *bench, enum event_kind kind, int64_t end_s, int64_t duration_ms, const struct detail *detail)
+static struct event *add(struct bench *bench, enum event_kind kind, int64_t end_s, int64_t duration_ms,
+                         const struct detail *detail)
 {
     bench->run->last_ns = end_s * NS_PER_S;
     struct event event = { .kind = (uint8_t)kind, .end_ns = end_s * NS_PER_S, .duration_ns = duration_ms * NS_PER_MS };
@@ -49,10 +51,12 @@ static void add_hundred_pauses(struct bench *bench)
 
 static void add_row(struct bench *bench, int64_t at_s, int young, int full, int concurrent)
 {
-    struct detail detail = { .counters = {
-        .young_count = amount_of(young), .young_ms = amount_of(young * INT64_C(10)),
-        .full_count = amount_of(full), .full_ms = amount_of(full * INT64_C(100)),
-        .concurrent_count = amount_of(concurrent), .concurrent_ms = amount_of(concurrent) } };
+    struct detail detail = { .counters = { .young_count = amount_of(young),
+                                           .young_ms = amount_of(young * INT64_C(10)),
+                                           .full_count = amount_of(full),
+                                           .full_ms = amount_of(full * INT64_C(100)),
+                                           .concurrent_count = amount_of(concurrent),
+                                           .concurrent_ms = amount_of(concurrent) } };
     add(bench, EVENT_SAMPLE, at_s, 0, &detail)->flags = EVENT_COUNTERS;
     bench->run->has_counters = true;
     bench->run->shows_pauses = false;
@@ -112,7 +116,8 @@ static void lost_pauses_give_bounds_that_hold_the_truth(void **state)
     measure(bench);
     assert_near(NUMBER(pause_count), 100, 0);
     assert_near(VALUE(pause_count).high, 110, 0);
-    assert_true(isinf(VALUE(pause_total_ms).high) && isinf(VALUE(pause_max_ms).high) && isinf(VALUE(pause_p99_ms).high));
+    assert_true(isinf(VALUE(pause_total_ms).high) && isinf(VALUE(pause_max_ms).high) &&
+                isinf(VALUE(pause_p99_ms).high));
     /* Rank 55 of 110 is the 45th seen if all ten were short, and the 55th if all were long. */
     assert_near(VALUE(pause_p50_ms).low, 45, 0);
     assert_near(VALUE(pause_p50_ms).high, 55, 0);
@@ -187,7 +192,8 @@ static void cpu_times_tell_kernel_time_from_waiting(void **state)
     struct bench *bench = *state;
     const int user_sys_real[][3] = { { 400, 10, 210 }, { 50, 300, 200 }, { 100, 0, 400 }, { 0, 0, 9 } };
     for (size_t i = 0; i < COUNT_OF(user_sys_real); i++) {
-        struct detail detail = { .collection = { .user_ms = amount_of(user_sys_real[i][0]), .sys_ms = amount_of(user_sys_real[i][1]) } };
+        struct detail detail = { .collection = { .user_ms = amount_of(user_sys_real[i][0]),
+                                                 .sys_ms = amount_of(user_sys_real[i][1]) } };
         add(bench, EVENT_YOUNG, (int64_t)i + 1, user_sys_real[i][2], &detail);
     }
     measure(bench);
@@ -214,8 +220,10 @@ static void safepoints_are_not_added_to_pauses(void **state)
     struct bench *bench = *state;
     uint16_t dump = names_intern(bench->names, span_of("ThreadDump"));
     add(bench, EVENT_YOUNG, 10, 20, NULL);
-    *array_push(&bench->run->safepoints) = (struct safepoint){ 5 * NS_PER_S, amount_of(300000), amount_of(250000), dump, false };
-    *array_push(&bench->run->safepoints) = (struct safepoint){ 10 * NS_PER_S, amount_of(21000), amount_of(100), NAME_NONE, true };
+    *array_push(&bench->run->safepoints) =
+        (struct safepoint){ 5 * NS_PER_S, amount_of(300000), amount_of(250000), dump, false };
+    *array_push(&bench->run->safepoints) =
+        (struct safepoint){ 10 * NS_PER_S, amount_of(21000), amount_of(100), NAME_NONE, true };
     measure(bench);
     assert_near(NUMBER(pause_total_ms), 20, 0);
     assert_near(NUMBER(other_stop_total_ms), 300, 0);
@@ -279,8 +287,15 @@ static void every_name_is_unique_and_ends_in_its_unit(void **state)
 {
     (void)state;
     static const char *const endings[] = {
-        [UNIT_COUNT] = "_count", [UNIT_MS] = "_ms", [UNIT_S] = "_s", [UNIT_BYTES] = "_bytes", [UNIT_BYTES_PER_S] = "_bytes_per_s",
-        [UNIT_PCT] = "_pct", [UNIT_RATIO] = "_ratio", [UNIT_BOOL] = "", [UNIT_TEXT] = "",
+        [UNIT_COUNT] = "_count",
+        [UNIT_MS] = "_ms",
+        [UNIT_S] = "_s",
+        [UNIT_BYTES] = "_bytes",
+        [UNIT_BYTES_PER_S] = "_bytes_per_s",
+        [UNIT_PCT] = "_pct",
+        [UNIT_RATIO] = "_ratio",
+        [UNIT_BOOL] = "",
+        [UNIT_TEXT] = "",
     };
     for (size_t i = 0, found; i < metric_count(); i++) {
         struct span name = span_of(metric_at(i)->name);

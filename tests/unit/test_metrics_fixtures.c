@@ -4,8 +4,10 @@
 #define NUMBER(analysis, name) ((analysis)->metrics[METRIC_##name].number)
 
 static const char *const YOUNG[] = { "Copy", "PS Scavenge", "ParNew", "G1 Young Generation", NULL };
-static const char *const OLD[] = { "MarkSweepCompact", "PS MarkSweep", "G1 Old Generation", "ConcurrentMarkSweep", NULL };
-static const char *const CYCLE_PAUSES[] = { "G1 Concurrent GC", "ZGC Pauses", "ZGC Minor Pauses", "ZGC Major Pauses", "Shenandoah Pauses", NULL };
+static const char *const OLD[] = { "MarkSweepCompact", "PS MarkSweep", "G1 Old Generation", "ConcurrentMarkSweep",
+                                   NULL };
+static const char *const CYCLE_PAUSES[] = { "G1 Concurrent GC", "ZGC Pauses",        "ZGC Minor Pauses",
+                                            "ZGC Major Pauses", "Shenandoah Pauses", NULL };
 
 /* The sum of "count" or "time_ms" over those of the beans that the JVM had; NAN if it had none. */
 static double answer(const char *fixture, const char *figure, const char *const *beans)
@@ -55,9 +57,11 @@ static void pauses_are_those_that_the_jvm_counted(void **state)
         const struct analysis *got = analyze_file(fixture_path(*name), NULL);
         enum collector collector = got->run->jvm.collector;
         double old = answer_or_zero(*name, "count", OLD), in_cycles = answer(*name, "count", CYCLE_PAUSES);
-        double low = answer_or_zero(*name, "count", YOUNG) + old + fmax(in_cycles, 0) + 3 * answer_or_zero(*name, "count", ZGC_11);
+        double low = answer_or_zero(*name, "count", YOUNG) + old + fmax(in_cycles, 0) +
+                     3 * answer_or_zero(*name, "count", ZGC_11);
         double high = low;
-        if (collector == COLLECTOR_CMS || (collector == COLLECTOR_G1 && isnan(in_cycles))) /* no bean has their marking pauses */
+        if (collector == COLLECTOR_CMS ||
+            (collector == COLLECTOR_G1 && isnan(in_cycles))) /* no bean has their marking pauses */
             high += 2 * NUMBER(got, concurrent_cycle_count);
         array_each (event, &got->run->events) /* one pause, which two beans count */
             low -= (event->flags & EVENT_BEGAN_YOUNG) != 0;
@@ -73,10 +77,11 @@ static void pause_time_is_what_the_jvm_measured(void **state)
     for (const char *const *name = fixture_names("jdk*-basic.log"); *name != NULL; name++) {
         const struct analysis *got = analyze_file(fixture_path(*name), NULL);
         double in_cycles = answer(*name, "time_ms", CYCLE_PAUSES);
-        double ms = answer_or_zero(*name, "time_ms", YOUNG) + answer_or_zero(*name, "time_ms", OLD) + fmax(in_cycles, 0) +
-                    answer_or_zero(*name, "time_ms", ZGC_11);
+        double ms = answer_or_zero(*name, "time_ms", YOUNG) + answer_or_zero(*name, "time_ms", OLD) +
+                    fmax(in_cycles, 0) + answer_or_zero(*name, "time_ms", ZGC_11);
         bool marking_is_untimed = got->run->jvm.collector == COLLECTOR_G1 && isnan(in_cycles);
-        double actual = marking_is_untimed ? NUMBER(got, young_pause_total_ms) + NUMBER(got, full_gc_total_ms) : NUMBER(got, pause_total_ms);
+        double actual = marking_is_untimed ? NUMBER(got, young_pause_total_ms) + NUMBER(got, full_gc_total_ms)
+                                           : NUMBER(got, pause_total_ms);
         check(*name, "the pause time", actual, ms * 0.97 - 1, ms * 1.05 + 3);
     }
 }
@@ -112,7 +117,8 @@ static void fgc_is_no_count_of_full_gcs_for_shenandoah_or_old_cms(void **state)
     const struct analysis *cms = analyze_file(fixture_path("jdk8-cms-sampled.jstat"), "-XX:+UseConcMarkSweepGC");
     assert_true(isnan(NUMBER(cms, full_gc_count)));
     assert_true(NUMBER(cms, pause_total_ms) > 0);
-    const struct analysis *shenandoah = analyze_file(fixture_path("jdk21-shenandoah-sampled.jstat"), "-XX:+UseShenandoahGC");
+    const struct analysis *shenandoah =
+        analyze_file(fixture_path("jdk21-shenandoah-sampled.jstat"), "-XX:+UseShenandoahGC");
     assert_true(isnan(NUMBER(shenandoah, full_gc_count)) && isnan(NUMBER(shenandoah, pause_total_ms)));
 }
 
