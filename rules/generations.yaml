@@ -176,7 +176,9 @@ rules:
     title: The young generation leaves too little for the old
     collectors: [serial, parallel, cms]
     let:
-      young: round_down(heap_seen / 3, 1M)
+      # Whether the live data would crowd even two thirds of today's heap.
+      needs_more: first(live_set_bytes > heap_seen / 2, false)
+      young: round_down(first(if(needs_more, bigger_heap, no_size), heap_seen) / 3, 1M)
     when: young_size_bytes >= old_seen and (fired('old-fills-often') or fired('promotion-failure'))
     severity: *by_full_gc_time
     cost: heap_full_gc_total_ms
@@ -188,7 +190,7 @@ rules:
     flags:
       - -Xmn{young}
       - { if: not has_flag(Xmn), then: { remove: NewSize MaxNewSize NewRatio } }
-      - { if: live_set_bytes > young * 1.4, then: *bigger_heap }
+      - { if: needs_more, then: *bigger_heap }
     explains: [old-fills-often, promotion-failure, live-set-too-large, premature-promotion, low-throughput]
     examples:
       - given: &lopsided

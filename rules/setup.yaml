@@ -66,15 +66,18 @@ rules:
     thresholds:
       memory_share: 90%
     let:
-      fitting: round_down(memory_limit_bytes * 75%, 16M)
+      left_for_heap: (memory_limit_bytes - fit_native - first(fit_metaspace, 0M)) / (1 + fit_heap_overhead)
+      fitting: round_down(min(memory_limit_bytes * 75%, left_for_heap), 16M)
     when: first(in_force(MaxHeapSize) > memory_share * memory_limit_bytes, false)
     severity: [{ if: heap_committed_peak_bytes > memory_share * memory_limit_bytes, then: critical }, warning]
     message:
       - The heap may grow to {in_force(MaxHeapSize)}, and there is {memory_limit_bytes} of memory.
-      - "{advised(MaxHeapSize)} leaves a quarter for classes, threads and compiled code."
+      - "{advised(MaxHeapSize)} leaves room for classes, threads and compiled code."
     why: When the process outgrows its memory, the system kills it or swaps. No OutOfMemoryError is thrown.
     confirm: Look for `OOMKilled`, exit status 137, or `Out of memory` in `dmesg`.
-    suggest: Or give the JVM {round_up(in_force(MaxHeapSize) / 75%, 64M)} of memory.
+    suggest: >-
+      To keep this heap, give the JVM
+      {round_up(max(in_force(MaxHeapSize) / 75%, memory_limit_bytes + in_force(MaxHeapSize) - fitting), 64M)} of memory.
     flags:
       # Only a heap that still holds the live data with room to spare.
       - if: 2 * first(live_set_peak_bytes, heap_after_gc_peak_bytes, 0M) < fitting

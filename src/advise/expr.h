@@ -174,11 +174,6 @@ typedef void leaf_visitor(const struct expr *leaf, void *context);
 void expr_each_leaf(struct evaluation *evaluation, const struct expr *expr, bool only_undecided, leaf_visitor *visit,
                     void *context);
 
-static inline struct metric_value value_exact(double number)
-{
-    return (struct metric_value){ number, number, number, NULL };
-}
-
 static inline struct metric_value value_unknown(void)
 {
     return value_exact(NAN);

@@ -21,11 +21,6 @@ struct measure {
 #define VALUE(m, name) ((m)->values[METRIC_##name])
 #define GET(m, name) ((m)->values[METRIC_##name].number)
 
-static inline struct metric_value value_exact(double number)
-{
-    return (struct metric_value){ number, number, number, NULL };
-}
-
 static inline struct metric_value value_between(double number, double low, double high)
 {
     return isnan(number) ? value_exact(NAN)

@@ -29,6 +29,11 @@ struct metric_value {
     const char *text; /* for UNIT_TEXT, NULL if unknown; borrowed from the run's names or static */
 };
 
+static inline struct metric_value value_exact(double number)
+{
+    return (struct metric_value){ number, number, number, NULL };
+}
+
 /* What the user said that no log shows. NAN where nothing was said. */
 struct deployment {
     double memory_bytes; /* the container's limit */
