@@ -78,12 +78,14 @@ public final class Recipes {
 
     /** Only System.gc() frees these in time, as nothing else fills the heap. */
     static void directBuffers() {
+        garbage(200);
         Random sizes = new Random(1);
         for (int i = 0; i < 200; i++)
             sink = ByteBuffer.allocateDirect((1 + sizes.nextInt(4)) << 20);
     }
 
     static void heldDirectBuffers() {
+        garbage(100);
         for (int i = 0; i < 48; i++)
             KEPT.add(ByteBuffer.allocateDirect(1 << 20));
     }
@@ -173,17 +175,24 @@ public final class Recipes {
         }
     }
 
-    /** Marking a random graph in the old generation pushes objects faster than it pops them. */
-    static void randomGraph() {
-        Object[][] nodes = new Object[600000][8];
+    private static Object[] oldRandomNodes() {
+        Object[][] nodes = new Object[800000][8];
         garbage(100);
         Random random = new Random(1);
         for (Object[] node : nodes) {
             for (int i = 0; i < node.length; i++)
                 node[i] = nodes[random.nextInt(nodes.length)];
         }
-        KEPT.add(nodes[0]);
-        nodes = null;
+        return nodes[0];
+    }
+
+    /** Marking pushes only what lies below its position in the heap, so the way into this graph is allocated last. */
+    static void randomGraph() {
+        KEPT.add(oldRandomNodes());
+        keep(8);
+        garbage(100);
+        KEPT.set(0, new Object[] {KEPT.get(0)});
+        garbage(100);
         System.gc();
     }
 
