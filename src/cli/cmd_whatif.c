@@ -62,7 +62,8 @@ static bool parse_changes(const string_list *words, struct jvm_flags *changes, s
 static bool check_changes(const struct question *question, struct error *err)
 {
     array_each (flag, &question->changes.list) {
-        if (whatif_models(flag->name) && !(flag->value >= 0))
+        bool as_switch = metaspace_whatif_models(flag->name) && strchr(flag->written, '=') == NULL;
+        if (as_switch || (whatif_models(flag->name) && !(flag->value >= 0)))
             return error_set(err, "%s needs a number as its value", flag->written);
     }
     if (question->swept == METASPACE_FLAG_COUNT && question->changes.list.count == 0)

@@ -1,6 +1,6 @@
 #include "model/metaspace.h"
 
-#include "model/metaspace_walk.h"
+#include "model/metaspace_settings.h"
 
 static const char *why_no_threshold(const struct run *run)
 {

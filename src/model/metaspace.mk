@@ -4,14 +4,17 @@ libgcwhy_a_SOURCES += \
 	src/model/metaspace.h \
 	src/model/metaspace_demand.c \
 	src/model/metaspace_demand.h \
+	src/model/metaspace_fit.c \
 	src/model/metaspace_hidden.c \
 	src/model/metaspace_hidden.h \
 	src/model/metaspace_jstat.c \
+	src/model/metaspace_limit.c \
 	src/model/metaspace_log.c \
 	src/model/metaspace_policy.c \
 	src/model/metaspace_policy.h \
 	src/model/metaspace_range.c \
 	src/model/metaspace_settings.c \
+	src/model/metaspace_settings.h \
 	src/model/metaspace_simulation.c \
 	src/model/metaspace_simulation.h \
 	src/model/metaspace_track.c \
@@ -30,6 +33,11 @@ libgcwhy_a_SOURCES += \
 	src/report/whatif_json.c \
 	src/report/whatif_text.c
 gcwhy_SOURCES += src/cli/cmd_whatif.c
+
+check_PROGRAMS += \
+	tests/cli/test_whatif \
+	tests/unit/test_metaspace_policy \
+	tests/unit/test_metaspace_replay
 
 EXTRA_DIST += \
 	tests/bench/accuracy \

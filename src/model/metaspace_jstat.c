@@ -54,6 +54,11 @@ static bool old_was_crowded(const struct reader *reader, const struct interval *
     return amount_value(detail->old.after_kb) > CROWDED_OLD_SHARE * amount_value(detail->old.capacity_after_kb);
 }
 
+static int64_t work_ns_of(const struct reader *reader, const struct event *row)
+{
+    return row->end_ns - (reader->run->clock == RUN_CLOCK_UPTIME ? 0 : reader->run->first_ns);
+}
+
 /* Adds what the last cause says of the last collection, which is all that it speaks of. */
 static void add_hit(struct reader *reader, const struct interval *interval, unsigned flags, bool last, int64_t work_ns)
 {
@@ -69,14 +74,10 @@ static void add_hit(struct reader *reader, const struct interval *interval, unsi
     reader->track->has_last_resort |= last_resort;
     struct moment *hit =
         track_add(reader->track, MOMENT_HIT, flags | (last_resort ? MOMENT_LAST_RESORT : 0U), interval->event, work_ns);
+    hit->late_ns = (float)(work_ns_of(reader, interval->row) - work_ns);
     double young_ms = reader->young_gc_leads && interval->young > 0 ? interval->young_ms / interval->young : 0;
     hit->pause_ms = (float)(young_ms + (flags & MOMENT_FULL ? interval->full_ms / interval->full
                                                             : interval->cycle_ms / interval->cycles));
-}
-
-static int64_t work_ns_of(const struct reader *reader, const struct event *row)
-{
-    return row->end_ns - (reader->run->clock == RUN_CLOCK_UPTIME ? 0 : reader->run->first_ns);
 }
 
 static void read_collections(struct reader *reader, const struct interval *interval)

@@ -24,36 +24,58 @@ static bool is_single(const struct policy_range *policies, const struct threshol
            policies->low.flags[METASPACE_MAX_SIZE] == policies->high.flags[METASPACE_MAX_SIZE];
 }
 
-/* The result rises with the threshold and with committed, except that a change under one step is skipped. So a value
- * inside the range can end up to a step beyond what its ends give. */
+/* The result rises with the threshold and with committed, except that a change under one step is skipped. So each end
+ * of a range must allow for the values just inside it that are on the other side of that jump. */
+
+/* The lowest threshold that a recomputation shrinks. */
+static double first_shrunk(const struct metaspace_policy *policy, double committed, int pct)
+{
+    double excess = pct > 0 ? policy->flags[METASPACE_MIN_EXPANSION] * 100 / pct : INFINITY;
+    return metaspace_highest_threshold(policy, committed) + excess;
+}
+
+static double low_end(const struct metaspace_policy *policy, struct estimate was, double committed, int pct)
+{
+    double step = policy->flags[METASPACE_MIN_EXPANSION], granule = policy->granule_bytes;
+    struct threshold end = { was.low, pct };
+    metaspace_recompute(policy, &end, committed);
+    if (end.bytes > was.low && end.bytes - step < was.high)
+        end.bytes -= step - granule;
+    if (was.high >= first_shrunk(policy, committed, pct))
+        end.bytes = fmin(end.bytes - (end.bytes < was.low ? granule : 0),
+                         fmax(first_shrunk(policy, committed, pct) - step, end.bytes - step));
+    return fmax(floor(end.bytes / granule) * granule, policy->flags[METASPACE_SIZE]);
+}
+
+static double high_end(const struct metaspace_policy *policy, struct estimate was, struct estimate committed, int pct)
+{
+    double step = policy->flags[METASPACE_MIN_EXPANSION], granule = policy->granule_bytes;
+    double cap = policy->flags[METASPACE_MAX_SIZE], lowest = metaspace_lowest_threshold(policy, committed.high);
+    if (isinf(was.high) || isinf(lowest))
+        return cap;
+    struct threshold end = { was.high, pct };
+    if (metaspace_recompute(policy, &end, committed.high) == RESIZE_GROWTH_PAST_CAP)
+        return estimate_is_exact(committed) ? end.bytes : cap;
+    if (end.bytes < was.high) {
+        double unshrunk = first_shrunk(policy, committed.high, pct) + granule;
+        end.bytes = fmin(was.high, fmax(end.bytes + granule, was.low <= unshrunk ? unshrunk : 0));
+    } else if (was.low <= lowest - step + granule) {
+        end.bytes = fmax(end.bytes, lowest);
+    }
+    return fmin(ceil(end.bytes / granule) * granule, fmax(cap, was.high));
+}
+
 static void recompute_ends(const struct policy_range *policies, struct threshold_range *threshold,
                            struct estimate committed)
 {
     double granule = policies->best.granule_bytes;
     struct estimate was = { NAN, floor(threshold->bytes.low / granule) * granule,
                             ceil(threshold->bytes.high / granule) * granule };
-    struct threshold low = { was.low, threshold->high_shrink_pct }, high = { was.high, threshold->low_shrink_pct };
-    double slack = policies->best.flags[METASPACE_MIN_EXPANSION] - granule;
     bool may_shrink = was.high > metaspace_highest_threshold(&policies->low, committed.low);
     bool must_shrink = was.low > metaspace_highest_threshold(&policies->high, committed.high);
-
-    if (metaspace_recompute(&policies->low, &low, committed.low) != RESIZE_SHRUNK && low.bytes - slack <= was.high)
-        low.bytes = fmax(was.low, low.bytes - slack);
-    if (isinf(was.high) || isinf(metaspace_lowest_threshold(&policies->high, committed.high)))
-        high.bytes = policies->high.flags[METASPACE_MAX_SIZE];
-    else if (metaspace_recompute(&policies->high, &high, committed.high) == RESIZE_GROWTH_PAST_CAP &&
-             !estimate_is_exact(committed))
-        high.bytes = policies->high.flags[METASPACE_MAX_SIZE];
-    else if (high.bytes <= was.high && was.low < metaspace_lowest_threshold(&policies->high, committed.high) - slack)
-        high.bytes = fmax(high.bytes, metaspace_lowest_threshold(&policies->high, committed.high));
-    if (high.bytes < was.high) {
-        double unshrunk = metaspace_highest_threshold(&policies->high, committed.high) +
-                          (slack + granule) * 100 / threshold->low_shrink_pct;
-        high.bytes = was.low <= unshrunk ? fmax(high.bytes, fmin(was.high, unshrunk)) : high.bytes + granule;
-        low.bytes = fmax(low.bytes - granule, policies->low.flags[METASPACE_SIZE]);
-    }
-    threshold->bytes.low = low.bytes;
-    threshold->bytes.high = fmax(high.bytes, low.bytes);
+    threshold->bytes.low = low_end(&policies->low, was, committed.low, threshold->high_shrink_pct);
+    threshold->bytes.high =
+        fmax(high_end(&policies->high, was, committed, threshold->low_shrink_pct), threshold->bytes.low);
     threshold->low_shrink_pct = must_shrink ? metaspace_next_shrink_pct(threshold->low_shrink_pct) : 0;
     threshold->high_shrink_pct = may_shrink ? metaspace_next_shrink_pct(threshold->high_shrink_pct) : 0;
 }

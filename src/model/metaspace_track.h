@@ -40,7 +40,7 @@ struct moment {
         float unloaded_ns; /* of an unloading: how long before `work_ns` it began to free memory */
         float collections; /* of a gap between jstat rows: how many it hides */
     };
-    float late_ns; /* from the recomputation to the reading of a MOMENT_LATE unloading */
+    float late_ns; /* from a recomputation to its MOMENT_LATE sizes, or from a hit to its jstat row */
     /* Filled in by the walk, and NAN where it has no idea: the best value of committed metaspace, and for an unloading
      * the least that it can have been and the best value just before. */
     float solved_kb, solved_low_kb, peak_kb;

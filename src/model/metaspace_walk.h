@@ -28,12 +28,9 @@ struct misses {
 /* Replaces the replay's thresholds, hits and doubts with those that its settings give, and solves the moments. */
 struct misses metaspace_walk(struct track *track, struct metaspace_replay *replay);
 
-/* Sets the replay's settings from the flags and the facts of the run, and from what the track shows at a glance. */
-void metaspace_settle(const struct run *run, const struct track *track, struct metaspace_replay *replay);
-
-/* Walks the track. If the model misses and a flag is not known, it walks again with the value that would explain the
- * miss, and keeps that value if it does. */
-struct misses metaspace_fit(const struct run *run, struct track *track, struct metaspace_replay *replay);
+/* `class_bytes` is what it had committed, or NAN. */
+enum answer metaspace_class_space_is_full(const struct track *track, const struct metaspace_replay *replay,
+                                          double class_bytes);
 
 /* Which limit a hit met, given what the model expected of the threshold. */
 enum hit_kind metaspace_hit_kind(const struct track *track, const struct metaspace_replay *replay,

@@ -72,11 +72,18 @@ static void check_hit(struct walk *walk, const struct moment *hit)
 
 enum verdict { NO_HIT, PERHAPS_HIT, LIKELY_HIT, PROVEN_HIT };
 
+/* Where the threshold grew out of unseen hits, their gaps have grown with it. */
+static double sampled_gap(const struct walk *walk)
+{
+    struct estimate is = walk->threshold.bytes;
+    return estimate_is_exact(is) || isnan(is.value) ? HIT_USUAL_GAP_BYTES : fmax(HIT_USUAL_GAP_BYTES, is.value / 160);
+}
+
 /* The size that a jstat row shows after a collection, and the most that the threshold can have been at the last of the
  * row's collections. For a log, the same of the one collection. */
 static double size_after(const struct walk *walk, const struct moment *moment, double *last_threshold)
 {
-    *last_threshold = walk->threshold.bytes.high - HIT_USUAL_GAP_BYTES;
+    *last_threshold = walk->threshold.bytes.high - sampled_gap(walk);
     for (const struct moment *after = moment;
          after++ != array_last(&walk->track->moments) && after->event == moment->event;) {
         if (amount_known(after->committed_kb))
@@ -91,14 +98,14 @@ static double size_after(const struct walk *walk, const struct moment *moment, d
 static enum verdict judge(const struct walk *walk, const struct moment *moment)
 {
     struct estimate is = walk->threshold.bytes;
-    double last_threshold, later = size_after(walk, moment, &last_threshold) + HIT_USUAL_GAP_BYTES;
+    double last_threshold, later = size_after(walk, moment, &last_threshold);
     bool stepped = array_last(&walk->replay->thresholds)->reason == THRESHOLD_STEP && walk->track->hits_unnamed;
-    if (!walk->track->concurrent && later - HIT_USUAL_GAP_BYTES >= last_threshold)
+    if (!walk->track->concurrent && later >= last_threshold)
         return PROVEN_HIT;
-    if (stepped || later >= is.value)
+    if (stepped || later + sampled_gap(walk) >= is.value)
         return LIKELY_HIT;
     /* Classes were unloaded, or it was no hit. Only the pace before it can tell. */
-    struct estimate reached = walk_committed_at(walk, NULL, (double)moment->work_ns);
+    struct estimate reached = walk_committed_at(walk, NULL, (double)moment->work_ns + moment->late_ns);
     if (walk->last == NULL || walk->last->kind != MOMENT_SIZE || later >= is.low)
         return PERHAPS_HIT;
     if (reached.high + HIT_LARGEST_GAP_BYTES < is.low)

@@ -195,7 +195,7 @@ static void predict(const struct run *run, const struct metaspace_replay *replay
         struct reading reading = { i & 2 ? LIVE_HIGH : LIVE_LOW,
                                    1 + (more ? demand->uncertainty : -demand->uncertainty), more };
         struct simulated other = metaspace_simulate(run, demand, &policy, reading, NULL);
-        bool open_ended = more && isinf(demand->unseen_bytes);
+        bool open_ended = demand->died || isinf(demand->unseen_bytes);
         widen(&gcs, other.gcs, open_ended || other.cut_short);
         widen(&full_gcs, other.full_gcs, other.cut_short || (open_ended && !demand->concurrent));
         widen(&cycles, other.cycles, demand->concurrent && (open_ended || other.cut_short));
