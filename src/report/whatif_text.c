@@ -26,7 +26,8 @@ static const struct {
 
 static struct label range_of(enum unit unit, struct estimate estimate)
 {
-    if (isnan(estimate.low) || estimate_is_exact(estimate))
+    if (isnan(estimate.low) ||
+        strcmp(words_number(unit, estimate.low).text, words_number(unit, estimate.high).text) == 0)
         return units_label("%s", "");
     if (!isfinite(estimate.high))
         return units_label("at least %s", words_number(unit, estimate.low).text);
@@ -101,8 +102,8 @@ static void write_outcome(struct terminal *terminal, const struct whatif *whatif
     struct text reasons = { 0 };
     add_joined(&reasons, &whatif->reasons);
     terminal_gap(terminal);
-    terminal_item(terminal, 0, outcomes[whatif->outcome].style,
-                  units_label("Outcome: %s.", outcomes[whatif->outcome].word).text, "%s", text_string(&reasons));
+    terminal_line(terminal, 0, outcomes[whatif->outcome].style, "Outcome: %s", outcomes[whatif->outcome].word);
+    terminal_paragraph(terminal, INDENT, STYLE_PLAIN, "%s", text_string(&reasons));
     text_free(&reasons);
     if (whatif->changes_metaspace)
         write_staircase(terminal, &whatif->metaspace);
