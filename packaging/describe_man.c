@@ -91,7 +91,7 @@ static void print_options(const struct command *command, option_list *shared)
 
 static void print_command(const struct command *command, option_list *shared)
 {
-    printf(".SS gcwhy %s [OPTION]... ", command->name);
+    printf(".SS gcwhy %s [OPTION]...%s", command->name, command->operands[0] != '\0' ? " " : "");
     print_line(command->operands);
     putchar(toupper((unsigned char)command->summary[0]));
     print_text(command->summary + 1);

@@ -58,9 +58,11 @@ RECIPES = {
                     "ring classes=6000 live=4 ring=4 every=10 extra=400000 total=200000 seconds=3600", [],
                     50 * MB, jstat=True),
     "full-gcs": Recipe(17, "serial", "-Xms4m -Xmx4m", "system-gc live=0 total=0 gcs=2000000000", DETAILED, 40 * MB),
+    # The threshold climbs while one big loader fills, and falls over the four System.gc() after it dies.
     "thresholds": Recipe(17, "serial", "-Xms8m -Xmx8m -XX:MetaspaceSize=1m -XX:MinMetaspaceExpansion=64k"
-                         " -XX:MinMetaspaceFreeRatio=45 -XX:MaxMetaspaceFreeRatio=45",
-                         "loader-churn classes=0 total=0 per-loader=300 extra=2000000000", DETAILED, 40 * MB),
+                         " -XX:MinMetaspaceFreeRatio=8 -XX:MaxMetaspaceFreeRatio=8",
+                         "loader-churn classes=0 total=0 per-loader=1000 extra=2000000000 gcs=8000000", DETAILED,
+                         40 * MB),
 }
 
 
