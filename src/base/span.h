@@ -67,10 +67,17 @@ static inline bool span_take(struct span *text, const char *prefix)
     return true;
 }
 
-/* The first occurrence of `needle`, or NULL. */
+/* The first occurrence of `needle`, which is not empty, or NULL. memmem() spends longer preparing than a line takes. */
 static inline const char *span_find(struct span text, const char *needle)
 {
-    return text.len == 0 ? NULL : memmem(text.ptr, text.len, needle, strlen(needle));
+    size_t len = strlen(needle);
+    while (text.len >= len) {
+        const char *at = memchr(text.ptr, needle[0], text.len - len + 1);
+        if (at == NULL || memcmp(at, needle, len) == 0)
+            return at;
+        text = span_between(at + 1, span_end(text));
+    }
+    return NULL;
 }
 
 static inline bool is_digit(char c)

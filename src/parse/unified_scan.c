@@ -81,7 +81,9 @@ static enum line_type search_for_decorators(struct unified_scan *scan)
     struct layout *layout = &scan->scanner->layout;
     const char *end = span_end(scan->line);
     for (const char *at = scan->line.ptr; (at = memchr(at, ']', (size_t)(end - at))) != NULL && ++at < end;) {
-        if (*at != ' ')
+        struct span before = span_between(scan->line.ptr, at);
+        if (*at != ' ' || span_ends_with(before, ")]") ||
+            span_ends_with(before, " secs]")) /* as JDK 8's brackets end */
             continue;
         struct span message = span_between(at + 1, end);
         bool surely_jvm = layout_read(layout, scan->line, (size_t)(message.ptr - scan->line.ptr));
