@@ -46,6 +46,10 @@ rules:
     let:
       trigger: round_up(max(kept_pct + 15%, if(is_g1, 45%, 70%)), 5%)
       given_trigger: first(flag(InitiatingHeapOccupancyPercent), flag(CMSInitiatingOccupancyFraction), 0)
+      # A later start would bring more Full GCs where there are some already.
+      raises_trigger: >-
+        first(trigger <= highest_trigger and trigger > given_trigger, false) and not first(heap_full_gc_count > 0,
+        false)
     # CMS needs no young GC to begin a cycle, so its cycles are back to back only if they fill the time.
     when: futile_cycle_streak_count >= fewest_in_a_row and (is_g1 or steady_cycle_time_pct > 25%)
     severity: warning
@@ -56,9 +60,10 @@ rules:
       - "{advised(CMSInitiatingOccupancyFraction)} puts the trigger for marking above that."
       - "{advised(MaxHeapSize)} brings that below the trigger for marking."
     why: A cycle starts when the old data passes a trigger. If live data alone is above it, each cycle starts the next.
-    confirm: Compare `concurrent_cycle_count` after a run with the flags.
+    confirm: Compare `concurrent_cycle_count` after the change.
+    suggest: { if: not raises_trigger, then: *heap_if_smaller }
     flags:
-      - if: trigger <= highest_trigger and trigger > given_trigger and not first(heap_full_gc_count > 0, false)
+      - if: raises_trigger
         then: ["-XX:InitiatingHeapOccupancyPercent={trigger}", "-XX:CMSInitiatingOccupancyFraction={trigger}"]
         else: *bigger_heap
     explains: collector-never-rests
@@ -120,7 +125,7 @@ rules:
     let:
       # The trigger must stay well above the live data, or marking never stops.
       trigger: round_down(min(70%, first(flag(CMSInitiatingOccupancyFraction), cycle_trigger_pct, 92%) - 10%), 5%)
-      can_start_earlier: first(kept_pct + 20% <= trigger, false)
+      can_start_earlier: first(kept_pct + 10% <= trigger, false)
     when: concurrent_mode_failure_count > 0
     severity: [{ if: concurrent_mode_failure_count >= 3 and full_gc_max_ms > pause_limit, then: critical }, warning]
     cost: heap_full_gc_total_ms

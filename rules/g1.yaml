@@ -187,10 +187,12 @@ rules:
     title: A fixed young generation keeps G1 from adapting
     collectors: [g1]
     let:
-      # By itself G1 also rests at its limits, of 5% and 60% of the heap.
+      # By itself G1 stays between 5% and 60% of the heap, and may rest at either end.
+      young_share: young_size_bytes / heap_committed_peak_bytes
+      below_g1_least: young_size_bytes + region_bytes < 4% * heap_committed_peak_bytes and heap_swing_count == 0
       looks_pinned: >-
-        not flags_known and young_gc_count >= rate_gcs and young_size_spread_pct < 2%
-        and young_size_bytes > 8% * heap_committed_peak_bytes and young_size_bytes < 55% * heap_committed_peak_bytes
+        not flags_known and young_gc_count >= rate_gcs
+        and (below_g1_least or (young_size_spread_pct < 2% and young_share > 8% and young_share < 55%))
       long_young: fired('long-pauses') and one_of(longest_pause_kind, 'young', 'mixed')
     when: >-
       (young_pinned or first(looks_pinned, false))
@@ -200,7 +202,7 @@ rules:
     message:
       - if: young_pinned
         then: The JVM's options fix the size of the young generation.
-        else: The young generation never changed from {young_size_bytes}, so an option seems to fix it.
+        else: The young generation stayed at about {young_size_bytes}, so an option seems to fix it.
       - G1 therefore cannot resize it to keep pauses short and rare.
     why: Sizing the young generation is G1's main way to meet its pause goal.
     confirm: Compare the pauses after a run without that option.
@@ -238,6 +240,7 @@ rules:
       - "{advised(MaxGCPauseMillis)} allows fewer, longer pauses."
     why: G1 shrinks eden until pauses fit the goal. If they never do, it pays for many pauses and gains nothing.
     confirm: Compare `pause_total_ms` and `pause_p99_ms` after a run with the flag.
+    suggest: { if: not flags_known, then: "If the JVM has -Xmn or MaxNewSize, remove that instead." }
     flags: -XX:MaxGCPauseMillis={goal}
     explains: [frequent-young-gcs, low-throughput]
     examples:

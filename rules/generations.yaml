@@ -284,7 +284,9 @@ rules:
     cost: young_pause_total_ms
     message:
       - A young GC ran every {steady_young_interval_s}, and they took {steady_young_time_pct} of the time.
-      - The application allocates {best(allocation_rate_bytes_per_s)}, into a young generation of {young_size_bytes}.
+      - The application allocates {best(allocation_rate_bytes_per_s)}.
+      - The young generation has {young_size_bytes}.
+      - "{first(advised(Xmn), advised(MaxHeapSize), advised(InitialHeapSize))} makes the young generation larger."
     why: A young GC runs each time that eden is full, so twice the room means half as many.
     confirm: Compare `young_gc_count` after a run with the flags.
     suggest: [Find what allocates the most with an allocation profile., *heap_if_smaller]

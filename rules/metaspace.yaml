@@ -17,19 +17,17 @@ in_force:
 let:
   metadata_gcs: best(metadata_gc_count)
   plateau_by_sizes: first(metaspace_flat_s >= plateau_span, false)
+  # A concurrent collector's routine cycles raise the threshold unseen, so there the quiet proves nothing.
   plateau_by_quiet: >-
-    not known(metaspace_flat_s) and first(metaspace_unloading_count < 2, true) and first(collector != 'cms', true)
+    hits_stop_world and not known(metaspace_flat_s) and first(metaspace_unloading_count < 2, true)
     and first(metaspace_quiet_s >= plateau_span and metaspace_quiet_s >= plateau_quiet_factor * metadata_gc_last_at_s
               and known(end_uptime_s) and known(metaspace_threshold_bytes), false)
   plateau: plateau_by_sizes or plateau_by_quiet
-  threshold_at_most: >-
-    if(high(metaspace_threshold_bytes) < 1T, high(metaspace_threshold_bytes), best(metaspace_threshold_bytes))
-  # Committed memory, never used. Without committed sizes, the threshold is the most that it can have been.
+  # Committed memory, never used. Without committed sizes, the threshold stands in.
   metaspace_peak: >-
-    if(known(metaspace_flat_s), metaspace_committed_peak_bytes,
-       if(plateau_by_quiet or not known(metaspace_committed_peak_bytes),
-          max(threshold_at_most, first(metaspace_committed_peak_bytes, 0M)),
-          metaspace_committed_peak_bytes))
+    if(plateau_by_quiet, max(best(metaspace_threshold_bytes), first(metaspace_committed_peak_bytes, 0M)),
+       first(metaspace_committed_peak_bytes, if(hits_stop_world, no_size, best(metaspace_hit_threshold_bytes)),
+             best(metaspace_threshold_bytes)))
   roomy_metaspace: max(least_metaspace_size, round_up(2 * first(metaspace_peak, 0M), 64M))
   # Whether a threshold hit is a Full GC. jstat does not name the collector, but it shows the Full GCs.
   hits_stop_world: first(not concurrent, best(metadata_full_gc_count) > 0, earlier_metadata_gc_count > 0, false)
@@ -176,15 +174,16 @@ rules:
             round_up(3 * first(metaspace_kept_bytes, metaspace_committed_peak_bytes, 0M), 64M))
       cap: if(hits_stop_world, size, 2 * size)
     when: not has_permgen and if(known(metaspace_unloading_count), shows_unloading, implies_unloading)
-    # Where the heap's own collections unload the classes in time, churn costs nothing.
-    severity: [{ if: hits == 0, then: info }, warning]
+    # Where the heap's own collections unload the classes in time, churn costs next to nothing.
+    severity: [{ if: hits == 0 or (hits == 1 and not all_full), then: info }, warning]
     cost: metadata_pause_total_ms
     message:
       - if: hits > 0
         then:
           - >-
             Metaspace kept filling up, which caused
-            {count(metadata_gc_count + first(metaspace_last_resort_gc_count, 0), if(all_full, 'Full GC', 'collection'))}.
+            {count(metadata_gc_count + first(metaspace_last_resort_gc_count, 0), if(all_full, 'Full GC',
+            'collection'))}.
           - The application stood still for {metadata_pause_total_ms}.
       - if: known(metaspace_unloading_count)
         then: >-

@@ -8,6 +8,11 @@ static struct metric_value value_of(struct estimate estimate)
     return isfinite(estimate.value) ? value_between(estimate.value, estimate.low, estimate.high) : value_exact(NAN);
 }
 
+static struct metric_value threshold_of(const struct threshold_row *row)
+{
+    return value_between(amount_bytes(row->to_kb), either(amount_bytes(row->low_kb), 0), either(amount_bytes(row->high_kb), INFINITY));
+}
+
 struct hit_tally {
     int64_t certain_full, full, at_cap, at_class_space, last_resorts;
     double pause_ms;
@@ -58,6 +63,8 @@ static void measure_hits(struct measure *m)
     if (tally.first != NULL) {
         SET(m, metadata_gc_first_at_s, run_time_s(m->run, event_start_ns(measure_event(m, tally.first->event))));
         SET(m, metadata_gc_last_at_s, run_time_s(m->run, event_start_ns(measure_event(m, tally.last->event))));
+        if (tally.last->row != NO_ROW)
+            SET_VALUE(m, metaspace_hit_threshold_bytes, threshold_of(&m->replay->metaspace.thresholds.items[tally.last->row]));
     }
     SET(m, metaspace_cap_gc_count, (double)tally.at_cap);
     SET(m, class_space_gc_count, (double)tally.at_class_space);
@@ -78,12 +85,8 @@ static void measure_settings(struct measure *m)
     size_t end = replay->thresholds.count;
     while (end > 1 && replay->thresholds.items[end - 1].event >= m->run->window.end_event)
         end--;
-    if (end == 0)
-        return;
-    const struct threshold_row *row = &replay->thresholds.items[end - 1];
-    SET_VALUE(m, metaspace_threshold_bytes,
-              value_between(amount_bytes(row->to_kb), either(amount_bytes(row->low_kb), 0),
-                            either(amount_bytes(row->high_kb), INFINITY)));
+    if (end > 0)
+        SET_VALUE(m, metaspace_threshold_bytes, threshold_of(&replay->thresholds.items[end - 1]));
 }
 
 /* The collections that metaspace takes to grow to a size from the start of the JVM, if nothing is unloaded. */
