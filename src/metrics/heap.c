@@ -26,7 +26,7 @@ struct promotions {
 };
 
 struct g1_sizes {
-    double young_gcs, small_edens, least_young_bytes, most_young_bytes;
+    double young_gcs, small_edens, least_young_bytes, most_young_bytes, last_young_bytes;
     double humongous_count, humongous_bytes;
 };
 
@@ -87,6 +87,7 @@ static void see_g1_sizes(struct g1_sizes *g1, const struct event *event, const s
     if (!isnan(eden_bytes)) {
         double young_bytes = eden_bytes + either(amount_bytes(detail->survivor.after_kb), 0);
         g1->young_gcs++;
+        g1->last_young_bytes = young_bytes;
         g1->small_edens += eden_bytes < SMALL_EDEN_SHARE * amount_bytes(event->heap_capacity_kb);
         g1->least_young_bytes = smaller(g1->least_young_bytes, young_bytes);
         g1->most_young_bytes = larger(g1->most_young_bytes, young_bytes);
@@ -237,7 +238,7 @@ static void set_shape(struct measure *m, const struct g1_sizes *g1)
 {
     const struct heap_replay *heap = &m->replay->heap;
     SET(m, heap_committed_peak_bytes, heap->committed_peak_bytes);
-    SET(m, young_size_bytes, heap->young_bytes);
+    SET(m, young_size_bytes, g1->young_gcs > 0 ? g1->last_young_bytes : heap->young_bytes);
     SET(m, old_size_bytes, heap->old_bytes);
     SET(m, old_max_bytes, heap->old_max_bytes);
     if (!isnan(heap->committed_peak_bytes)) {

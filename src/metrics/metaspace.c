@@ -10,7 +10,8 @@ static struct metric_value value_of(struct estimate estimate)
 
 static struct metric_value threshold_of(const struct threshold_row *row)
 {
-    return value_between(amount_bytes(row->to_kb), either(amount_bytes(row->low_kb), 0), either(amount_bytes(row->high_kb), INFINITY));
+    return value_between(amount_bytes(row->to_kb), either(amount_bytes(row->low_kb), 0),
+                         either(amount_bytes(row->high_kb), INFINITY));
 }
 
 struct hit_tally {
@@ -64,7 +65,8 @@ static void measure_hits(struct measure *m)
         SET(m, metadata_gc_first_at_s, run_time_s(m->run, event_start_ns(measure_event(m, tally.first->event))));
         SET(m, metadata_gc_last_at_s, run_time_s(m->run, event_start_ns(measure_event(m, tally.last->event))));
         if (tally.last->row != NO_ROW)
-            SET_VALUE(m, metaspace_hit_threshold_bytes, threshold_of(&m->replay->metaspace.thresholds.items[tally.last->row]));
+            SET_VALUE(m, metaspace_hit_threshold_bytes,
+                      threshold_of(&m->replay->metaspace.thresholds.items[tally.last->row]));
     }
     SET(m, metaspace_cap_gc_count, (double)tally.at_cap);
     SET(m, class_space_gc_count, (double)tally.at_class_space);
