@@ -3,7 +3,8 @@
 
 static const double FUTILE_SHARE = 0.02, MUCH_FREED_SHARE = 0.2;
 
-enum { BACK_TO_BACK_YOUNG_GCS = 2 };
+/* JDK 8 needs that many to get from one cleanup to the next initial mark. */
+enum { BACK_TO_BACK_YOUNG_GCS = 3 };
 
 struct marking {
     bool running;
