@@ -122,6 +122,8 @@ struct estimate metaspace_gc_count(const struct run *run, const struct metaspace
     }
     array_each (doubt, &replay->doubts)
         count.high += run_window_holds(run, doubt->event) ? doubt->count : 0;
+    if (run->jvm.collector == COLLECTOR_CMS && count.value == 0 && count.high > 0)
+        count.value = NAN; /* its cycles never name the cause */
     return count;
 }
 

@@ -19,9 +19,8 @@ static bool explain_by_size(const struct run *run, const struct track *track, co
         double bytes = amount_bytes(moment->committed_kb);
         bool sampled_hit =
             moment->kind == MOMENT_UNLOAD && moment > track->moments.items && moment[-1].kind == MOMENT_HIT;
-        if (moment_is_named_hit(moment) && !isnan(bytes))
-            seen = setting_first_threshold(moment);
-        else if (sampled_hit && bytes >= seen.low && !isnan(setting_roundest(bytes, bytes + HIT_USUAL_GAP_BYTES, NAN)))
+        bool is_round = !isnan(setting_roundest(bytes, bytes + HIT_USUAL_GAP_BYTES, NAN));
+        if (moment_is_named_hit(moment) ? !isnan(bytes) : sampled_hit && bytes >= seen.low && is_round)
             seen = setting_first_threshold(moment);
         else if (moment->kind == MOMENT_UNLOAD)
             break;

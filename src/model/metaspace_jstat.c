@@ -103,7 +103,7 @@ static void read_collections(struct reader *reader, const struct interval *inter
     } else if (unload != NULL) {
         track_set_sizes(reader->track, unload, detail, true);
         unload->flags |= interval->full > 0 ? 0 : MOMENT_LATE;
-        unload->late_ns = (float)span_ns / (float)(count + 1) / 8;
+        unload->late_ns = (float)span_ns / (float)(8 * (count + 1));
     }
 }
 

@@ -179,7 +179,7 @@ static void unload_in_cycle(struct reader *reader, const struct event *event)
         track_add(reader->track, MOMENT_UNLOAD, flags | MOMENT_IN_CYCLE, reader->index, reader->work_ns);
     int64_t swept_ns = reader->swept_ns > reader->marked_ns ? reader->swept_ns : reader->work_ns;
     if (jvm->collector != COLLECTOR_G1)
-        unload->unloaded_ns = (float)(reader->work_ns - reader->marked_ns - (swept_ns - reader->marked_ns) / 3);
+        unload->unloaded_ns = (float)(reader->work_ns - reader->marked_ns) - (float)(swept_ns - reader->marked_ns) / 3;
     /* ZGC recomputes at its last pause, but on JDK 11 at the end of marking. */
     bool at_mark = jvm->collector == COLLECTOR_ZGC && reader->track->jdk <= 11;
     unload->late_ns = (float)(reader->work_ns - (at_mark ? reader->marked_ns : reader->last_pause_ns));

@@ -94,7 +94,7 @@ static struct estimate caps_reserving(int jdk, double reserved_bytes)
     if (jdk < 16)
         return estimate_exact(reserved_bytes + 8 * MB);
     double high = 1.25 * reserved_bytes,
-           low = 1.25 * (reserved_bytes - (double)(jdk == 16 ? 4 * MB : 16 * MB)) + MB / 4;
+           low = 1.25 * (reserved_bytes - (double)(jdk == 16 ? 4 * MB : 16 * MB)) + 256 * KB;
     return (struct estimate){ setting_roundest(low, high, high), low, high };
 }
 

@@ -64,7 +64,7 @@ static struct unloading gather(const struct walk *walk, struct moment *unload)
     if (hit != NULL && !amount_known(unload->committed_kb)) {
         /* The hit is better evidence than the pace. */
         unloading.left.low = 0;
-        if (!moment_is(unload, MOMENT_FULL))
+        if (!moment_is(unload, MOMENT_FULL) && clues->outlook.size != NULL)
             unloading.left.high = amount_bytes(clues->outlook.size->committed_kb);
     }
     return unloading;

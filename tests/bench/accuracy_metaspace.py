@@ -81,7 +81,7 @@ def share(part: int, whole: int) -> str:
 
 
 def table(header: list[str], rows: Iterable[list[object]]) -> str:
-    lines = [header, ["---"] + ["---:"] * (len(header) - 1), *rows]
+    lines: list[Iterable[object]] = [header, ["---"] + ["---:"] * (len(header) - 1), *rows]
     return "".join("| " + " | ".join(map(str, line)) + " |\n" for line in lines)
 
 
@@ -107,11 +107,12 @@ def whatif_report(groups: dict[str, Predictions]) -> tuple[str, list[str]]:
     targets = {"metadata GCs within 1 in 95% of surviving reruns": total.within_one >= 0.95 * total.survivors,
                "no wrong outcome": total.false_survives + total.false_dies == 0,
                "a definite outcome in 80% of reruns": total.definite >= 0.8 * total.reruns}
+    missed = [f"What-if: {name}" for name, met in targets.items() if not met]
     header = ["Collector", "Reruns", "Definite outcome", "Wrong `survives`", "Wrong `dies`", "Survived", "Count exact",
               "Within 1", "Declined", "Inside the range"]
     return table(header, ([name, g.reruns, share(g.definite, g.reruns), g.false_survives, g.false_dies, g.survivors,
                            g.exact, share(g.within_one, g.survivors), g.declined, share(g.inside, g.survivors)]
-                          for name, g in groups.items())), [f"What-if: {name}" for name, met in targets.items() if not met]
+                          for name, g in groups.items())), missed
 
 
 def measure(gcwhy: Path, work: Path, seed: int, verbose: bool) -> tuple[str, bool]:

@@ -102,8 +102,8 @@ def record(case: Case, flags: tuple[str, ...], stem: Path) -> Recording:
     recording = Recording(case, flags, stem)
     if not recording.file(".status").exists():
         tags = "gc*,gc+stats=off" if case.collector.startswith(("zgc", "shenandoah")) else "gc*"
-        run = jvmlab.run(case.jdk, [*jvmlab.collector_flags(case.collector, case.jdk), *COMMON_FLAGS, *flags], case.args,
-                         stem, logging=jvmlab.logging_flags(case.jdk, tags), trace=True, main=case.main,
+        run = jvmlab.run(case.jdk, [*jvmlab.collector_flags(case.collector, case.jdk), *COMMON_FLAGS, *flags],
+                         case.args, stem, logging=jvmlab.logging_flags(case.jdk, tags), trace=True, main=case.main,
                          sources=SOURCES, timeout_s=300, check=False)
         if run.status not in (0, jvmlab.OUT_OF_MEMORY) and "OutOfMemoryError" not in run.stdout.read_text():
             sys.exit(f"{stem.name} ended with status {run.status}: see {run.stdout}")
