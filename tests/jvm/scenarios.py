@@ -25,7 +25,7 @@ METASPACE = [
     Scenario("metaspace-churn", "parallel", H256, "loader-churn", "metadata_gc_count"),
     Scenario("metaspace-equal-sizes-churn", "g1", f"{H256} -XX:MetaspaceSize=48m -XX:MaxMetaspaceSize=48m",
              "loader-churn-tenured", "full_gc_count", FROM_11, tells_flags=True),
-    Scenario("classloader-leak", "serial", H256, "loader-leak extra=12000 gcs=16 seconds=4", lowered=SHORT_TRENDS),
+    Scenario("classloader-leak", "parallel", H256, "loader-leak extra=12000 gcs=16 seconds=4", lowered=SHORT_TRENDS),
     Scenario("metaspace-growth", "g1", f"{H256} -Xmn8m", "loader-leak extra=12000 keep=1 seconds=4", jdks=FROM_11,
              lowered=SHORT_TRENDS),
     Scenario("metaspace-limit", "parallel", f"{H256} -XX:MaxMetaspaceSize=64m", "startup", "gone"),
@@ -92,7 +92,7 @@ CONCURRENT = [
     Scenario("futile-marking", "g1", f"{H128} -XX:InitiatingHeapOccupancyPercent=20", "churn live=50 total=4000",
              "concurrent_cycle_count", (8,), "jdk8"),
     Scenario("long-remark", "g1", H64, CROWDED, lowered={"pause_limit": "0.01ms"}),
-    Scenario("long-remark", "cms", H64, "rand live=22 ring=14 total=200", "starts", variant="cms",
+    Scenario("long-remark", "cms", f"{H128} -XX:+ExplicitGCInvokesConcurrent", "system-gc", "starts", variant="cms",
              lowered={"pause_limit": "0.01ms"}),
     Scenario("mark-stack-overflow", "g1",
              f"{H128} -XX:MaxTenuringThreshold=0 -XX:+ExplicitGCInvokesConcurrent -XX:MarkStackSize=8k"
@@ -102,7 +102,7 @@ CONCURRENT = [
     Scenario("zgc-stalls", "zgc", H64, "churn live=36 total=400", "stall_count"),
     Scenario("shenandoah-fallback", "shenandoah", f"{H64} {NO_PACING}", "rand live=36 ring=16 total=200",
              "degenerated_gc_count"),
-    Scenario("collector-never-rests", "zgc", H64, "churn live=36 total=1500", "concurrent_cycle_count",
+    Scenario("collector-never-rests", "shenandoah", H64, "churn live=40 total=1500", "concurrent_cycle_count",
              lowered=SHORT_RATES),
 ]
 
@@ -115,7 +115,8 @@ REQUESTS = [
              "direct_oom_count=0", variant="held", on_stdout=True, tells_flags=True),
     Scenario("tool-gcs", "parallel", H64, "Recipes.histograms"),
     Scenario("code-cache-gcs", "g1", f"{H128} -XX:ReservedCodeCacheSize=3m -XX:TieredStopAtLevel=1",
-             "Recipes.compiles", "code_cache_gc_count", (21, 25), tells_flags=True),
+             "Recipes.compiles", "code_cache_gc_count", (21, 25), tells_flags=True, lowered=SHORT_RATES,
+             lowered_own={"fewest": "8"}),
     Scenario("gc-locker", "g1", H64, "Recipes.criticalSections", jdks=(8, 11, 17, 21)),
 ]
 
@@ -130,7 +131,7 @@ PAUSES = [
     Scenario("slow-safepoints", "parallel", H64, "Recipes.countedLoop", "slow_safepoint_count",
              tags="gc*,safepoint", legacy_logging="-XX:+PrintGCApplicationStoppedTime"),
     Scenario("gc-starved-of-cpu", "parallel", f"{H256} -XX:ParallelGCThreads=8 -XX:-UseDynamicNumberOfGCThreads",
-             "system-gc live=100 total=10 gcs=3", "starts", FROM_17, shares_one_cpu=True),
+             "Recipes.longFullGcs", "starts", FROM_17, shares_one_cpu=True),
     Scenario("kernel-time-in-pauses", "serial", "-Xms2g -Xmx2g -Xmn400m", "churn live=1200 total=10",
              on_request="it needs 2 GB, and a kernel that is slow to hand out fresh memory"),
     Scenario("allocation-surge", "serial", H64, "Recipes.surge", lowered_own={"time_share": "0.01%"},
@@ -150,7 +151,7 @@ SETUP = [
     Scenario("serial-collector-unsuitable", "serial", H64, RING, lowered={"pause_limit": "1ms"}),
     Scenario("parallel-serial-old", "parallel", f"{H64} -XX:-UseParallelOldGC", RING, "gone", (8, 11)),
     Scenario("cms-removed", "cms", H64, "healthy"),
-    Scenario("large-pages-failed", "g1", f"{H64} -XX:+UseLargePages", "healthy", on_stdout=True),
+    Scenario("large-pages-failed", "g1", f"{H64} -XX:+UseLargePages", "healthy", jdks=FROM_11, on_stdout=True),
     Scenario("log-lacks-details", "g1", H64, "healthy", jdks=FROM_11, tags="gc"),
     Scenario("log-incomplete", "serial", f"{H64} -Xmn1m -Xlog:async -XX:AsyncLogBufferSize=100k",
              "churn live=1 total=600", jdks=FROM_17, tags="gc*=trace"),

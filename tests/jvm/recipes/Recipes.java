@@ -133,14 +133,24 @@ public final class Recipes {
         garbage(600);
     }
 
+    private static Object longChain() {
+        Object[] chain = null;
+        for (int i = 0; i < 3000000; i++)
+            chain = new Object[] {chain};
+        return chain;
+    }
+
+    static void longFullGcs() {
+        KEPT.add(longChain());
+        for (int i = 0; i < 3; i++)
+            System.gc();
+    }
+
     /** What only a dead finalizable object holds is traced while references are processed. */
     static void finalizers() throws InterruptedException {
         for (int round = 0; round < 3; round++) {
-            Object[] chain = null;
-            for (int i = 0; i < 3000000; i++)
-                chain = new Object[] {chain};
-            sink = new Finalizable(chain);
-            sink = chain = null;
+            sink = new Finalizable(longChain());
+            sink = null;
             System.gc();
             Thread.sleep(50);
         }
