@@ -56,6 +56,13 @@ static void add_stair(struct staircase *staircase, struct stair stair)
     staircase->stairs[staircase->count++] = stair;
 }
 
+/* A row that cost nothing is worth showing only if the input pins its value down. */
+static bool is_news(const struct threshold_row *row)
+{
+    return row->reason != THRESHOLD_INITIAL && row->reason != THRESHOLD_HOLD &&
+           amount_value(row->high_kb) <= 1.5 * amount_value(row->low_kb);
+}
+
 struct staircase staircase_of(const struct replay *replay)
 {
     struct staircase staircase = { 0 };
@@ -66,12 +73,12 @@ struct staircase staircase_of(const struct replay *replay)
         struct amount from_kb = steps.change.row != NULL ? steps.from_kb : row->from_kb;
         if (row->reason == THRESHOLD_STEP) {
             steps = (struct stair){ change, from_kb };
-        } else if (change.hit != NULL || row->reason == THRESHOLD_GROW || row->reason == THRESHOLD_SHRINK) {
+        } else if (change.hit != NULL || is_news(row)) {
             add_stair(&staircase, (struct stair){ change, from_kb });
             steps.change.row = NULL;
         }
     }
-    if (steps.change.row != NULL)
+    if (steps.change.row != NULL && is_news(steps.change.row))
         add_stair(&staircase, steps);
     return staircase;
 }

@@ -79,7 +79,9 @@ static void add_flags(const struct advice *advice, struct summary *summary)
     array_each (flag, &advice->flags) {
         add_option(&summary->flags, flag->option);
         table_add(&summary->flag_changes, STYLE_PLAIN, flag->name);
-        if (flag->old_value == NULL)
+        if (flag->old_value == NULL && (strcmp(flag->new_value, "on") == 0 || strcmp(flag->new_value, "off") == 0))
+            table_addf(&summary->flag_changes, STYLE_PLAIN, "turn %s", flag->new_value);
+        else if (flag->old_value == NULL)
             table_addf(&summary->flag_changes, STYLE_PLAIN, "set to %s", flag->new_value);
         else if (strcmp(flag->old_value, flag->new_value) == 0)
             table_addf(&summary->flag_changes, STYLE_PLAIN, "stays %s", flag->new_value);

@@ -36,7 +36,8 @@ static bool add(struct line *line, const char *separator, const char *before, si
 static bool add_count(struct line *line, size_t metric, const char *noun)
 {
     bool added = add(line, ", ", "", metric, noun);
-    text_add(&line->words, span_of(added && line->metrics[metric].high != 1 ? "s" : ""));
+    if (added && line->metrics[metric].high != 1)
+        text_addf(&line->words, "s");
     return added;
 }
 
@@ -113,10 +114,11 @@ static void describe_metaspace(struct line *line, const struct metaspace_replay 
             line->metrics[METRIC_metadata_gc_count].high == 1 ? " collection" : " collections");
     }
     const struct metaspace_setting *cap = &metaspace->settings[METASPACE_MAX_SIZE];
-    if (line->words.len > 0 && metaspace->why_not == NULL && cap->origin > SETTING_ASSUMED) {
-        text_addf(&line->words, "; cap ");
+    if (line->words.len == 0 || metaspace->why_not != NULL || cap->origin <= SETTING_ASSUMED)
+        return;
+    text_addf(&line->words, isinf(cap->is.value) ? "; no cap" : "; cap ");
+    if (!isinf(cap->is.value))
         metaspace_word_setting(metaspace, METASPACE_MAX_SIZE, &line->words);
-    }
 }
 
 static void describe_permgen(struct line *line)
