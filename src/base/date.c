@@ -2,26 +2,66 @@
 
 #include <stdlib.h>
 
-#include "base/number.h"
-
 enum { MS_PER_MIN = 60000, MS_PER_DAY = 86400000, DAYS_PER_400_YEARS = 146097, DAYS_FROM_YEAR_0_TO_1970 = 719468 };
 
-/* Two digits, or a negative number large enough to spoil any sum that it is part of. */
-static int two_digits(const char *at)
+/* Two digits, or -1. */
+static inline int two_digits(const char *at)
 {
-    return is_digit(at[0]) && is_digit(at[1]) ? (at[0] - '0') * 10 + (at[1] - '0') : -100000;
+    unsigned tens = (unsigned char)at[0] - (unsigned)'0', ones = (unsigned char)at[1] - (unsigned)'0';
+    return tens <= 9 && ones <= 9 ? (int)(tens * 10 + ones) : -1;
+}
+
+/* Whether eight bytes have a digit wherever the shape has '0', and its very byte wherever `fixed` has 0xff. */
+static inline bool has_shape(const char *at, const char shape[8], const char fixed[8])
+{
+    uint64_t bytes, expected, exact;
+    memcpy(&bytes, at, sizeof bytes);
+    memcpy(&expected, shape, sizeof expected);
+    memcpy(&exact, fixed, sizeof exact);
+    bytes ^= expected;
+    return ((bytes & exact) | ((bytes | (bytes + 0x0606060606060606U)) & 0xf0f0f0f0f0f0f0f0U)) == 0;
+}
+
+static inline int pair_at(const char *at)
+{
+    return at[0] * 10 + at[1] - 11 * '0';
 }
 
 /* Years are counted from March, which puts the leap day last. */
+static inline int64_t epoch_ms_of(unsigned year, unsigned month, unsigned day, unsigned hour, unsigned minute)
+{
+    if (year - 1970 > 2199 - 1970 || month - 1 > 11 || day - 1 > 30 || hour > 23 || minute > 59)
+        return 0;
+    unsigned march_year = year - (month <= 2), march_month = month <= 2 ? month + 9 : month - 3;
+    unsigned days = march_year * 365 + march_year / 4 - march_year / 100 + march_year / 400 +
+                    (153 * march_month + 2) / 5 + day - 1 - DAYS_FROM_YEAR_0_TO_1970;
+    return (int64_t)days * MS_PER_DAY + (int64_t)(hour * 60 + minute) * MS_PER_MIN;
+}
+
 int64_t date_epoch_ms(int year, int month, int day, int hour, int minute, int second)
 {
-    if (year < 1970 || year > 2199 || month < 1 || month > 12 || day < 1 || day > 31 || hour < 0 || hour > 23 ||
-        minute < 0 || minute > 59 || second < 0 || second > 60)
+    int64_t epoch_ms = epoch_ms_of((unsigned)year, (unsigned)month, (unsigned)day, (unsigned)hour, (unsigned)minute);
+    return epoch_ms != 0 && second >= 0 && second <= 60 ? epoch_ms + second * INT64_C(1000) : 0;
+}
+
+/* ":24.679123456", of which the milliseconds are kept; ":24"; or nothing. -1 if it is none of these. */
+static int take_seconds_as_ms(struct span *text)
+{
+    if (!span_starts_with(*text, ":"))
         return 0;
-    int march_year = year - (month <= 2), march_month = (month + 9) % 12;
-    int days = march_year * 365 + march_year / 4 - march_year / 100 + march_year / 400 + (153 * march_month + 2) / 5 +
-               day - 1 - DAYS_FROM_YEAR_0_TO_1970;
-    return (int64_t)days * MS_PER_DAY + (int64_t)((hour * 60 + minute) * 60 + second) * 1000;
+    int ms = text->len >= 3 ? two_digits(text->ptr + 1) * 1000 : -1;
+    if (ms < 0 || ms > 60000)
+        return -1;
+    size_t len = 3;
+    if (text->len > 4 && (text->ptr[3] == '.' || text->ptr[3] == ',') && is_digit(text->ptr[4])) {
+        len++;
+        for (int weight = 100; weight > 0 && len < text->len && is_digit(text->ptr[len]); weight /= 10)
+            ms += weight * (text->ptr[len++] - '0');
+        while (len < text->len && is_digit(text->ptr[len]))
+            len++;
+    }
+    *text = span_after(*text, len);
+    return ms;
 }
 
 static int16_t take_zone(struct span *text)
@@ -43,16 +83,18 @@ static int16_t take_zone(struct span *text)
 bool date_take(struct span *text, struct date *date)
 {
     const char *at = text->ptr;
-    if (text->len < 16 || at[4] != '-' || at[7] != '-' || (at[10] != 'T' && at[10] != ' ') || at[13] != ':')
+    if (text->len < 16 || !has_shape(at, "0000-00-", "\0\0\0\0\xff\0\0\xff") ||
+        !has_shape(at + 8, at[10] == ' ' ? "00 00:00" : "00T00:00", "\0\0\xff\0\0\xff\0\0"))
         return false;
-    int64_t epoch_ms = date_epoch_ms(two_digits(at) * 100 + two_digits(at + 2), two_digits(at + 5), two_digits(at + 8),
-                                     two_digits(at + 11), two_digits(at + 14), 0);
+    int64_t epoch_ms = epoch_ms_of((unsigned)(pair_at(at) * 100 + pair_at(at + 2)), (unsigned)pair_at(at + 5),
+                                   (unsigned)pair_at(at + 8), (unsigned)pair_at(at + 11), (unsigned)pair_at(at + 14));
     struct span rest = span_after(*text, 16);
-    int64_t ms = 0;
-    if (epoch_ms == 0 || (span_take(&rest, ":") && (!number_take_scaled(&rest, 3, &ms) || ms >= 61000)))
+    int ms = take_seconds_as_ms(&rest);
+    if (epoch_ms == 0 || ms < 0)
         return false;
     int16_t zone = take_zone(&rest);
-    *date = (struct date){ epoch_ms + ms - (zone == DATE_NO_ZONE ? 0 : (int64_t)zone * MS_PER_MIN), zone };
+    date->epoch_ms = epoch_ms + ms - (zone == DATE_NO_ZONE ? 0 : (int64_t)zone * MS_PER_MIN);
+    date->utc_offset_min = zone;
     *text = rest;
     return true;
 }

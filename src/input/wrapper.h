@@ -21,10 +21,15 @@ struct wrapper {
     bool is_json;     /* so the text may hold several lines */
 };
 
-/* Most lines of a bare log show at a glance that there is nothing to remove. */
+/* Most lines of a bare log show at a glance that there is nothing to remove: they start with a decorator, an indent, or
+ * a JDK 8 date and its colon. */
 static inline bool wrapper_is_absent(struct span line)
 {
-    return line.len > 1 && line.ptr[0] == '[' && is_digit(line.ptr[1]);
+    if (line.len < 2)
+        return false;
+    return (line.ptr[0] == '[' && is_digit(line.ptr[1])) || line.ptr[0] == ' ' ||
+           (line.len > 29 && line.ptr[28] == ':' && line.ptr[29] == ' ' && line.ptr[10] == 'T' &&
+            (line.ptr[23] == '+' || line.ptr[23] == '-'));
 }
 
 /* Returns the text inside all wrappers, which it decodes in place. `docker_ends_lines` comes from wrapper_ends_lines().
