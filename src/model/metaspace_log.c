@@ -1,4 +1,5 @@
 /* The track of a GC log: when each collector answers a hit, unloads classes and recomputes the threshold. */
+#include "base/number.h"
 #include "base/units.h"
 #include "model/metaspace_track.h"
 
@@ -12,6 +13,8 @@ struct reader {
 
     double young_pause_ms; /* of young pauses with a metadata cause that no hit has claimed yet */
     size_t last_hit;
+    bool cycles_skip_classes;    /* G1 before JDK 8u40 */
+    bool hit_cycle, hit_full_gc; /* what hits have been answered with */
 
     /* The latest cycle that can unload classes. */
     bool in_cycle, cycle_recomputes;
@@ -81,6 +84,7 @@ static void read_full_gc(struct reader *reader, const struct event *event)
     const struct detail *detail = run_detail(reader->run, event);
     if (is_for_metadata(event)) {
         struct moment *hit = add_hit(reader, event, MOMENT_FULL);
+        reader->hit_full_gc = true;
         hit->pause_ms = claim_young_pauses(reader) + (float)event_duration_ms(event);
         track_set_sizes(reader->track, hit, detail, false);
     } else {
@@ -143,6 +147,7 @@ static void open_cycle(struct reader *reader, const struct event *event)
         start->pause_ms = reader->run->shows_pauses ? claim_young_pauses(reader) : NAN;
     reader->cycle_start = reader->track->moments.count - 1;
     reader->cycle_hit = start->kind == MOMENT_HIT ? reader->cycle_start : NO_MOMENT;
+    reader->hit_cycle |= start->kind == MOMENT_HIT;
     reader->cycle_unload = NO_MOMENT;
     reader->cycle_sample = NULL;
     reader->in_cycle = true;
@@ -199,7 +204,7 @@ static void read_cycle_pause(struct reader *reader, const struct event *event)
         reader->last_pause_ns = reader->work_ns;
     if (reader->run->jvm.collector == COLLECTOR_G1) {
         reader->cycle_recomputes = true;
-        if (event->kind == (reader->track->jdk <= 8 ? EVENT_CLEANUP : EVENT_REMARK))
+        if (event->kind == (reader->track->jdk <= 8 ? EVENT_CLEANUP : EVENT_REMARK) && !reader->cycles_skip_classes)
             unload_in_cycle(reader, event);
     } else if (event->flags & (EVENT_MINOR | EVENT_OF_YOUNG)) {
         return;
@@ -276,10 +281,19 @@ static void read_event(struct reader *reader, const struct event *event)
     }
 }
 
+static bool is_early_jdk_8(const struct jvm_facts *jvm)
+{
+    enum { FIRST_UNLOADING_UPDATE = 40 };
+    struct span release = span_of(jvm->release);
+    int64_t update;
+    return span_take(&release, "1.8.0_") && number_take_whole(&release, &update) && update < FIRST_UNLOADING_UPDATE;
+}
+
 void track_log(const struct run *run, struct track *track, struct metaspace_replay *replay)
 {
     struct reader reader = { .run = run, .track = track, .cycle_recomputes = true };
     reader.last_hit = reader.cycle_start = reader.cycle_hit = reader.cycle_unload = NO_MOMENT;
+    reader.cycles_skip_classes = is_early_jdk_8(&run->jvm);
     int64_t origin_ns = run->clock == RUN_CLOCK_UPTIME ? 0 : run->first_ns;
     track->from_start = run->from_launch;
     track->concurrent = collector_info(run->jvm.collector)->concurrent;
@@ -296,4 +310,7 @@ void track_log(const struct run *run, struct track *track, struct metaspace_repl
             track_list_size(replay, reader.index, run_detail(run, event));
         read_event(&reader, event);
     }
+    /* G1 that does not unload classes in its cycles answers a hit as Serial does. */
+    if (run->jvm.collector == COLLECTOR_G1 && reader.hit_full_gc && !reader.hit_cycle && !track->has_last_resort)
+        track->concurrent = false;
 }

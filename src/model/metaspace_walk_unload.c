@@ -27,8 +27,12 @@ static struct estimate peak_before(const struct walk *walk, const struct moment 
     struct estimate peak = walk_committed_at(walk, next, end_ns), limit = walk->threshold.bytes;
     if (walk->last != NULL && walk->hit == NULL)
         peak.low = walk->committed.low; /* nothing shows that classes were still being loaded */
-    if (walk->hit == NULL && walk->cycle == NULL)
-        peak.high = INFINITY; /* a Full GC whose "before" is not shown */
+    /* With no hit and no size since the last unloading, an earlier pace says nothing of this stretch. */
+    bool unseen = walk->hit == NULL && (walk->last == NULL || walk->last->kind == MOMENT_UNLOAD);
+    if (unseen && !amount_known(unload->committed_kb) && next == NULL)
+        peak.value = walk->committed.value;
+    if (unseen || (walk->hit == NULL && walk->cycle == NULL))
+        peak.high = INFINITY;
     if (walk->track->hits_unnamed) {
         limit = estimate_exact(INFINITY);
     } else if (walk->cycle != NULL && (walk->hit != NULL || peak.value > NEAR_THRESHOLD_SHARE * limit.low)) {
