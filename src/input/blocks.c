@@ -61,6 +61,23 @@ size_t blocks_restore_arrows(char *block, size_t len)
     return (size_t)(out - block);
 }
 
+size_t blocks_restore_spaces(char *block, size_t len)
+{
+    enum { SEARCHED_BYTES = 16 * 1024 };
+    if (span_find((struct span){ block, len < SEARCHED_BYTES ? len : SEARCHED_BYTES }, "\xc2\xa0") == NULL)
+        return len;
+    char *out = block;
+    for (struct span rest = { block, len }; rest.len > 0;) {
+        if (span_take(&rest, "\xc2\xa0")) {
+            *out++ = ' ';
+        } else {
+            *out++ = rest.ptr[0];
+            rest = span_after(rest, 1);
+        }
+    }
+    return (size_t)(out - block);
+}
+
 void blocks_reverse(struct reader *text)
 {
     struct text whole = { 0 };

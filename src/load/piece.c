@@ -1,5 +1,7 @@
 #include "load/piece.h"
 
+#include <inttypes.h>
+
 #include "base/hash.h"
 #include "input/foreign.h"
 #include "input/unpack.h"
@@ -53,24 +55,32 @@ static void read_text(void *context, const char *name, bool is_member, struct re
         error_format_prefix(&reading->limit, "%s", name);
 
     bool any_stands_alone = false;
+    uint64_t unread_line = 0;
     array_each (segment, &segments) {
         struct run *run = (*segment)->builder.run;
         run->losses.partial = reader_failed(text);
         struct piece piece = { .segment = *segment,
                                .edges = edges_of(run, (*segment)->builder.latest_id),
+                               .first_line_ns = (*segment)->builder.first_line_ns,
                                .source = alloc_string(name),
                                .process = (*segment)->process,
                                .family = refusal.family,
                                .stands_alone = stands_alone(run, foreign != NULL) };
         any_stands_alone |= piece.stands_alone;
+        unread_line = unread_line != 0 ? unread_line : run->losses.first_unrecognized_line;
         *array_push(&reading->pieces) = piece;
     }
     array_free(&segments);
-    if (!any_stands_alone && !reader_failed(text))
-        refuse(visit, refusal, name,
-               foreign != NULL    ? foreign->complaint
-               : refusal.is_empty ? "the file is empty"
-                                  : "not a HotSpot GC log or jstat output");
+    if (any_stands_alone || reader_failed(text))
+        return;
+    char *unread = text_format(
+        "line %" PRIu64 " looks like a GC log or jstat output, but no figures in the file can be read", unread_line);
+    refuse(visit, refusal, name,
+           foreign != NULL    ? foreign->complaint
+           : refusal.is_empty ? "the file is empty"
+           : unread_line != 0 ? unread
+                              : "not a HotSpot GC log or jstat output");
+    free(unread);
 }
 
 static void pass_progress(void *context, uint64_t more_bytes)

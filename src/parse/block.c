@@ -70,7 +70,8 @@ static void add_entry(struct block *block, struct span text, const struct wrappe
 void block_scan(struct block *block)
 {
     block->entries.count = block->lines = block->skipped_lines = 0;
-    struct span rest = { block->bytes, blocks_restore_arrows(block->bytes, block->len) };
+    struct span rest = { block->bytes,
+                         blocks_restore_spaces(block->bytes, blocks_restore_arrows(block->bytes, block->len)) };
     block->ends_in_newline = span_ends_with(rest, "\n");
     bool docker_ends_lines =
         memchr(rest.ptr, '{', rest.len < 4096 ? rest.len : 4096) != NULL && wrapper_ends_lines(rest);

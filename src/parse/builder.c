@@ -46,7 +46,7 @@ static void advance_any_way(struct builder *builder, struct stamp stamp)
         bool nothing_timed = run->clock == RUN_CLOCK_NONE || (run->events.count == 0 && run->safepoints.count == 0);
         if (nothing_timed && (run->clock == RUN_CLOCK_NONE || stamp.clock != RUN_CLOCK_WALL)) {
             run->clock = stamp.clock;
-            run->first_ns = run->last_ns = stamp.ns;
+            run->first_ns = run->last_ns = builder->first_line_ns = stamp.ns;
         } else if (stamp.date.epoch_ms != 0 && builder->now.date.epoch_ms != 0) {
             stamp.ns = builder->now.ns + (stamp.date.epoch_ms - builder->now.date.epoch_ms) * NS_PER_MS;
             stamp.clock = run->clock;

@@ -18,6 +18,7 @@ struct builder {
     bool line_is_cut;           /* it is the last of its file and has no line end, so its last word may be cut short */
     struct date wrapper_date;   /* what a container runtime or log shipper stamped on it, if anything */
     size_t events_before_safepoint;
+    int64_t first_line_ns;
     struct amount latest_id; /* on any line; it places a piece of a log that holds no whole collection */
     struct stamp now;        /* the latest time seen, on the run's clock */
 };

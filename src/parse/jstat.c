@@ -35,7 +35,7 @@ static const struct mode {
 };
 
 /* Reads the cells from `first` on. A spreadsheet drops zeros, so fewer decimals than jstat writes are fine unless
- * `exact`; three where it writes fewer could be a group of thousands. */
+ * `exact`; three in a size or a count are a group of thousands. */
 static bool read_cells(const struct jstat_line *line, size_t first, const uint8_t *columns, size_t count, bool exact,
                        struct jstat_row *row)
 {
@@ -46,10 +46,10 @@ static bool read_cells(const struct jstat_line *line, size_t first, const uint8_
         unsigned decimals = line->decimals[first + i], usual = jstat_decimals(columns[i]);
         if (columns[i] == COLUMN_OTHER)
             continue;
-        if (value == CELL_DAMAGED || (value >= 0 && exact && decimals != usual) ||
-            (decimals == 3 && usual < 3 && columns[i] != COLUMN_TIMESTAMP))
+        bool is_grouped = decimals == 3 && usual < 2 && columns[i] != COLUMN_TIMESTAMP;
+        if (value == CELL_DAMAGED || (value >= 0 && exact && decimals != usual) || (is_grouped && value >= 1000 * 1000))
             return false;
-        row->cells[columns[i]] = value;
+        row->cells[columns[i]] = is_grouped ? value * 1000 : value;
     }
     row->last_cause = line->last_cause;
     return row->cells[COLUMN_TIMESTAMP] <= LATEST_TIME_NS / NS_PER_MS;
@@ -77,6 +77,8 @@ static enum fit fit_header(const struct jstat_state *state, const struct jstat_l
         columns++;
         count--;
     }
+    if (line->count < count && line->count + line->empty_at_end >= count && !is_cut)
+        count = line->count;
     if (line->count < count)
         return is_cut ? FIT_NONE : FIT_DAMAGED;
     size_t extra = line->count - count, first = extra < header->added_before ? extra : header->added_before;

@@ -61,6 +61,22 @@ static bool is_dash(struct span word)
     return span_is(word, "-") || span_is(word, "?") || span_is(word, "\xef\xbf\xbd") || span_is(word, "NaN");
 }
 
+/* "10,752.0" or "1.048.576", from a spreadsheet. A single group with no decimals after it passes for decimals. */
+static bool read_grouped(struct span word, int64_t *thousandths)
+{
+    char digits[32], mark = '\0';
+    struct span plain = { digits, 0 };
+    for (size_t i = 0; i < word.len && word.len < sizeof digits; i++) {
+        if (mark == '\0' && !is_digit(word.ptr[i]))
+            mark = word.ptr[i];
+        if (word.ptr[i] != mark)
+            digits[plain.len++] = word.ptr[i];
+        else if (i + 4 > word.len || (i + 4 < word.len && is_digit(word.ptr[i + 4])))
+            return false;
+    }
+    return (mark == ',' || mark == '.' || mark == '\'') && number_take_scaled(&plain, 3, thousandths) && plain.len == 0;
+}
+
 /* Removes the next word if it is a cell. */
 static bool take_cell(struct span *text, struct jstat_line *line)
 {
@@ -78,7 +94,8 @@ static bool take_cell(struct span *text, struct jstat_line *line)
     } else {
         rest = start;
         struct span word = span_take_word(&rest);
-        value = is_dash(word) ? CELL_DASH : CELL_DAMAGED;
+        if (!read_grouped(word, &value))
+            value = is_dash(word) ? CELL_DASH : CELL_DAMAGED;
         if (value == CELL_DAMAGED && (word.len == 0 || !is_digit(word.ptr[0]) || line->count == 0))
             return false;
     }
@@ -151,8 +168,11 @@ static void add_field(void *field, size_t len, void *context)
         words->text[words->len++] = '-';
         words->text[words->len++] = ' ';
     }
-    memcpy(words->text + words->len, field, len);
-    words->len += len;
+    const char *bytes = field;
+    bool is_number = is_digit(bytes[0]) && memchr(field, ':', len) == NULL; /* its spaces group thousands */
+    for (size_t i = 0; i < len; i++)
+        if (!is_number || bytes[i] != ' ')
+            words->text[words->len++] = bytes[i];
     words->text[words->len++] = ' ';
 }
 
@@ -180,6 +200,7 @@ static bool scan_csv(struct names *names, struct span text, struct jstat_line *l
         alloc_checked(NULL);
     csv_fini(&parser, add_field, NULL, &words);
     csv_free(&parser);
+    line->empty_at_end = (uint8_t)(words.empty_fields < MOST_CELLS ? words.empty_fields : MOST_CELLS);
     return scan_words(names, span_trim((struct span){ words.text, words.len }), line);
 }
 
@@ -193,6 +214,7 @@ size_t jstat_scan(struct scanner *scanner, struct span text, void *record)
         span_ends_with(text, ")") || (span_ends_with(text, "K") && is_digit(span_end(text)[-2])) ||
         span_ends_with(text, " seconds") || span_ends_with(text, " total"))
         return 0;
+    line->empty_at_end = 0;
     if (!scan_words(scanner->names, text, line) && !scan_csv(scanner->names, text, line))
         return 0;
     return offsetof(struct jstat_line, thousandths) + line->count * sizeof line->thousandths[0];

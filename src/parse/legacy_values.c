@@ -60,7 +60,10 @@ static bool drop_date(struct span *text, struct date *date)
     if (!drop_suffix(&rest, ": ") || rest.len < DATE_LEN)
         return false;
     struct span written = span_after(rest, rest.len - DATE_LEN);
-    return date_take(&written, date);
+    if (!date_take(&written, date))
+        return false;
+    text->len = rest.len - DATE_LEN;
+    return true;
 }
 
 void legacy_add_stamp(struct span text, struct token_line *line)
@@ -70,6 +73,8 @@ void legacy_add_stamp(struct span text, struct token_line *line)
     bool found = drop_gc_id(&text, &gc_id);
     found |= drop_uptime(&text, &stamp);
     found |= drop_date(&text, &stamp.date);
+    if (found && stamp.clock == RUN_CLOCK_NONE) /* another thread that stamped at once took its uptime */
+        drop_uptime(&text, &stamp);
     if (!found)
         return;
     struct token *token = token_add(line, TOKEN_STAMP, 0);
@@ -121,7 +126,7 @@ bool legacy_take_sizes(struct span *text, struct space *sizes, uint32_t *flags)
     bool coarse;
     if (!take_size_and_capacity(&rest, &found.after_kb, &found.capacity_after_kb, &coarse))
         return false;
-    if (span_take(&rest, "->") || span_take(&rest, "-&gt;")) {
+    if (span_take(&rest, "->")) {
         found.before_kb = found.after_kb;
         found.capacity_before_kb = found.capacity_after_kb;
         if (!take_size_and_capacity(&rest, &found.after_kb, &found.capacity_after_kb, &coarse))

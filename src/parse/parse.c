@@ -70,8 +70,8 @@ static void deliver_to(struct parse *parse, struct stream *stream, struct scanne
 {
     if (repeats_previous(parse, stream, line))
         return;
-    if (stream->segment->states[line->format] == NULL)
-        segment_settle_format(stream->segment, line, parse->scanner, parse->spare_record);
+    if (segment_may_be_legacy(stream->segment, line))
+        segment_settle_format(line, parse->scanner, parse->spare_record);
     if (!segment_feed(stream->segment, line))
         *array_push(parse->segments) = stream->segment = segment_restart(stream->segment, line);
     stream->segment->builder.run->losses.gc_lines += parse->skipped_lines + 1;

@@ -24,12 +24,11 @@ size_t segment_scan(struct scanner *scanner, struct span text, void *record, enu
     return scan_from(FORMAT_UNIFIED, scanner, text, record, format);
 }
 
-void segment_settle_format(const struct segment *segment, struct scanned_line *line, struct scanner *scanner,
-                           void *record)
+void segment_settle_format(struct scanned_line *line, struct scanner *scanner, void *record)
 {
     const struct format *format = formats[line->format];
     enum format_id other;
-    if (segment->states[line->format] == NULL && format->is_ambiguous != NULL && format->is_ambiguous(line->record) &&
+    if (format->is_ambiguous != NULL && format->is_ambiguous(line->record) &&
         scan_from(line->format + 1, scanner, line->text, record, &other) > RECORD_SKIPPED) {
         line->format = other;
         line->record = record;

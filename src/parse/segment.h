@@ -45,8 +45,14 @@ size_t segment_scan(struct scanner *scanner, struct span text, void *record, enu
 
 /* Gives a line that two formats can read to the later one, using `record`, unless the segment is in the earlier
  * already. */
-void segment_settle_format(const struct segment *segment, struct scanned_line *line, struct scanner *scanner,
-                           void *record);
+void segment_settle_format(struct scanned_line *line, struct scanner *scanner, void *record);
+
+/* Whether the line needs that: its format is new to the segment, or the JVM is known to be older than unified logs. */
+static inline bool segment_may_be_legacy(const struct segment *segment, const struct scanned_line *line)
+{
+    int newest = segment->builder.run->jvm.max_version;
+    return segment->states[line->format] == NULL || (line->format == FORMAT_UNIFIED && newest != 0 && newest <= 8);
+}
 
 struct segment *segment_new(const struct names *names, const char *source, int64_t sample_interval_ns);
 void segment_free(struct segment *segment);

@@ -245,6 +245,13 @@ static void feed_start_up(const struct unified_line *line, struct run *run)
     }
 }
 
+/* JDK 8's Shenandoah prints some of these messages too, with neither decorators nor an id. */
+static bool is_ambiguous(const void *record)
+{
+    const struct unified_line *line = record;
+    return line->is_bare && !amount_known(line->gc_id) && line->type < TYPE_COLLECTOR;
+}
+
 /* Every line may say something of the JVM, and the first says when the segment starts. */
 static void feed_hints(const struct unified_line *line, struct builder *builder)
 {
@@ -263,7 +270,8 @@ static void feed_hints(const struct unified_line *line, struct builder *builder)
         run->jvm.collector = line->collector;
     run->jvm.generational |= line->generational;
     run->jvm.serial_old |= line->serial_old;
-    if (run->jvm.min_version < 9 || line->min_version > run->jvm.min_version || line->max_version != 0)
+    if ((run->jvm.min_version < 9 || line->min_version > run->jvm.min_version || line->max_version != 0) &&
+        !is_ambiguous(line))
         run_limit_version(run, line->min_version > 9 ? line->min_version : 9, line->max_version);
 }
 
@@ -394,13 +402,6 @@ static void flush(void *state, struct builder *builder)
     builder->run->losses.cut_records += assembly->started;
     assembly->started = false;
     assembly->opened = true;
-}
-
-/* JDK 8's Shenandoah prints some of these messages too, with neither decorators nor an id. */
-static bool is_ambiguous(const void *record)
-{
-    const struct unified_line *line = record;
-    return line->is_bare && !amount_known(line->gc_id) && line->type < TYPE_COLLECTOR;
 }
 
 const struct format unified_format = { .scan = unified_scan_line,

@@ -115,6 +115,11 @@ static void saved_forms_give_the_same_timeline(void **state)
         "tr . , | tr -s ' ' ';'",
         "tr . , | sed -E 's/^ +//; s/ +$//; s/ +/\",\"/g; s/.*/\"&\"/'",
         "sed -E 's/^ +//; s/ +$//; s/(\\.[0-9]*[1-9])0+\\b/\\1/g; s/\\.0+\\b//g; s/ +/,/g; s/$/\\r/'",
+        "sed -E 's/([0-9])([0-9]{3})\\./\\1,\\2./g'",
+        "sed -E 's/ +/;/g; s/([0-9])([0-9]{3})\\./\\1 \\2,/g'",
+        "sed -E 's/([0-9])([0-9]{3})\\.0\\b/\\1,\\2/g'",
+        "sed -E 's/ +/,/g; 1!s/[0-9.]+$//'",
+        "sed 's/ /\\xc2\\xa0/g'",
         "sed G",
         "sed '1i $ jstat -gc -t 4242 200\\nOrders, production'",
         "awk 'NR == 1 { header = $0; next } { print header; print }'",
@@ -194,9 +199,11 @@ static void a_row_cut_short_is_left_out(void **state)
 static void a_row_that_cannot_be_read_is_counted(void **state)
 {
     (void)state;
-    const struct run *run = run_of_text(HEADER ROW("999") ROW("1,001") ROW("1002"));
+    const struct run *run = run_of_text(HEADER ROW("999") ROW("1.0E+03") ROW("1002"));
     assert_int_equal(run->events.count, 2);
     assert_int_equal(run->losses.unrecognized_lines, 1);
+    assert_contains(shell("gcwhy %s", scratch_file("rounded", span_of(HEADER ROW("1.0E+03")))).err,
+                    "line 2 looks like");
 }
 
 static void the_last_cause_is_split_from_the_current_one(void **state)

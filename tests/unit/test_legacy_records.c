@@ -124,7 +124,9 @@ static void g1_gives_its_figures_after_the_record(void **state)
 static void shenandoah_counts_milliseconds_and_cycles(void **state)
 {
     (void)state;
-    const struct run *run = run_of_text("Trigger: Metadata GC Threshold\n"
+    const struct run *run = run_of_text("4.000: [Concurrent reset, 0.100 ms]\n"
+                                        "   12 of  1000 ms (  1.2%): <total>\n"
+                                        "Trigger: Metadata GC Threshold\n"
                                         "5.000: [Pause Init Mark (unload classes), start]\n"
                                         "5.002: [Pause Init Mark (unload classes), 2.000 ms]\n"
                                         "5.100: [Concurrent cleanup, start]\n"
