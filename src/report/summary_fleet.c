@@ -12,7 +12,8 @@ static void add_verdict(const struct fleet *fleet, size_t failed_inputs, struct 
         text_addf(&verdict->headline, "%s of %s JVMs %s attention.", units_count((double)troubled).text, all.text,
                   troubled == 1 ? "needs" : "need");
     else
-        text_addf(&verdict->headline, "No GC problem found in %s JVMs.", all.text);
+        text_addf(&verdict->headline, "No %sGC problem found in %s.", fleet->groups.count > 0 ? "serious " : "",
+                  words_counted((double)fleet->runs.count, "JVM").text);
 
     const struct {
         size_t count;

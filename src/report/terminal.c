@@ -32,6 +32,17 @@ static void put_spaces(struct terminal *terminal, size_t count)
     }
 }
 
+/* CI runners take "##[" or "##vso[" for a command wherever it stands in a line. */
+static void put_text(struct terminal *terminal, struct span text)
+{
+    for (const char *hashes; (hashes = span_find(text, "##")) != NULL;
+         text = span_between(hashes + 1, span_end(text))) {
+        fwrite(text.ptr, 1, (size_t)(hashes + 1 - text.ptr), terminal->out);
+        fputc('\\', terminal->out);
+    }
+    fwrite(text.ptr, 1, text.len, terminal->out);
+}
+
 static void put_styled(struct terminal *terminal, enum style style, struct span text)
 {
     static const char *const codes[] = {
@@ -41,9 +52,17 @@ static void put_styled(struct terminal *terminal, enum style style, struct span 
     bool coloured = terminal->colour && style != STYLE_PLAIN && text.len > 0;
     if (coloured)
         fputs(codes[style], terminal->out);
-    fwrite(text.ptr, 1, text.len, terminal->out);
+    put_text(terminal, text);
     if (coloured)
         fputs("\033[0m", terminal->out);
+}
+
+/* GitHub Actions takes a line that starts with "::" for a command, however far it is indented. */
+static void start_line(struct terminal *terminal, size_t indent, const char *first_text)
+{
+    put_spaces(terminal, indent);
+    if (span_starts_with(span_trim(span_of(first_text)), "::"))
+        fputc('\\', terminal->out);
 }
 
 static void end_line(struct terminal *terminal)
@@ -79,10 +98,7 @@ static void put_wrapped(struct terminal *terminal, size_t column, enum style sty
         end_line(terminal);
         if (text.len == 0)
             return;
-        /* A CI runner takes a line that starts with "::" for a command, however far it is indented. */
-        put_spaces(terminal, column);
-        if (span_starts_with(text, "::"))
-            fputc('\\', terminal->out);
+        start_line(terminal, column, text.ptr);
     }
 }
 
@@ -93,13 +109,6 @@ static void put_paragraph(struct terminal *terminal, size_t column, enum style s
     put_wrapped(terminal, column, style, span_of(printable));
     free(printable);
     text_free(text);
-}
-
-static void start_line(struct terminal *terminal, size_t indent, const char *first_text)
-{
-    put_spaces(terminal, indent);
-    if (span_starts_with(span_trim(span_of(first_text)), "::"))
-        fputc('\\', terminal->out);
 }
 
 void terminal_gap(struct terminal *terminal)

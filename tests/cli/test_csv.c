@@ -67,6 +67,20 @@ static void times_are_iso_8601(void **state)
                             "1\n");
 }
 
+static void a_gap_has_no_counts_and_a_quiet_interval_has_zeros(void **state)
+{
+    (void)state;
+    const char *pause = "Pause Young (Allocation Failure) 3M->1M(9M) 1.000ms";
+    shell("mkdir gap");
+    scratch_file("gap/gc.log.0",
+                 span_of(formatted("[0.001s][info][gc] Using Serial\n[25.000s][info][gc] GC(0) %s\n", pause)));
+    scratch_file("gap/gc.log",
+                 span_of(formatted("[65.000s][info][gc] GC(9) %s\n[69.000s][info][gc] GC(10) %s\n", pause, pause)));
+    write_tables("gapped", "gap --every 10s");
+    assert_string_equal(query("gapped", "select group_concat(pause_count) from intervals"), "0,0,1,,,,2\n");
+    assert_string_equal(runs_that_differ("gapped", "intervals", "span_s", "span_s"), "");
+}
+
 static void every_input_gets_the_same_headers(void **state)
 {
     (void)state;
@@ -143,6 +157,7 @@ int main(void)
         cmocka_unit_test(rows_sum_to_the_summary_for_every_fixture),
         cmocka_unit_test(events_and_thresholds_are_those_of_the_log),
         cmocka_unit_test(times_are_iso_8601),
+        cmocka_unit_test(a_gap_has_no_counts_and_a_quiet_interval_has_zeros),
         cmocka_unit_test(every_input_gets_the_same_headers),
         cmocka_unit_test(columns_and_marks_can_be_chosen),
         cmocka_unit_test(wrong_options_are_refused_before_any_output),

@@ -134,8 +134,10 @@ static void input_cannot_command_a_terminal_or_a_runner(void **state)
     struct terminal terminal = narrow_terminal(true);
     terminal_line(&terminal, 0, STYLE_STRONG, "%s", "\033[2J");
     terminal_paragraph(&terminal, 0, STYLE_PLAIN, "%s", "::error::a-name-that-fills-up-the-whole-line ::stop");
-    assert_string_equal(screen_of(&terminal),
-                        "\033[1m\\x1b[2J\033[0m\n\\::error::a-name-that-fills-up-the-whole-line\n\\::stop\n");
+    terminal_line(&terminal, 0, STYLE_PLAIN, "%s", "a ###[error]");
+    assert_string_equal(
+        screen_of(&terminal),
+        "\033[1m\\x1b[2J\033[0m\n\\::error::a-name-that-fills-up-the-whole-line\n\\::stop\na #\\#\\#[error]\n");
 }
 
 int main(void)
