@@ -38,3 +38,4 @@ include src/advise/advise.mk
 include src/report/report.mk
 include fixtures/fixtures.mk
 include packaging/packaging.mk
+include tests/fuzz/fuzz.mk

@@ -152,6 +152,7 @@ static void feed_token(struct legacy_state *state, const struct token *token, co
         break;
     case TOKEN_VERSION:
     case TOKEN_MEMORY:
+    case TOKEN_NO_LARGE_PAGES:
     case TOKEN_FLAGS:
     case TOKEN_FILE_START:
     case TOKEN_FILE_END:

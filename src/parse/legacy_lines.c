@@ -136,6 +136,15 @@ static bool scan_version(struct span text, struct token_line *line)
     return end != NULL;
 }
 
+static bool scan_large_pages_warning(struct span text, struct token_line *line)
+{
+    if (!take_through(&text, " VM warning: Failed to reserve ") ||
+        !(span_starts_with(text, "shared memory") || span_starts_with(text, "large pages")))
+        return false;
+    token_add(line, TOKEN_NO_LARGE_PAGES, 0);
+    return true;
+}
+
 /* "4k page, physical 24681184k(18552964k free), swap 0k(0k free)" */
 static bool scan_memory(struct span text, struct token_line *line)
 {
@@ -255,7 +264,7 @@ static bool scan_alone(struct names *names, struct span text, size_t indent, str
         return scan_rotation(text, line);
     case 'J':
     case 'O':
-        return scan_version(text, line);
+        return scan_version(text, line) || scan_large_pages_warning(text, line);
     case 'M':
         if (span_take(&text, "Memory: "))
             return scan_memory(text, line);

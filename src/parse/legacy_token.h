@@ -33,15 +33,16 @@ enum token_kind {
     TOKEN_TIMES,      /* `values`: user, system and real milliseconds */
     TOKEN_CONCURRENT, /* a whole record of a concurrent thread: `part` is a concurrent_step */
     /* From whole lines. */
-    TOKEN_PHASE,      /* of a G1 pause: `name`, `part`, and `values`: microseconds and workers */
-    TOKEN_TENURING,   /* `values`: the threshold and its maximum */
-    TOKEN_STOPPED,    /* `values`: microseconds in all, and to reach the safepoint */
-    TOKEN_SUMMARY,    /* begins or ends a heap summary: `part` is a summary_kind */
-    TOKEN_SPACE,      /* a line of one: `part`, and `values`: used, committed and reserved */
-    TOKEN_REGION,     /* `values`: the size of a G1 region */
-    TOKEN_VERSION,    /* `text` is the release */
-    TOKEN_MEMORY,     /* `values`: physical, swap and free swap */
-    TOKEN_FLAGS,      /* `text` */
+    TOKEN_PHASE,    /* of a G1 pause: `name`, `part`, and `values`: microseconds and workers */
+    TOKEN_TENURING, /* `values`: the threshold and its maximum */
+    TOKEN_STOPPED,  /* `values`: microseconds in all, and to reach the safepoint */
+    TOKEN_SUMMARY,  /* begins or ends a heap summary: `part` is a summary_kind */
+    TOKEN_SPACE,    /* a line of one: `part`, and `values`: used, committed and reserved */
+    TOKEN_REGION,   /* `values`: the size of a G1 region */
+    TOKEN_VERSION,  /* `text` is the release */
+    TOKEN_MEMORY,   /* `values`: physical, swap and free swap */
+    TOKEN_FLAGS,    /* `text` */
+    TOKEN_NO_LARGE_PAGES,
     TOKEN_FILE_START, /* of a rotated file: `stamp` may have its local time */
     TOKEN_FILE_END,   /* `stamp` likewise */
     /* Shenandoah. */

@@ -184,6 +184,14 @@ static void a_thread_dumps_summary_is_no_exit(void **state)
     assert_int_equal(event_of_kind(run, EVENT_SAMPLE, 0)->flags, 0);
 }
 
+static void a_warning_on_stdout_shows_that_large_pages_failed(void **state)
+{
+    (void)state;
+    const char *log =
+        "OpenJDK 64-Bit Server VM warning: Failed to reserve shared memory. (error = 12)\n" YOUNG("5.000");
+    assert_true(run_of_text(log)->jvm.large_pages_failed);
+}
+
 static void damage_is_counted_and_not_believed(void **state)
 {
     (void)state;
@@ -207,6 +215,7 @@ int main(void)
         cmocka_unit_test(a_record_that_never_closes_is_dropped),
         cmocka_unit_test(application_text_is_no_record),
         cmocka_unit_test(a_thread_dumps_summary_is_no_exit),
+        cmocka_unit_test(a_warning_on_stdout_shows_that_large_pages_failed),
         cmocka_unit_test(damage_is_counted_and_not_believed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
