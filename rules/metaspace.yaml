@@ -246,7 +246,11 @@ rules:
     confirm: >-
       Run `jcmd PID VM.classloader_stats` (JDK 8 `jmap -clstats PID`) twice, some minutes apart, and see which kind of
       loader multiplies.
-    suggest: Take a heap dump with `jcmd PID GC.heap_dump FILE`, and follow the path from a GC root to one such loader.
+    suggest:
+      - Take a heap dump with `jcmd PID GC.heap_dump FILE`, and follow the path from a GC root to one such loader.
+      - >-
+        If only soft references hold the loaders, as with Groovy scripts, the JVM frees them at its cap and will not
+        crash. Then set MaxMetaspaceSize, and cache the scripts.
     suppresses: [metaspace-startup-gcs, metaspace-growth, permgen-resize-gcs]
     explains: metaspace-churn
     examples:
