@@ -42,7 +42,8 @@ struct batch {
     analysis_visitor *visit;
     void *context;
     struct slot *slots;
-    size_t visited;
+    struct load_report *report;
+    size_t visited, unusable;
     bool failed;
     struct error *err;
 };
@@ -72,9 +73,9 @@ static bool visit_run(void *context, size_t slot_index)
 {
     struct batch *batch = context;
     struct slot *slot = &batch->slots[slot_index];
-    if (!batch->failed && slot->err.message[0] != '\0') {
-        *batch->err = slot->err;
-        batch->failed = true;
+    if (slot->err.message[0] != '\0') {
+        *array_push(&batch->report->failures) = alloc_string(slot->err.message);
+        batch->unusable++;
     } else if (!batch->failed && slot->analysis != NULL) {
         batch->failed = !batch->visit(slot->analysis, batch->context, batch->err);
         batch->visited++;
@@ -86,7 +87,7 @@ static bool visit_run(void *context, size_t slot_index)
 bool analysis_each(const string_list *inputs, const struct analysis_options *options, analysis_visitor *visit,
                    void *context, struct load_report *report, struct error *err)
 {
-    struct batch batch = { .options = options, .visit = visit, .context = context, .err = err };
+    struct batch batch = { .options = options, .visit = visit, .context = context, .report = report, .err = err };
     batch.catalog = catalog_open(inputs, &options->load, report, err);
     if (batch.catalog == NULL)
         return false;
@@ -94,6 +95,8 @@ bool analysis_each(const string_list *inputs, const struct analysis_options *opt
     pipeline_run(&(struct pipeline){ begin_run, analyse_run, visit_run, &batch, options->load.jobs });
     free(batch.slots);
     catalog_free(batch.catalog);
+    if (!batch.failed && batch.visited == 0 && batch.unusable > 0)
+        return load_report_fail(report, err);
     if (!batch.failed && batch.visited == 0)
         return error_set(err, "no part of the input lies in the time asked for");
     return !batch.failed;

@@ -24,8 +24,8 @@ struct analysis_options {
  * the work. The analysis is released afterwards, which keeps a fleet's memory small, unless the visitor holds it. */
 typedef bool analysis_visitor(struct analysis *analysis, void *context, struct error *err);
 
-/* Analyses runs side by side. Runs that the time range misses are left out (so `index` may skip); it is an error if it
- * misses all. */
+/* Analyses runs side by side. One that cannot be loaded is a failure in the report. Runs that the time range misses are
+ * left out (so `index` may skip); it is an error if it misses all. */
 bool analysis_each(const string_list *inputs, const struct analysis_options *options, analysis_visitor *visit,
                    void *context, struct load_report *report, struct error *err);
 

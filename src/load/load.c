@@ -147,15 +147,19 @@ static void report_refusals(const struct survey *survey)
     array_free(&families);
 }
 
-/* With no run to report on, the last failure is the error itself. */
-static bool fail_for_no_runs(const string_list *inputs, struct load_report *report, struct error *err)
+bool load_report_fail(struct load_report *report, struct error *err)
 {
-    if (report->failures.count == 0)
-        return error_set(err, "%s%s: no HotSpot GC log or jstat output in it", inputs->items[0],
-                         inputs->count > 1 ? " and the rest" : "");
     error_format(err, "%s", *array_last(&report->failures));
     free(report->failures.items[--report->failures.count]);
     return false;
+}
+
+static bool fail_for_no_runs(const string_list *inputs, struct load_report *report, struct error *err)
+{
+    if (report->failures.count > 0)
+        return load_report_fail(report, err);
+    return error_set(err, "%s%s: no HotSpot GC log or jstat output in it", inputs->items[0],
+                     inputs->count > 1 ? " and the rest" : "");
 }
 
 static bool survey_files(struct catalog *catalog, const string_list *inputs, struct load_report *report,

@@ -22,6 +22,9 @@ struct load_report {
     string_list failures; /* could not be read, or not to the end, or named by the user and no GC log */
 };
 
+/* With no run to report on, the last failure is the error itself: this moves it there, and returns false. */
+bool load_report_fail(struct load_report *report, struct error *err);
+
 void load_report_free(struct load_report *report);
 
 /* The runs that the inputs hold. */

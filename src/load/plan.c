@@ -90,15 +90,24 @@ static bool launched_together(const struct edges *a, const struct edges *b, int6
 static bool overlaps(const struct growing *growing, const struct piece *piece)
 {
     const struct edges *edges = &piece->edges;
-    if (edges->clock != growing->edges.clock || edges->clock == RUN_CLOCK_NONE || edges->first_pause.duration_ns == 0 ||
-        edges->first_pause.end_ns > growing->edges.last_ns)
+    if (!piece->stands_alone || edges->clock != growing->edges.clock || edges->clock == RUN_CLOCK_NONE ||
+        edges->first_pause.duration_ns == 0 || edges->first_pause.end_ns > growing->edges.last_ns)
         return false;
     if (growing->last->segment != NULL)
         return run_holds_pause(growing->last->segment->builder.run, &edges->first_pause);
     return launched_together(&growing->edges, edges, SAME_LAUNCH_MS) && growing->last->family == piece->family;
 }
 
-/* How well the piece continues the chain: higher is better, and 0 is not at all. */
+static bool share_folder(const struct piece *a, const struct piece *b)
+{
+    const char *a_end = strrchr(a->source, '/'), *b_end = strrchr(b->source, '/');
+    return span_equals(span_between(a->source, a_end != NULL ? a_end : a->source),
+                       span_between(b->source, b_end != NULL ? b_end : b->source));
+}
+
+/* How well the piece continues the chain: higher is better, and 0 is not at all. Mixing two JVMs is far worse than
+ * leaving one in two parts, so files that their names do not connect must show the same launch, or follow one another
+ * exactly. */
 static int fitness(const struct growing *growing, const struct piece *piece)
 {
     if (growing->last->process != piece->process)
@@ -108,12 +117,11 @@ static int fitness(const struct growing *growing, const struct piece *piece)
     enum succession succession = edges_succession(&growing->edges, &piece->edges);
     bool related = growing->last->family == piece->family;
     bool same_launch = launched_together(&growing->edges, &piece->edges, SAME_LAUNCH_MS);
-    bool has_evidence =
-        piece->edges.clock != RUN_CLOCK_NONE || amount_known(piece->edges.last_id) || !piece->stands_alone;
-    /* Unrelated JVMs often run for different lengths of time, so a gap is believed only with more to go on. */
-    if (succession == SUCCESSION_NONE || (!related && !same_launch && (succession == SUCCESSION_GAP || !has_evidence)))
+    if (succession == SUCCESSION_NONE ||
+        !(related || (piece->stands_alone &&
+                      (same_launch || (succession == SUCCESSION_EXACT && share_folder(growing->last, piece))))))
         return 0;
-    return 1 + 4 * (succession == SUCCESSION_DIRECT) + 2 * same_launch + 3 * related;
+    return 1 + 4 * (succession != SUCCESSION_GAP) + 2 * same_launch + 3 * related;
 }
 
 static struct growing *best_chain(growing_list *chains, const struct piece *piece)
@@ -134,26 +142,9 @@ static struct growing *best_chain(growing_list *chains, const struct piece *piec
 
 static void extend(struct growing *growing, const struct piece *piece)
 {
-    struct edges *edges = &growing->edges;
-    const struct edges *more = &piece->edges;
-    if (edges->clock == RUN_CLOCK_NONE) {
-        edges->clock = more->clock;
-        edges->first_ns = more->first_ns;
-    }
-    if (more->last_ns >= edges->last_ns) {
-        edges->last_ns = more->last_ns;
+    if (piece->edges.last_ns >= growing->edges.last_ns)
         growing->last = piece;
-    }
-    if (more->last_id.plus_one > edges->last_id.plus_one)
-        edges->last_id = more->last_id;
-    if (more->longest_silence_ns > edges->longest_silence_ns)
-        edges->longest_silence_ns = more->longest_silence_ns;
-    if (more->launch_epoch_ms != 0)
-        edges->launch_epoch_ms = more->launch_epoch_ms;
-    if (edges->collector == COLLECTOR_UNKNOWN)
-        edges->collector = more->collector;
-    edges->exited |= more->exited;
-    edges->event_count += more->event_count;
+    edges_extend(&growing->edges, &piece->edges);
     if (piece < growing->first_given)
         growing->first_given = piece;
 }

@@ -171,7 +171,7 @@ static bool is_seamless(const struct segment *earlier, const struct segment *lat
     struct edges before = edges_of(earlier->builder.run, earlier->builder.latest_id);
     struct edges after = edges_of(later->builder.run, later->builder.latest_id);
     return later->head_lines.count > 0 && !is_flushed(earlier) &&
-           edges_succession(&before, &after) == SUCCESSION_DIRECT &&
+           edges_succession(&before, &after) >= SUCCESSION_DIRECT &&
            (after.first_pause.duration_ns == 0 || !run_holds_pause(earlier->builder.run, &after.first_pause));
 }
 

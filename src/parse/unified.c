@@ -177,7 +177,8 @@ static void add_pause(struct assembly *assembly, struct event *pause, struct bui
         pause->flags |= EVENT_IN_REGIONS;
         if (amount_known(run->jvm.region_kb))
             regions_to_sizes(pause, &assembly->detail, run->jvm.region_kb);
-        if (pause->kind == EVENT_YOUNG && assembly->phases == 4) /* JDK 14 added "Merge Heap Roots" */
+        if (pause->kind == EVENT_YOUNG && assembly->started &&
+            assembly->phases == 4) /* JDK 14 added "Merge Heap Roots" */
             run_limit_version(run, 0, 13);
     } else if (has_detail) {
         refine_heap_sizes(pause, &assembly->detail);

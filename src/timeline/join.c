@@ -63,6 +63,8 @@ struct edges edges_of(const struct run *run, struct amount latest_id)
 {
     struct edges edges = { .clock = run->clock,
                            .collector = run->jvm.collector,
+                           .min_version = run->jvm.min_version,
+                           .max_version = run->jvm.max_version,
                            .from_launch = run->from_launch,
                            .exited = run->exited,
                            .has_counters = run->has_counters,
@@ -88,7 +90,16 @@ static bool may_be_one_jvm(const struct edges *earlier, const struct edges *late
     if (earlier->collector != later->collector && earlier->collector != COLLECTOR_UNKNOWN &&
         later->collector != COLLECTOR_UNKNOWN)
         return false;
-    return !earlier->exited || later->first_pause.duration_ns == 0;
+    if ((earlier->max_version != 0 && earlier->max_version < later->min_version) ||
+        (later->max_version != 0 && later->max_version < earlier->min_version))
+        return false;
+    /* One log has dates and ids throughout, or not at all. */
+    if (earlier->first_pause.duration_ns != 0 && later->first_pause.duration_ns != 0)
+        return !earlier->exited && earlier->clock == later->clock &&
+               (earlier->first_pause.end_epoch_ms != 0) == (later->first_pause.end_epoch_ms != 0) &&
+               amount_known(earlier->first_pause.gc_id) == amount_known(later->first_pause.gc_id);
+    return !earlier->exited ||
+           (later->first_pause.duration_ns == 0 && later->first_ns - earlier->last_ns < DISORDER_NS);
 }
 
 /* The wall clock drifts against the uptime, and is stepped now and then. */
@@ -99,7 +110,7 @@ static bool launched_apart(const struct edges *earlier, const struct edges *late
            llabs(earlier->launch_epoch_ms - later->launch_epoch_ms) > allowed_ms;
 }
 
-enum succession edges_succession(const struct edges *earlier, const struct edges *later)
+static enum succession possible_succession(const struct edges *earlier, const struct edges *later)
 {
     if (!may_be_one_jvm(earlier, later))
         return SUCCESSION_NONE;
@@ -127,6 +138,51 @@ enum succession edges_succession(const struct edges *earlier, const struct edges
         soon = next_id.plus_one <= 1;
     }
     return launched_apart(earlier, later) ? SUCCESSION_NONE : soon ? SUCCESSION_DIRECT : SUCCESSION_GAP;
+}
+
+/* By chance, one of many JVMs may be about as old as another was at its end; hardly so within its usual time between
+ * two events, and with the next id. */
+static bool follows_exactly(const struct edges *earlier, const struct edges *later)
+{
+    bool has_ids = amount_known(earlier->last_id) && amount_known(later->first_id) && !later->has_counters;
+    int64_t step = (int64_t)later->first_id.plus_one - earlier->last_id.plus_one;
+    int64_t silence_ns = later->first_ns - earlier->last_ns;
+    bool in_time =
+        silence_ns > -later->first_pause.duration_ns - 10 * NS_PER_MS &&
+        silence_ns / 2 <= (earlier->longest_silence_ns > later->longest_silence_ns ? earlier->longest_silence_ns
+                                                                                   : later->longest_silence_ns);
+    if (earlier->clock != later->clock || launched_apart(earlier, later) || !in_time)
+        return false;
+    return has_ids ? step >= -1 && step <= 2
+                   : earlier->clock != RUN_CLOCK_NONE && earlier->event_count >= 5 && later->event_count >= 5;
+}
+
+enum succession edges_succession(const struct edges *earlier, const struct edges *later)
+{
+    enum succession succession = possible_succession(earlier, later);
+    return succession == SUCCESSION_DIRECT && follows_exactly(earlier, later) ? SUCCESSION_EXACT : succession;
+}
+
+void edges_extend(struct edges *edges, const struct edges *later)
+{
+    if (edges->clock == RUN_CLOCK_NONE) {
+        edges->clock = later->clock;
+        edges->first_ns = later->first_ns;
+    }
+    if (later->last_ns > edges->last_ns)
+        edges->last_ns = later->last_ns;
+    if (later->last_id.plus_one > edges->last_id.plus_one)
+        edges->last_id = later->last_id;
+    if (later->longest_silence_ns > edges->longest_silence_ns)
+        edges->longest_silence_ns = later->longest_silence_ns;
+    if (later->launch_epoch_ms != 0)
+        edges->launch_epoch_ms = later->launch_epoch_ms;
+    if (edges->collector == COLLECTOR_UNKNOWN)
+        edges->collector = later->collector;
+    if (edges->first_pause.duration_ns == 0)
+        edges->first_pause = later->first_pause;
+    edges->exited |= later->exited;
+    edges->event_count += later->event_count;
 }
 
 bool run_holds_pause(const struct run *run, const struct event *pause)

@@ -8,6 +8,7 @@
 struct edges {
     enum run_clock clock;
     enum collector collector;
+    int min_version, max_version;
     bool from_launch, exited, has_counters;
     int64_t first_ns, last_ns;
     int64_t launch_epoch_ms;    /* when the JVM started, if the part has both uptimes and dates; otherwise 0 */
@@ -26,10 +27,14 @@ struct edges edges_of(const struct run *run, struct amount latest_id);
 enum succession {
     SUCCESSION_NONE,   /* the second cannot come after the first in one life */
     SUCCESSION_GAP,    /* it can, with something missing between */
-    SUCCESSION_DIRECT, /* it goes on where the first ends */
+    SUCCESSION_DIRECT, /* it can, with nothing missing */
+    SUCCESSION_EXACT,  /* it goes on so closely that nothing else need connect the two */
 };
 
 enum succession edges_succession(const struct edges *earlier, const struct edges *later);
+
+/* Makes `edges` those of both parts together. */
+void edges_extend(struct edges *edges, const struct edges *later);
 
 /* Whether the run has the same pause, as two copies of a growing log do. */
 bool run_holds_pause(const struct run *run, const struct event *pause);

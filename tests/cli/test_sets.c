@@ -49,6 +49,24 @@ static void pieces_with_unrelated_names_are_joined_by_their_content(void **state
     assert_one_run("named", pauses_in(G1));
 }
 
+static void files_of_other_jvms_in_the_folder_are_never_joined(void **state)
+{
+    (void)state;
+    /* Without their start-up blocks and exits, any of them might be the rest of another. */
+    shell("mkdir others; cp \"$FIXTURES\"/*.answers \"$FIXTURES\"/*.trace others; n=0; for log in "
+          "\"$FIXTURES\"/jdk[128]*-basic.log; do "
+          "n=$((n + 1)); lines=$(wc -l < $log); sed -n \"$((lines * (n %% 3) / 3 + 1)),$((lines * (n %% 3 + 1) / "
+          "3))p\" $log > others/${log##*/}; done");
+    size_t index;
+    json_t *run;
+    json_array_foreach(runs_of("others"), index, run)
+    {
+        if (json_array_size(json_at(run, "sources")) != 1)
+            fail_msg("%s was joined to %s", json_string_value(json_at(run, "sources.1")),
+                     json_string_value(json_at(run, "sources.0")));
+    }
+}
+
 static void a_missing_file_is_a_gap_that_throughput_leaves_out(void **state)
 {
     (void)state;
@@ -225,6 +243,10 @@ static void a_time_range_selects_by_uptime_or_by_date(void **state)
     assert_near(metric(runs_of("timed.log --from 0.5m"), 0, "pause_total_ms"), 30 + 40, 0);
     assert_near(metric(runs_of("timed.log --to '2027-01-02 16:00:25'"), 0, "pause_total_ms"), 10 + 20, 0);
     assert_near(metric(runs_of("timed.log --from 2027-01-02T15:00:35Z"), 0, "pause_total_ms"), 40, 0);
+    struct outcome one_untimed = shell("gcwhy timed.log \"$FIXTURES\"/jdk21-g1-decorators-none.log --from 15s");
+    assert_int_equal(one_untimed.status, 2);
+    assert_contains(one_untimed.err, "has no times");
+    assert_contains(one_untimed.out, "timed.log");
     assert_contains(shell("gcwhy timed.log --from 1h").err, "no part of the input lies in the time asked for");
     assert_contains(shell("gcwhy " G1 " --from 2027-01-02").err, "has no dates");
 }
@@ -253,6 +275,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_jvms_own_rotated_files_are_one_run_in_any_order),
         cmocka_unit_test(pieces_with_unrelated_names_are_joined_by_their_content),
+        cmocka_unit_test(files_of_other_jvms_in_the_folder_are_never_joined),
         cmocka_unit_test(a_missing_file_is_a_gap_that_throughput_leaves_out),
         cmocka_unit_test(restarts_in_one_file_are_runs_of_their_own),
         cmocka_unit_test(a_copy_or_an_earlier_copy_is_read_once),
