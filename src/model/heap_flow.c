@@ -199,16 +199,14 @@ static bool step_cycle(struct heap_cursor *cursor, const struct event *event, st
     else if ((event->flags & EVENT_MINOR) == 0)
         set_live(step, event, after, LIVE_UPPER_BOUND);
 
-    /* Minor cycles run inside a major one, whose young half frees memory between them. */
-    double id_step = amount_value(event->gc_id) - amount_value(cursor->cycle_id);
-    bool overlaps = run->jvm.generational && run->jvm.collector == COLLECTOR_ZGC;
-    if (!overlaps || (event_start_ns(event) >= cursor->since_ns - NS_PER_MS && !(id_step > 2))) {
-        double during = known_or(amount_bytes(found->allocated_kb), after > before ? after - before : 0);
-        step->allocated_bytes = rise(cursor->heap_bytes, before, 2 * MB) + during;
-        step->lower_bound = !amount_known(found->allocated_kb) || (overlaps && id_step != 1);
-    }
-    cursor->cycle_id = event->gc_id;
-    cursor->heap_bytes = after;
+    /* Without ZGC's table, a cycle freed at least what the heap fell by. */
+    step->lower_bound = !amount_known(found->reclaimed_kb);
+    double freed = known_or(amount_bytes(found->reclaimed_kb), before > after ? before - after : 0);
+    double allocated = after + freed - cursor->heap_bytes;
+    /* What the young half of a major cycle frees is reported after the minor cycles inside it: it is owed until then.
+     */
+    step->allocated_bytes = allocated < 0 ? 0 : allocated;
+    cursor->heap_bytes = allocated < 0 && !step->lower_bound ? after - allocated : after;
     return true;
 }
 

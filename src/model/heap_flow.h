@@ -35,7 +35,6 @@ struct heap_cursor {
     const struct run *run;
     double heap_bytes, young_bytes, old_bytes, humongous_bytes; /* in use after the previous collection */
     int64_t since_ns;
-    struct amount cycle_id;     /* of the previous ZGC or Shenandoah cycle */
     const struct event *sample; /* the previous jstat row */
     bool cycle_ended;           /* and the low point after it is still to come */
 };

@@ -338,10 +338,10 @@ struct whatif_heap whatif_heap(const struct replay *replay, const struct jvm_fla
         answer.full_gcs = predict_full_gcs(&q, &demand);
         answer.young_gcs = predict_young_gcs(&q, &demand, &answer.full_gcs);
         answer.outcome = predict_outcome(&q, &demand, &answer.full_gcs);
-        answer.eden_before_bytes = q.before.eden_bytes;
-        answer.eden_after_bytes = q.after.eden_bytes;
-        answer.old_before_bytes = q.before.old_bytes;
-        answer.old_after_bytes = q.after.old_bytes;
+        answer.eden_before_bytes = young_is_fixed(&q.was) ? q.before.eden_bytes : replay->heap.eden_bytes;
+        answer.eden_after_bytes = young_is_fixed(&q.now) ? q.after.eden_bytes : NAN;
+        answer.old_before_bytes = is_fixed(&q.was) ? q.before.old_bytes : replay->heap.old_bytes;
+        answer.old_after_bytes = is_fixed(&q.now) ? q.after.old_bytes : NAN;
     }
     array_free(&demand.stretches);
     array_free(&demand.live_points);

@@ -17,8 +17,8 @@ struct whatif_heap {
     struct heap_prediction young_gcs;
     struct heap_prediction full_gcs; /* all of them: those that the heap did not force are taken to stay as they were */
     enum heap_outcome outcome;       /* as far as the heap decides it */
-    double eden_before_bytes, eden_after_bytes, old_before_bytes,
-        old_after_bytes; /* at their largest; NAN if unknown */
+    /* A space that the JVM resizes is as the run ended, and unknown (NAN) under the new flags. */
+    double eden_before_bytes, eden_after_bytes, old_before_bytes, old_after_bytes;
 };
 
 /* Whether this is a flag that whatif_heap() reads, by its name in struct jvm_flag. */

@@ -8,7 +8,7 @@
 
 /* What ZGC's tables said of a cycle that has not ended yet. */
 struct zgc_tables {
-    struct amount young_live_kb, live_kb, allocated_kb;
+    struct amount young_live_kb, live_kb, reclaimed_kb, capacity_kb;
 };
 
 struct assembly {
@@ -85,12 +85,30 @@ static void feed_dump(struct assembly *assembly, const struct unified_line *line
                     assembly->in_dump_after, run);
 }
 
+static void set_exit_heap(struct event *sample, struct detail *detail, const struct unified_line *line)
+{
+    struct space *spaces[] = {
+        [EXIT_YOUNG] = &detail->young, [EXIT_SURVIVOR] = &detail->survivor, [EXIT_OLD] = &detail->old
+    };
+    sample->heap_after_kb = line->values[0];
+    sample->heap_capacity_kb = line->values[1];
+    if (line->field == EXIT_WHOLE_HEAP)
+        return;
+    *spaces[line->field] = (struct space){ .after_kb = line->values[0], .capacity_after_kb = line->values[1] };
+    sample->heap_after_kb = amount_plus(detail->young.after_kb, detail->old.after_kb);
+    sample->heap_capacity_kb = amount_plus(detail->young.capacity_after_kb, detail->old.capacity_after_kb);
+}
+
 static void feed_exit(const struct unified_line *line, struct builder *builder)
 {
     struct run *run = builder->run;
     if (run->events.count == 0 || (array_last(&run->events)->flags & EVENT_AT_EXIT) == 0)
         builder_add(builder, &(struct event){ .kind = EVENT_SAMPLE, .flags = EVENT_AT_EXIT }, NULL);
-    set_summary(run_edit_detail(run, array_last(&run->events)), line, true, run);
+    struct event *sample = array_last(&run->events);
+    if (line->type == TYPE_EXIT_HEAP)
+        set_exit_heap(sample, run_edit_detail(run, sample), line);
+    else
+        set_summary(run_edit_detail(run, sample), line, true, run);
     run->exited = true;
 }
 
@@ -110,24 +128,30 @@ static void feed_metaspace(struct assembly *assembly, const struct unified_line 
     assembly->has_detail = false;
 }
 
-/* A major cycle has a table for each generation. What the old one calls allocated was promoted. */
-static void feed_table_row(struct assembly *assembly, const struct unified_line *line)
+/* A major cycle has a table for each generation. */
+static void feed_table_row(struct assembly *assembly, const struct unified_line *line, struct run *run)
 {
     struct zgc_tables *tables = line->flags & EVENT_MINOR ? &assembly->minor : &assembly->major;
     struct amount value = line->values[0];
-    if (line->type == TYPE_ALLOCATED && (line->flags & EVENT_OF_OLD) == 0)
-        tables->allocated_kb = amount_known(tables->allocated_kb) ? amount_plus(tables->allocated_kb, value) : value;
+    if (line->type == TYPE_CAPACITY && line->count > 1 && !amount_known(run->jvm.heap_max_kb))
+        run->jvm.heap_max_kb = line->values[1];
+    if (line->type == TYPE_CAPACITY)
+        tables->capacity_kb = value;
+    else if (line->type == TYPE_RECLAIMED)
+        tables->reclaimed_kb = line->flags & EVENT_OF_OLD ? amount_plus(tables->reclaimed_kb, value) : value;
     else if (line->type == TYPE_LIVE && (line->flags & EVENT_OF_YOUNG) != 0)
         tables->young_live_kb = value;
     else if (line->type == TYPE_LIVE)
         tables->live_kb = line->flags & EVENT_OF_OLD ? amount_plus(tables->young_live_kb, value) : value;
 }
 
-static void add_cycle(struct assembly *assembly, const struct event *cycle, struct builder *builder)
+static void add_cycle(struct assembly *assembly, struct event *cycle, struct builder *builder)
 {
     struct zgc_tables *tables = cycle->flags & EVENT_MINOR ? &assembly->minor : &assembly->major;
-    struct detail detail = { .collection = { .live_kb = tables->live_kb, .allocated_kb = tables->allocated_kb } };
-    builder_add(builder, cycle, amount_known(tables->live_kb) || amount_known(tables->allocated_kb) ? &detail : NULL);
+    struct detail detail = { .collection = { .live_kb = tables->live_kb, .reclaimed_kb = tables->reclaimed_kb } };
+    if (amount_known(tables->capacity_kb))
+        cycle->heap_capacity_kb = tables->capacity_kb;
+    builder_add(builder, cycle, amount_known(tables->live_kb) || amount_known(tables->reclaimed_kb) ? &detail : NULL);
     *tables = (struct zgc_tables){ 0 };
     assembly->saw_collection |= (cycle->flags & EVENT_MINOR) == 0;
 }
@@ -334,8 +358,9 @@ static void feed(void *state, const void *record, struct builder *builder)
         assembly->trigger = line->cause;
         break;
     case TYPE_LIVE:
-    case TYPE_ALLOCATED:
-        feed_table_row(assembly, line);
+    case TYPE_RECLAIMED:
+    case TYPE_CAPACITY:
+        feed_table_row(assembly, line, run);
         break;
     case TYPE_REPORT_FACT:
         copy_values(&run->jvm, line);
@@ -347,6 +372,7 @@ static void feed(void *state, const void *record, struct builder *builder)
         feed_metaspace(assembly, line, builder);
         break;
     case TYPE_EXIT:
+    case TYPE_EXIT_HEAP:
         feed_exit(line, builder);
         break;
     case TYPE_SAFEPOINT:

@@ -24,12 +24,15 @@ enum line_type {
     TYPE_CPU,     /* for the pause that has just ended */
     TYPE_TRIGGER, /* `cause` is that of Shenandoah's next collection */
     TYPE_LIVE,    /* rows of ZGC's table */
-    TYPE_ALLOCATED,
-    TYPE_REPORT_FACT, /* values[0] for the struct jvm_facts at `field`, from an OutOfMemoryError's report */
+    TYPE_RECLAIMED,
+    TYPE_CAPACITY,    /* values[1] is known if it is the most that the heap may have */
+    TYPE_REPORT_FACT, /* values[0] for the struct jvm_facts at `field`, from an OutOfMemoryError's report or ZGC's table
+                       */
     /* The rest have a stamp. */
     TYPE_EVENT,     /* values: the three heap sizes */
     TYPE_METASPACE, /* values: the two struct metaspace_sizes; part of a pause, or a sample */
     TYPE_EXIT,      /* like TYPE_DUMP, as the JVM exits */
+    TYPE_EXIT_HEAP, /* then too: the used size and the capacity of the enum exit_space in `field` */
     TYPE_SAFEPOINT, /* values: total and reaching microseconds */
     /* And these come from the start-up block. */
     TYPE_COLLECTOR,
@@ -38,6 +41,8 @@ enum line_type {
     TYPE_OOPS,       /* values[0]: enum answer */
     TYPE_LARGE_PAGES_FAILED,
 };
+
+enum exit_space { EXIT_WHOLE_HEAP, EXIT_YOUNG, EXIT_SURVIVOR, EXIT_OLD };
 
 enum { MOST_VALUES = 12 };
 

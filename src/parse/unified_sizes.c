@@ -124,6 +124,41 @@ static enum line_type scan_table_row(struct unified_scan *scan, enum line_type t
     return type;
 }
 
+static enum line_type scan_capacity_row(struct unified_scan *scan)
+{
+    if (!unified_match(scan, "(?: ++[0-9]++M \\([0-9]++%\\)){3} ++" SIZE " \\((100%)?"))
+        return TYPE_NOT_READ;
+    unified_take_sizes(scan, 1, 1);
+    if (scanner_group(scan->scanner, 2).len > 0)
+        scan->out->values[scan->out->count++] = scan->out->values[0];
+    return TYPE_CAPACITY;
+}
+
+/* Without tags these lines are left alone, as JDK 8 prints the same. */
+static enum line_type scan_exit_heap(struct unified_scan *scan)
+{
+    struct unified_line *out = scan->out;
+    if (!span_ends_with(layout_tags(&scan->scanner->layout, scan->line), "exit"))
+        return TYPE_NOT_READ;
+    int used = 2, capacity = 1;
+    if (unified_match(scan, "(?:PSYoungGen|DefNew|(?:def|par) new generation) ++total " SIZE ", used " SIZE)) {
+        out->field = EXIT_YOUNG;
+    } else if (unified_match(scan, "(?:\\w+OldGen|Tenured|[a-z -]+ generation) ++total " SIZE ", used " SIZE)) {
+        out->field = EXIT_OLD;
+    } else if (unified_match(scan, "from space " SIZE)) {
+        out->field = EXIT_SURVIVOR;
+    } else if (unified_match(scan, "ZHeap ++used " SIZE ", capacity " SIZE)) {
+        used = 1;
+        capacity = 2;
+    } else if (!unified_match(scan, "garbage-first heap ++total (?:reserved \\w++, committed )?" SIZE ", used " SIZE)) {
+        return TYPE_NOT_READ;
+    }
+    if (out->field != EXIT_SURVIVOR)
+        out->values[0] = scanner_kb(scan->scanner, used);
+    out->values[1] = scanner_kb(scan->scanner, capacity);
+    return TYPE_EXIT_HEAP;
+}
+
 static enum line_type scan_indented(struct unified_scan *scan)
 {
     struct span whole = scan->message, *rest = &scan->message;
@@ -134,8 +169,12 @@ static enum line_type scan_indented(struct unified_scan *scan)
         type = scan_summary(scan, offsetof(struct detail, metaspace));
     else if (span_take(rest, "class space"))
         type = scan_summary(scan, offsetof(struct detail, class_space));
-    else if (span_take(rest, "Live: ") && amount_known(scan->out->gc_id))
+    else if (!amount_known(scan->out->gc_id))
+        type = scan_exit_heap(scan);
+    else if (span_take(rest, "Live: "))
         type = scan_table_row(scan, TYPE_LIVE, " ++- ++" SIZE);
+    else if (span_take(rest, "Capacity:"))
+        type = scan_capacity_row(scan);
     scan->message = whole;
     return type;
 }
@@ -163,8 +202,12 @@ static enum line_type scan_with_id(struct unified_scan *scan)
         return scan_generation(scan, offsetof(struct detail, young), COLLECTOR_CMS);
     if (span_take(rest, "CMS: "))
         return scan_generation(scan, offsetof(struct detail, old), COLLECTOR_CMS);
-    if (unified_starts(scan, "Allocated: "))
-        return scan_table_row(scan, TYPE_ALLOCATED, "Allocated: ++-(?: ++[0-9]++M \\([0-9]++%\\)){2} ++" SIZE);
+    if (span_take(rest, "Reclaimed:"))
+        return scan_table_row(scan, TYPE_RECLAIMED, " ++- ++- ++[0-9]++M \\([0-9]++%\\) ++" SIZE);
+    if (span_take(rest, "Max Capacity: ")) {
+        scan->out->field = offsetof(struct jvm_facts, heap_max_kb);
+        return scan_table_row(scan, TYPE_REPORT_FACT, SIZE);
+    }
     if (unified_starts(scan, "Heap before GC") || unified_starts(scan, "Heap after GC")) {
         scan->out->field = unified_starts(scan, "Heap after");
         return TYPE_DUMP_SIDE;

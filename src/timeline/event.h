@@ -106,11 +106,11 @@ struct metaspace_sizes {
 enum { PHASES_KEPT = 4 };
 
 struct collection_detail {
-    struct amount user_ms, sys_ms, real_ms; /* rounded to 10 ms by the JVM */
-    struct amount reference_us;             /* spent on processing references */
-    struct amount live_kb, allocated_kb;    /* ZGC, on EVENT_CYCLE: found live by it, and allocated while it ran */
-    uint32_t phase_us[PHASES_KEPT];         /* the pause's longest top-level phases, in no order */
-    uint16_t phase_name[PHASES_KEPT];       /* NAME_NONE where there is none */
+    struct amount user_ms, sys_ms, real_ms;           /* rounded to 10 ms by the JVM */
+    struct amount reference_us;                       /* spent on processing references */
+    struct amount live_kb, reclaimed_kb;              /* ZGC, on EVENT_CYCLE: what it found live, and what it freed */
+    uint32_t phase_us[PHASES_KEPT];                   /* the pause's longest top-level phases, in no order */
+    uint16_t phase_name[PHASES_KEPT];                 /* NAME_NONE where there is none */
     uint8_t tenuring_plus_one, max_tenuring_plus_one; /* thresholds; 0 is unknown */
     uint16_t workers;                                 /* GC threads used; 0 is unknown */
 };

@@ -89,6 +89,24 @@ static void allocation_is_what_the_workload_made(void **state)
     }
 }
 
+static void zgc_allocation_includes_what_was_freed_meanwhile(void **state)
+{
+    (void)state; /* 8M kept and 50M of garbage; the JVM's own, and the ends of its 2M pages, come on top. */
+    static const char *const patterns[] = { "jdk17-zgc-basic.log", "jdk21-zgc-basic.log", "*-zgc-gen-basic.log" };
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        for (const char *const *name = fixture_names(patterns[i]); *name != NULL; name++) {
+            assert_near(totals_of(*name).allocated_bytes, 68 * MB, 10 * MB);
+        }
+    }
+}
+
+static void the_exit_summary_ends_the_last_stretch(void **state)
+{
+    (void)state; /* 8M kept and 600M of garbage. The last young GC is up to an eden of 64M or more before the end. */
+    assert_near(totals_of("jdk17-parallel-healthy.log").allocated_bytes, 615 * MB, 12 * MB);
+    assert_near(totals_of("jdk21-g1-healthy.log").allocated_bytes, 615 * MB, 12 * MB);
+}
+
 static void live_set_is_what_the_workload_kept(void **state)
 {
     (void)state; /* 12M and a ring of 10M. */
@@ -147,6 +165,8 @@ int main(void)
         cmocka_unit_test(padded_average_follows_the_jvms_trace),
         cmocka_unit_test(forecast_from_a_log_is_the_jvms),
         cmocka_unit_test(allocation_is_what_the_workload_made),
+        cmocka_unit_test(zgc_allocation_includes_what_was_freed_meanwhile),
+        cmocka_unit_test(the_exit_summary_ends_the_last_stretch),
         cmocka_unit_test(live_set_is_what_the_workload_kept),
         cmocka_unit_test(large_objects_are_direct_and_not_promoted),
         cmocka_unit_test(a_cursor_in_mid_run_misses_nothing),
