@@ -32,8 +32,7 @@ class Scenario:
     cure: str | None = None
     jdks: Sequence[int] = MODERN
     variant: str = ""
-    lowered: Mapping[str, str] = field(default_factory=dict)  # shared thresholds, for a run of seconds
-    lowered_own: Mapping[str, str] = field(default_factory=dict)  # the rule's own
+    lowered: Mapping[str, str] = field(default_factory=dict)  # thresholds: "name" if shared, else "rule.name"
     tells_flags: bool = False  # gcwhy gets --flags; otherwise it has only the log
     options: str = ""  # for gcwhy
     tags: str = "gc*"
@@ -80,6 +79,15 @@ def applied(flags: Sequence[str], report: Any) -> list[str]:
     return [*(flag for flag in flags if flag_name(flag) not in dropped), *report["recommended_flags"]]
 
 
+def _rule_file(thresholds: Mapping[str, str]) -> dict[str, object]:
+    by_rule: dict[str, dict[str, str]] = {"": {}}
+    for key, value in thresholds.items():
+        rule, _, name = key.rpartition(".")
+        by_rule.setdefault(rule, {})[name] = value
+    return {"version": 1, "thresholds": by_rule.pop(""),
+            "rules": [{"id": rule, "thresholds": own} for rule, own in by_rule.items()]}
+
+
 @contextmanager
 def _one_busy_cpu() -> Iterator[None]:
     """Confines the processes that start meanwhile to one CPU, beside a rival."""
@@ -121,9 +129,7 @@ class Trial:
         scenario = self.scenario
         rules = self.folder / "rules"
         rules.mkdir(exist_ok=True)
-        own = [{"id": scenario.rule, "thresholds": dict(scenario.lowered_own)}]
-        (rules / "lowered.yaml").write_text(json.dumps({"version": 1, "thresholds": dict(scenario.lowered),
-                                                        "rules": own}))
+        (rules / "lowered.yaml").write_text(json.dumps(_rule_file(scenario.lowered)))
         return analyze(self.gcwhy, run.stdout if scenario.on_stdout else run.log, "--rules", rules,
                        *scenario.options.split(), *(["--flags", " ".join(flags)] if scenario.tells_flags else []),
                        *(f"--ignore={rule}" for rule in ignored))

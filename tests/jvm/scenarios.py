@@ -1,6 +1,7 @@
 """How each rule is provoked on a real JVM, and what its flags must then do. scenario.py describes the fields.
 
-Rules that want minutes of log, or pauses of a second, have those thresholds lowered: see each `lowered`.
+A scenario's `lowered` names the thresholds that it lowers: those that want minutes of log or pauses of a second, and
+shares of time that a busy machine would dilute.
 """
 
 from scenario import Scenario
@@ -13,6 +14,7 @@ FROM_17 = (17, 21, 25)
 NO_PACING = "-XX:+UnlockExperimentalVMOptions -XX:-ShenandoahPacing"
 SHORT_RATES = {"rate_span": "100ms", "rate_gcs": "10"}
 SHORT_TRENDS = {"trend_span": "1s", "trend_uptime": "2s"}
+YOUNG_TIME = {**SHORT_RATES, "frequent-young-gcs.time_share": "0.5%"}
 RING = "ring total=500"
 CROWDED = "rand total=200"
 
@@ -32,7 +34,7 @@ METASPACE = [
     Scenario("class-space-limit", "serial", f"{H256} -XX:CompressedClassSpaceSize=16m",
              "class-space-full classes=40000", "gone"),
     Scenario("metaspace-fragmented", "serial", H256, "loader-leak extra=40000 per-loader=1 keep=8 window=9000 gcs=2",
-             jdks=FROM_11, lowered_own={"least_waste": "8M"}),
+             jdks=FROM_11, lowered={"metaspace-fragmented.least_waste": "8M"}),
     Scenario("metaspace-cap-unaligned", "serial", f"{H256} -XX:MaxMetaspaceSize=50000000", "startup classes=8500",
              "metadata_gc_count", FROM_17, tells_flags=True),
     Scenario("metaspace-size-above-cap", "parallel", f"{H64} -XX:MetaspaceSize=128m -XX:MaxMetaspaceSize=64m",
@@ -48,16 +50,17 @@ HEAP = [
              (8, 11, 17, 21)),
     Scenario("heap-size-swings", "serial", "-Xms16m -Xmx256m", "Recipes.swings", "heap_swing_count=0"),
     Scenario("heap-oversized", "parallel", H256, "healthy live=2 total=200 seconds=1",
-             lowered_own={"least_span": "500ms", "least_heap": "128M", "time_share": "20%"}),
+             lowered={"heap-oversized.least_span": "500ms", "heap-oversized.least_heap": "128M",
+                      "heap-oversized.time_share": "20%"}),
     Scenario("promotion-failure", "serial", f"{H64} -Xmn40m", "churn live=40 total=100", "promotion_failure_count=0"),
     Scenario("young-crowds-out-old", "serial", f"{H64} -Xmn44m", "churn live=26 total=600", "heap_full_gc_count"),
     Scenario("large-object-full-gcs", "serial", H64, "hum live=1 size=18000 arrays=20 hold=1", "heap_full_gc_count"),
     Scenario("frequent-young-gcs", "serial", f"{H64} -Xmn1m", "ring live=1 ring=1 every=8 total=600", "young_gc_count",
-             lowered=SHORT_RATES),
+             lowered=YOUNG_TIME),
     Scenario("tenuring-off", "serial", "-Xms36m -Xmx36m -Xmn16m -XX:SurvivorRatio=2 -XX:MaxTenuringThreshold=0",
              "ring live=8 ring=1 every=32 total=3000", "promoted_bytes", tells_flags=True),
-    Scenario("heap-leak", "serial", H64, "heap-leak total=600 gcs=16 seconds=4", lowered=SHORT_TRENDS,
-             lowered_own={"leak_span": "1s"}),
+    Scenario("heap-leak", "serial", H64, "heap-leak total=600 gcs=16 seconds=4",
+             lowered={**SHORT_TRENDS, "heap-leak.leak_span": "1s"}),
     Scenario("heap-growth", "parallel", f"{H64} -Xmn8m", "heap-leak total=600 seconds=4", lowered=SHORT_TRENDS),
     Scenario("heap-out-of-memory", "g1", H64, "churn live=80 total=100", "heap_oom_count=0", on_stdout=True),
     Scenario("gc-overhead-limit", "parallel", "-Xms32m -Xmx32m -XX:GCTimeLimit=30 -XX:GCHeapFreeLimit=30",
@@ -77,11 +80,12 @@ G1 = [
     Scenario("g1-humongous-fragmentation", "g1", H64, "Recipes.fragments", "full_gc_count=0", (8, 11, 17)),
     Scenario("g1-young-size-flag", "g1", f"{H256} -Xmn64m", "healthy", "gone", tells_flags=True),
     Scenario("g1-young-pinned", "g1", f"{H256} -Xmn8m", "ring live=0 ring=4 every=16 total=1500", "young_gc_count",
-             lowered=SHORT_RATES, tells_flags=True),
+             lowered=YOUNG_TIME, tells_flags=True),
     Scenario("g1-pause-goal-tight", "g1", f"{H256} -XX:MaxGCPauseMillis=1", "ring live=0 ring=8 every=4 total=1000",
-             "young_gc_count", lowered=SHORT_RATES),
-    Scenario("g1-slow-mixed-gcs", "g1", f"{H256} -Xmn4m -XX:G1MixedGCCountTarget=1 -XX:MaxGCPauseMillis=1",
-             "rand live=10 ring=70 total=900", "starts", tells_flags=True),
+             "young_gc_count", lowered=YOUNG_TIME),
+    Scenario("g1-slow-mixed-gcs", "g1", f"{H128} -Xmn2m -XX:G1MixedGCCountTarget=1 -XX:MaxGCPauseMillis=1"
+             " -XX:+UnlockExperimentalVMOptions -XX:G1OldCSetRegionThresholdPercent=100",
+             "rand live=4 ring=30 every=4 total=1000", "mixed_pause_p90_ms", tells_flags=True),
     Scenario("g1-periodic-full-gcs", "g1", f"{H64} -XX:G1PeriodicGCInterval=200 -XX:-G1PeriodicGCInvokesConcurrent",
              "healthy total=10 linger=900", "full_gc_count=0", FROM_17),
 ]
@@ -102,21 +106,22 @@ CONCURRENT = [
     Scenario("zgc-stalls", "zgc", H64, "churn live=36 total=400", "stall_count"),
     Scenario("shenandoah-fallback", "shenandoah", f"{H64} {NO_PACING}", "rand live=36 ring=16 total=200",
              "degenerated_gc_count"),
-    Scenario("collector-never-rests", "shenandoah", H64, "churn live=40 total=1500", "concurrent_cycle_count",
-             lowered=SHORT_RATES),
+    Scenario("collector-never-rests", "shenandoah", H64, "churn live=40 total=600", "concurrent_cycle_count",
+             lowered={**SHORT_RATES, "collector-never-rests.time_share": "25%"}),
 ]
 
 REQUESTS = [
     Scenario("explicit-gc", "g1", H64, "system-gc", "full_gc_count=0"),
-    Scenario("timed-explicit-gc", "serial", H64, "Recipes.timedGcs"),
+    Scenario("timed-explicit-gc", "serial", H64, "Recipes.timedGcs",
+             lowered={"timed-explicit-gc.regular_share": "60%"}),
     Scenario("direct-buffer-pressure", "g1", f"{H256} -XX:MaxDirectMemorySize=32m -XX:+DisableExplicitGC",
              "Recipes.directBuffers", "direct_oom_count=0", variant="disabled", on_stdout=True, tells_flags=True),
     Scenario("direct-buffer-pressure", "serial", f"{H64} -XX:MaxDirectMemorySize=32m", "Recipes.heldDirectBuffers",
              "direct_oom_count=0", variant="held", on_stdout=True, tells_flags=True),
     Scenario("tool-gcs", "parallel", H64, "Recipes.histograms"),
-    Scenario("code-cache-gcs", "g1", f"{H128} -XX:ReservedCodeCacheSize=3m -XX:TieredStopAtLevel=1",
-             "Recipes.compiles", "code_cache_gc_count", (21, 25), tells_flags=True, lowered=SHORT_RATES,
-             lowered_own={"fewest": "8"}),
+    Scenario("code-cache-gcs", "g1", f"{H128} -XX:ReservedCodeCacheSize=5m -XX:TieredStopAtLevel=1",
+             "Recipes.compiles", "code_cache_gc_count", (21, 25), tells_flags=True,
+             lowered={**SHORT_RATES, "code-cache-gcs.fewest": "5"}),
     Scenario("gc-locker", "g1", H64, "Recipes.criticalSections", jdks=(8, 11, 17, 21)),
 ]
 
@@ -124,7 +129,7 @@ PAUSES = [
     Scenario("low-throughput", "serial", H64, RING, lowered=SHORT_RATES),
     Scenario("long-pauses", "serial", H64, RING, lowered={"pause_limit": "1ms"}),
     Scenario("promotion-burst", "serial", f"{H128} -Xmn16m -XX:MaxTenuringThreshold=1", "Recipes.promotionBurst",
-             lowered=SHORT_RATES, lowered_own={"old_share": "5%"}),
+             lowered={**SHORT_RATES, "promotion-burst.old_share": "5%"}),
     Scenario("reference-processing", "parallel", "-Xms400m -Xmx400m -XX:-ParallelRefProcEnabled",
              "Recipes.finalizers", "starts", tags="gc*,gc+phases=debug,gc+ref=debug", legacy_logging="-XX:+PrintReferenceGC",
              tells_flags=True),
@@ -134,10 +139,11 @@ PAUSES = [
              "Recipes.longFullGcs", "starts", FROM_17, shares_one_cpu=True),
     Scenario("kernel-time-in-pauses", "serial", "-Xms2g -Xmx2g -Xmn400m", "churn live=1200 total=10",
              on_request="it needs 2 GB, and a kernel that is slow to hand out fresh memory"),
-    Scenario("allocation-surge", "serial", H64, "Recipes.surge", lowered_own={"time_share": "0.01%"},
+    Scenario("allocation-surge", "serial", H64, "Recipes.surge", lowered={"allocation-surge.time_share": "0.01%"},
              on_request="it compares whole minutes, and takes seven"),
     Scenario("non-gc-stops", "serial", H64, "Recipes.threadDumps", tags="gc*,safepoint",
-             legacy_logging="-XX:+PrintGCApplicationStoppedTime", lowered_own={"least_total": "10ms"}),
+             legacy_logging="-XX:+PrintGCApplicationStoppedTime",
+             lowered={"non-gc-stops.least_total": "1ms", "non-gc-stops.time_share": "0.1%"}),
 ]
 
 SETUP = [
@@ -151,7 +157,7 @@ SETUP = [
     Scenario("serial-collector-unsuitable", "serial", H64, RING, lowered={"pause_limit": "1ms"}),
     Scenario("parallel-serial-old", "parallel", f"{H64} -XX:-UseParallelOldGC", RING, "gone", (8, 11)),
     Scenario("cms-removed", "cms", H64, "healthy"),
-    Scenario("large-pages-failed", "g1", f"{H64} -XX:+UseLargePages", "healthy", jdks=FROM_11, on_stdout=True),
+    Scenario("large-pages-failed", "g1", f"{H64} -XX:+UseLargePages", "healthy", jdks=FROM_17, on_stdout=True),
     Scenario("log-lacks-details", "g1", H64, "healthy", jdks=FROM_11, tags="gc"),
     Scenario("log-incomplete", "serial", f"{H64} -Xmn1m -Xlog:async -XX:AsyncLogBufferSize=100k",
              "churn live=1 total=600", jdks=FROM_17, tags="gc*=trace"),

@@ -172,7 +172,7 @@ public final class Recipes {
     }
 
     static void threadDumps() {
-        for (long end = System.nanoTime() + 500000000; System.nanoTime() < end;)
+        for (int i = 0; i < 1000; i++)
             sink = Thread.getAllStackTraces();
     }
 
