@@ -52,10 +52,8 @@ static bool collect(struct analysis *analysis, void *context, struct error *err)
         text_add(&name, span_of(collecting->name));
     else
         words_add_run_name(&name, analysis->run);
-    array_each (earlier, &collecting->side->runs) {
-        if (strcmp((*earlier)->name, text_string(&name)) == 0)
-            text_addf(&name, ", run %zu", analysis->index + 1);
-    }
+    if (analysis->run_count > 1) /* one file may hold several */
+        text_addf(&name, ", run %zu", analysis->index + 1);
     side_add_run(collecting->side, text_string(&name), &analysis->replay, analysis->metrics, &analysis->advice);
     collecting->run_count = analysis->run_count;
     text_free(&name);
