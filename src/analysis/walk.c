@@ -1,9 +1,11 @@
 #include "analysis/walk.h"
 
 /* Moves *next past the rows of a list that belong to events before `event_index`. */
-#define pass_rows(list, next, event_index)                                          \
-    while (*(next) < (list)->count && (list)->items[*(next)].event < (event_index)) \
-    ++*(next)
+#define pass_rows(list, next, event_index)                                              \
+    do {                                                                                \
+        while (*(next) < (list)->count && (list)->items[*(next)].event < (event_index)) \
+            ++*(next);                                                                  \
+    } while (0)
 
 /* Only a run without pause records takes its totals from jstat's counters. */
 static bool counts_by_rows(const struct run *run)
