@@ -240,8 +240,8 @@ void html_add_run(struct text *out, const struct analysis *analysis, const char 
     add_table(&section, summary.reasons_heading, "reasons", &summary.reasons);
     html_add(out, "</div>\n");
     html_add_timeline(out, analysis, section.tag, alone ? SLICES_ALONE : SLICES_AMONG_OTHERS);
-    html_add(out, "<div class=\"grid\">\n");
     add_stairs(&section, &summary);
+    html_add(out, "<div class=\"grid\">\n");
     add_breakdown(&section, analysis->run);
     html_add(out, "</div>\n");
     add_findings(&section, analysis);

@@ -25,8 +25,8 @@ html_assets.c: $(html_asset_files) $(DYGRAPHS_DIR)/dygraph.min.js $(srcdir)/src/
 	$(AM_V_GEN)$(EMBED) html_assets $(html_asset_files) $(DYGRAPHS_DIR)/dygraph.min.js > $@.tmp && mv $@.tmp $@
 
 check_PROGRAMS += tests/unit/test_report_writers tests/unit/test_series tests/cli/test_csv tests/cli/test_reports
-EXTRA_DIST += tests/browser/check tests/browser/chromium.py
+EXTRA_DIST += tests/browser/test_page.py tests/browser/chromium.py
 
 .PHONY: check-browser
 check-browser: gcwhy$(EXEEXT)
-	GCWHY='$(abs_builddir)/gcwhy$(EXEEXT)' python3 -B $(srcdir)/tests/browser/check
+	GCWHY='$(abs_builddir)/gcwhy$(EXEEXT)' python3 -B $(srcdir)/tests/browser/test_page.py

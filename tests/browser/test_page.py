@@ -102,7 +102,10 @@ class Reports(unittest.TestCase):
         self.open("jdk17-g1-startup.log")
         colours = f"new Promise(requestAnimationFrame).then(() => {PAUSES}.graph.getColors())"
         light = self.browser.evaluate(colours)
+        self.browser.evaluate("""window.scheme = matchMedia('(prefers-color-scheme: dark)');
+                                 window.darkened = new Promise(done => { scheme.onchange = () => done(); }); 0""")
         self.browser.set_dark(True)
+        self.browser.evaluate("darkened")
         self.assertNotEqual(self.browser.evaluate(colours), light)
         self.browser.evaluate(f"onbeforeprint = () => {{ window.printed = {PAUSES}.graph.getColors(); }}")
         self.browser.print_to_pdf()
