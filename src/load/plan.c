@@ -117,9 +117,9 @@ static int fitness(const struct growing *growing, const struct piece *piece)
     enum succession succession = edges_succession(&growing->edges, &piece->edges);
     bool related = growing->last->family == piece->family;
     bool same_launch = launched_together(&growing->edges, &piece->edges, SAME_LAUNCH_MS);
-    if (succession == SUCCESSION_NONE ||
-        !(related || (piece->stands_alone &&
-                      (same_launch || (succession == SUCCESSION_EXACT && share_folder(growing->last, piece))))))
+    bool proven = piece->stands_alone && growing->last->stands_alone &&
+                  (same_launch || (succession == SUCCESSION_EXACT && share_folder(growing->last, piece)));
+    if (succession == SUCCESSION_NONE || (!related && !proven))
         return 0;
     return 1 + 4 * (succession != SUCCESSION_GAP) + 2 * same_launch + 3 * related;
 }
