@@ -214,6 +214,14 @@ static bool scan_times(struct cursor *cursor)
     return true;
 }
 
+static bool is_left_open(struct span text)
+{
+    size_t depth = 1;
+    for (size_t i = 0; i < text.len && depth > 0; i++)
+        depth = depth + (text.ptr[i] == '[') - (text.ptr[i] == ']');
+    return depth > 0;
+}
+
 static void scan_open(struct cursor *cursor)
 {
     struct span before = span_between(cursor->start, cursor->rest.ptr);
@@ -234,8 +242,9 @@ static void scan_open(struct cursor *cursor)
     token->flags = form->flags;
     token->name = form->is_phase ? names_intern(cursor->names, form->text) : NAME_NONE;
     cursor->rest = span_after(cursor->rest, form->text.len);
-    /* An application may have a "[CMS]" or a "[Rescan]" too, but does not leave it open after a stamp. */
-    cursor->sure |= cursor->rest.len == 0 && (before.len == 0 || span_ends_with(before, ": "));
+    /* An application may have a "[CMS]" or a "[Rescan 5]" too, but does not leave it open. */
+    if (!cursor->sure && (before.len == 0 || span_ends_with(before, ": ")))
+        cursor->sure = is_left_open(cursor->rest);
 }
 
 static void scan_note(struct cursor *cursor)
@@ -333,8 +342,7 @@ bool legacy_scan_brackets(struct names *names, struct span text, struct token_li
             scan_note(&cursor);
         } else if (c == '-' && span_take(&cursor.rest, "--")) {
             token_add(line, TOKEN_NOTE, EVENT_YOUNG)->flags = TOKEN_FAILED;
-        } else if ((c == '{' || c == 'H') && cursor.sure && span_ends_with(text, "):") &&
-                   legacy_scan_summary(cursor.rest, line)) {
+        } else if ((c == '{' || c == 'H') && cursor.sure && legacy_scan_summary(cursor.rest, line)) {
             break;
         } else {
             if (c == ']')

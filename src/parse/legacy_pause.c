@@ -193,8 +193,10 @@ static void name_pause(struct legacy_state *state, struct run *run)
         event->kind = state->cycle == CYCLE_RUNNING ? EVENT_REMARK : EVENT_INITIAL_MARK;
     }
     fill(&event->heap_before_kb, event->heap_after_kb);
-    if (event->kind == EVENT_FULL && pause->collected_young)
+    if (event->kind == EVENT_FULL && pause->collected_young) {
         event->flags |= EVENT_BEGAN_YOUNG;
+        event->gc_id = amount_plus(event->gc_id, amount_of(1));
+    }
     event->name = names[event->kind];
 }
 

@@ -192,6 +192,36 @@ static void a_warning_on_stdout_shows_that_large_pages_failed(void **state)
     assert_true(run_of_text(log)->jvm.large_pages_failed);
 }
 
+static void statistics_inside_and_between_records_change_nothing(void **state)
+{
+    (void)state;
+    const struct run *run = run_of_text("5.000: [GC (Allocation Failure) Before GC:\n"
+                                        "Tree      Height: 1\n"
+                                        "5.000: [ParNew[3]: 16\n"
+                                        "[4]: 16\n"
+                                        ": 900K->100K(1000K), 0.0090000 secs] 2900K->2150K(9000K)After GC:\n"
+                                        "Tree      Height: 1\n"
+                                        ", 0.0100000 secs]" TIMES "5.010: [Class Histogram (after full gc): \n"
+                                        "   1:           100          16000  [B\n"
+                                        ", 0.0020000 secs]\n"
+                                        "5.100: [CMS-concurrent-sweep: 0.002/0.002 secs]Heap\n"
+                                        " par new generation   total 1000K, used 500K [0x0, 0x1, 0x2)\n");
+    only_pause(run, EVENT_YOUNG, 10);
+    assert_true(run->exited);
+}
+
+static void a_full_gc_inside_a_young_one_has_the_next_id(void **state)
+{
+    (void)state;
+    const struct run *run = run_of_text(
+        "4.000: #3: [GC (Allocation Failure)  2900K->2150K(9000K), 0.0100000 secs]\n"
+        "5.000: #4: [GC (Allocation Failure) 5.000: #4: [DefNew: 900K->900K(1000K), 0.0000100 secs]5.000: #5: "
+        "[Tenured: 7500K->3000K(8000K), 0.0200000 secs] 8400K->3000K(9000K), 0.0210000 secs]\n"
+        "6.000: #6: [GC (Allocation Failure)  3900K->3150K(9000K), 0.0100000 secs]\n");
+    assert_amount(event_of_kind(run, EVENT_FULL, 0)->gc_id, 5);
+    assert_int_equal(run->losses.missing_gcs, 0);
+}
+
 static void damage_is_counted_and_not_believed(void **state)
 {
     (void)state;
@@ -216,6 +246,8 @@ int main(void)
         cmocka_unit_test(application_text_is_no_record),
         cmocka_unit_test(a_thread_dumps_summary_is_no_exit),
         cmocka_unit_test(a_warning_on_stdout_shows_that_large_pages_failed),
+        cmocka_unit_test(statistics_inside_and_between_records_change_nothing),
+        cmocka_unit_test(a_full_gc_inside_a_young_one_has_the_next_id),
         cmocka_unit_test(damage_is_counted_and_not_believed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
