@@ -120,10 +120,11 @@ static const char *choose_collections(const struct trial *trial, struct allowanc
 
 static void choose_allocation(const struct trial *trial, struct allowance *allowance)
 {
-    /* What follows the last collection shows only in the JVM's exit summary. */
+    /* What follows the last collection shows only in the JVM's exit summary, and a cycle of ZGC that the exit
+     * cuts short frees memory unlogged. */
     double one_gap_bytes =
         baseline_of(trial, METRIC_heap_used_peak_bytes) - fmax(baseline_of(trial, METRIC_heap_after_gc_floor_bytes), 0);
-    if (least_of_all(trial, METRIC_exited) != 1)
+    if (least_of_all(trial, METRIC_exited) != 1 || trial->after->target.collector == COLLECTOR_ZGC)
         allowance->least = fmax(allowance->least, one_gap_bytes);
     if (isinf(references_median(trial->before, METRIC_allocated_bytes).high)) {
         allowance->margin = 0.6;
@@ -136,13 +137,21 @@ static const char *choose_live_set(const struct trial *trial, struct allowance *
     enum collector collector = trial->after->target.collector;
     /* The odd Full GC of Serial or Parallel is mostly one of start-up, which says nothing of what came later. */
     double least_points = collector_info(collector)->concurrent ? 1 : 3 * (double)trial->after->jvm_count;
-    if (!isnan(least_of_all(trial, METRIC_live_set_bytes)) &&
-        !(least_of_all(trial, METRIC_live_set_point_count) < least_points))
-        return NULL;
+    bool is_measured = !isnan(least_of_all(trial, METRIC_live_set_bytes)) &&
+                       !(least_of_all(trial, METRIC_live_set_point_count) < least_points);
     if (collector == COLLECTOR_ZGC)
-        return "No cycle measured the live set, and what ZGC leaves after one varies too much to stand in.";
-    allowance->metric = METRIC_heap_after_gc_floor_bytes;
-    allowance->remark = "This is the floor of the heap after GC, an upper bound of the live set.";
+        return is_measured
+                   ? NULL
+                   : "No cycle measured the live set, and what ZGC leaves after one varies too much to stand in.";
+    if (is_measured && !collector_info(collector)->concurrent)
+        return NULL;
+    allowance->metric = is_measured ? METRIC_live_set_bytes : METRIC_heap_after_gc_floor_bytes;
+    allowance->remark = is_measured
+                            ? "This collector's cycles leave garbage, so this is an upper bound of the live set."
+                            : "This is the floor of the heap after GC, an upper bound of the live set.";
+    /* The garbage in such a figure depends on when the collections came, by as much as the heap after GC swings. */
+    allowance->least = fmax(allowance->least, baseline_of(trial, METRIC_heap_after_gc_peak_bytes) -
+                                                  baseline_of(trial, METRIC_heap_after_gc_floor_bytes));
     return NULL;
 }
 

@@ -206,6 +206,16 @@ static void timings_need_a_large_rise_or_the_cpu_time_to_agree(void **state)
                         "failed");
 }
 
+static void an_upper_bound_of_the_live_set_may_vary_as_the_heap_swings(void **state)
+{
+    (void)state;
+    save("level.json", "\"heap_after_gc_floor_bytes\": 130e6, \"heap_after_gc_peak_bytes\": 135e6");
+    save("swinging.json", "\"heap_after_gc_floor_bytes\": 130e6, \"heap_after_gc_peak_bytes\": 230e6");
+    save("higher.json", "\"heap_after_gc_floor_bytes\": 170e6");
+    assert_contains(expect_status(1, "higher.json --baseline level.json").out, "an upper bound");
+    expect_status(0, "higher.json --baseline swinging.json");
+}
+
 static void forks_are_pooled(void **state)
 {
     (void)state;
@@ -256,6 +266,7 @@ int main(void)
         cmocka_unit_test(stored_files_are_still_read),
         cmocka_unit_test(repetitions_and_work_move_the_limit),
         cmocka_unit_test(timings_need_a_large_rise_or_the_cpu_time_to_agree),
+        cmocka_unit_test(an_upper_bound_of_the_live_set_may_vary_as_the_heap_swings),
         cmocka_unit_test(forks_are_pooled),
         cmocka_unit_test(names_stay_text_in_every_format),
         cmocka_unit_test(compare_shows_changes_and_findings),
