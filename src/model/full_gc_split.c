@@ -164,10 +164,14 @@ static void judge_serial(const struct judge *judge, const struct scene *scene, s
     bool young_freed = separate && amount_bytes(young->heap_after_kb) < amount_bytes(young->heap_before_kb);
     bool may_grow = scene->room_bytes > scene->old_free_bytes || isnan(judge->heap->replay->old_max_bytes);
     double need = promotion_need_bytes(scene->padded_bytes, sizes->young_before_bytes);
-    bool skipped = need > scene->room_bytes && !isnan(judge->heap->replay->old_max_bytes);
+    bool expanded = separate && judge->before_that != NULL &&
+                    amount_bytes(young->heap_capacity_kb) > amount_bytes(judge->before_that->heap_capacity_kb);
+    bool skipped = separate ? heap_young_gc_was_skipped(young)
+                            : need > scene->room_bytes && !isnan(judge->heap->replay->old_max_bytes);
 
-    if (young != NULL && scene->eden_full && scene->old_grew && may_grow && !skipped &&
-        sizes->young_before_bytes > scene->old_free_bytes) {
+    /* Newer Serial lets old expand without a Full GC. */
+    if (young != NULL && judge->run->jvm.min_version < NEW_SERIAL_JDK &&
+        (expanded || (scene->old_grew && may_grow && !skipped && sizes->young_before_bytes > scene->old_free_bytes))) {
         row_set(row, REASON_HEAP_GROWTH, BASIS_OLD_EXPANDED, sizes->old_capacity_bytes, scene->old_capacity_bytes);
     } else if (!scene->eden_full && scene->full->cause == CAUSE_ALLOCATION_FAILURE && !(need > scene->room_bytes)) {
         set_large_allocation(scene, row);
@@ -176,8 +180,8 @@ static void judge_serial(const struct judge *judge, const struct scene *scene, s
         if (sizes->young_before_bytes >= scene->old_free_bytes && !(need <= scene->room_bytes / 2))
             row_set(row, REASON_OLD_FULL, BASIS_OLD_FULL, scene->old_capacity_bytes, scene->old_free_bytes);
     } else if (scene->eden_full || young != NULL || scene->full->cause != NAME_NONE) {
-        bool proven = scene->eden_full && scene->full->cause == CAUSE_ALLOCATION_FAILURE && young == NULL &&
-                      sizes->young_before_bytes >= scene->room_bytes;
+        bool proven = scene->eden_full && scene->full->cause == CAUSE_ALLOCATION_FAILURE &&
+                      (young == NULL || (separate && skipped)) && sizes->young_before_bytes >= scene->room_bytes;
         judge_forecast(judge, scene, false, proven, row);
     }
 }

@@ -103,7 +103,7 @@ static void tell_expansion(const struct telling *t)
     if (fabs(heap_grown_old_bytes(sizes.old_after_bytes, free_pct) - t->need_bytes) <= 64 * KB)
         text_addf(t->out, " To keep %g%% free, old grew to %s / %g = %s.", free_pct, SIZE(sizes.old_after_bytes),
                   1 - free_pct / 100, SIZE(t->need_bytes));
-    else
+    else if (t->need_bytes > t->room_bytes)
         text_addf(t->out, " Old grew to %s.", SIZE(t->need_bytes));
 }
 

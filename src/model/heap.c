@@ -40,14 +40,16 @@ double heap_tracker_forecast_bytes(const struct heap_tracker *tracker)
 }
 
 /* Serial and CMS also average the young GC that a Full GC follows, whose promotion shows only in its effects: none if
- * it was skipped, and all that old had free if it failed. */
+ * it was skipped, and at least all that old had free if it failed or made old expand. */
 static double promoted_before_full_gc(const struct run *run, const struct event *full, const struct generations *sizes)
 {
     const struct event *young = (full->flags & EVENT_BEGAN_YOUNG) != 0 ? full : full - 1;
     if ((young->flags & EVENT_PROMOTION_FAILED) != 0)
         return fmax(0, sizes->old_capacity_bytes - sizes->old_before_bytes);
-    double grown = sizes->old_capacity_bytes - amount_bytes(run_detail(run, full)->old.capacity_before_kb);
-    return grown > 0 ? fmax(0, sizes->old_after_bytes - sizes->old_before_bytes) : 0;
+    double capacity = amount_bytes(run_detail(run, full)->old.capacity_before_kb);
+    if (!(sizes->old_capacity_bytes > capacity) || (young != full && heap_young_gc_was_skipped(young)))
+        return 0;
+    return fmax(sizes->old_after_bytes, capacity) - sizes->old_before_bytes;
 }
 
 static void track_promotion(struct heap_tracker *tracker, const struct event *event, const struct generations *sizes)
@@ -55,7 +57,7 @@ static void track_promotion(struct heap_tracker *tracker, const struct event *ev
     const struct run *run = tracker->run;
     bool parallel = run->jvm.collector == COLLECTOR_PARALLEL;
     /* Newer Serial averages what a Full GC adds to old, in place of the young GC before. */
-    bool averages_full_gcs = !parallel && run->jvm.min_version >= 23;
+    bool averages_full_gcs = !parallel && run->jvm.min_version >= NEW_SERIAL_JDK;
     double promoted = sizes->old_after_bytes - sizes->old_before_bytes;
 
     if (event->kind == EVENT_YOUNG) {

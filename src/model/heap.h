@@ -37,6 +37,12 @@ struct heap_tracker heap_tracker_start(const struct run *run, struct heap_replay
 void heap_tracker_add(struct heap_tracker *tracker, const struct event *event, const struct generations *sizes);
 void heap_tracker_finish(struct heap_tracker *tracker);
 
+/* Serial logs a young GC that it did not dare to run as one that changes nothing and takes no time. */
+static inline bool heap_young_gc_was_skipped(const struct event *young)
+{
+    return young->heap_before_kb.plus_one == young->heap_after_kb.plus_one && young->duration_ns < NS_PER_MS / 2;
+}
+
 /* The padded average as it stands; NAN until enough young GCs have been seen to know it. */
 double heap_tracker_forecast_bytes(const struct heap_tracker *tracker);
 

@@ -7,6 +7,9 @@
 
 enum { DEFAULT_NEW_RATIO = 2, DEFAULT_MIN_HEAP_FREE_PCT = 40 };
 
+/* Serial was reworked between JDK 21 and 25, which are the two that were measured. */
+enum { NEW_SERIAL_JDK = 23 };
+
 static inline bool heap_is_split(enum collector collector)
 {
     return collector == COLLECTOR_SERIAL || collector == COLLECTOR_PARALLEL || collector == COLLECTOR_CMS;

@@ -50,6 +50,10 @@ REASON_CASES = (
     Case("tight", ("g1", "shenandoah"), "-Xms40m -Xmx40m", "requests=200 catalog=30 sessions=14 batch=12 gcs=1"),
     Case("overflows", (*SPLIT, "g1"), "-Xms32m -Xmx32m", "requests=100 catalog=40 sessions=4 batch=60"),
     Case("groovy", ("serial", "parallel"), "-Xms40m -Xmx40m", None, (8, 11, 17)),
+    Case("mixed", (*SPLIT, "g1"), "-Xms72m -Xmx72m -XX:NewRatio=3",
+         "requests=150 catalog=50 sessions=10 batch=12 export=3000 exports=3 gcs=2"),
+    Case("grows-mixed", SPLIT, "-Xms16m -Xmx96m", "requests=150 catalog=60 sessions=16 batch=15 export=5000 exports=2"),
+    Case("groovy-tight", ("serial", "parallel", "g1"), "-Xms30m -Xmx30m -XX:SurvivorRatio=4", None, (17,)),
 )
 
 
@@ -90,7 +94,7 @@ def judged_full_gcs(gcwhy: Path, work: Path) -> Iterator[tuple[str, Path, Any, t
         for jdk in case.jdks:
             for collector in sorted(set(case.collectors) & set(jvmlab.collectors(jdk))):
                 log = record(work, case.name, jdk, collector, case.flags, case.shop)
-                build = truth.Build(collector, case.name == "grows", case.name == "exports")
+                build = truth.Build(collector, case.name.startswith("grows"), "export" in (case.shop or ""))
                 truths = (truth.legacy_truths(log.read_text(), build) if jdk == 8
                           else truth.unified_truths(log.with_suffix(".debug").read_text(), build))
                 for row, true in zip(ask(gcwhy, "explain", log)["full_gcs"], truths, strict=True):

@@ -104,13 +104,13 @@ def unified_truths(debug_log: str, build: Build) -> list[Truth]:
     return truths
 
 
-def _legacy_reasons(record: str, earlier: str, build: Build) -> set[str]:
+def _legacy_reasons(record: str, earlier: list[str], build: Build) -> set[str]:
     if "concurrent mode failure" in record:
         return {"concurrent-mode-failure"}
-    if "promotion failed" in record or "--[PSYoungGen" in earlier.replace(" ", ""):
+    if "promotion failed" in record or "--[PSYoungGen" in earlier[-1].replace(" ", ""):
         return {"promotion-failure"}
     if build.collector == "g1":
-        return {*NO_FREE_REGION, *(["evacuation-failure"] if "to-space" in earlier else []),
+        return {*NO_FREE_REGION, *(["evacuation-failure"] if "to-space" in "".join(earlier) else []),
                 *(["humongous-allocation"] if build.large_objects else [])}
     return {*NO_ROOM_FOR_PROMOTION, *(["heap-growth"] if build.grows else []),
             *(["large-allocation"] if build.large_objects else [])}
@@ -124,6 +124,6 @@ def legacy_truths(log: str, build: Build) -> list[Truth]:
             asked = {reason for cause, reason in _REQUESTED.items() if f"({cause})" in record}
             heap = re.findall(r"->([\d.]+)[KM]\(([\d.]+)[KM]\)", record.split("[Metaspace")[0])[-1]
             crowded = {"heap-full"} if float(heap[0]) >= CROWDED_SHARE * float(heap[1]) else set()
-            truths.append(Truth(frozenset(asked or _legacy_reasons(record, "".join(records[-2:]), build) | crowded)))
+            truths.append(Truth(frozenset(asked or _legacy_reasons(record, records[-2:], build) | crowded)))
         records.append(record)
     return truths

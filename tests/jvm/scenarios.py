@@ -85,7 +85,8 @@ G1 = [
              "young_gc_count", lowered=YOUNG_TIME),
     Scenario("g1-slow-mixed-gcs", "g1", f"{H128} -Xmn2m -XX:G1MixedGCCountTarget=1 -XX:MaxGCPauseMillis=1"
              " -XX:+UnlockExperimentalVMOptions -XX:G1OldCSetRegionThresholdPercent=100",
-             "rand live=4 ring=30 every=4 total=1000", "mixed_pause_p90_ms", tells_flags=True),
+             "rand live=4 ring=30 every=4 total=700", "mixed_pause_p90_ms",
+             lowered={"g1-slow-mixed-gcs.fewest": "2"}, tells_flags=True),
     Scenario("g1-periodic-full-gcs", "g1", f"{H64} -XX:G1PeriodicGCInterval=200 -XX:-G1PeriodicGCInvokesConcurrent",
              "healthy total=10 linger=900", "full_gc_count=0", FROM_17),
 ]

@@ -108,6 +108,33 @@ static void a_humongous_request_is_told_from_a_full_heap(void **state)
     assert_int_equal(replay->full_gcs.count_by_reason[REASON_HEAP_FULL], 1);
 }
 
+static void an_expansion_is_told_from_a_skipped_young_gc(void **state)
+{
+    (void)state; /* By this JVM's trace, GC(1) made old expand though eden had room, and GC(4) was judged unsafe. */
+    const struct replay *replay = replay_of_text(
+        "[0.004s][info][gc] Using Serial\n"
+        "[1.000s][info][gc,heap] GC(0) DefNew: 18402K(21632K)->1255K(21632K) Eden: 18402K(19264K)->0K(19264K) "
+        "From: 0K(2368K)->1255K(2368K)\n"
+        "[1.000s][info][gc,heap] GC(0) Tenured: 28716K(47864K)->38716K(47864K)\n"
+        "[1.000s][info][gc] GC(0) Pause Young (Allocation Failure) 46M->39M(67M) 2.808ms\n"
+        "[1.100s][info][gc] GC(1) Pause Young (Allocation Failure) 54M->49M(72M) 12.282ms\n"
+        "[1.134s][info][gc,heap] GC(2) DefNew: 17340K(21632K)->0K(22976K) Eden: 16084K(19264K)->0K(20480K) "
+        "From: 1255K(2368K)->0K(2496K)\n"
+        "[1.134s][info][gc,heap] GC(2) Tenured: 38716K(47864K)->30513K(50860K)\n"
+        "[1.134s][info][gc] GC(2) Pause Full (Allocation Failure) 49M->29M(72M) 33.501ms\n"
+        "[1.200s][info][gc,heap] GC(3) DefNew: 17059K(23424K)->1775K(23424K) Eden: 16179K(20864K)->0K(20864K) "
+        "From: 879K(2560K)->1775K(2560K)\n"
+        "[1.200s][info][gc,heap] GC(3) Tenured: 41156K(51928K)->51156K(51928K)\n"
+        "[1.200s][info][gc] GC(3) Pause Young (Allocation Failure) 56M->51M(73M) 11.093ms\n"
+        "[1.300s][info][gc] GC(4) Pause Young (Allocation Failure) 72M->72M(73M) 0.048ms\n"
+        "[1.373s][info][gc,heap] GC(5) DefNew: 22639K(23424K)->0K(29504K) Eden: 20864K(20864K)->0K(26240K) "
+        "From: 1775K(2560K)->0K(3264K)\n"
+        "[1.373s][info][gc,heap] GC(5) Tenured: 51156K(51928K)->40376K(65536K)\n"
+        "[1.373s][info][gc] GC(5) Pause Full (Allocation Failure) 72M->39M(92M) 72.781ms\n");
+    assert_int_equal(replay->full_gcs.full.items[0].reason, REASON_HEAP_GROWTH);
+    assert_int_equal(replay->full_gcs.full.items[1].reason, REASON_PROMOTION_FORECAST);
+}
+
 static void a_crowded_heap_alone_proves_nothing_without_a_cause(void **state)
 {
     (void)state;
@@ -140,6 +167,7 @@ int main(void)
         cmocka_unit_test(fgc_proves_nothing_where_it_counts_other_pauses),
         cmocka_unit_test(stalls_and_degenerated_gcs_have_lists_of_their_own),
         cmocka_unit_test(a_humongous_request_is_told_from_a_full_heap),
+        cmocka_unit_test(an_expansion_is_told_from_a_skipped_young_gc),
         cmocka_unit_test(a_crowded_heap_alone_proves_nothing_without_a_cause),
         cmocka_unit_test(a_forecast_that_the_replay_misses_is_reported),
     };
