@@ -47,7 +47,7 @@ static bool read_cells(const struct jstat_line *line, size_t first, const uint8_
         if (columns[i] == COLUMN_OTHER)
             continue;
         bool is_grouped = decimals == 3 && usual < 2 && columns[i] != COLUMN_TIMESTAMP;
-        if (value == CELL_DAMAGED || (value >= 0 && exact && decimals != usual) || (is_grouped && value >= 1000 * 1000))
+        if (value == CELL_DAMAGED || (value >= 0 && exact && decimals != usual) || (is_grouped && value / 1000 >= 1000))
             return false;
         row->cells[columns[i]] = is_grouped ? value * 1000 : value;
     }

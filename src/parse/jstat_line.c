@@ -186,10 +186,10 @@ static size_t count_of(struct span text, char c)
 
 static bool scan_csv(struct names *names, struct span text, struct jstat_line *line)
 {
-    char separator = count_of(text, ';') + 1 >= FEWEST_CELLS   ? ';'
-                     : count_of(text, ',') + 1 >= FEWEST_CELLS ? ','
-                     : text.ptr[0] == '"'                      ? '\t'
-                                                               : '\0';
+    int separator = count_of(text, ';') + 1 >= FEWEST_CELLS   ? ';'
+                    : count_of(text, ',') + 1 >= FEWEST_CELLS ? ','
+                    : text.ptr[0] == '"'                      ? '\t'
+                                                              : '\0';
     struct csv_parser parser;
     if (separator == '\0' || csv_init(&parser, 0) != 0)
         return false;

@@ -39,22 +39,23 @@ static void write_input(const char *path, struct span input)
 }
 
 /* $TEXT is put in here, because the C library keeps every value that a variable has ever had. */
-static void run_line(const char *command, struct span input)
+static void run_line(const char *command, const char *text)
 {
     char *line = text_format("gcwhy %s", command);
     wordexp_t words;
     setenv("TEXT", "\1", 1);
     require(wordexp(line, &words, WRDE_NOCMD | WRDE_UNDEF) == 0, "expand the command");
-    char **argv = alloc_zeroed(words.we_wordc + 1, sizeof *argv), *with_text = NULL;
+    string_list owned = { 0 };
+    char **argv = alloc_zeroed(words.we_wordc + 1, sizeof *argv); /* getopt reorders it */
     for (size_t i = 0; i < words.we_wordc; i++) {
-        struct span word = span_of(argv[i] = words.we_wordv[i]);
-        if (with_text == NULL && span_ends_with(word, "\1"))
-            argv[i] = with_text = text_format("%.*s%.*s", (int)word.len - 1, word.ptr, SPAN_ARGS(input));
+        const char *word = words.we_wordv[i], *mark = strchr(word, '\1');
+        argv[i] = mark != NULL ? text_format("%.*s%s", (int)(mark - word), word, text) : alloc_string(word);
+        *array_push(&owned) = argv[i];
     }
     optind = 0;
     int status = gcwhy_main((int)words.we_wordc, argv);
     require(status >= 0 && status <= 2, "accept the exit status");
-    free(with_text);
+    string_list_free(&owned);
     free(argv);
     wordfree(&words);
     free(line);
@@ -70,7 +71,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
     while (target->commands[count] != NULL)
         count++;
     write_input(path, input);
-    run_line(target->commands[size % count], span_of(text));
+    run_line(target->commands[size % count], text);
     free(text);
     free(path);
     return 0;

@@ -16,6 +16,8 @@ struct fuzz_target {
 #define SMALL_LOG "\"$FIXTURES\"/jdk17-parallel-startup.log"
 #define SMALL_DUMP "\"$FIXTURES\"/jdk8-g1-sampled.jstat"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): paths are joined to their lines
+
 static const char *const log_commands[] = {
     "analyze \"$FILE\"",
     "analyze \"$FILE\" --format json --flags '-Xmx256m -XX:MaxMetaspaceSize=64m' --interval 1s",
@@ -64,6 +66,8 @@ static const char *const saved_commands[] = {
     "compare " SMALL_DUMP " \"$FILE\" --format json",
     NULL,
 };
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 /* The four kinds of log differ in their seeds. */
 static const struct fuzz_target fuzz_targets[] = {

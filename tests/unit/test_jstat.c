@@ -29,7 +29,7 @@ static void last_row_agrees_with_the_log(void **state)
         const struct run *dump = load_run(fixture_path(*name), NULL), *log = load_run(log_beside(*name), NULL);
         const struct counters *counters = &last_row(dump)->counters;
         double paused_ms = 0;
-        const struct event *latest = NULL;
+        const struct event *latest = event_of_kind(log, EVENT_YOUNG, 0);
         array_each (event, &log->events) {
             paused_ms += event_is_pause(event) ? event_duration_ms(event) : 0;
             latest = event_is_pause(event) ? event : latest;

@@ -107,7 +107,8 @@ static void heap_summaries_give_committed_metaspace_and_eden(void **state)
         const struct event *full = event_of_kind(run, EVENT_FULL, 0);
         const struct detail *detail = run_detail(run, full);
         assert_int_equal(full->cause, CAUSE_METADATA_THRESHOLD);
-        assert_near(amount_bytes(detail->metaspace.committed_before_kb), 21807104, MB / 2); /* the default threshold */
+        assert_near(amount_bytes(detail->metaspace.committed_before_kb), 21807104,
+                    0.5 * MB); /* the default threshold */
         assert_true(amount_known(detail->class_space.committed_after_kb));
         assert_near(amount_value(detail->eden.before_kb) + amount_value(detail->survivor.before_kb),
                     amount_value(detail->young.before_kb), 1);
