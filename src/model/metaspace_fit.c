@@ -5,6 +5,23 @@
 typedef bool explainer(const struct run *run, const struct track *track, const struct miss *miss,
                        struct metaspace_replay *replay);
 
+/* What a moment says of the threshold if it shows a hit, or else unknown. jstat and ZGC show only the size after one.
+ */
+static struct estimate threshold_hit_at(const struct track *track, const struct moment *moment)
+{
+    double bytes = amount_bytes(moment->committed_kb);
+    if (moment_is_named_hit(moment))
+        return setting_first_threshold(moment);
+    if (moment->kind != MOMENT_UNLOAD || moment == track->moments.items || moment[-1].kind != MOMENT_HIT)
+        return estimate_unknown();
+    if (moment_is(moment, MOMENT_IN_MB))
+        return (struct estimate){ bytes * 0.97, bytes * 0.85, bytes + MB };
+    bool is_round = !isnan(setting_roundest(bytes, bytes + HIT_USUAL_GAP_BYTES, NAN));
+    return is_round ? setting_first_threshold(moment) : estimate_unknown();
+}
+
+/* The threshold was higher than expected. MetaspaceSize is then what the first hit shows, unless growth can have taken
+ * the threshold there; without a hit it is only known to be above the miss. */
 static bool explain_by_size(const struct run *run, const struct track *track, const struct miss *miss,
                             struct metaspace_replay *replay)
 {
@@ -12,20 +29,23 @@ static bool explain_by_size(const struct run *run, const struct track *track, co
     if (replay->settings[METASPACE_SIZE].origin != SETTING_ASSUMED)
         return false;
     struct estimate seen = miss->seen;
-    /* The threshold was higher than expected: its floor is then what the next hit shows, or what the JVM went on to
-     * commit if there is none. jstat shows the size after that hit, which is a round number if it was the floor. */
-    const struct moment *end = track->moments.items + track->moments.count;
-    for (const struct moment *moment = miss->moment; isinf(seen.high) && moment < end; moment++) {
+    double grown_bytes = 0; /* the most that recomputations alone make of the threshold */
+    array_each (moment, &track->moments) {
+        struct estimate hit = threshold_hit_at(track, moment);
         double bytes = amount_bytes(moment->committed_kb);
-        bool sampled_hit =
-            moment->kind == MOMENT_UNLOAD && moment > track->moments.items && moment[-1].kind == MOMENT_HIT;
-        bool is_round = !isnan(setting_roundest(bytes, bytes + HIT_USUAL_GAP_BYTES, NAN));
-        if (moment_is_named_hit(moment) ? !isnan(bytes) : sampled_hit && bytes >= seen.low && is_round)
-            seen = setting_first_threshold(moment);
-        else if (moment->kind == MOMENT_UNLOAD)
+        if (moment_is_named_hit(moment) && isnan(bytes) && moment + 1 < miss->moment)
+            return false; /* ZGC had a hit at a threshold that fitted the default */
+        if (moment >= miss->moment && isinf(seen.high) && hit.high >= seen.low) {
+            seen = grown_bytes < hit.low ? hit : (struct estimate){ hit.value, seen.low, hit.high };
             break;
-        else
+        }
+        if (moment > miss->moment && moment[-1].kind == MOMENT_HIT && moment_is_named_hit(&moment[-1]))
+            break;
+        if (moment >= miss->moment && isinf(seen.high) && bytes > grown_bytes && !moment_is(moment, MOMENT_IN_CYCLE))
             seen.low = fmax(seen.low, bytes);
+        if (moment->kind == MOMENT_UNLOAD)
+            grown_bytes =
+                fmax(grown_bytes, metaspace_lowest_threshold(&replay->policy, isnan(bytes) ? INFINITY : bytes));
     }
     setting_infer_size(replay, seen);
     return true;
@@ -72,6 +92,28 @@ static void go_back(struct metaspace_replay *replay, const struct guess *guess)
     settings_adjust(replay);
 }
 
+/* Until a hit shows the threshold, any higher MetaspaceSize would have left the same input. */
+static void allow_for_larger_size(struct metaspace_replay *replay)
+{
+    struct metaspace_setting *size = &replay->settings[METASPACE_SIZE];
+    if (size->origin != SETTING_ASSUMED)
+        return;
+    struct amount most_kb = { 0 };
+    size_t rows = replay->thresholds.count;
+    if (replay->hits.count > 0) {
+        for (rows = 1;
+             rows < replay->thresholds.count && replay->thresholds.items[rows].event < replay->hits.items[0].event;)
+            rows++;
+        most_kb = replay->thresholds.items[rows - 1].high_kb;
+    }
+    size->is.high = amount_known(most_kb) ? fmax(amount_bytes(most_kb), size->is.high) : INFINITY;
+    for (size_t i = 0; i < rows; i++) {
+        struct amount *high_kb = &replay->thresholds.items[i].high_kb;
+        *high_kb = amount_known(most_kb) && !(high_kb->plus_one < most_kb.plus_one && amount_known(*high_kb)) ? *high_kb
+                                                                                                              : most_kb;
+    }
+}
+
 struct misses metaspace_fit(const struct run *run, struct track *track, struct metaspace_replay *replay)
 {
     static explainer *const explainers[] = { explain_by_cap, explain_by_size, explain_by_ratio };
@@ -88,5 +130,8 @@ struct misses metaspace_fit(const struct run *run, struct track *track, struct m
         else
             misses = again;
     }
-    return stale ? metaspace_walk(track, replay) : misses;
+    if (stale)
+        misses = metaspace_walk(track, replay);
+    allow_for_larger_size(replay);
+    return misses;
 }

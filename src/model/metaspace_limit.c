@@ -30,7 +30,10 @@ enum hit_kind metaspace_hit_kind(const struct track *track, const struct metaspa
         return HIT_CAP;
     bool early = bytes + HIT_LARGEST_GAP_BYTES < threshold.low;
     bool forced = track->concurrent && moment_is(hit, MOMENT_FULL);
-    bool class_at_peak = track->has_last_resort && amount_bytes(hit->class_kb) >= track->class_peak_bytes;
+    bool class_at_peak =
+        track->concurrent &&
+        (track->has_last_resort || track->class_peak_bytes > 0.97 * replay->policy.flags[METASPACE_CLASS_SPACE_SIZE]) &&
+        amount_bytes(hit->class_kb) >= track->class_peak_bytes;
     if (!in_vain && !early && !forced && !class_at_peak)
         return HIT_THRESHOLD;
     double class_bytes = amount_known(hit->class_kb) ? amount_bytes(hit->class_kb) : track->class_peak_bytes;

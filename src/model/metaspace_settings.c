@@ -153,6 +153,21 @@ static bool ran_out_of_steps(const struct track *track)
     return false;
 }
 
+/* Whether a later hit came at a round size that metaspace never passed. Growth alone seldom gives a round threshold. */
+static bool hit_a_round_ceiling(const struct track *track)
+{
+    bool first = true;
+    array_each (moment, &track->moments) {
+        if (!moment_is_named_hit(moment))
+            continue;
+        double bytes = amount_bytes(moment->committed_kb);
+        if (!first && bytes == track->peak_bytes)
+            return !isnan(setting_roundest(bytes, bytes + HIT_USUAL_GAP_BYTES, NAN));
+        first &= isnan(bytes) || bytes == track->peak_bytes;
+    }
+    return false;
+}
+
 /* Whether the cap is a matter of inference. */
 bool setting_cap_is_open(const struct metaspace_replay *replay)
 {
@@ -212,7 +227,8 @@ void metaspace_settle(const struct run *run, const struct track *track, struct m
     take_class_space(run, track, replay);
 
     bool hinted = replay->settings[METASPACE_MAX_SIZE].origin != SETTING_ASSUMED;
-    if (setting_cap_is_open(replay) && (track->has_last_resort || hinted) && ran_out_of_steps(track) &&
+    if (setting_cap_is_open(replay) &&
+        (hinted ? ran_out_of_steps(track) || hit_a_round_ceiling(track) : track->has_last_resort) &&
         metaspace_class_space_is_full(track, replay, track->class_peak_bytes) == ANSWER_NO) {
         if (isnan(track->peak_bytes))
             setting_set(replay, METASPACE_MAX_SIZE, (struct estimate){ NAN, 0, INFINITY }, SETTING_UNKNOWN);

@@ -94,7 +94,10 @@ void walk_see_size(struct walk *walk, struct moment *moment)
     if (!amount_known(moment->committed_kb))
         return;
     struct estimate seen = moment_size(moment, moment->committed_kb);
-    walk_hold_committed(walk, moment, seen, walk_steps_unlogged(walk, moment));
+    /* Had a cycle started well above the threshold, it would have named metadata as its cause. */
+    bool unasked = moment->kind == MOMENT_SIZE && moment_is(moment, MOMENT_OPENS_CYCLE) &&
+                   seen.low > walk->threshold.bytes.high + 2 * HIT_LARGEST_GAP_BYTES;
+    walk_hold_committed(walk, moment, seen, walk_steps_unlogged(walk, moment) && !unasked);
     walk_set_committed(walk, moment, seen);
 }
 

@@ -4,6 +4,9 @@
 /* An unloading that leaves less than this share makes it likely that the next one frees much too. */
 #define MUCH_FREED_SHARE 0.95
 
+/* A cycle must have started this far above the threshold, by the pace, to contradict it. */
+#define CREEP_MARGIN 1.1
+
 /* One unloading, as it is being worked out. */
 struct unloading {
     struct moment *moment;
@@ -74,17 +77,24 @@ static struct unloading gather(const struct walk *walk, struct moment *unload)
     return unloading;
 }
 
-/* ZGC shows no size at a hit. But if its first cycle leaves far more than the threshold, that was higher. */
+/* ZGC shows no size as a cycle starts. But if one leaves far more than the threshold and its steps can hold, the
+ * threshold was higher. */
 static void check_left(struct walk *walk, const struct unloading *unloading)
 {
-    struct estimate left = unloading->left, peak = unloading->clues.before;
-    bool may_step = walk_steps_unlogged(walk, unloading->moment);
-    bool first_hit = walk->hit != NULL && walk->unload == NULL && !walk->track->hits_unnamed;
-    if (may_step && first_hit && left.low > peak.high + HIT_LARGEST_GAP_BYTES)
-        walk_miss(walk, unloading->moment,
-                  (struct estimate){ left.value - (peak.value - walk->committed.value),
-                                     left.low - (peak.high - walk->committed.high), left.high });
-    walk_hold_committed(walk, unloading->moment, left, may_step);
+    const struct moment *unload = unloading->moment;
+    bool may_step = walk_steps_unlogged(walk, unload);
+    if (walk->cycle != NULL && walk->last != NULL && !walk->track->hits_unnamed &&
+        !amount_known(walk->cycle->committed_kb)) {
+        struct estimate left = unloading->left;
+        struct estimate creep =
+            hidden_growth(walk->track, walk->last, unload, (double)(unload->work_ns - walk->cycle->work_ns));
+        if (walk->hit != NULL) /* the pace from the hit to `left` would explain anything */
+            creep = hidden_growth(walk->track, walk->last, NULL, (double)(unload->work_ns - walk->cycle->work_ns));
+        struct estimate at_start = { left.value - creep.value, left.low - creep.high, left.high };
+        if (at_start.low > walk->threshold.bytes.high * CREEP_MARGIN)
+            walk_miss(walk, unload, walk->hit != NULL ? at_start : (struct estimate){ NAN, at_start.low, INFINITY });
+    }
+    walk_hold_committed(walk, unload, unloading->left, may_step);
 }
 
 /* With the threshold after an unloading known from the next hit: did it grow to that, or had steps taken it there? */

@@ -46,7 +46,7 @@ void metaspace_word_setting(const struct metaspace_replay *replay, enum metaspac
     bool ratio = metaspace_flag_is_ratio(flag);
     struct label value = ratio ? units_label("%.0f", is.value) : units_bytes(is.value);
     text_addf(out, "%s (%s", isinf(is.value) ? "none" : value.text, sources[setting->origin]);
-    if (is.high - is.low > is.value / 50)
+    if (setting->origin != SETTING_ASSUMED && is.high - is.low > is.value / 50)
         text_addf(out, ": %s to %s", units_bytes(is.low).text, units_bytes(is.high).text);
     text_addf(out, ")");
 }
@@ -204,6 +204,9 @@ void metaspace_word_row(const struct metaspace_replay *replay, const struct thre
     }
     word_recomputation(&replay->policy, row, out);
     double low = amount_bytes(row->low_kb), high = amount_bytes(row->high_kb);
+    if (replay->settings[METASPACE_SIZE].origin == SETTING_ASSUMED && replay->hits.count == 0 &&
+        amount_known(row->to_kb))
+        return; /* the range is that of the flag, and a note says so once */
     if (isnan(high))
         text_addf(out, " It was at least %s.", units_bytes(low).text);
     else if (high - low > high / 100)

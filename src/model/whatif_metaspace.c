@@ -11,9 +11,6 @@
 #define LIVE_MARGIN 1.1
 #define PEAK_MARGIN 1.03
 
-/* With this many metadata GCs, the model's error on the actual flags is steady enough to correct a prediction by. */
-enum { CALIBRATION_GCS = 8 };
-
 const char *whatif_outcome_id(enum whatif_outcome outcome)
 {
     static const char *const ids[] = { "cannot-tell", "survives", "dies" };
@@ -164,8 +161,7 @@ static void calibrate(struct estimate *count, struct estimate actual, double mod
         return;
     count->low = floor(count->low * fmin(actual.low / modelled, 1));
     count->high = ceil(count->high * fmax(actual.high / modelled, 1));
-    if (modelled >= CALIBRATION_GCS)
-        count->value = round(count->value * actual.value / modelled);
+    count->value = round(count->value * actual.value / modelled);
 }
 
 /* Collections that come more seldom have more to unload, so each may take longer than those in the log. */
@@ -200,6 +196,10 @@ static void predict(const struct run *run, const struct metaspace_replay *replay
         widen(&full_gcs, other.full_gcs, other.cut_short || (open_ended && !demand->concurrent));
         widen(&cycles, other.cycles, demand->concurrent && (open_ended || other.cut_short));
         widen(&peak, other.peak_bytes, open_ended);
+    }
+    if (gcs.high > 0 && demand->concurrent) { /* whether another cycle comes first is a matter of timing */
+        widen(&gcs, fmax(gcs.low - 1, 0), false);
+        widen(&gcs, gcs.high + 1, false);
     }
     if (gcs.high > 0) {
         double modelled = metaspace_simulate(run, demand, &replay->policy, likeliest, NULL).gcs;
@@ -257,7 +257,7 @@ void metaspace_whatif(const struct run *run, const struct metaspace_replay *repl
     for (enum metaspace_flag flag = 0; flag < METASPACE_FLAG_COUNT; flag++) {
         double value = jvm_flags_value(changes, metaspace_flag_name(flag));
         given[flag] = isnan(value) ? replay->given[flag] : value;
-        changed |= !isnan(value) && !estimate_is_exact(replay->settings[flag].is);
+        changed |= !isnan(value) && value != replay->settings[flag].is.value;
     }
     whatif->policy = metaspace_policy_of(replay->policy.jdk, given);
     changed |= !same_flags(&whatif->policy, &replay->policy);

@@ -1,4 +1,4 @@
-"""Scores the metaspace replay against the JVM's trace, and the what-if against reruns. gcwhy is told no flags."""
+"""Scores the metaspace replay against the JVM's trace, and the what-if against reruns."""
 
 import json
 import math
@@ -10,11 +10,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from accuracy_metaspace_runs import Case, Recording, recordings
+from accuracy_metaspace_runs import COMMON_FLAGS, Case, Recording, recordings
 
 TITLES = {"serial": "Serial", "parallel": "Parallel", "cms": "CMS", "g1": "G1", "zgc": "ZGC",
           "zgc-gen": "ZGC, generational", "shenandoah": "Shenandoah", "shenandoah-gen": "Shenandoah, generational"}
 EXACT = "Serial 17+, Parallel 11+"
+EXACT_UNTOLD = "Serial 17+, Parallel 11+: only MetaspaceSize set, and reached"
 
 
 @dataclass
@@ -65,8 +66,8 @@ class Predictions:
         return not wrong and error <= 1
 
 
-def ask(gcwhy: Path, command: str, log: Path, flags: Iterable[str] = ()) -> Any:
-    words = [str(gcwhy), command, "--format", "json", str(log), *(["--", *flags] if command == "whatif" else [])]
+def ask(gcwhy: Path, command: str, run: Recording, *more: str) -> Any:
+    words = [str(gcwhy), command, "--format", "json", str(run.file(".log")), *more]
     return json.loads(subprocess.run(words, stdout=subprocess.PIPE, check=True).stdout)["runs"][0]
 
 
@@ -74,6 +75,10 @@ def threshold_group(case: Case) -> str:
     if case.collector == "parallel" or (case.collector == "serial" and case.jdk >= 17):
         return EXACT
     return "Serial 11" if case.collector == "serial" else TITLES[case.collector]
+
+
+def order(group: str) -> tuple[bool, bool, bool, str]:
+    return group == "All", group.startswith("Groovy"), not group.startswith(("Serial", "Parallel")), group
 
 
 def share(part: int, whole: int) -> str:
@@ -89,7 +94,7 @@ def threshold_report(groups: dict[str, Thresholds]) -> tuple[str, list[str]]:
     missed = []
     for name, group in groups.items():
         count = len(group.widths)
-        if name == EXACT and group.exact < count:
+        if name in (EXACT, EXACT_UNTOLD) and group.exact < count:
             missed.append(f"{name}: thresholds to the byte")
         if name not in (EXACT, "CMS", "All") and group.near < 0.9 * count:
             missed.append(f"{name}: 90% of thresholds within 3% or 2M")
@@ -98,8 +103,12 @@ def threshold_report(groups: dict[str, Thresholds]) -> tuple[str, list[str]]:
         if statistics.median(group.widths) > 0.1:
             missed.append(f"{name}: a median range of 10%")
     header = ["Collector", "Recomputations", "To the byte", "Within 3% or 2M", "Inside the range", "Median range"]
-    return table(header, ([name, len(g.widths), *(share(n, len(g.widths)) for n in (g.exact, g.near, g.inside)),
-                           f"{statistics.median(g.widths):.1%}"] for name, g in groups.items())), missed
+    rows: list[list[object]] = []
+    for name, group in sorted(groups.items(), key=lambda item: order(item[0])):
+        count, width = len(group.widths), statistics.median(group.widths)
+        rows.append([name, count, *(share(part, count) for part in (group.exact, group.near, group.inside)),
+                     "open" if width == math.inf else f"{width:.1%}"])
+    return table(header, rows), missed
 
 
 def whatif_report(groups: dict[str, Predictions]) -> tuple[str, list[str]]:
@@ -112,31 +121,49 @@ def whatif_report(groups: dict[str, Predictions]) -> tuple[str, list[str]]:
               "Within 1", "Declined", "Inside the range"]
     return table(header, ([name, g.reruns, share(g.definite, g.reruns), g.false_survives, g.false_dies, g.survivors,
                            g.exact, share(g.within_one, g.survivors), g.declined, share(g.inside, g.survivors)]
-                          for name, g in groups.items())), missed
+                          for name, g in sorted(groups.items(), key=lambda item: order(item[0])))), missed
+
+
+def score_thresholds(gcwhy: Path, run: Recording, tell: bool, groups: dict[str, Thresholds], verbose: bool) -> None:
+    told = ["--flags", " ".join([*COMMON_FLAGS, *run.flags])] if tell else []
+    rows = {row["gc_id"]: row for row in ask(gcwhy, "explain", run, *told)["thresholds"]
+            if row["reason"] not in ("initial", "step")}
+    names = [threshold_group(run.case), "All"]
+    only_size = len(run.flags) == 1 and run.flags[0].startswith("-XX:MetaspaceSize=")
+    if not tell and names[0] == EXACT and only_size and run.metadata_gcs() > 0:
+        names.append(EXACT_UNTOLD)
+    for gc_id, truth in run.thresholds().items():
+        if not all([groups[name].add(truth, rows.get(gc_id, {})) for name in names]) and verbose:
+            print(f"{run.stem.name} {' '.join(run.flags)}, {'told' if tell else 'not told'}: "
+                  f"GC({gc_id}) was {truth}, not {rows.get(gc_id)}")
+
+
+def score_whatif(gcwhy: Path, first: Recording, rerun: Recording, groups: dict[str, Predictions],
+                 verbose: bool) -> None:
+    answer = ask(gcwhy, "whatif", first, "--", *rerun.flags)["whatif"]
+    groups["All"].add(rerun, answer)
+    group = "Groovy, on six JVMs" if first.case.scenario == "groovy" else TITLES[first.case.collector]
+    if not groups[group].add(rerun, answer) and verbose:
+        print(f"{rerun.stem.name} {' '.join(rerun.flags)}: {'died' if rerun.died else 'survived'} after "
+              f"{rerun.metadata_gcs()}, not {answer['outcome']} {answer['metadata_gc_count']}")
 
 
 def measure(gcwhy: Path, work: Path, seed: int, verbose: bool) -> tuple[str, bool]:
     """Markdown tables, and whether every target is met. With verbose, each miss is printed too."""
-    thresholds: dict[str, Thresholds] = defaultdict(Thresholds)
+    told: dict[str, Thresholds] = defaultdict(Thresholds)
+    untold: dict[str, Thresholds] = defaultdict(Thresholds)
     predictions: dict[str, Predictions] = defaultdict(Predictions)
-    all_thresholds, all_predictions = Thresholds(), Predictions()
     for first, reruns in recordings(work, seed):
         for run in (first, *reruns):
-            rows = {row["gc_id"]: row for row in ask(gcwhy, "explain", run.file(".log"))["thresholds"]
-                    if row["reason"] not in ("initial", "step")}
-            for gc_id, truth in run.thresholds().items():
-                all_thresholds.add(truth, rows.get(gc_id, {}))
-                if not thresholds[threshold_group(run.case)].add(truth, rows.get(gc_id, {})) and verbose:
-                    print(f"{run.stem.name} {' '.join(run.flags)}: GC({gc_id}) was {truth}, not {rows.get(gc_id)}")
+            score_thresholds(gcwhy, run, True, told, verbose)
+            score_thresholds(gcwhy, run, False, untold, verbose)
         for rerun in reruns:
-            answer = ask(gcwhy, "whatif", first.file(".log"), rerun.flags)["whatif"]
-            all_predictions.add(rerun, answer)
-            group = "Groovy, on six JVMs" if first.case.scenario == "groovy" else TITLES[first.case.collector]
-            if not predictions[group].add(rerun, answer) and verbose:
-                print(f"{rerun.stem.name} {' '.join(rerun.flags)}: {'died' if rerun.died else 'survived'} after "
-                      f"{rerun.metadata_gcs()}, not {answer['outcome']} {answer['metadata_gc_count']}")
+            score_whatif(gcwhy, first, rerun, predictions, verbose)
 
-    threshold_table, missed = threshold_report({**thresholds, "All": all_thresholds})
-    whatif_table, more_missed = whatif_report({**predictions, "All": all_predictions})
-    misses = "".join(f"- Missed: {target}\n" for target in missed + more_missed)
-    return f"### Thresholds\n\n{threshold_table}\n### Metaspace what-if\n\n{whatif_table}\n{misses}", not misses
+    told_table, missed = threshold_report(told)
+    untold_table, untold_missed = threshold_report(untold)
+    whatif_table, whatif_missed = whatif_report(predictions)
+    missed += [target for target in untold_missed if target.startswith(EXACT_UNTOLD)] + whatif_missed
+    misses = "".join(f"- Missed: {target}\n" for target in missed)
+    return (f"### Thresholds, with --flags\n\n{told_table}\n### Thresholds, from the log alone\n\n{untold_table}\n"
+            f"### Metaspace what-if\n\n{whatif_table}\n{misses}"), not missed
