@@ -255,6 +255,17 @@ static bool step_counters(struct heap_cursor *cursor, const struct event *event,
     return true;
 }
 
+/* Whether a cycle began and did not finish before this event, so that nothing tells what it freed. */
+static bool follows_unfinished_cycle(const struct run *run, const struct event *event)
+{
+    for (int i = 0; i < LOOK_BACK_EVENTS && event > run->events.items; i++) {
+        event--;
+        if (event->kind == EVENT_CYCLE_START || event->kind == EVENT_CYCLE)
+            return event->kind == EVENT_CYCLE_START || (event->flags & EVENT_ABORTED) != 0;
+    }
+    return false;
+}
+
 /* The summary at the exit, or one of Epsilon's reports. */
 static bool step_sample(struct heap_cursor *cursor, const struct event *event, struct heap_step *step)
 {
@@ -265,8 +276,20 @@ static bool step_sample(struct heap_cursor *cursor, const struct event *event, s
         return false;
     step->allocated_bytes = collector == COLLECTOR_CMS ? rise(cursor->young_bytes, sizes.young_after_bytes, 2 * KB)
                                                        : rise(cursor->heap_bytes, used, MB);
+    if ((collector == COLLECTOR_ZGC || collector == COLLECTOR_SHENANDOAH) &&
+        follows_unfinished_cycle(cursor->run, event)) {
+        step->allocated_bytes = known_or(step->allocated_bytes, 0);
+        step->lower_bound = true;
+    }
     cursor->heap_bytes = used;
     return true;
+}
+
+/* A collection, G1's remark or cleanup, or the early cleanup of a Shenandoah cycle. */
+static bool shows_a_change(const struct run *run, const struct event *event)
+{
+    return event->kind <= EVENT_DEGENERATED || (event_is_pause(event) && run->jvm.collector == COLLECTOR_G1) ||
+           (event->kind == EVENT_SAMPLE && amount_known(event->heap_before_kb));
 }
 
 bool heap_cursor_advance(struct heap_cursor *cursor, const struct event *event, struct heap_step *step)
@@ -277,14 +300,12 @@ bool heap_cursor_advance(struct heap_cursor *cursor, const struct event *event, 
 
     if ((event->flags & EVENT_COUNTERS) != 0)
         tells = !run->shows_pauses && step_counters(cursor, event, &found);
-    else if (event->kind == EVENT_SAMPLE && amount_known(event->heap_before_kb)) /* Shenandoah's early cleanup */
+    else if (shows_a_change(run, event))
         tells = step_pause(cursor, event, &found);
     else if (event->kind == EVENT_SAMPLE)
         tells = step_sample(cursor, event, &found);
     else if (event->kind == EVENT_CYCLE)
         tells = step_cycle(cursor, event, &found);
-    else if (event->kind <= EVENT_DEGENERATED || (event_is_pause(event) && run->jvm.collector == COLLECTOR_G1))
-        tells = step_pause(cursor, event, &found);
     else if (event->name == MARKER_GAP)
         forget(cursor);
     if (!tells)

@@ -64,7 +64,7 @@ static void add_collection(struct demand *demand, const struct run *run, const s
     *array_last(&demand->stretches) += in_eden;
     if (!forced) {
         *array_push(&demand->stretches) = 0;
-    } else if (in_eden > MB / 4) {
+    } else if (in_eden > 256 * KB) {
         double capacity = amount_bytes(run_detail(run, event)->eden.capacity_before_kb);
         demand->eden_fills++;
         demand->filled_eden_bytes += in_eden;

@@ -46,7 +46,7 @@ static size_t sort_of(const struct entry *entry)
                      : entry->kind == ENTRY_CYCLE  ? entry->hit->kind
                      : entry->kind != ENTRY_MARKER ? entry->thresholds[entry->threshold_count - 1].reason
                                                    : (size_t)(entry->event->name - MARKER_OOM_HEAP);
-    return entry->kind * SORTS_OF_KIND + variety * 2 + grows_threshold(entry);
+    return (size_t)entry->kind * SORTS_OF_KIND + variety * 2 + grows_threshold(entry);
 }
 
 static void print_item(struct story *story, const char *time, const char *id, enum style style)

@@ -11,7 +11,7 @@ import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -85,7 +85,7 @@ def ask(gcwhy: Path, command: str, log: Path, *flags: str) -> Any:
 
 
 def table(header: str, rows: list[list[object]]) -> str:
-    lines = [header.split("|"), ["---"] * (header.count("|") + 1), *rows]
+    lines: list[Sequence[object]] = [header.split("|"), ["---"] * (header.count("|") + 1), *rows]
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
 
 

@@ -121,7 +121,7 @@ static void large_objects_are_direct_and_not_promoted(void **state)
 {
     (void)state; /* 20 arrays of 18,000K, the last after the last collection; and 400 that each take a region. */
     struct totals serial = totals_of("jdk17-serial-large-arrays.log");
-    assert_near(serial.direct_bytes, 19 * 18000 * KB, MB);
+    assert_near(serial.direct_bytes, 19.0 * 18000 * KB, MB);
     assert_near(serial.promoted_bytes, 0, 2 * MB);
     assert_near(totals_of("jdk21-g1-humongous.log").direct_bytes, 400 * MB, 20 * MB);
 }
