@@ -115,7 +115,6 @@ static void feed_token(struct legacy_state *state, const struct token *token, co
 {
     switch ((enum token_kind)token->kind) {
     case TOKEN_STAMP:
-        legacy_advance(builder, token->stamp);
         break;
     case TOKEN_PAUSE:
         open_pause(state, token, stamp, opened_on_line, builder);
@@ -171,6 +170,24 @@ static void feed_token(struct legacy_state *state, const struct token *token, co
     }
 }
 
+/* On stdout a record can follow an application's "step 5" at once, which makes 51.234 of its 1.234. Where stamps
+ * otherwise start their lines, such a one keeps only the digits that it needs so as not to go back in time. */
+static struct token without_foreign_digits(struct legacy_state *state, struct token token,
+                                           const struct builder *builder)
+{
+    state->stamps_start_lines |= token.part == STAMP_STARTS_LINE;
+    if (token.part != STAMP_AFTER_TEXT || !state->stamps_start_lines)
+        return token;
+    for (int64_t power_s = 10; power_s <= token.stamp.ns / NS_PER_S; power_s *= 10) {
+        int64_t ns = token.stamp.ns % (power_s * NS_PER_S);
+        if (ns >= builder->now.ns - 2 * NS_PER_MS) {
+            token.stamp.ns = ns;
+            break;
+        }
+    }
+    return token;
+}
+
 /* A thread dump ends in the same summary as an exit does, but collections follow it. */
 static bool shows_jvm_alive(const struct token_line *line)
 {
@@ -185,17 +202,24 @@ static void feed(void *context, const void *record, struct builder *builder)
     struct legacy_state *state = context;
     const struct token_line *line = record;
     const struct token *stamp = &no_stamp;
+    struct token mended;
     bool opened_on_line = false;
     if (state->has_sample && shows_jvm_alive(line))
         legacy_finish_sample(state, false, builder);
     for (const struct token *token = line->tokens; token < line->tokens + line->count; token++) {
+        if (token->kind == TOKEN_STAMP) {
+            mended = without_foreign_digits(state, *token, builder);
+            stamp = &mended;
+            legacy_advance(builder, stamp->stamp);
+            continue;
+        }
         if (token->collector != COLLECTOR_UNKNOWN)
             set_collector(builder->run, token);
         if (stamp == &no_stamp && is_timed(token))
             legacy_advance(builder, no_stamp.stamp);
         feed_token(state, token, stamp, opened_on_line, builder);
         opened_on_line |= token->kind == TOKEN_PAUSE;
-        stamp = token->kind == TOKEN_STAMP ? token : &no_stamp;
+        stamp = &no_stamp;
     }
 }
 

@@ -39,6 +39,7 @@ struct legacy_state {
     struct bracket brackets[DEEPEST_BRACKET]; /* the first is the record's own while a pause is open */
     size_t depth;
     bool has_seen_pause;
+    bool stamps_start_lines;
 
     enum summary_kind summary; /* the one that is being read */
     struct detail before;      /* for the next pause */

@@ -24,7 +24,7 @@ enum part {
 
 enum token_kind {
     /* From brackets. */
-    TOKEN_STAMP,      /* `stamp` and `gc_id` of the next token */
+    TOKEN_STAMP,      /* `stamp` and `gc_id` of the next token; `part` is a stamp_place */
     TOKEN_PAUSE,      /* opens a record: `part` is an event_kind, `name` the cause */
     TOKEN_OPEN,       /* any other bracket: `part`, and `name` if it can be a phase of a pause */
     TOKEN_CLOSE,      /* `ns`, which is negative if there is no duration */
@@ -53,6 +53,7 @@ enum token_kind {
     TOKEN_UNREADABLE, /* GC output that is damaged */
 };
 
+enum stamp_place { STAMP_SURE, STAMP_STARTS_LINE, STAMP_AFTER_TEXT };
 enum concurrent_step { CONCURRENT_WORK, CONCURRENT_SWEPT, CONCURRENT_ABORT, CONCURRENT_OVERFLOW };
 enum summary_kind { SUMMARY_NONE, SUMMARY_BEFORE, SUMMARY_AFTER, SUMMARY_ALONE };
 

@@ -77,7 +77,11 @@ void legacy_add_stamp(struct span text, struct token_line *line)
         drop_uptime(&text, &stamp);
     if (!found)
         return;
-    struct token *token = token_add(line, TOKEN_STAMP, 0);
+    bool is_lone_uptime = line->count == 0 && stamp.date.epoch_ms == 0;
+    struct token *token = token_add(line, TOKEN_STAMP,
+                                    !is_lone_uptime ? STAMP_SURE
+                                    : text.len == 0 ? STAMP_STARTS_LINE
+                                                    : STAMP_AFTER_TEXT);
     token->gc_id = gc_id;
     token->stamp = stamp;
 }

@@ -175,6 +175,17 @@ static void application_text_is_no_record(void **state)
     assert_int_equal(run->jvm.collector, COLLECTOR_PARALLEL);
 }
 
+static void an_applications_digits_do_not_join_a_stamp(void **state)
+{
+    (void)state;
+    const struct run *run =
+        run_of_text(YOUNG("8.000") "step 75" YOUNG("9.000") "step 7" YOUNG("11.000") YOUNG("12.000"));
+    assert_int_equal(event_start_ns(event_of_kind(run, EVENT_YOUNG, 1)), 9 * NS_PER_S);
+    assert_int_equal(event_start_ns(event_of_kind(run, EVENT_YOUNG, 2)), 11 * NS_PER_S);
+    run = run_of_text("INFO | jvm 1 | " YOUNG("2.000") "INFO | jvm 1 | " YOUNG("13.000"));
+    assert_int_equal(event_start_ns(event_of_kind(run, EVENT_YOUNG, 1)), 13 * NS_PER_S);
+}
+
 static void a_thread_dumps_summary_is_no_exit(void **state)
 {
     (void)state;
@@ -244,6 +255,7 @@ int main(void)
         cmocka_unit_test(shenandoah_counts_milliseconds_and_cycles),
         cmocka_unit_test(a_record_that_never_closes_is_dropped),
         cmocka_unit_test(application_text_is_no_record),
+        cmocka_unit_test(an_applications_digits_do_not_join_a_stamp),
         cmocka_unit_test(a_thread_dumps_summary_is_no_exit),
         cmocka_unit_test(a_warning_on_stdout_shows_that_large_pages_failed),
         cmocka_unit_test(statistics_inside_and_between_records_change_nothing),
