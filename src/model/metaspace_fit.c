@@ -12,7 +12,8 @@ static struct estimate threshold_hit_at(const struct track *track, const struct 
     double bytes = amount_bytes(moment->committed_kb);
     if (moment_is_named_hit(moment))
         return setting_first_threshold(moment);
-    if (moment->kind != MOMENT_UNLOAD || moment == track->moments.items || moment[-1].kind != MOMENT_HIT)
+    if (moment->kind == MOMENT_HIT || moment == track->moments.items || moment[-1].kind != MOMENT_HIT ||
+        (moment->kind != MOMENT_UNLOAD && !moment_is(moment, MOMENT_IN_MB)))
         return estimate_unknown();
     if (moment_is(moment, MOMENT_IN_MB))
         return (struct estimate){ bytes * 0.97, bytes * 0.85, bytes + MB };

@@ -181,7 +181,8 @@ void setting_infer_size(struct metaspace_replay *replay, struct estimate seen)
     double granule = replay->policy.granule_bytes;
     double high = isinf(seen.high) ? seen.high : floor(seen.high / granule) * granule;
     double low = fmin(ceil(seen.low / granule) * granule, high);
-    double value = isinf(high) ? NAN : setting_roundest(low, high, floor(seen.value / granule) * granule);
+    double value =
+        isinf(high) ? NAN : setting_roundest(fmax(low, seen.value * 0.9), high, floor(seen.value / granule) * granule);
     bool exact = value == seen.low;
     setting_set(replay, METASPACE_SIZE,
                 exact ? estimate_exact(value) : estimate_tidied((struct estimate){ value, low, high }),

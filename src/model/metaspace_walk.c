@@ -2,6 +2,9 @@
 
 #include "model/metaspace_walker.h"
 
+/* The size at which a cycle started may be less than the pace suggests by this factor. */
+#define CREEP_MARGIN 1.1
+
 /* Without sizes, each hit is taken to have unloaded nothing. After so many, that is no longer a fair guess. */
 enum { MAX_BLIND_HITS = 7 };
 
@@ -89,11 +92,29 @@ bool walk_steps_unlogged(const struct walk *walk, const struct moment *moment)
     return moment_is(moment, MOMENT_IN_CYCLE | MOMENT_LATE) || walk->track->hits_unnamed;
 }
 
+/* ZGC shows no size as a cycle starts. But if a later one is far more than the threshold and its steps can hold, the
+ * threshold was higher. */
+void walk_check_cycle(struct walk *walk, const struct moment *moment, struct estimate seen)
+{
+    if (walk->cycle == NULL || walk->last == NULL || walk->last > walk->cycle || walk->track->hits_unnamed ||
+        amount_known(walk->cycle->committed_kb))
+        return;
+    /* After a hit, the pace from there to this size would explain anything. */
+    double span_ns = (double)(moment->work_ns - walk->cycle->work_ns);
+    struct estimate creep = hidden_growth(walk->track, walk->last, walk->hit != NULL ? NULL : moment, span_ns);
+    struct estimate at_start = { seen.value - creep.value, seen.low - creep.high, seen.high };
+    at_start.low /= CREEP_MARGIN;
+    if (at_start.low > walk->threshold.bytes.high)
+        walk_miss(walk, moment, walk->hit != NULL ? at_start : (struct estimate){ NAN, at_start.low, INFINITY });
+}
+
 void walk_see_size(struct walk *walk, struct moment *moment)
 {
     if (!amount_known(moment->committed_kb))
         return;
     struct estimate seen = moment_size(moment, moment->committed_kb);
+    if (moment->kind == MOMENT_SIZE && moment_is(moment, MOMENT_IN_MB))
+        walk_check_cycle(walk, moment, seen);
     /* Had a cycle started well above the threshold, it would have named metadata as its cause. */
     bool unasked = moment->kind == MOMENT_SIZE && moment_is(moment, MOMENT_OPENS_CYCLE) &&
                    seen.low > walk->threshold.bytes.high + 2 * HIT_LARGEST_GAP_BYTES;

@@ -132,7 +132,7 @@ static void list_hit(struct walk *walk, const struct moment *hit, enum hit_kind 
 
 void walk_doubt(struct walk *walk, const struct moment *moment, double count)
 {
-    *array_push(&walk->replay->doubts) = (struct metaspace_doubt){ moment->event, (uint32_t)count };
+    *array_push(&walk->replay->doubts) = (struct metaspace_doubt){ moment->event, (uint32_t)fmin(count, UINT32_MAX) };
 }
 
 void walk_see_hit(struct walk *walk, struct moment *hit)

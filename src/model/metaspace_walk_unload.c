@@ -4,9 +4,6 @@
 /* An unloading that leaves less than this share makes it likely that the next one frees much too. */
 #define MUCH_FREED_SHARE 0.95
 
-/* A cycle must have started this far above the threshold, by the pace, to contradict it. */
-#define CREEP_MARGIN 1.1
-
 /* One unloading, as it is being worked out. */
 struct unloading {
     struct moment *moment;
@@ -75,26 +72,6 @@ static struct unloading gather(const struct walk *walk, struct moment *unload)
             unloading.left.high = amount_bytes(clues->outlook.size->committed_kb);
     }
     return unloading;
-}
-
-/* ZGC shows no size as a cycle starts. But if one leaves far more than the threshold and its steps can hold, the
- * threshold was higher. */
-static void check_left(struct walk *walk, const struct unloading *unloading)
-{
-    const struct moment *unload = unloading->moment;
-    bool may_step = walk_steps_unlogged(walk, unload);
-    if (walk->cycle != NULL && walk->last != NULL && !walk->track->hits_unnamed &&
-        !amount_known(walk->cycle->committed_kb)) {
-        struct estimate left = unloading->left;
-        struct estimate creep =
-            hidden_growth(walk->track, walk->last, unload, (double)(unload->work_ns - walk->cycle->work_ns));
-        if (walk->hit != NULL) /* the pace from the hit to `left` would explain anything */
-            creep = hidden_growth(walk->track, walk->last, NULL, (double)(unload->work_ns - walk->cycle->work_ns));
-        struct estimate at_start = { left.value - creep.value, left.low - creep.high, left.high };
-        if (at_start.low > walk->threshold.bytes.high * CREEP_MARGIN)
-            walk_miss(walk, unload, walk->hit != NULL ? at_start : (struct estimate){ NAN, at_start.low, INFINITY });
-    }
-    walk_hold_committed(walk, unload, unloading->left, may_step);
 }
 
 /* With the threshold after an unloading known from the next hit: did it grow to that, or had steps taken it there? */
@@ -219,8 +196,10 @@ static void recompute(struct walk *walk, const struct unloading *unloading)
 void walk_see_unloading(struct walk *walk, struct moment *unload)
 {
     struct unloading unloading = gather(walk, unload);
-    if (amount_known(unload->committed_kb))
-        check_left(walk, &unloading);
+    if (amount_known(unload->committed_kb)) {
+        walk_check_cycle(walk, unload, unloading.left);
+        walk_hold_committed(walk, unload, unloading.left, walk_steps_unlogged(walk, unload));
+    }
     take_hidden_steps(walk, &unloading);
 
     bool freed_much = unloading.left.value < MUCH_FREED_SHARE * walk->committed.value;

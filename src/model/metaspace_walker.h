@@ -44,6 +44,7 @@ void walk_doubt(struct walk *walk, const struct moment *moment, double count);
 /* Records that the input contradicts the model, and goes on from what the input shows. */
 void walk_miss(struct walk *walk, const struct moment *moment, struct estimate seen);
 
+void walk_check_cycle(struct walk *walk, const struct moment *moment, struct estimate seen);
 void walk_set_committed(struct walk *walk, struct moment *moment, struct estimate committed);
 void walk_hold_committed(struct walk *walk, const struct moment *moment, struct estimate seen, bool may_step);
 struct estimate walk_committed_at(const struct walk *walk, const struct moment *next, double work_ns);
