@@ -61,11 +61,11 @@ static void read_text(void *context, const char *name, bool is_member, struct re
         run->losses.partial = reader_failed(text);
         struct piece piece = { .segment = *segment,
                                .edges = edges_of(run, (*segment)->builder.latest_id),
-                               .first_line_ns = (*segment)->builder.first_line_ns,
                                .source = alloc_string(name),
                                .process = (*segment)->process,
                                .family = refusal.family,
                                .stands_alone = stands_alone(run, foreign != NULL) };
+        piece.edges.first_line_ns = (*segment)->builder.first_line_ns;
         any_stands_alone |= piece.stands_alone;
         unread_line = unread_line != 0 ? unread_line : run->losses.first_unrecognized_line;
         *array_push(&reading->pieces) = piece;

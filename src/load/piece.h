@@ -9,7 +9,6 @@
 struct piece {
     struct segment *segment; /* NULL while it is put aside to save memory, and once it is in a run */
     struct edges edges;
-    int64_t first_line_ns; /* orders pieces, as the start of a first pause can lie before the whole of an earlier one */
     char *source;
     uint64_t process;  /* see struct segment */
     uint64_t family;   /* a hash of the source's name without its rotation suffix */

@@ -67,8 +67,8 @@ static int compare_times(const void *left, const void *right)
     int64_t y_id = (amount_known(y->first_id) ? y->first_id : y->last_id).plus_one;
     const int orders[] = { order(y->from_launch, x->from_launch),
                            order(y->clock, x->clock),
-                           order(x->clock != RUN_CLOCK_NONE ? a->first_line_ns : x_id,
-                                 y->clock != RUN_CLOCK_NONE ? b->first_line_ns : y_id),
+                           order(x->clock != RUN_CLOCK_NONE ? x->first_line_ns : x_id,
+                                 y->clock != RUN_CLOCK_NONE ? y->first_line_ns : y_id),
                            order(x->exited, y->exited),
                            order(x->last_ns, y->last_ns),
                            files_compare_names(a->source, b->source),

@@ -11,6 +11,11 @@ enum { ID_SLACK = 3 };
 
 #define DISORDER_NS NS_PER_S
 
+static int64_t longer(int64_t a_ns, int64_t b_ns)
+{
+    return a_ns > b_ns ? a_ns : b_ns;
+}
+
 static bool begins_collection(const struct event *event)
 {
     return event->kind <= EVENT_DEGENERATED || event->kind == EVENT_CYCLE_START;
@@ -51,10 +56,18 @@ static void look_at(struct edges *edges, const struct run *run, size_t index)
         edges->first_id = id;
     if (id.plus_one > edges->last_id.plus_one)
         edges->last_id = id;
-    if (edges->first_pause.duration_ns == 0 && event_is_pause(event))
+    if (edges->first_pause.duration_ns == 0 && event_is_pause(event)) {
         edges->first_pause = *event;
+        edges->first_metaspace_kb = run_detail(run, event)->metaspace.used_before_kb;
+    }
+    if (event_is_pause(event))
+        edges->last_metaspace_kb = run_detail(run, event)->metaspace.used_after_kb;
     if (edges->launch_epoch_ms == 0 && run->clock == RUN_CLOCK_UPTIME && event->end_epoch_ms != 0)
         edges->launch_epoch_ms = event->end_epoch_ms - event->end_ns / NS_PER_MS;
+    if (event->kind <= EVENT_CYCLE && event->duration_ns > edges->longest_work_ns)
+        edges->longest_work_ns = event->duration_ns;
+    if (event->kind == EVENT_CYCLE_START || event->kind == EVENT_CYCLE)
+        edges->ends_mid_cycle = event->kind == EVENT_CYCLE_START;
     if (index > 0 && event->end_ns - event[-1].end_ns > edges->longest_silence_ns)
         edges->longest_silence_ns = event->end_ns - event[-1].end_ns;
 }
@@ -69,6 +82,7 @@ struct edges edges_of(const struct run *run, struct amount latest_id)
                            .exited = run->exited,
                            .has_counters = run->has_counters,
                            .first_ns = run->first_ns,
+                           .first_line_ns = run->first_ns,
                            .last_ns = run->last_ns,
                            .last_id = latest_id,
                            .opening = opening_of(run),
@@ -119,8 +133,7 @@ static enum succession possible_succession(const struct edges *earlier, const st
     /* A part can start with the last line of a pause whose first lines are in the part before. */
     if (silence_ns < -DISORDER_NS - later->first_pause.duration_ns || (timed && later->last_ns < earlier->first_ns))
         return SUCCESSION_NONE;
-    int64_t usual_ns = earlier->longest_silence_ns > later->longest_silence_ns ? earlier->longest_silence_ns
-                                                                               : later->longest_silence_ns;
+    int64_t usual_ns = longer(earlier->longest_silence_ns, later->longest_silence_ns);
     bool few_events = earlier->event_count + later->event_count < 10;
     bool soon = silence_ns <= DISORDER_NS || silence_ns / 3 <= usual_ns || few_events;
 
@@ -140,18 +153,24 @@ static enum succession possible_succession(const struct edges *earlier, const st
     return launched_apart(earlier, later) ? SUCCESSION_NONE : soon ? SUCCESSION_DIRECT : SUCCESSION_GAP;
 }
 
-/* By chance, one of many JVMs may be about as old as another was at its end; hardly so within its usual time between
- * two events, and with the next id. */
+/* Between two pauses, only a concurrent cycle can unload classes. */
+static bool metaspace_fell(const struct edges *earlier, const struct edges *later)
+{
+    return amount_value(later->first_metaspace_kb) < amount_value(earlier->last_metaspace_kb) &&
+           (earlier->collector == COLLECTOR_SERIAL || earlier->collector == COLLECTOR_PARALLEL);
+}
+
+/* By chance, one of many JVMs may be about as old as another was at its end; hardly so with the next id, and within its
+ * usual time between two events or, in the middle of a cycle, within the time that one takes. */
 static bool follows_exactly(const struct edges *earlier, const struct edges *later)
 {
     bool has_ids = amount_known(earlier->last_id) && amount_known(later->first_id) && !later->has_counters;
     int64_t step = (int64_t)later->first_id.plus_one - earlier->last_id.plus_one;
-    int64_t silence_ns = later->first_ns - earlier->last_ns;
-    bool in_time =
-        silence_ns > -later->first_pause.duration_ns - 10 * NS_PER_MS &&
-        silence_ns / 2 <= (earlier->longest_silence_ns > later->longest_silence_ns ? earlier->longest_silence_ns
-                                                                                   : later->longest_silence_ns);
-    if (earlier->clock != later->clock || launched_apart(earlier, later) || !in_time)
+    int64_t silence_ns = later->first_line_ns - earlier->last_ns;
+    int64_t usual_ns = earlier->ends_mid_cycle ? longer(earlier->longest_work_ns, later->longest_work_ns)
+                                               : longer(earlier->longest_silence_ns, later->longest_silence_ns);
+    bool in_time = silence_ns >= -NS_PER_MS && silence_ns / 2 <= usual_ns + NS_PER_MS;
+    if (earlier->clock != later->clock || launched_apart(earlier, later) || !in_time || metaspace_fell(earlier, later))
         return false;
     return has_ids ? step >= -1 && step <= 2
                    : earlier->clock != RUN_CLOCK_NONE && earlier->event_count >= 5 && later->event_count >= 5;
@@ -169,12 +188,15 @@ void edges_extend(struct edges *edges, const struct edges *later)
         edges->clock = later->clock;
         edges->first_ns = later->first_ns;
     }
-    if (later->last_ns > edges->last_ns)
+    if (later->last_ns >= edges->last_ns) {
         edges->last_ns = later->last_ns;
+        edges->ends_mid_cycle = later->ends_mid_cycle;
+        edges->last_metaspace_kb = later->last_metaspace_kb;
+    }
     if (later->last_id.plus_one > edges->last_id.plus_one)
         edges->last_id = later->last_id;
-    if (later->longest_silence_ns > edges->longest_silence_ns)
-        edges->longest_silence_ns = later->longest_silence_ns;
+    edges->longest_silence_ns = longer(edges->longest_silence_ns, later->longest_silence_ns);
+    edges->longest_work_ns = longer(edges->longest_work_ns, later->longest_work_ns);
     if (later->launch_epoch_ms != 0)
         edges->launch_epoch_ms = later->launch_epoch_ms;
     if (edges->collector == COLLECTOR_UNKNOWN)
