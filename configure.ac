@@ -15,7 +15,7 @@ PKG_PROG_PKG_CONFIG
 
 AC_ARG_ENABLE([static-binary],
   [AS_HELP_STRING([--enable-static-binary], [link gcwhy statically, to copy it onto a server or into an image])])
-m4_define([gcwhy_modules], [libpcre2-8 yaml-0.1 jansson libarchive])
+m4_define([gcwhy_modules], [libpcre2-8 yaml-0.1 jansson libarchive zlib])
 AS_IF([test "$enable_static_binary" = yes],
   [PKG_CHECK_MODULES_STATIC([DEPS], gcwhy_modules)
    STATIC_LDFLAGS=-static],

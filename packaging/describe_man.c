@@ -96,8 +96,7 @@ static void print_command(const struct command *command, option_list *shared)
     putchar(toupper((unsigned char)command->summary[0]));
     print_text(command->summary + 1);
     puts(".");
-    if (command->description != NULL)
-        print_line(command->description);
+    print_line(command->description);
     print_options(command, shared);
     if (command->formats != NULL) {
         for (size_t i = 0; command->formats[i] != NULL; i++)

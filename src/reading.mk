@@ -7,7 +7,8 @@ libgcwhy_a_SOURCES += \
 	src/base/span.h src/base/stats.c src/base/stats.h src/base/suggest.c \
 	src/base/suggest.h src/base/text.c src/base/text.h src/base/units.c \
 	src/base/units.h src/input/blocks.c src/input/blocks.h src/input/files.c \
-	src/input/files.h src/input/foreign.c src/input/foreign.h src/input/json_line.c \
+	src/input/files.h src/input/foreign.c src/input/foreign.h src/input/gunzip.c src/input/gunzip.h \
+	src/input/json_line.c \
 	src/input/json_line.h src/input/reader.c src/input/reader.h src/input/unpack.c \
 	src/input/unpack.h src/input/wrapper.c src/input/wrapper.h src/jvm/collector.c \
 	src/jvm/collector.h src/jvm/flags.c src/jvm/flags.h src/jvm/names.c \

@@ -49,7 +49,6 @@ static void print(const struct invocation *invocation, const struct comparison *
 
 static enum exit_status run(struct invocation *invocation, struct error *err)
 {
-
     if (invocation->operands.count != 2) {
         error_format(err, "compare takes two inputs, BEFORE and AFTER; put the files of one run in a folder");
         return EXIT_UNUSABLE;

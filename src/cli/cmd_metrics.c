@@ -74,6 +74,7 @@ const struct command metrics_command = {
     .name = "metrics",
     .operands = "",
     .summary = "list the metrics that gates, rules, JSON and CSV use",
+    .description = "Lists each metric with its unit and meaning. Gates, rules, JSON and CSV use these names.",
     .example = "gcwhy metrics | grep pause",
     .formats = (const char *const[]){ "text", "json", "markdown", NULL },
     .run = run,

@@ -29,7 +29,7 @@ struct command {
     const char *name;
     const char *operands;    /* as the usage line shows them: "INPUT... -- FLAG..." */
     const char *summary;     /* one line, in lower case */
-    const char *description; /* for --help, already wrapped; may be NULL */
+    const char *description; /* for --help, already wrapped */
     const char *example;     /* command lines, separated by newlines */
     const char *const
         *formats; /* values of --format, ended by NULL, the default first; NULL if it has no such option */

@@ -36,19 +36,16 @@ void help_program(FILE *out)
           out);
     for (const struct command *const *command = cli_commands; *command != NULL; command++)
         print_item(out, (*command)->name, 12, span_of((*command)->summary));
-    fprintf(out,
-            "\nWithout a command it is %s. `gcwhy COMMAND --help` lists the options; --version shows the version.\n"
-            "Exit status: 0 done, 1 the gate failed, 2 wrong usage or unusable input.\n",
-            cli_commands[0]->name);
+    fputs("\nWithout a command it is analyze. `gcwhy COMMAND --help` lists the options; --version shows the version.\n"
+          "Exit status: 0 done, 1 the gate failed, 2 wrong usage or unusable input.\n",
+          out);
     print_examples(out, "gcwhy gc.log\nkubectl logs my-pod | gcwhy -\ngcwhy whatif gc.log -- -XX:MetaspaceSize=256m");
 }
 
 void help_command(FILE *out, const struct command *command)
 {
     fprintf(out, "Usage: gcwhy %s [OPTION]... %s\n\n", command->name, command->operands);
-    struct span description =
-        span_trim(span_of(command->description != NULL ? command->description : command->summary));
-    fprintf(out, "%.*s\n\nOptions:\n", SPAN_ARGS(description));
+    fprintf(out, "%s\n\nOptions:\n", command->description);
     option_list options = command_options(command);
     array_each (option, &options) {
         const struct option_spec *spec = *option;

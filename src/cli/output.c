@@ -9,12 +9,12 @@
 #include "input/files.h"
 
 /* A signal handler has no other way to find them. */
-static char *_Atomic temporary_paths[8];
+static const char *_Atomic temporary_paths[8];
 
-static void track(char *old_path, char *new_path)
+static void track(const char *old_path, const char *new_path)
 {
     for (size_t i = 0; i < COUNT_OF(temporary_paths); i++) {
-        char *expected = old_path;
+        const char *expected = old_path;
         if (atomic_compare_exchange_strong(&temporary_paths[i], &expected, new_path))
             return;
     }

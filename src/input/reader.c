@@ -44,6 +44,12 @@ struct span reader_peek(struct reader *reader, size_t count)
     return (struct span){ next.ptr, next.len < count ? next.len : count };
 }
 
+struct span reader_peek_some(struct reader *reader, size_t count)
+{
+    size_t waiting = pending(reader).len;
+    return reader_peek(reader, waiting > 0 && waiting < count ? waiting : count);
+}
+
 void reader_skip(struct reader *reader, size_t peeked_count)
 {
     reader->unread_at += peeked_count;

@@ -24,6 +24,9 @@ void reader_unread(struct reader *reader, struct span bytes);
 /* The next bytes, at most `count`, without using them up. Valid until the next call on the reader. */
 struct span reader_peek(struct reader *reader, size_t count);
 
+/* Like reader_peek(), but content with fewer bytes if some are waiting already. */
+struct span reader_peek_some(struct reader *reader, size_t count);
+
 void reader_skip(struct reader *reader, size_t peeked_count);
 
 static inline bool reader_failed(const struct reader *reader)

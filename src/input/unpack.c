@@ -10,6 +10,7 @@
 #include "base/alloc.h"
 #include "base/encoding.h"
 #include "base/units.h"
+#include "input/gunzip.h"
 
 /* GC logs shrink to between a tenth and a fiftieth. */
 enum { MOST_LAYERS = 8, MOST_EXPANSION = 500, ALWAYS_ALLOWED_BYTES = 512 * MB };
@@ -31,6 +32,13 @@ struct layer {
     char *chunk;
     bool probing;       /* while libarchive looks at the format, which it may not know */
     struct text probed; /* what it read meanwhile */
+};
+
+/* Passes unpacked bytes on, and counts them against the limit. */
+struct meter {
+    struct reader reader;
+    struct reader *unpacked;
+    struct file_reader *file;
 };
 
 struct utf16_reader {
@@ -83,15 +91,20 @@ static size_t read_layer(struct reader *self, char *buffer, size_t room)
 {
     struct layer *layer = (struct layer *)self;
     la_ssize_t got = archive_read_data(layer->archive, buffer, room);
-    if (got < 0) {
+    if (got < 0)
         layer_fail(layer);
-        return 0;
-    }
-    struct file_reader *file = layer->file;
-    file->unpacked_bytes += (uint64_t)got;
+    return got > 0 ? (size_t)got : 0;
+}
+
+static size_t read_metered(struct reader *self, char *buffer, size_t room)
+{
+    struct meter *meter = (struct meter *)self;
+    struct file_reader *file = meter->file;
+    size_t got = reader_fill(meter->unpacked, buffer, room);
+    file->unpacked_bytes += got;
     if (file->unpacked_bytes > ALWAYS_ALLOWED_BYTES && file->unpacked_bytes / MOST_EXPANSION > file->read_bytes)
         error_format(self->failure, "it expands past the limit of %d times its size", MOST_EXPANSION);
-    return (size_t)got;
+    return got;
 }
 
 static la_ssize_t supply_archive(struct archive *archive, void *context, const void **bytes)
@@ -107,7 +120,6 @@ static la_ssize_t supply_archive(struct archive *archive, void *context, const v
 
 static void allow_compression(struct archive *archive)
 {
-    archive_read_support_filter_gzip(archive);
     archive_read_support_filter_zstd(archive);
     archive_read_support_filter_xz(archive);
     archive_read_support_filter_bzip2(archive);
@@ -122,18 +134,35 @@ static void allow_archives(struct archive *archive)
 
 static void unpack(struct file_reader *file, struct reader *reader, const char *name, bool is_member, int depth);
 
+static void unpack_further(struct file_reader *file, struct reader *unpacked, const char *name, bool is_member,
+                           int depth)
+{
+    struct meter meter = { { read_metered, unpacked->failure, { 0 }, 0 }, unpacked, file };
+    unpack(file, &meter.reader, name, is_member, depth + 1);
+    reader_close(&meter.reader);
+}
+
+static bool unpack_gzip(struct file_reader *file, struct reader *reader, const char *name, bool is_member, int depth)
+{
+    if (!gunzip_is_next(reader))
+        return false;
+    struct gunzip gunzip;
+    gunzip_open(&gunzip, reader);
+    unpack_further(file, &gunzip.reader, name, is_member, depth);
+    gunzip_close(&gunzip);
+    return true;
+}
+
 static void unpack_entry(struct layer *layer, struct archive_entry *entry, const char *name, bool is_member, int depth)
 {
     const char *path = archive_entry_pathname(entry);
     if (archive_format(layer->archive) == ARCHIVE_FORMAT_RAW) {
-        unpack(layer->file, &layer->reader, name, is_member, depth);
+        unpack_further(layer->file, &layer->reader, name, is_member, depth);
     } else if (archive_entry_filetype(entry) == AE_IFREG && archive_entry_hardlink(entry) == NULL) {
         char *member = text_format("%s:%s", name, path != NULL ? path : "(unnamed)");
-        unpack(layer->file, &layer->reader, member, true, depth);
+        unpack_further(layer->file, &layer->reader, member, true, depth);
         free(member);
     }
-    reader_close(&layer->reader);
-    layer->reader.unread_at = 0;
 }
 
 /* Offers the bytes to libarchive. If they are none of the allowed forms, they are put back and the result is false. */
@@ -159,11 +188,14 @@ static bool unpack_as(void (*allow)(struct archive *), struct file_reader *file,
     if (plain)
         reader_unread(reader, text_span(&layer.probed));
     while (!plain && entry != NULL && (status == ARCHIVE_OK || status == ARCHIVE_WARN) && !reader_failed(reader)) {
-        unpack_entry(&layer, entry, name, is_member, depth + 1);
+        unpack_entry(&layer, entry, name, is_member, depth);
         status = archive_read_next_header(layer.archive, &entry);
     }
     if (!plain && status != ARCHIVE_EOF)
         layer_fail(&layer);
+    /* A tar archive ends before the checksum of the compression around it. */
+    while (!plain && reader_fill(reader, layer.chunk, CHUNK_BYTES) > 0)
+        continue;
     archive_read_free(layer.archive);
     text_free(&layer.probed);
     free(layer.chunk);
@@ -206,7 +238,8 @@ static void unpack(struct file_reader *file, struct reader *reader, const char *
     bool empty = !skip_nuls(reader);
     if (empty && reader_failed(reader))
         return;
-    if (empty || (!unpack_as(allow_compression, file, reader, name, is_member, depth) &&
+    if (empty || (!unpack_gzip(file, reader, name, is_member, depth) &&
+                  !unpack_as(allow_compression, file, reader, name, is_member, depth) &&
                   !unpack_as(allow_archives, file, reader, name, is_member, depth)))
         visit_text(file->visitor, reader, name, is_member);
 }

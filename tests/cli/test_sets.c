@@ -196,6 +196,33 @@ static void a_damaged_file_is_reported_and_does_not_lose_the_rest(void **state)
     assert_contains(outcome.out, "\"g1\"");
 }
 
+static void a_flipped_bit_in_a_compressed_file_is_never_taken_for_the_log(void **state)
+{
+    (void)state;
+    static const char *const packers[] = { "gzip < log",   "xz < log",    "bzip2 < log",      "zstd < log",
+                                           "zip -q - log", "tar -cz log", "tar -c log | zstd" };
+    enum { PLACES = 6 };
+    for (size_t i = 0; i < COUNT_OF(packers); i++) {
+        assert_int_equal(shell("cp " G1 " log; %s > packed && gcwhy packed", packers[i]).status, 0);
+        struct span packed = file_contents(scratch_path("packed"));
+        for (size_t place = 2; place < 2 + PLACES; place++) {
+            char *damaged = alloc_span(packed);
+            damaged[packed.len * place / (4 + PLACES)] ^= 4;
+            const char *path = scratch_file("damaged", (struct span){ damaged, packed.len });
+            free(damaged);
+            if (shell("gcwhy '%s'", path).status != 2)
+                fail_msg("damage at place %zu went unnoticed after: %s", place, packers[i]);
+        }
+    }
+}
+
+static void gzip_files_joined_with_cat_are_one_text(void **state)
+{
+    (void)state;
+    shell("split -n l/3 " G1 " third; gzip third*; cat third*.gz > joined.gz; head -c 512 /dev/zero >> joined.gz");
+    assert_one_run("joined.gz", pauses_in(G1));
+}
+
 static void truncate_file(void *path, uint64_t done_bytes, uint64_t total_bytes)
 {
     (void)done_bytes;
@@ -285,6 +312,8 @@ int main(void)
         cmocka_unit_test(what_is_no_gc_log_gets_one_line_that_says_so),
         cmocka_unit_test(archives_past_a_limit_are_refused_by_name),
         cmocka_unit_test(a_damaged_file_is_reported_and_does_not_lose_the_rest),
+        cmocka_unit_test(a_flipped_bit_in_a_compressed_file_is_never_taken_for_the_log),
+        cmocka_unit_test(gzip_files_joined_with_cat_are_one_text),
         cmocka_unit_test(a_file_that_shrinks_while_it_is_read_is_not_taken_for_whole),
         cmocka_unit_test(results_do_not_depend_on_threads),
         cmocka_unit_test(a_time_range_selects_by_uptime_or_by_date),
