@@ -32,7 +32,7 @@ struct g1_sizes {
 
 struct heap_tally {
     struct flow allocated, promoted, direct;
-    bool allocation_is_short;
+    bool allocation_is_short, allocation_has_holes, promotion_has_holes;
     struct minutes minutes;
     struct promotions promotions;
     struct g1_sizes g1;
@@ -152,6 +152,8 @@ static void see_step(struct heap_tally *tally, const struct measure *m, const st
     flow_add(&tally->promoted, step->promoted_bytes, 0);
     flow_add(&tally->direct, step->direct_bytes, 0);
     tally->allocation_is_short |= step->lower_bound;
+    tally->allocation_has_holes |= (event->flags & EVENT_COUNTERS) != 0 && isnan(step->allocated_bytes);
+    tally->promotion_has_holes |= step->hides_promotion;
     if (tally->first_promotion == NULL && !isnan(step->promoted_bytes))
         tally->first_promotion = event;
     if (!isnan(step->live_bytes))
@@ -163,15 +165,26 @@ static void see_step(struct heap_tally *tally, const struct measure *m, const st
         see_promotion(&tally->promotions, event, step->promoted_bytes);
 }
 
+/* Where jstat's rows hide some of a flow, all that is sure is what they showed, spread over the whole time. */
+static struct metric_value rate_of(const struct measure *m, struct flow flow, bool is_short, bool has_holes)
+{
+    return has_holes ? value_between(flow_rate(flow), quotient(flow.bytes, run_span_s(m->run)), INFINITY)
+                     : value_at_least(flow_rate(flow), is_short);
+}
+
 static void set_flows(struct measure *m, const struct heap_tally *tally)
 {
     bool is_short = tally->allocation_is_short, has_losses = m->census.lost_pauses > 0;
-    SET_VALUE(m, allocated_bytes, value_at_least(tally->allocated.bytes, is_short || has_losses));
-    SET_VALUE(m, allocation_rate_bytes_per_s, value_at_least(flow_rate(tally->allocated), is_short));
-    SET_VALUE(m, promoted_bytes, value_at_least(tally->promoted.bytes, has_losses));
-    SET(m, promotion_rate_bytes_per_s, flow_rate((struct flow){ tally->promoted.bytes, tally->allocated.elapsed_ns }));
-    SET(m, large_object_bytes, tally->direct.bytes);
-    if (tally->first_promotion == NULL || tally->last_collection == NULL)
+    bool sampled = !measure_has_records(m);
+    struct flow promoted = { tally->promoted.bytes,
+                             sampled ? m->run->window.to_ns - m->run->window.from_ns : tally->allocated.elapsed_ns };
+    SET_VALUE(m, allocated_bytes,
+              value_at_least(tally->allocated.bytes, is_short || has_losses || tally->allocation_has_holes));
+    SET_VALUE(m, allocation_rate_bytes_per_s, rate_of(m, tally->allocated, is_short, tally->allocation_has_holes));
+    SET_VALUE(m, promoted_bytes, value_at_least(promoted.bytes, has_losses || tally->promotion_has_holes));
+    SET_VALUE(m, promotion_rate_bytes_per_s, rate_of(m, promoted, false, tally->promotion_has_holes));
+    SET_VALUE(m, large_object_bytes, value_at_least(tally->direct.bytes, sampled));
+    if (tally->first_promotion == NULL || tally->last_collection == NULL || tally->promotion_has_holes)
         return;
     double kept_bytes =
         old_after_bytes(m->run, tally->last_collection) - old_after_bytes(m->run, tally->first_promotion);
@@ -208,9 +221,13 @@ static void set_levels(struct measure *m, struct heap_tally *tally)
     double floor_bytes = NAN;
     for (size_t i = tally->after_bytes.count / 2; i < tally->after_bytes.count; i++)
         floor_bytes = smaller(floor_bytes, tally->after_bytes.items[i]);
-    SET(m, heap_used_peak_bytes, tally->used_peak_bytes);
+    /* jstat's rows fall between the peaks. For a heap without an eden they are not even "after" anything. */
+    bool sampled = !measure_has_records(m);
+    enum collector collector = m->run->jvm.collector;
+    SET_VALUE(m, heap_used_peak_bytes, value_at_least(tally->used_peak_bytes, sampled));
     SET(m, heap_after_gc_floor_bytes, floor_bytes);
-    SET(m, heap_after_gc_peak_bytes, tally->after_peak_bytes);
+    if (!sampled || (collector != COLLECTOR_ZGC && collector != COLLECTOR_SHENANDOAH))
+        SET(m, heap_after_gc_peak_bytes, tally->after_peak_bytes);
     SET(m, live_set_point_count, (double)tally->live_bytes.count);
     SET(m, live_set_peak_bytes, tally->live_peak_bytes);
     SET(m, live_set_bytes, later_median(&tally->live_bytes));
@@ -242,7 +259,7 @@ static void set_shape(struct measure *m, const struct g1_sizes *g1)
     SET(m, old_size_bytes, heap->old_bytes);
     SET(m, old_max_bytes, heap->old_max_bytes);
     if (!isnan(heap->committed_peak_bytes)) {
-        SET(m, heap_grow_count, (double)heap->grow_count);
+        SET_VALUE(m, heap_grow_count, value_at_least((double)heap->grow_count, !measure_has_records(m)));
         SET(m, heap_swing_count, (double)heap->swing_count);
     }
     SET(m, survivor_full_pct, percent((double)heap->survivor_full_count, (double)heap->survivor_seen_count));

@@ -16,7 +16,7 @@ static struct metric_value threshold_of(const struct threshold_row *row)
 
 struct hit_tally {
     int64_t certain_full, full, at_cap, at_class_space, last_resorts;
-    double pause_ms;
+    double pause_ms, certain_ms;
     const struct metaspace_hit *first, *last;
 };
 
@@ -34,6 +34,7 @@ static struct hit_tally tally_hits(const struct measure *m)
         tally.full += hit->full;
         tally.certain_full += hit->full && hit->certain;
         tally.pause_ms += hit->pause_ms;
+        tally.certain_ms += hit->certain ? hit->pause_ms : 0;
         tally.first = tally.first == NULL ? hit : tally.first;
         tally.last = hit;
     }
@@ -51,6 +52,19 @@ static struct metric_value full_hits(const struct measure *m, const struct hit_t
     return value_between((double)tally->full, (double)tally->certain_full, fmin(all.high, GET(m, full_gc_count)));
 }
 
+/* jstat times collections only in sums, so a hit's pause is its share of those. That is sure only if the hits took all
+ * the GC time. Where causes are not logged, neither is it sure which pauses were hits. */
+static struct metric_value hit_pauses_ms(const struct measure *m, const struct hit_tally *tally)
+{
+    struct metric_value count = VALUE(m, metadata_gc_count), all_ms = VALUE(m, pause_total_ms);
+    double ms = round(tally->pause_ms * 1000) / 1000;
+    if (count.high == 0 || (measure_has_records(m) && count.low == count.high))
+        return value_exact(ms);
+    bool all_full_gcs = VALUE(m, metadata_full_gc_count).low >= VALUE(m, full_gc_count).high;
+    double low_ms = measure_has_records(m) ? tally->certain_ms : all_full_gcs ? VALUE(m, full_gc_total_ms).low : 0;
+    return value_between(ms, either(low_ms, 0), either(all_ms.high, INFINITY));
+}
+
 static void measure_hits(struct measure *m)
 {
     const int64_t *markers = m->census.markers;
@@ -60,7 +74,7 @@ static void measure_hits(struct measure *m)
     SET_VALUE(m, metadata_gc_count, count);
     SET_VALUE(m, metadata_full_gc_count, full_hits(m, &tally));
     if (!isnan(count.number))
-        SET(m, metadata_pause_total_ms, round(tally.pause_ms * 1000) / 1000);
+        SET_VALUE(m, metadata_pause_total_ms, hit_pauses_ms(m, &tally));
     if (tally.first != NULL) {
         SET(m, metadata_gc_first_at_s, run_time_s(m->run, event_start_ns(measure_event(m, tally.first->event))));
         SET(m, metadata_gc_last_at_s, run_time_s(m->run, event_start_ns(measure_event(m, tally.last->event))));

@@ -247,11 +247,13 @@ static bool step_counters(struct heap_cursor *cursor, const struct event *event,
         step->allocated_bytes = sampled_allocation(from, to, 0) + known_or(old_rise, 0);
     } else if (full_gcs == 0) {
         step->promoted_bytes = in_cycle ? NAN : old_rise;
-        /* G1 sizes each eden anew, and cuts one short to start a cycle. */
+        /* G1 sizes each eden anew, and cuts one short to start a cycle, which JDK 8's jstat does not show. */
+        bool surely_no_cycle = !in_cycle && amount_known(to->counters.concurrent_count);
         double resized = amount_value(to->eden.capacity_after_kb) / amount_value(from->eden.capacity_after_kb);
-        if (run->jvm.collector != COLLECTOR_G1 || (!in_cycle && fabs(resized - 1) < STEADY_EDEN_SHARE))
+        if (run->jvm.collector != COLLECTOR_G1 || (surely_no_cycle && fabs(resized - 1) < STEADY_EDEN_SHARE))
             step->allocated_bytes = sampled_allocation(from, to, young_gcs);
     }
+    step->hides_promotion = young_gcs > 0 && isnan(step->promoted_bytes);
     return true;
 }
 
@@ -295,7 +297,7 @@ static bool shows_a_change(const struct run *run, const struct event *event)
 bool heap_cursor_advance(struct heap_cursor *cursor, const struct event *event, struct heap_step *step)
 {
     const struct run *run = cursor->run;
-    struct heap_step found = { NAN, NAN, NAN, NAN, event->end_ns - cursor->since_ns, LIVE_UNKNOWN, false };
+    struct heap_step found = { NAN, NAN, NAN, NAN, event->end_ns - cursor->since_ns, LIVE_UNKNOWN, false, false };
     bool tells = false;
 
     if ((event->flags & EVENT_COUNTERS) != 0)

@@ -27,7 +27,8 @@ struct heap_step {
     double live_bytes;      /* a point of the live set, for the whole heap */
     int64_t elapsed_ns;     /* since the event that `allocated_bytes` counts from */
     enum live_quality live;
-    bool lower_bound; /* `allocated_bytes` misses what a concurrent cycle freed meanwhile */
+    bool lower_bound;     /* `allocated_bytes` misses what a concurrent cycle freed meanwhile */
+    bool hides_promotion; /* young GCs lie between two jstat rows, but other collections changed old too */
 };
 
 /* Private to heap_flow.c. */

@@ -140,7 +140,7 @@ static void learn_columns(struct reader *reader, const struct counters *first, s
     bool concurrent = reader->track->concurrent = collector_info(jvm->collector)->concurrent || has_cycles;
     bool zgc = jvm->collector == COLLECTOR_ZGC;
     reader->track->hits_unnamed = jvm->collector == COLLECTOR_CMS;
-    reader->pauses_per_cycle = !has_cycles ? NAN : !zgc ? 2 : jvm->generational ? 5 : 3;
+    reader->pauses_per_cycle = !has_cycles ? (double)NAN : !zgc ? 2.0 : jvm->generational ? 5.0 : 3.0;
     reader->counts_full_gcs =
         !zgc && jvm->collector != COLLECTOR_SHENANDOAH && (jvm->collector != COLLECTOR_CMS || has_cycles);
     reader->young_gc_leads =

@@ -133,8 +133,8 @@ static enum line_type scan_limit_report(struct unified_scan *scan)
                                                                         : 0;
     if (field == 0 || !unified_match(scan, "[^:]++: ([0-9]{1,6}[.,][0-9]++) ([KMG])B$"))
         return TYPE_NOT_READ;
-    int64_t hundredths = scanner_scaled(scan->scanner, 1, 2)
-                         << (number_unit_shift(scanner_group(scan->scanner, 2).ptr[0]) - 10);
+    char unit = scanner_group(scan->scanner, 2).ptr[0];
+    int64_t hundredths = scanner_scaled(scan->scanner, 1, 2) * (unit == 'G' ? MB : unit == 'M' ? KB : 1);
     return take_fact(scan, TYPE_REPORT_FACT, field, amount_of((hundredths + 50) / 100));
 }
 

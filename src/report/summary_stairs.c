@@ -50,7 +50,7 @@ static void add_cost(const struct run *run, const struct threshold_change *chang
     struct text cost = { 0 };
     text_addf(&cost, "%s %s%s", hit->certain ? "cost" : "probably cost", hit_words(run, hit), limits[hit->kind]);
     if (!isnan(change->hit_ms))
-        text_addf(&cost, ", paused %s", units_duration(change->hit_ms).text);
+        text_addf(&cost, ", paused %s%s", run->has_counters ? "about " : "", units_duration(change->hit_ms).text);
     table_add(table, STYLE_PLAIN, text_string(&cost));
     text_free(&cost);
 }
@@ -63,7 +63,6 @@ static bool moves(const struct stair *stair)
 static void add_stair(const struct run *run, const struct stair *stair, struct table *table)
 {
     const struct threshold_change *change = &stair->change;
-
     table_add(table, STYLE_FAINT, words_gc_id(change->gc_id).text);
     table_add(table, STYLE_PLAIN, words_time(run, change->time_ns, change->date).text);
     table_addf(table, STYLE_PLAIN, "%s %s", moves(stair) ? "->" : "stays", level_words(change->row).text);

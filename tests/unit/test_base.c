@@ -57,6 +57,7 @@ static void labels_keep_about_three_digits(void **state)
 static void printable_text_keeps_letters_and_shows_the_rest(void **state)
 {
     (void)state;
+    // NOLINTNEXTLINE(misc-misleading-bidirectional): the override is written as escapes, and is what is tested
     char *text = text_printable(span_of("gr\xc3\xbc\xc3\x9f\033[1m\n\xff\xc2\x9b\xe2\x80\xae"));
     assert_string_equal(text, "gr\xc3\xbc\xc3\x9f\\x1b[1m\\x0a\\xff\\xc2\\x9b\\xe2\\x80\\xae");
     free(text);

@@ -111,6 +111,30 @@ static void jstat_counts_what_the_jvm_counted_and_has_no_percentiles(void **stat
     }
 }
 
+/* The log of the same JVM is the truth. The slack is for jstat's whole ms, and for edens that were not quite full. */
+static void what_jstat_only_samples_is_bounded_around_the_logs_figure(void **state)
+{
+    (void)state;
+    static const size_t sampled[] = { METRIC_allocated_bytes, METRIC_promoted_bytes, METRIC_heap_used_peak_bytes,
+                                      METRIC_metadata_pause_total_ms };
+    static const char *const patterns[] = { "jdk*-parallel-sampled.jstat", "jdk*-parallel-plateau.jstat",
+                                            "jdk17-serial-sampled.jstat", "jdk8-g1-sampled.jstat" };
+    for (size_t p = 0; p < COUNT_OF(patterns); p++) {
+        for (const char *const *name = fixture_names(patterns[p]); *name != NULL; name++) {
+            const char *log = formatted("%.*s.log", (int)strcspn(*name, "."), *name);
+            const struct analysis *dump = analyze_file(fixture_path(*name), NULL),
+                                  *truth = analyze_file(fixture_path(log), NULL);
+            for (size_t i = 0; i < COUNT_OF(sampled); i++) {
+                struct metric_value got = dump->metrics[sampled[i]];
+                double logged = truth->metrics[sampled[i]].number;
+                double direct = sampled[i] == METRIC_promoted_bytes ? fmax(NUMBER(truth, large_object_bytes), 0) : 0;
+                if (logged + direct < got.low * 0.9 - 2 || logged > got.high * 1.1 + 2)
+                    fail_msg("%s: metric %zu is %g to %g, and the log says %g", *name, i, got.low, got.high, logged);
+            }
+        }
+    }
+}
+
 static void fgc_is_no_count_of_full_gcs_for_shenandoah_or_old_cms(void **state)
 {
     (void)state;
@@ -156,6 +180,7 @@ int main(void)
         cmocka_unit_test(pause_time_is_what_the_jvm_measured),
         cmocka_unit_test(allocation_is_what_the_workload_allocated),
         cmocka_unit_test(jstat_counts_what_the_jvm_counted_and_has_no_percentiles),
+        cmocka_unit_test(what_jstat_only_samples_is_bounded_around_the_logs_figure),
         cmocka_unit_test(fgc_is_no_count_of_full_gcs_for_shenandoah_or_old_cms),
         cmocka_unit_test(a_plain_zgc_log_has_unknown_pauses),
         cmocka_unit_test(cms_metadata_gcs_are_never_an_exact_zero),

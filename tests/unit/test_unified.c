@@ -135,7 +135,7 @@ static void the_region_size_of_a_log_without_its_start_is_inferred(void **state)
     const struct run *run =
         read_log("GC(3) Eden regions: 14->0(12)\nGC(3) Survivor regions: 2->2(2)\nGC(3) Old regions: 9->10\n"
                  "GC(3) Humongous regions: 0->0\nGC(3) Pause Young (Normal) 97M->45M(512M) 8.261ms\n");
-    assert_near(amount_bytes(run_detail(run, run->events.items)->young.before_kb), (14 + 2) * 4 * MB, 0);
+    assert_near(amount_bytes(run_detail(run, run->events.items)->young.before_kb), (14.0 + 2) * 4 * MB, 0);
 }
 
 static void the_start_up_block_and_a_pauses_lines_are_kept(void **state)
