@@ -58,7 +58,10 @@ rules:
            if(plateau, low(metaspace_cap_bytes) <= cap,
               low(metaspace_cap_bytes) < size or (not hits_stop_world and low(metaspace_cap_bytes) < cap)),
            plateau)
-    when: not has_permgen and (metadata_gcs > 0 or first(earlier_metadata_gc_count > 0, false))
+      # CMS never names the cause, so its count stays unknown where the sizes suggest no such cycle.
+      none_suggested: >-
+        first(collector == 'cms', false) and known(metaspace_committed_peak_bytes) and not known(metadata_gcs)
+    when: not has_permgen and not none_suggested and (metadata_gcs > 0 or first(earlier_metadata_gc_count > 0, false))
     severity:
       - if: not only_earlier and (hits_stop_world or best(metadata_full_gc_count) > 0)
         then: warning

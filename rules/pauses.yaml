@@ -67,6 +67,7 @@ rules:
 
   - id: promotion-burst
     title: One young GC kept far more than usual
+    collectors: [serial, parallel, cms, g1]
     thresholds:
       factor: 10
       old_share: 10%
@@ -116,6 +117,7 @@ rules:
 
   - id: reference-processing
     title: References and finalizers make pauses long
+    collectors: [serial, parallel, cms, g1]
     let:
       # It is on by default for G1 from JDK 11, and for Parallel from 17.
       is_serial: >-
@@ -215,6 +217,7 @@ rules:
 
   - id: kernel-time-in-pauses
     title: Pauses are spent in the kernel
+    collectors: [serial, parallel, cms, g1]
     thresholds:
       fewest: 3
       pause_share: 5%
@@ -244,6 +247,7 @@ rules:
 
   - id: gc-starved-of-cpu
     title: The collector does not get the CPU that it needs
+    collectors: [serial, parallel, cms, g1]
     thresholds:
       fewest: 3
       pause_share: 5%
