@@ -226,7 +226,7 @@ void judge_split_heap(const struct judge *judge, const struct event *event, cons
     } else if ((named || scene.eden_full) && judge_heap_full(judge, event, row)) {
         return;
     } else if (retry && scene.eden_full) {
-        row_set(row, REASON_HEAP_FULL, BASIS_RETRY, NAN, NAN);
+        row_set(row, REASON_OLD_FULL, BASIS_RETRY, NAN, NAN);
     } else if (retry && !only_totals(sizes)) {
         set_large_allocation(&scene, row);
     } else if (only_totals(sizes)) {

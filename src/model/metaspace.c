@@ -46,7 +46,8 @@ static void report_misses(const struct run *run, const struct misses *misses, st
 static void note_assumptions(const struct track *track, struct metaspace_replay *replay)
 {
     if (replay->settings[METASPACE_SIZE].origin == SETTING_ASSUMED && replay->thresholds.count > 1 &&
-        replay->hits.count > 0)
+        (replay->hits.count > 0 ||
+         array_last(&replay->thresholds)->to_kb.plus_one != replay->thresholds.items[0].to_kb.plus_one))
         *array_push(&replay->notes) = alloc_string("The input does not show MetaspaceSize, so the thresholds are for "
                                                    "its default. If it was set, give it with --flags.");
     if (replay->hits.count > 0 && replay->checked_hits == 0 && !track->concurrent && replay->hits.items[0].certain &&

@@ -42,6 +42,7 @@ struct threshold_row {
     uint8_t input;              /* enum threshold_input */
     uint8_t rule;               /* enum resize_rule */
     uint8_t shrink_pct;
+    bool cannot_fall; /* whatever the input hides, the threshold was no higher before this row */
 };
 
 enum hit_kind {

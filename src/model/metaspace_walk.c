@@ -26,7 +26,8 @@ struct threshold_row *walk_add_row(struct walk *walk, uint32_t event, enum thres
                                    .low_kb = walk_kb_of(is.low),
                                    .high_kb = walk_kb_of(
                                        is.high < 4 * fmax(is.value, (double)(4 * GB)) ? is.high + KB - 1 : NAN),
-                                   .reason = (uint8_t)reason };
+                                   .reason = (uint8_t)reason,
+                                   .cannot_fall = reason == THRESHOLD_STEP };
     return row;
 }
 
@@ -174,6 +175,40 @@ static void raise_low_bounds(const struct walk *walk)
     }
 }
 
+/* The row's threshold turns out to be lower than was thought, so the arithmetic that led to it no longer stands. */
+static void lower_row(const struct walk *walk, struct threshold_row *row, struct amount to_kb)
+{
+    row->to_kb = row[1].from_kb = to_kb;
+    for (struct threshold_row *changed = row; changed <= row + 1; changed++) {
+        if (changed->reason == THRESHOLD_INITIAL || changed->reason == THRESHOLD_STEP)
+            continue;
+        bool rose = amount_bytes(changed->to_kb) - amount_bytes(changed->from_kb) >= walk->step_bytes;
+        changed->reason = rose ? THRESHOLD_GROW : THRESHOLD_HOLD;
+        changed->rule = RESIZE_UNKNOWN;
+        if (changed == row && changed->input != INPUT_LOGGED) {
+            changed->input = INPUT_UNKNOWN;
+            changed->committed_kb = (struct amount){ 0 };
+        }
+    }
+}
+
+/* A hit measures the threshold after the last recomputation, and bounds it after earlier ones where it cannot have
+ * fallen since. */
+static void lower_high_bounds(const struct walk *walk)
+{
+    for (struct threshold_row *row = array_last(&walk->replay->thresholds); row > walk->replay->thresholds.items + 1;
+         row--) {
+        struct threshold_row *earlier = row - 1;
+        double high = amount_value(row->high_kb);
+        if (!row->cannot_fall || !(high >= amount_value(earlier->low_kb)) || amount_value(earlier->high_kb) <= high)
+            continue;
+        earlier->high_kb = row->high_kb;
+        if (amount_value(earlier->to_kb) > high)
+            lower_row(walk, earlier,
+                      amount_value(row->to_kb) >= amount_value(earlier->low_kb) ? row->to_kb : row->high_kb);
+    }
+}
+
 struct misses metaspace_walk(struct track *track, struct metaspace_replay *replay)
 {
     struct walk walk = { .track = track, .replay = replay, .policies = policy_range_of(replay), .packing = NAN };
@@ -201,6 +236,8 @@ struct misses metaspace_walk(struct track *track, struct metaspace_replay *repla
         if (moment_is(moment, MOMENT_OPENS_CYCLE))
             walk.cycle = moment;
     }
+    if (unbroken && walk.misses.count == 0)
+        lower_high_bounds(&walk);
     if (unbroken && !track->concurrent && walk.misses.count == 0)
         raise_low_bounds(&walk);
     return walk.misses;

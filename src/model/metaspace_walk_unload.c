@@ -176,6 +176,8 @@ static void recompute(struct walk *walk, const struct unloading *unloading)
     const struct moment *next = unloading->clues.outlook.size;
     struct estimate *is = &walk->threshold.bytes;
     int shrink_pct = walk->threshold.shrink_pct;
+    bool cannot_fall = walk->threshold.high_shrink_pct == 0 ||
+                       is->high <= metaspace_highest_threshold(&walk->policies.low, unloading->left.low);
     enum resize_rule rule = range_recompute(&walk->policies, &walk->threshold, unloading->left);
     bool measured = !isnan(unloading->measured.value), read_back = measured && walk_narrow(is, unloading->measured);
     if (!measured && next != NULL && !walk_steps_unlogged(walk, next))
@@ -184,6 +186,7 @@ static void recompute(struct walk *walk, const struct unloading *unloading)
 
     list_recomputation(walk, unload, unloading->left, rule, shrink_pct);
     struct threshold_row *row = array_last(&walk->replay->thresholds);
+    row->cannot_fall = cannot_fall;
     if (read_back && !amount_known(unload->committed_kb) && row->rule == RESIZE_GROWN) {
         row->input = INPUT_FROM_NEXT_HIT;
         unload->solved_low_kb = unload->solved_kb;

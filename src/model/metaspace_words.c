@@ -189,7 +189,8 @@ static void word_recomputation(const struct metaspace_policy *policy, const stru
     else if (row->reason == THRESHOLD_HOLD && amount_known(row->from_kb))
         word_hold(policy, row, out);
     else
-        text_addf(out, "The threshold was then %s.", to.text);
+        text_addf(out, "The threshold was then %s%s.", row->low_kb.plus_one == row->high_kb.plus_one ? "" : "about ",
+                  to.text);
 }
 
 void metaspace_word_row(const struct metaspace_replay *replay, const struct threshold_row *row, struct text *out)

@@ -158,6 +158,20 @@ static void a_forecast_that_the_replay_misses_is_reported(void **state)
     assert_contains(explanation(replay, &replay->full_gcs.full.items[0]), "The replay disagrees: its forecast is 8K");
 }
 
+static void a_retry_that_frees_much_is_not_blamed_on_live_objects(void **state)
+{
+    (void)state;
+    static const char log[] = "[0.276s] GC(19) DefNew: 9791K->9791K(9792K)\n"
+                              "[0.276s] GC(19) Tenured: 21887K->21887K(21888K)\n"
+                              "[0.276s] GC(19) Pause Full (Allocation Failure) 30M->30M(30M) 6.211ms\n"
+                              "[0.283s] GC(20) DefNew: 9791K->0K(9792K)\n"
+                              "[0.283s] GC(20) Tenured: 21888K->14295K(21888K)\n"
+                              "[0.283s] GC(20) Pause Full (Allocation Failure) 30M->13M(30M) 6.796ms\n";
+    const struct full_gc *rows = replay_of(scratch_file("retry.log", span_of(log)))->full_gcs.full.items;
+    assert_int_equal(rows[0].reason, REASON_HEAP_FULL);
+    assert_int_equal(rows[1].reason, REASON_OLD_FULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +183,7 @@ int main(void)
         cmocka_unit_test(a_humongous_request_is_told_from_a_full_heap),
         cmocka_unit_test(an_expansion_is_told_from_a_skipped_young_gc),
         cmocka_unit_test(a_crowded_heap_alone_proves_nothing_without_a_cause),
+        cmocka_unit_test(a_retry_that_frees_much_is_not_blamed_on_live_objects),
         cmocka_unit_test(a_forecast_that_the_replay_misses_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

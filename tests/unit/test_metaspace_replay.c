@@ -259,6 +259,40 @@ static void a_row_is_worded_with_its_arithmetic(void **state)
     text_free(&words);
 }
 
+/* Serial on JDK 11 logs no size after unloading. The JVM's trace has 132820992 after GC(2), and 133476352 after GC(3).
+ */
+static void a_hit_bounds_the_thresholds_before_collections_that_cannot_have_lowered_them(void **state)
+{
+    (void)state;
+    static const char log[] = "[0.003s] Using Serial\n"
+                              "[0.366s] GC(0) DefNew: 69952K->8704K(78656K)\n"
+                              "[0.366s] GC(0) Metaspace: 20007K(20736K)->20007K(20736K) NonClass: "
+                              "17159K(17664K)->17159K(17664K) Class: 2848K(3072K)->2848K(3072K)\n"
+                              "[0.366s] GC(0) Pause Young (Allocation Failure) 68M->13M(247M) 9.706ms\n"
+                              "[0.848s] GC(1) Metaspace: 47474K(49152K)->47474K(49152K)\n"
+                              "[0.848s] GC(1) Pause Full (Metadata GC Threshold) 70M->15M(247M) 11.710ms\n"
+                              "[1.369s] GC(2) Metaspace: 79090K(81920K)->79090K(81920K)\n"
+                              "[1.373s] GC(2) Pause Full (Metadata GC Threshold) 72M->17M(247M) 19.077ms\n"
+                              "[1.750s] GC(3) Metaspace: 87154K(90496K)->87154K(90496K)\n"
+                              "[1.759s] GC(3) Pause Full (System.gc()) 63M->20M(247M) 24.720ms\n"
+                              "[1.765s] GC(4) Metaspace: 46122K(78208K)->46122K(78208K)\n"
+                              "[1.765s] GC(4) Pause Full (System.gc()) 20M->14M(247M) 5.218ms\n"
+                              "[2.294s] GC(5) Metaspace: 75997K(80512K)->75997K(80512K)\n"
+                              "[2.294s] GC(5) Pause Young (Allocation Failure) 83M->18M(247M) 11.128ms\n"
+                              "[2.953s] GC(6) Metaspace: 111676K(116224K)->111676K(116224K)\n"
+                              "[2.953s] GC(6) Pause Young (Allocation Failure) 86M->19M(247M) 2.554ms\n"
+                              "[3.213s] GC(7) Metaspace: 125307K(130304K)->125307K(130304K)\n"
+                              "[3.227s] GC(7) Pause Full (Metadata GC Threshold) 47M->17M(247M) 32.978ms\n";
+    const struct metaspace_replay *replay =
+        &analyze_file(scratch_file("serial-11.log", span_of(log)), NULL)->replay.metaspace;
+    static const double truths[] = { [2] = 132820992, [3] = 133476352 };
+    for (size_t gc = 2; gc < COUNT_OF(truths); gc++) {
+        const struct threshold_row *row = metaspace_recomputation_at(replay, gc);
+        assert_near(amount_bytes(row->to_kb), truths[gc], 0.01 * truths[gc]);
+        assert_true(amount_bytes(row->low_kb) <= truths[gc] && truths[gc] <= amount_bytes(row->high_kb));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -273,6 +307,7 @@ int main(void)
         cmocka_unit_test(the_last_hit_names_the_limit_that_the_jvm_was_given),
         cmocka_unit_test(permgen_and_epsilon_have_no_threshold),
         cmocka_unit_test(only_a_complete_collection_proves_what_is_live),
+        cmocka_unit_test(a_hit_bounds_the_thresholds_before_collections_that_cannot_have_lowered_them),
         cmocka_unit_test(a_row_is_worded_with_its_arithmetic),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
