@@ -1,6 +1,9 @@
 /* Flags that only show in the misses of a replay that assumed their defaults. */
 #include "model/metaspace_settings.h"
 
+#define FAR_MISS 1.03
+enum { ROUND_RATIO_PCT = 5 };
+
 /* Each of these sets the value of one flag that would explain a miss, and is false if it has none to offer. */
 typedef bool explainer(const struct run *run, const struct track *track, const struct miss *miss,
                        struct metaspace_replay *replay);
@@ -59,14 +62,17 @@ static bool explain_by_cap(const struct run *run, const struct track *track, con
            miss->seen.high >= track->peak_bytes && setting_infer_cap(run, track, replay, track->peak_bytes);
 }
 
+/* Some ratio explains any one miss, and where cycles hide their sizes nothing else can contradict it. So there it takes
+ * a miss that hidden steps cannot have caused, and a ratio that someone would set. */
 static bool explain_by_ratio(const struct run *run, const struct track *track, const struct miss *miss,
                              struct metaspace_replay *replay)
 {
-    (void)run, (void)track;
+    (void)run;
     if (!setting_is_open(&replay->settings[METASPACE_MIN_FREE_RATIO]) || miss->unload == NULL)
         return false;
     double pct = round(100 * (1 - amount_bytes(miss->unload->committed_kb) / miss->seen.value));
-    if (!(pct >= 0 && pct < 100))
+    bool is_far = miss->seen.value > miss->expected.high * FAR_MISS || miss->seen.value < miss->expected.low / FAR_MISS;
+    if (!(pct >= 0 && pct < 100) || (track->concurrent && (!is_far || fmod(pct, ROUND_RATIO_PCT) != 0)))
         return false;
     setting_set(replay, METASPACE_MIN_FREE_RATIO, estimate_exact(pct), SETTING_INFERRED);
     return true;

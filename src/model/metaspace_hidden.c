@@ -13,6 +13,9 @@ static const struct estimate pace_spread = { 1, 0.2, 1.8 }, launch_pace_spread =
 /* Memory is committed in lumps of up to this much, however short the span. */
 #define LUMP_BYTES ((double)(256 * KB))
 
+/* Each end of a span is logged in whole ms. */
+#define CLOCK_ERROR_NS ((double)(2 * NS_PER_MS))
+
 /* Chunks that are partly empty make committed metaspace up to this many times the used. */
 #define MAX_COMMITTED_PER_USED 4.0
 
@@ -80,8 +83,8 @@ struct estimate hidden_growth(const struct track *track, const struct moment *la
         return (struct estimate){ 0, 0, INFINITY };
     struct estimate spread = from_launch ? launch_pace_spread : pace_spread;
     double bytes = fastest * fmax(span_ns, 0);
-    return (struct estimate){ bytes * spread.value, bytes * spread.low,
-                              bytes > 0 ? bytes * spread.high + LUMP_BYTES : 0 };
+    double most_bytes = (bytes + fastest * CLOCK_ERROR_NS) * spread.high + LUMP_BYTES;
+    return (struct estimate){ bytes * spread.value, bytes * spread.low, bytes > 0 ? most_bytes : 0 };
 }
 
 static struct estimate left_as_logged(const struct track *track, const struct moment *unload,
