@@ -107,8 +107,8 @@ CONCURRENT = [
     Scenario("zgc-stalls", "zgc", H64, "churn live=36 total=400", "stall_count"),
     Scenario("shenandoah-fallback", "shenandoah", f"{H64} {NO_PACING}", "rand live=36 ring=16 total=200",
              "degenerated_gc_count"),
-    Scenario("collector-never-rests", "shenandoah", H64, "churn live=40 total=600", "concurrent_cycle_count",
-             lowered={**SHORT_RATES, "collector-never-rests.time_share": "25%"}),
+    Scenario("collector-never-rests", "shenandoah", H64, "Recipes.longCycles", "concurrent_cycle_count",
+             lowered={**SHORT_RATES, "collector-never-rests.time_share": "10%"}),
 ]
 
 REQUESTS = [

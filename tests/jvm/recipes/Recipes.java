@@ -133,15 +133,21 @@ public final class Recipes {
         garbage(600);
     }
 
-    private static Object longChain() {
+    private static Object chainOf(int links) {
         Object[] chain = null;
-        for (int i = 0; i < 3000000; i++)
+        for (int i = 0; i < links; i++)
             chain = new Object[] {chain};
         return chain;
     }
 
+    /** Marking must follow a chain link by link, so each cycle is long. */
+    static void longCycles() {
+        KEPT.add(chainOf(1500000));
+        garbage(600);
+    }
+
     static void longFullGcs() {
-        KEPT.add(longChain());
+        KEPT.add(chainOf(3000000));
         for (int i = 0; i < 3; i++)
             System.gc();
     }
@@ -149,7 +155,7 @@ public final class Recipes {
     /** What only a dead finalizable object holds is traced while references are processed. */
     static void finalizers() throws InterruptedException {
         for (int round = 0; round < 3; round++) {
-            sink = new Finalizable(longChain());
+            sink = new Finalizable(chainOf(3000000));
             sink = null;
             System.gc();
             Thread.sleep(50);
