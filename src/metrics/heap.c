@@ -32,6 +32,7 @@ struct g1_sizes {
 
 struct heap_tally {
     struct flow allocated, promoted, direct;
+    double hidden_bytes;
     bool allocation_is_short, allocation_has_holes, promotion_has_holes;
     struct minutes minutes;
     struct promotions promotions;
@@ -151,6 +152,7 @@ static void see_step(struct heap_tally *tally, const struct measure *m, const st
     flow_add(&tally->allocated, step->allocated_bytes, step->elapsed_ns);
     flow_add(&tally->promoted, step->promoted_bytes, 0);
     flow_add(&tally->direct, step->direct_bytes, 0);
+    tally->hidden_bytes += either(step->hidden_bytes, 0);
     tally->allocation_is_short |= step->lower_bound;
     tally->allocation_has_holes |= (event->flags & EVENT_COUNTERS) != 0 && isnan(step->allocated_bytes);
     tally->promotion_has_holes |= step->hides_promotion;
@@ -181,6 +183,9 @@ static void set_flows(struct measure *m, const struct heap_tally *tally)
     SET_VALUE(m, allocated_bytes,
               value_at_least(tally->allocated.bytes, is_short || has_losses || tally->allocation_has_holes));
     SET_VALUE(m, allocation_rate_bytes_per_s, rate_of(m, tally->allocated, is_short, tally->allocation_has_holes));
+    double hidden_factor = 1 + either(quotient(tally->hidden_bytes, tally->allocated.bytes), 0);
+    VALUE(m, allocated_bytes).high += tally->hidden_bytes;
+    VALUE(m, allocation_rate_bytes_per_s).high *= hidden_factor;
     SET_VALUE(m, promoted_bytes, value_at_least(promoted.bytes, has_losses || tally->promotion_has_holes));
     SET_VALUE(m, promotion_rate_bytes_per_s, rate_of(m, promoted, false, tally->promotion_has_holes));
     SET_VALUE(m, large_object_bytes, value_at_least(tally->direct.bytes, sampled));

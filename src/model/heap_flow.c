@@ -281,7 +281,8 @@ static bool step_sample(struct heap_cursor *cursor, const struct event *event, s
     if ((collector == COLLECTOR_ZGC || collector == COLLECTOR_SHENANDOAH) &&
         follows_unfinished_cycle(cursor->run, event)) {
         step->allocated_bytes = known_or(step->allocated_bytes, 0);
-        step->lower_bound = true;
+        step->hidden_bytes = amount_bytes(cursor->run->jvm.heap_max_kb);
+        step->lower_bound = isnan(step->hidden_bytes);
     }
     cursor->heap_bytes = used;
     return true;
@@ -297,7 +298,7 @@ static bool shows_a_change(const struct run *run, const struct event *event)
 bool heap_cursor_advance(struct heap_cursor *cursor, const struct event *event, struct heap_step *step)
 {
     const struct run *run = cursor->run;
-    struct heap_step found = { NAN, NAN, NAN, NAN, event->end_ns - cursor->since_ns, LIVE_UNKNOWN, false, false };
+    struct heap_step found = { NAN, NAN, NAN, NAN, NAN, event->end_ns - cursor->since_ns, LIVE_UNKNOWN, false, false };
     bool tells = false;
 
     if ((event->flags & EVENT_COUNTERS) != 0)

@@ -24,6 +24,7 @@ struct heap_step {
     double allocated_bytes; /* by the application, in the `elapsed_ns` up to this event; for jstat, edens filled */
     double promoted_bytes;  /* from young to old, by this young GC or since the last jstat sample */
     double direct_bytes;    /* allocated in old or in humongous regions since the previous collection */
+    double hidden_bytes;    /* at most this much more was allocated: what a cycle freed before the exit cut it short */
     double live_bytes;      /* a point of the live set, for the whole heap */
     int64_t elapsed_ns;     /* since the event that `allocated_bytes` counts from */
     enum live_quality live;
