@@ -80,6 +80,15 @@ static inline const char *span_find(struct span text, const char *needle)
     return NULL;
 }
 
+/* Removes everything up to the end of the first `needle`, and says whether there was one. */
+static inline bool span_take_through(struct span *text, const char *needle)
+{
+    const char *at = span_find(*text, needle);
+    if (at != NULL)
+        *text = span_between(at + strlen(needle), span_end(*text));
+    return at != NULL;
+}
+
 static inline bool is_digit(char c)
 {
     return c >= '0' && c <= '9';

@@ -1,6 +1,7 @@
 #include "parse/block.h"
 
 #include "input/blocks.h"
+#include "parse/unified.h"
 
 void block_open(struct block *block, struct patterns *patterns, struct names *names)
 {
@@ -25,12 +26,16 @@ void origin_set_decorators(struct origin *origin, const struct scanner *scanner,
     origin->pid_may_be_thread = layout->pid_may_be_thread;
 }
 
-/* `wrapper` is NULL for a bare line. *bare says whether the previous entry's origin was empty. */
-static void add_entry(struct block *block, struct span text, const struct wrapper *wrapper, bool *bare)
+/* Who wrote an entry: for lines whose decorators say, the serial number of their layout, which holds those bytes. */
+#define WRITER_UNSTATED UINT64_C(0)
+#define WRITER_UNIQUE UINT64_MAX
+
+/* `wrapper` is NULL for a bare line. *writer is the previous entry's, and becomes this one's. */
+static void add_entry(struct block *block, struct span text, const struct wrapper *wrapper, uint64_t *writer)
 {
     array_reserve(&block->entries, sizeof(struct entry) + sizeof(struct origin) + RECORD_LIMIT_BYTES);
     struct entry *entry = (struct entry *)(void *)(block->entries.items + block->entries.count);
-    bool has_origin = wrapper != NULL || !*bare;
+    bool has_origin = wrapper != NULL || *writer == WRITER_UNIQUE;
     char *record = (char *)(entry + 1) + (has_origin ? sizeof(struct origin) : 0);
 
     enum format_id format;
@@ -41,7 +46,10 @@ static void add_entry(struct block *block, struct span text, const struct wrappe
     }
     const struct layout *layout = &block->scanner.layout;
     bool decorated = size > RECORD_SKIPPED && format == FORMAT_UNIFIED && (layout->host_len | layout->pid_len) != 0;
-    if (decorated && !has_origin) {
+    uint64_t previous = *writer;
+    *writer = wrapper != NULL ? WRITER_UNIQUE : decorated ? layout->serial : WRITER_UNSTATED;
+    /* A start-up line can make a pid of a number that was none before. */
+    if (!has_origin && (*writer != previous || (decorated && unified_is_start_up((const void *)record)))) {
         record = memmove(record + sizeof(struct origin), record, size);
         has_origin = true;
     }
@@ -53,7 +61,6 @@ static void add_entry(struct block *block, struct span text, const struct wrappe
         if (decorated)
             origin_set_decorators(origin, &block->scanner, text);
     }
-    *bare = wrapper == NULL && !decorated;
     *entry = (struct entry){ .text = text.ptr,
                              .text_len = (uint32_t)text.len,
                              .line = block->lines,
@@ -75,12 +82,12 @@ void block_scan(struct block *block)
     block->ends_in_newline = span_ends_with(rest, "\n");
     bool docker_ends_lines =
         memchr(rest.ptr, '{', rest.len < 4096 ? rest.len : 4096) != NULL && wrapper_ends_lines(rest);
-    bool bare = false;
+    uint64_t writer = WRITER_UNIQUE;
     while (rest.len > 0) {
         struct span line = blocks_take_line(&rest);
         block->lines++;
         if (wrapper_is_absent(line)) {
-            add_entry(block, line, NULL, &bare);
+            add_entry(block, line, NULL, &writer);
             continue;
         }
         struct wrapper wrapper;
@@ -89,7 +96,7 @@ void block_scan(struct block *block)
         bool wrapped = wrapper.name_count > 0 || wrapper.date.epoch_ms != 0 || wrapper.channel != CHANNEL_NONE;
         do
             add_entry(block, wrapper.is_json && !wrapper.is_fragment ? blocks_take_line(&text) : text,
-                      wrapped ? &wrapper : NULL, &bare);
+                      wrapped ? &wrapper : NULL, &writer);
         while (wrapper.is_json && !wrapper.is_fragment && text.len > 0);
     }
 }
@@ -100,7 +107,7 @@ static int64_t order_of(char *line, size_t len)
     struct wrapper wrapper;
     struct span text = wrapper_remove(line, len, false, &wrapper);
     const char *end = span_starts_with(text, "[") && text.len <= UINT16_MAX ? span_find(text, "] ") : NULL;
-    struct layout layout;
+    struct layout layout = { 0 };
     struct stamp stamp = { .date = wrapper.date };
     int64_t uptime_ms;
     if (end != NULL && layout_read(&layout, text, (size_t)(end - text.ptr) + 2) && layout.has_time)

@@ -36,7 +36,7 @@ bool builder_is_restart(const struct builder *builder, struct stamp stamp)
     return back_ns > LONGEST_STEP_BACK_NS || (back_ns > DISORDER_NS && stamp.ns < latest_ns / 2);
 }
 
-static void advance_any_way(struct builder *builder, struct stamp stamp)
+void builder_advance_any_way(struct builder *builder, struct stamp stamp)
 {
     struct run *run = builder->run;
     stamp = completed(builder, stamp);
@@ -59,20 +59,6 @@ static void advance_any_way(struct builder *builder, struct stamp stamp)
     builder->now = stamp;
     if (stamp.ns > run->last_ns)
         run->last_ns = stamp.ns;
-}
-
-void builder_advance(struct builder *builder, struct stamp stamp)
-{
-    struct run *run = builder->run;
-    bool is_usual = stamp.clock == RUN_CLOCK_UPTIME && run->clock == RUN_CLOCK_UPTIME && stamp.ns >= run->last_ns &&
-                    stamp.ns < LATEST_TIME_NS && (stamp.date.epoch_ms != 0 || builder->wrapper_date.epoch_ms == 0) &&
-                    (uint64_t)stamp.date.epoch_ms < LATEST_TIME_NS / NS_PER_MS;
-    if (!is_usual) {
-        advance_any_way(builder, stamp);
-        return;
-    }
-    builder->now = stamp;
-    run->last_ns = stamp.ns;
 }
 
 struct event *builder_add(struct builder *builder, const struct event *event, const struct detail *detail)

@@ -26,9 +26,6 @@ struct builder {
 /* Whether the time is so far before the latest that it cannot continue this segment. */
 bool builder_is_restart(const struct builder *builder, struct stamp stamp);
 
-/* Moves `now` on to the stamp, or to the wrapper's date where it has no time, and widens the run's span to it. */
-void builder_advance(struct builder *builder, struct stamp stamp);
-
 /* Appends an event that ends at `now`. `detail` may be NULL. The result is valid until the next event is added. */
 struct event *builder_add(struct builder *builder, const struct event *event, const struct detail *detail);
 void builder_add_marker(struct builder *builder, enum name marker);
@@ -43,6 +40,27 @@ void builder_unrecognized(struct builder *builder, bool may_be_pause);
 
 /* Likewise for a time on any clock: about 140 years, so that sums of two cannot overflow. */
 #define LATEST_TIME_NS (INT64_MAX / 2 - LONGEST_DURATION_NS)
+
+void builder_advance_any_way(struct builder *builder, struct stamp stamp);
+
+/* Moves `now` on to the stamp, or to the wrapper's date where it has no time, and widens the run's span to it. */
+static inline void builder_advance(struct builder *builder, struct stamp stamp)
+{
+    struct run *run = builder->run;
+    bool is_usual = stamp.clock == RUN_CLOCK_UPTIME && run->clock == RUN_CLOCK_UPTIME && stamp.ns >= 0 &&
+                    stamp.ns < LATEST_TIME_NS && (stamp.date.epoch_ms != 0 || builder->wrapper_date.epoch_ms == 0) &&
+                    (uint64_t)stamp.date.epoch_ms < LATEST_TIME_NS / NS_PER_MS;
+    if (!is_usual) {
+        builder_advance_any_way(builder, stamp);
+        return;
+    }
+    /* Member by member: a copy of the whole would wait for their stores. */
+    run->last_ns = stamp.ns > run->last_ns ? stamp.ns : run->last_ns;
+    builder->now.ns = stamp.ns;
+    builder->now.date.epoch_ms = stamp.date.epoch_ms;
+    builder->now.date.utc_offset_min = stamp.date.utc_offset_min;
+    builder->now.clock = RUN_CLOCK_UPTIME;
+}
 
 static inline struct stamp stamp_plus(struct stamp stamp, int64_t ns)
 {

@@ -92,6 +92,7 @@ bool layout_read(struct layout *layout, struct span line, size_t message)
     struct span fields[MOST_FIELDS];
     size_t opens[MOST_FIELDS];
     memset(layout, 0, offsetof(struct layout, fixed_bytes));
+    layout->serial++;
     layout->message = layout->first = (uint16_t)message;
     size_t count = split_fields(line, message - 1, fields, opens);
     size_t labels = read_labels(layout, line, fields, opens, count), used = labels;

@@ -20,6 +20,8 @@ struct layout {
     /* The bytes between the times and the tags, which a line must share to have this layout. */
     uint16_t fixed, fixed_len;
     char fixed_bytes[96];
+
+    uint64_t serial; /* rises each time that the layout is read anew */
 };
 
 /* In a line of at most 65,535 bytes, reads the fields that end just before `message`, which is the offset after a "] ".
@@ -33,9 +35,11 @@ static inline bool layout_fits(const struct layout *layout, struct span line)
         memcmp(line.ptr + layout->message - 2, "] ", 2) != 0)
         return false;
     const char *fixed = line.ptr + layout->fixed;
-    if (layout->fixed_len == 8) /* "][info][" */
-        return memcmp(fixed, layout->fixed_bytes, 8) == 0;
-    return memcmp(fixed, layout->fixed_bytes, layout->fixed_len) == 0;
+    size_t len = layout->fixed_len;
+    if (len >= 8 && len <= 16) /* "][info][", perhaps after a pid: two words, which may overlap, spare a call */
+        return memcmp(fixed, layout->fixed_bytes, 8) == 0 &&
+               memcmp(fixed + len - 8, layout->fixed_bytes + len - 8, 8) == 0;
+    return memcmp(fixed, layout->fixed_bytes, len) == 0;
 }
 
 void layout_stamp(const struct layout *layout, struct span line, struct stamp *stamp);

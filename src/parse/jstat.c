@@ -20,10 +20,8 @@ static const struct mode {
     const char *option, *header;
 } modes[] = {
     { "-gc", "S0C S1C S0U S1U EC EU OC OU MC MU CCSC CCSU YGC YGCT FGC FGCT CGC CGCT GCT" },
-
     { "-gc", "S0C S1C S0U S1U EC EU OC OU PC PU YGC YGCT FGC FGCT GCT" },
     { "-gcutil", "S0 S1 E O M CCS YGC YGCT FGC FGCT CGC CGCT GCT" },
-
     { "-gcutil", "S0 S1 E O P YGC YGCT FGC FGCT GCT" },
     { "-gccapacity", "NGCMN NGCMX NGC S0C S1C EC OGCMN OGCMX OGC OC MCMN MCMX MC CCSMN CCSMX CCSC YGC FGC CGC" },
     { "-gcnew", "S0C S1C S0U S1U TT MTT DSS EC EU YGC YGCT" },

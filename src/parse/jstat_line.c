@@ -8,24 +8,16 @@
 
 enum { LONGEST_LINE = 1024, FEWEST_CELLS = 5 };
 
-static const struct {
-    struct span name;
-    uint8_t decimals;
-} columns[COLUMN_COUNT] = {
-#define X(name, decimals) [COLUMN_##name] = { { #name, sizeof #name - 1 }, decimals },
+static const struct span column_names[COLUMN_COUNT] = {
+#define X(name, decimals) [COLUMN_##name] = { #name, sizeof #name - 1 },
     JSTAT_COLUMNS(X)
 #undef X
 };
 
-unsigned jstat_decimals(enum column column)
-{
-    return columns[column].decimals;
-}
-
 static enum column column_named(struct span word)
 {
     for (enum column column = COLUMN_OTHER + 1; column < COLUMN_COUNT; column++)
-        if (columns[column].name.len == word.len && strncasecmp(columns[column].name.ptr, word.ptr, word.len) == 0)
+        if (column_names[column].len == word.len && strncasecmp(column_names[column].ptr, word.ptr, word.len) == 0)
             return column;
     return COLUMN_OTHER;
 }
@@ -82,6 +74,8 @@ static bool take_cell(struct span *text, struct jstat_line *line)
 {
     struct span rest = *text;
     int64_t value = CELL_DAMAGED;
+    while (span_take(&rest, "    "))
+        continue;
     while (rest.len > 0 && is_blank(rest.ptr[0]))
         rest = span_after(rest, 1);
     struct span start = rest;

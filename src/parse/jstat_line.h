@@ -51,7 +51,16 @@ struct jstat_line {
 size_t jstat_scan(struct scanner *scanner, struct span text, void *record);
 
 bool jstat_read_header(struct span text, struct jstat_header *header);
-unsigned jstat_decimals(enum column column);
+
+static inline unsigned jstat_decimals(enum column column)
+{
+    static const uint8_t decimals[COLUMN_COUNT] = {
+#define X(name, count) [COLUMN_##name] = (count),
+        JSTAT_COLUMNS(X)
+#undef X
+    };
+    return decimals[column];
+}
 
 /* Removes a date or a time of day as `date` and spreadsheets write them, and says whether there was one. */
 bool jstat_take_date(struct span *text, struct date *date, int64_t *time_of_day_ns);

@@ -172,12 +172,8 @@ static void feed_token(struct legacy_state *state, const struct token *token, co
 
 /* On stdout a record can follow an application's "step 5" at once, which makes 51.234 of its 1.234. Where stamps
  * otherwise start their lines, such a one keeps only the digits that it needs so as not to go back in time. */
-static struct token without_foreign_digits(struct legacy_state *state, struct token token,
-                                           const struct builder *builder)
+static struct token without_foreign_digits(struct token token, const struct builder *builder)
 {
-    state->stamps_start_lines |= token.part == STAMP_STARTS_LINE;
-    if (token.part != STAMP_AFTER_TEXT || !state->stamps_start_lines)
-        return token;
     for (int64_t power_s = 10; power_s <= token.stamp.ns / NS_PER_S; power_s *= 10) {
         int64_t ns = token.stamp.ns % (power_s * NS_PER_S);
         if (ns >= builder->now.ns - 2 * NS_PER_MS) {
@@ -208,8 +204,12 @@ static void feed(void *context, const void *record, struct builder *builder)
         legacy_finish_sample(state, false, builder);
     for (const struct token *token = line->tokens; token < line->tokens + line->count; token++) {
         if (token->kind == TOKEN_STAMP) {
-            mended = without_foreign_digits(state, *token, builder);
-            stamp = &mended;
+            state->stamps_start_lines |= token->part == STAMP_STARTS_LINE;
+            stamp = token;
+            if (token->part == STAMP_AFTER_TEXT && state->stamps_start_lines) {
+                mended = without_foreign_digits(*token, builder);
+                stamp = &mended;
+            }
             legacy_advance(builder, stamp->stamp);
             continue;
         }

@@ -1,25 +1,16 @@
 /* Tokenises the lines of JDK 8 and older logs that stand alone, and hands on the rest. */
 #include "parse/legacy_token.h"
 
-/* Removes everything up to the end of the first `needle`. */
-static bool take_through(struct span *text, const char *needle)
-{
-    const char *at = span_find(*text, needle);
-    if (at != NULL)
-        *text = span_between(at + strlen(needle), span_end(*text));
-    return at != NULL;
-}
-
 static struct amount whole_after(struct span *text, const char *needle)
 {
     int64_t value;
-    return amount_of(take_through(text, needle) && number_take_whole(text, &value) ? value : -1);
+    return amount_of(span_take_through(text, needle) && number_take_whole(text, &value) ? value : -1);
 }
 
 static struct amount kb_after(struct span *text, const char *needle)
 {
     struct amount kb = { 0 };
-    if (take_through(text, needle))
+    if (span_take_through(text, needle))
         legacy_take_kb(text, &kb);
     return kb;
 }
@@ -28,7 +19,7 @@ static struct amount kb_after(struct span *text, const char *needle)
 
 static bool take_address(struct span *text, int64_t *address)
 {
-    if (!take_through(text, "0x"))
+    if (!span_take_through(text, "0x"))
         return false;
     uint64_t sum = 0;
     for (; text->len > 0 && (is_digit(text->ptr[0]) || is_letter(text->ptr[0])); *text = span_after(*text, 1))
@@ -100,7 +91,7 @@ static bool scan_shenandoah_heap(struct span text, struct token_line *line)
     while (legacy_take_kb(&text, &kb) && !span_is(text, " used")) {
         if (span_starts_with(text, " committed"))
             committed_kb = kb;
-        if (!take_through(&text, ", "))
+        if (!span_take_through(&text, ", "))
             return false;
     }
     struct token *token = token_add(line, TOKEN_SPACE, PART_HEAP);
@@ -128,7 +119,7 @@ bool legacy_scan_summary(struct span text, struct token_line *line)
 /* "... Server VM (25.472-b08) for linux-amd64 JRE (Zulu 8.90) (1.8.0_472-b08), built on ..." */
 static bool scan_version(struct span text, struct token_line *line)
 {
-    if (!take_through(&text, " VM (") || !take_through(&text, " JRE ") || !take_through(&text, "(1."))
+    if (!span_take_through(&text, " VM (") || !span_take_through(&text, " JRE ") || !span_take_through(&text, "(1."))
         return false;
     const char *end = span_find(text, "), built on ");
     if (end != NULL)
@@ -138,7 +129,7 @@ static bool scan_version(struct span text, struct token_line *line)
 
 static bool scan_large_pages_warning(struct span text, struct token_line *line)
 {
-    if (!take_through(&text, " VM warning: Failed to reserve ") ||
+    if (!span_take_through(&text, " VM warning: Failed to reserve ") ||
         !(span_starts_with(text, "shared memory") || span_starts_with(text, "large pages")))
         return false;
     token_add(line, TOKEN_NO_LARGE_PAGES, 0);
@@ -189,25 +180,23 @@ static struct amount take_seconds_as_us(struct span *text)
 /* Lines that end in " seconds". They may come in the middle of a record that a concurrent thread is writing. */
 static bool scan_stopped(struct names *names, struct span text, struct token_line *line)
 {
-    for (const char *at = text.ptr; at < span_end(text); at++) {
-        if (*at != 'T' && *at != 'A')
-            continue;
-        struct span before = span_between(text.ptr, at), rest = span_between(at, span_end(text));
-        bool stopped = span_take(&rest, "Total time for which application threads were stopped: ");
-        if (!stopped && !span_take(&rest, "Application time: "))
-            continue;
-        if (!legacy_scan_brackets(names, before, line) || line->count + 2 > MOST_TOKENS)
-            line->count = 0;
-        legacy_add_stamp(before, line);
-        if (stopped) {
-            struct token *token = token_add(line, TOKEN_STOPPED, 0);
-            token->values[0] = take_seconds_as_us(&rest);
-            if (span_take(&rest, ", Stopping threads took: "))
-                token->values[1] = take_seconds_as_us(&rest);
-        }
-        return true;
+    static const char stopped[] = "Total time for which application threads were stopped: ";
+    const char *at = span_find(text, stopped);
+    bool is_stop = at != NULL;
+    if (!is_stop && (at = span_find(text, "Application time: ")) == NULL)
+        return false;
+    struct span before = span_between(text.ptr, at);
+    if (!legacy_scan_brackets(names, before, line) || line->count + 2 > MOST_TOKENS)
+        line->count = 0;
+    legacy_add_stamp(before, line);
+    if (is_stop) {
+        struct span rest = span_between(at + strlen(stopped), span_end(text));
+        struct token *token = token_add(line, TOKEN_STOPPED, 0);
+        token->values[0] = take_seconds_as_us(&rest);
+        if (span_take(&rest, ", Stopping threads took: "))
+            token->values[1] = take_seconds_as_us(&rest);
     }
-    return false;
+    return true;
 }
 
 /* "[Parallel Time: 7.9 ms, GC Workers: 2]" and its like, below a G1 pause. Most are parts of parts, and give nothing.

@@ -3,7 +3,7 @@
 
 enum { DATE_LEN = sizeof "2027-01-02T16:25:24.679+0000" - 1 };
 
-static bool drop_suffix(struct span *text, const char *suffix)
+static inline bool drop_suffix(struct span *text, const char *suffix)
 {
     if (!span_ends_with(*text, suffix))
         return false;
@@ -86,7 +86,7 @@ void legacy_add_stamp(struct span text, struct token_line *line)
     token->stamp = stamp;
 }
 
-static inline bool take_kb(struct span *text, struct amount *kb)
+__attribute__((always_inline)) static inline bool take_kb(struct span *text, struct amount *kb)
 {
     struct span rest = *text;
     int64_t value;
@@ -107,8 +107,8 @@ bool legacy_take_kb(struct span *text, struct amount *kb)
     return take_kb(text, kb);
 }
 
-static inline bool take_size_and_capacity(struct span *text, struct amount *kb, struct amount *capacity_kb,
-                                          bool *coarse)
+__attribute__((always_inline)) static inline bool take_size_and_capacity(struct span *text, struct amount *kb,
+                                                                         struct amount *capacity_kb, bool *coarse)
 {
     struct span size = *text;
     if (!take_kb(text, kb))

@@ -92,8 +92,7 @@ static struct stream *deliver(struct parse *parse, struct stream *of_wrapper, co
             return NULL;
         }
     }
-    bool is_start_up =
-        line->format == FORMAT_UNIFIED && ((const struct unified_line *)line->record)->type >= TYPE_COLLECTOR;
+    bool is_start_up = line->format == FORMAT_UNIFIED && unified_is_start_up(line->record);
     uint64_t process;
     struct stream *stream = streams_of_jvm(&parse->streams, of_wrapper, origin, is_start_up, &process);
     if (stream->segment == NULL) {

@@ -38,7 +38,9 @@ void patterns_free(struct patterns *patterns)
 void scanner_open(struct scanner *scanner, struct patterns *patterns, struct names *names)
 {
     pcre2_match_data *match = alloc_checked(pcre2_match_data_create(MOST_GROUPS, NULL));
-    *scanner = (struct scanner){ patterns, names, match, pcre2_get_ovector_pointer(match), "", 0, { 0 } };
+    *scanner = (struct scanner){
+        .patterns = patterns, .names = names, .match = match, .offsets = pcre2_get_ovector_pointer(match), .subject = ""
+    };
 }
 
 void scanner_close(struct scanner *scanner)

@@ -14,6 +14,16 @@ struct patterns;
 struct patterns *patterns_new(void);
 void patterns_free(struct patterns *patterns);
 
+/* A unified log's "Pause Young (Normal) (G1 Evacuation Pause)", with what it means: see struct unified_line. */
+struct pause_title {
+    uint32_t flags;
+    uint16_t name, cause;
+    uint8_t kind, collector, min_version, max_version;
+    bool generational;
+    uint8_t len; /* 0 if the text was too long to keep */
+    char text[82];
+};
+
 struct scanner {
     struct patterns *patterns; /* borrowed */
     struct names *names;       /* borrowed */
@@ -21,7 +31,10 @@ struct scanner {
     const PCRE2_SIZE *offsets;
     const char *subject;
     int groups;
-    struct layout layout; /* of the last unified line; it only saves work on the next */
+    /* Of the latest unified lines. They only save work on the next. */
+    struct layout layout;
+    struct pause_title titles[6];
+    size_t titles_read;
 };
 
 void scanner_open(struct scanner *scanner, struct patterns *patterns, struct names *names);

@@ -274,7 +274,7 @@ static void feed_start_up(const struct unified_line *line, struct run *run)
 static bool is_ambiguous(const void *record)
 {
     const struct unified_line *line = record;
-    return line->is_bare && !amount_known(line->gc_id) && line->type < TYPE_COLLECTOR;
+    return line->is_bare && !amount_known(line->gc_id) && !unified_is_start_up(line);
 }
 
 /* Every line may say something of the JVM, and the first says when the segment starts. */
@@ -397,7 +397,7 @@ static bool is_restart(const struct assembly *assembly, const struct unified_lin
         return false;
     if (builder_is_restart(builder, line->stamp))
         return true;
-    if (line->type >= TYPE_COLLECTOR) {
+    if (unified_is_start_up(line)) {
         bool repeated = line->stamp.clock == run->clock && line->stamp.ns == builder->now.ns;
         bool after_work = run->events.count > 0 && (run->exited || amount_known(assembly->highest_id));
         return after_work || (line->type == TYPE_COLLECTOR && run->from_launch && !repeated);

@@ -67,6 +67,11 @@ struct unified_line {
     struct stamp stamp;
 };
 
+static inline bool unified_is_start_up(const struct unified_line *line)
+{
+    return line->type >= TYPE_COLLECTOR;
+}
+
 /* A line being scanned. */
 struct unified_scan {
     struct scanner *scanner;
@@ -95,6 +100,16 @@ static inline bool unified_starts(const struct unified_scan *scan, const char *p
 static inline bool unified_match(struct unified_scan *scan, const char *pattern)
 {
     return scanner_match(scan->scanner, pattern, scan->message);
+}
+
+/* Removes a size with its unit. */
+__attribute__((always_inline)) static inline bool unified_take_kb(struct span *text, struct amount *kb)
+{
+    int64_t bytes;
+    if (!number_take_size(text, &bytes))
+        return false;
+    *kb = amount_of(bytes / KB);
+    return true;
 }
 
 /* Stores the first `count` groups of the last match, which are sizes, as the line's values. */

@@ -17,17 +17,25 @@ static struct amount bytes_as_kb(int64_t bytes)
     return amount_of(bytes < 0 ? -1 : bytes / KB);
 }
 
+static inline bool take_ns(struct span *text, const char *label, int64_t *ns)
+{
+    return span_take_through(text, label) && number_take_whole(text, ns) && span_take(text, " ns");
+}
+
 static enum line_type scan_safepoint(struct unified_scan *scan)
 {
     struct unified_line *out = scan->out;
     int64_t reaching_ns, total_ns;
     if (unified_starts(scan, "Safepoint \"")) {
-        if (!unified_match(scan, "Safepoint \"([^\"]++)\", [^,]++, Reaching safepoint: ([0-9]++) ns, "
-                                 "(?:[^T][^,]*+, )*+Total: ([0-9]++) ns"))
+        struct span text = span_after(scan->message, strlen("Safepoint \""));
+        const char *quote = memchr(text.ptr, '"', text.len);
+        if (quote == NULL || quote == text.ptr)
             return TYPE_UNREADABLE;
-        out->name = scanner_name(scan->scanner, 1);
-        reaching_ns = scanner_scaled(scan->scanner, 2, 0);
-        total_ns = scanner_scaled(scan->scanner, 3, 0);
+        struct span operation = span_between(text.ptr, quote);
+        text = span_between(quote, span_end(text));
+        if (!take_ns(&text, "Reaching safepoint: ", &reaching_ns) || !take_ns(&text, "Total: ", &total_ns))
+            return TYPE_UNREADABLE;
+        out->name = names_intern(scan->scanner->names, operation);
         out->min_version = 13;
     } else {
         if (!unified_match(scan, "[^:]*+: " DECIMAL " seconds(?:, Stopping threads took: " DECIMAL " seconds)?"))

@@ -4,10 +4,9 @@
 #define GROUP " \\(((?:[^()]++|\\([^()]*+\\))*+)\\)"
 
 /* Any name, and any number of groups in parentheses. */
-static const char pause_end[] = "Pause ([A-Za-z][A-Za-z-]*+(?: [A-Za-z][A-Za-z0-9-]*+)*+)"
-                                "(?:" GROUP "(?:" GROUP "(?:" GROUP "(?:" GROUP ")*+)?+)?+)?+"
-                                "(?: " HEAP_CHANGE ")?+(?: \\([0-9.,s ]++\\))?+ ++" DECIMAL " ?ms\\b";
-enum { GROUP_NAME = 1, GROUP_FIRST = 2, GROUP_LAST = 5, GROUP_SIZES = 6, GROUP_DURATION = 9 };
+static const char title_pattern[] = "Pause ([A-Za-z][A-Za-z-]*+(?: [A-Za-z][A-Za-z0-9-]*+)*+)"
+                                    "(?:" GROUP "(?:" GROUP "(?:" GROUP "(?:" GROUP ")*+)?+)?+)?+";
+enum { GROUP_NAME = 1, GROUP_FIRST = 2, GROUP_LAST = 5 };
 
 static const struct pause_facts {
     uint8_t kind, collector;
@@ -109,28 +108,116 @@ static enum line_type scan_unfinished_pause(struct unified_scan *scan)
     return tags.len == 0 && looks_like_start ? TYPE_PAUSE_START : TYPE_UNREADABLE_PAUSE;
 }
 
+/* A size that is too large to be real is unknown, and the pause still counts. */
+static inline bool take_heap_kb(struct span *text, struct amount *kb)
+{
+    if (unified_take_kb(text, kb))
+        return true;
+    size_t digits = 0;
+    while (digits < text->len && is_digit(text->ptr[digits]))
+        digits++;
+    if (digits == 0 || digits == text->len || number_unit_shift(text->ptr[digits]) < 0)
+        return false;
+    *kb = (struct amount){ 0 };
+    *text = span_after(*text, digits + 1);
+    return true;
+}
+
+/* What follows a title: " 24M->23M(48M) 1.901ms". The sizes are optional, and JDK 9 has its times in parentheses. */
+static bool read_pause_figures(struct unified_line *out, struct span text)
+{
+    struct span rest = text;
+    struct amount kb[3];
+    if (span_take(&rest, " ") && take_heap_kb(&rest, &kb[0])) {
+        bool in_mb = rest.ptr[-1] == 'M';
+        if (!span_take(&rest, "->") || !take_heap_kb(&rest, &kb[1]) || !span_take(&rest, "(") ||
+            !take_heap_kb(&rest, &kb[2]) || !span_take(&rest, ")"))
+            return false;
+        text = rest;
+        out->flags |= in_mb ? EVENT_HEAP_IN_MB : 0U;
+        for (size_t i = 0; i < COUNT_OF(kb); i++)
+            out->values[i] = kb[i];
+    }
+    if (span_take(&text, " (")) {
+        while (text.len > 0 && (is_digit(text.ptr[0]) || memchr(".,s ", text.ptr[0], 4) != NULL))
+            text = span_after(text, 1);
+        if (!span_take(&text, ")"))
+            return false;
+    }
+    if (!span_take(&text, " "))
+        return false;
+    while (span_take(&text, " "))
+        continue;
+    return number_take_scaled(&text, 6, &out->duration_ns) && out->duration_ns <= LONGEST_DURATION_NS &&
+           (span_take(&text, "ms") || span_take(&text, " ms")) &&
+           (text.len == 0 || !(is_letter(text.ptr[0]) || is_digit(text.ptr[0])));
+}
+
+/* Reads the title that the pattern has just matched, in place of the oldest that the scanner remembers. */
+static const struct pause_title *read_title(const struct unified_scan *line_scan)
+{
+    struct scanner *scanner = line_scan->scanner;
+    struct unified_line out = { 0 };
+    struct unified_scan scan = { scanner, line_scan->line, line_scan->message, &out };
+    uint16_t name = scanner_name(scanner, GROUP_NAME);
+    bool known = name >= PAUSE_YOUNG && name <= PAUSE_DEGENERATED;
+    unified_event(&scan, known ? known_pauses[name].kind : EVENT_PHASE, name);
+    out.collector = known ? known_pauses[name].collector : COLLECTOR_UNKNOWN;
+    for (int i = GROUP_FIRST; i <= GROUP_LAST && scanner_group(scanner, i).len > 0; i++)
+        read_group(&scan, scanner_group(scanner, i));
+    infer_from_cause(&scan);
+
+    struct span text = scanner_group(scanner, 0);
+    struct pause_title *title = &scanner->titles[scanner->titles_read++ % COUNT_OF(scanner->titles)];
+    *title = (struct pause_title){ .flags = out.flags,
+                                   .name = out.name,
+                                   .cause = out.cause,
+                                   .kind = out.kind,
+                                   .collector = out.collector,
+                                   .min_version = out.min_version,
+                                   .max_version = out.max_version,
+                                   .generational = out.generational,
+                                   .len = text.len <= sizeof title->text ? (uint8_t)text.len : 0 };
+    memcpy(title->text, text.ptr, title->len);
+    return title;
+}
+
+/* The same few titles make up nearly all of a log. One is whole if a figure follows it. */
+static const struct pause_title *remembered_title(const struct scanner *scanner, struct span message)
+{
+    for (const struct pause_title *title = scanner->titles; title < scanner->titles + COUNT_OF(scanner->titles);
+         title++) {
+        if (title->len > 0 && title->len + 1U < message.len && message.ptr[title->len] == ' ' &&
+            is_digit(message.ptr[title->len + 1]) && memcmp(title->text, message.ptr, title->len) == 0)
+            return title;
+    }
+    return NULL;
+}
+
 enum line_type unified_scan_pause(struct unified_scan *scan)
 {
     struct unified_line *out = scan->out;
     if (is_part_of_pause(scan))
         return TYPE_SKIPPED;
-    if (span_ends_with(scan->message, ")") || !unified_match(scan, pause_end))
+    if (span_ends_with(scan->message, ")"))
         return scan_unfinished_pause(scan);
-    if (!unified_take_duration(scan, GROUP_DURATION, 6))
-        return TYPE_UNREADABLE_PAUSE;
+    bool has_generation = out->flags != 0;
+    const struct pause_title *title = remembered_title(scan->scanner, scan->message);
+    if (title == NULL && !unified_match(scan, title_pattern))
+        return scan_unfinished_pause(scan);
+    size_t title_len = title != NULL ? title->len : scanner_group(scan->scanner, 0).len;
+    if (!read_pause_figures(out, span_after(scan->message, title_len)))
+        return scan_unfinished_pause(scan);
 
-    uint16_t name = scanner_name(scan->scanner, GROUP_NAME);
-    bool known = name >= PAUSE_YOUNG && name <= PAUSE_DEGENERATED;
-    unified_event(scan, known ? known_pauses[name].kind : EVENT_PHASE, name);
-    out->collector = known ? known_pauses[name].collector : COLLECTOR_UNKNOWN;
-    out->generational = out->flags != 0;
-    for (int i = GROUP_FIRST; i <= GROUP_LAST && scanner_group(scan->scanner, i).len > 0; i++)
-        read_group(scan, scanner_group(scan->scanner, i));
-    infer_from_cause(scan);
-    unified_take_sizes(scan, GROUP_SIZES, 3);
-    if (span_ends_with(scanner_group(scan->scanner, GROUP_SIZES), "M"))
-        out->flags |= EVENT_HEAP_IN_MB;
-    return TYPE_EVENT;
+    if (title == NULL)
+        title = read_title(scan);
+    out->count = 3;
+    out->flags |= title->flags;
+    out->cause = title->cause;
+    out->collector = title->collector;
+    out->generational = has_generation || title->generational;
+    unified_limit_version(scan, title->min_version, title->max_version);
+    return unified_event(scan, title->kind, title->name);
 }
 
 static enum line_type take_numbers(struct unified_scan *scan, enum line_type type, uint8_t count, unsigned decimals)

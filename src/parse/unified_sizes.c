@@ -3,22 +3,14 @@
 
 /* These lines are most of a detailed log, and hold little but numbers, which are checked as they are converted. */
 
-static inline bool take_kb(struct span *text, struct amount *kb)
-{
-    int64_t bytes;
-    if (!number_take_size(text, &bytes))
-        return false;
-    *kb = amount_of(bytes / KB);
-    return true;
-}
-
 /* "1K(2K)->3K(4K)", or the older "1K->3K(4K)", as the four members of a struct space. */
 static bool take_change(struct span *from, struct amount *values)
 {
     struct span text = *from;
-    if (!take_kb(&text, &values[0]) ||
-        (span_take(&text, "(") && !(take_kb(&text, &values[2]) && span_take(&text, ")"))) || !span_take(&text, "->") ||
-        !take_kb(&text, &values[1]) || !span_take(&text, "(") || !take_kb(&text, &values[3]) || !span_take(&text, ")"))
+    if (!unified_take_kb(&text, &values[0]) ||
+        (span_take(&text, "(") && !(unified_take_kb(&text, &values[2]) && span_take(&text, ")"))) ||
+        !span_take(&text, "->") || !unified_take_kb(&text, &values[1]) || !span_take(&text, "(") ||
+        !unified_take_kb(&text, &values[3]) || !span_take(&text, ")"))
         return false;
     *from = text;
     return true;
