@@ -5,7 +5,7 @@
 struct analysis *analysis_new(struct run *run, const struct analysis_options *options)
 {
     struct analysis *analysis = alloc_zeroed(1, sizeof *analysis);
-    analysis->run_count = analysis->holders = 1;
+    analysis->run_count = 1;
     analysis->run = run;
     replay_run(run, &analysis->replay);
     analysis->metrics = metrics_compute(&analysis->replay, &options->deployment);
@@ -13,15 +13,9 @@ struct analysis *analysis_new(struct run *run, const struct analysis_options *op
     return analysis;
 }
 
-struct analysis *analysis_hold(struct analysis *analysis)
+void analysis_free(struct analysis *analysis)
 {
-    analysis->holders++;
-    return analysis;
-}
-
-void analysis_release(struct analysis *analysis)
-{
-    if (analysis == NULL || --analysis->holders > 0)
+    if (analysis == NULL)
         return;
     advice_free(&analysis->advice);
     free(analysis->metrics);
@@ -80,7 +74,7 @@ static bool visit_run(void *context, size_t slot_index)
         batch->failed = !batch->visit(slot->analysis, batch->context, batch->err);
         batch->visited++;
     }
-    analysis_release(slot->analysis);
+    analysis_free(slot->analysis);
     return !batch->failed;
 }
 

@@ -11,7 +11,6 @@ struct analysis {
     struct replay replay;
     struct metric_value *metrics; /* in the order of the metric table */
     struct advice advice;
-    unsigned holders;
 };
 
 struct analysis_options {
@@ -21,7 +20,7 @@ struct analysis_options {
 };
 
 /* Gets the runs one at a time and in order, though not always on the same thread. Returning false, with *err set, stops
- * the work. The analysis is released afterwards, which keeps a fleet's memory small, unless the visitor holds it. */
+ * the work. The analysis is freed afterwards, which keeps a fleet's memory small. */
 typedef bool analysis_visitor(struct analysis *analysis, void *context, struct error *err);
 
 /* Analyses runs side by side. One that cannot be loaded is a failure in the report. Runs that the time range misses are
@@ -31,8 +30,6 @@ bool analysis_each(const string_list *inputs, const struct analysis_options *opt
 
 /* Takes ownership of the run. */
 struct analysis *analysis_new(struct run *run, const struct analysis_options *options);
-
-struct analysis *analysis_hold(struct analysis *analysis);
-void analysis_release(struct analysis *analysis);
+void analysis_free(struct analysis *analysis);
 
 #endif

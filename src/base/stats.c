@@ -56,15 +56,9 @@ void line_fit_add(struct line_fit *fit, double x, double y)
     fit->mean_y += dy / fit->count;
     fit->xx += dx * (x - fit->mean_x);
     fit->xy += dx * (y - fit->mean_y);
-    fit->yy += dy * (y - fit->mean_y);
 }
 
 double line_fit_slope(const struct line_fit *fit)
 {
     return fit->xx > 0 ? fit->xy / fit->xx : NAN;
-}
-
-double line_fit_r2(const struct line_fit *fit)
-{
-    return fit->xx > 0 && fit->yy > 0 ? fit->xy * fit->xy / (fit->xx * fit->yy) : NAN;
 }

@@ -11,13 +11,10 @@ double stats_percentile(double *values, size_t count, double pct);
 
 /* A least-squares line through points that are added one by one. A zeroed one has no points. */
 struct line_fit {
-    double count, mean_x, mean_y, xx, xy, yy;
+    double count, mean_x, mean_y, xx, xy;
 };
 
 void line_fit_add(struct line_fit *fit, double x, double y);
 double line_fit_slope(const struct line_fit *fit);
-
-/* The share of y's variance that the line explains, 0 to 1. */
-double line_fit_r2(const struct line_fit *fit);
 
 #endif

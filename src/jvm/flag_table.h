@@ -15,7 +15,7 @@ enum flag_type {
     FLAG_WORD,            /* an option without a value, such as -Xlog:async */
 };
 
-enum flag_unlock { UNLOCK_NONE, UNLOCK_EXPERIMENTAL, UNLOCK_DIAGNOSTIC, UNLOCK_COUNT };
+enum flag_unlock { UNLOCK_NONE, UNLOCK_EXPERIMENTAL, UNLOCK_DIAGNOSTIC };
 
 /* The part of the process's memory that a flag sizes. */
 enum flag_memory { MEMORY_NONE, MEMORY_HEAP, MEMORY_METASPACE, MEMORY_NATIVE };

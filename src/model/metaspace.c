@@ -126,34 +126,16 @@ struct estimate metaspace_gc_count(const struct run *run, const struct metaspace
     return count;
 }
 
-/* The index of the first row whose event is not before the one wanted. Every kind of row starts with its event. */
-static size_t first_from(const void *rows, size_t count, size_t row_size, size_t event_index)
-{
-    size_t low = 0;
-    while (low < count) {
-        size_t middle = low + (count - low) / 2;
-        if (*(const uint32_t *)(const void *)((const char *)rows + middle * row_size) < event_index)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
-}
-
 const struct metaspace_hit *metaspace_hit_at(const struct metaspace_replay *replay, size_t event_index)
 {
-    size_t i = first_from(replay->hits.items, replay->hits.count, sizeof *replay->hits.items, event_index);
-    return i < replay->hits.count && replay->hits.items[i].event == event_index ? &replay->hits.items[i] : NULL;
-}
-
-const struct threshold_row *metaspace_recomputation_at(const struct metaspace_replay *replay, size_t event_index)
-{
-    const struct threshold_row *rows = replay->thresholds.items;
-    size_t count = replay->thresholds.count;
-    for (size_t i = first_from(rows, count, sizeof *rows, event_index); i < count && rows[i].event == event_index;
-         i++) {
-        if (rows[i].reason != THRESHOLD_INITIAL && rows[i].reason != THRESHOLD_STEP)
-            return &rows[i];
+    const struct metaspace_hit *hits = replay->hits.items;
+    size_t low = 0;
+    for (size_t high = replay->hits.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (hits[middle].event < event_index)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return NULL;
+    return low < replay->hits.count && hits[low].event == event_index ? &hits[low] : NULL;
 }

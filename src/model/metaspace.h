@@ -111,9 +111,8 @@ void metaspace_replay_free(struct metaspace_replay *replay);
 /* The metadata GCs in the run's window: exact where causes are logged, bounded for jstat and CMS, or unknown. */
 struct estimate metaspace_gc_count(const struct run *run, const struct metaspace_replay *replay);
 
-/* The first hit, or the recomputation, of an event; NULL if it has none. Each is a binary search. */
+/* The first hit of an event; NULL if it has none. */
 const struct metaspace_hit *metaspace_hit_at(const struct metaspace_replay *replay, size_t event_index);
-const struct threshold_row *metaspace_recomputation_at(const struct metaspace_replay *replay, size_t event_index);
 
 /* Adds a clause with no full stop: "metaspace needed more than its threshold of 21.0M (the default MetaspaceSize)". */
 void metaspace_word_hit(const struct metaspace_replay *replay, const struct metaspace_hit *hit, struct text *out);

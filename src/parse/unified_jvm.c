@@ -137,7 +137,6 @@ static enum line_type scan_limit_report(struct unified_scan *scan)
     size_t field = unified_starts(scan, "MaxMetaspaceSize: ")           ? FACT(oom_max_metaspace_kb)
                    : unified_starts(scan, "CompressedClassSpaceSize: ") ? FACT(oom_class_space_kb)
                    : unified_starts(scan, "Initial GC threshold: ")     ? FACT(oom_initial_threshold_kb)
-                   : unified_starts(scan, "Current GC threshold: ")     ? FACT(oom_threshold_kb)
                                                                         : 0;
     if (field == 0 || !unified_match(scan, "[^:]++: ([0-9]{1,6}[.,][0-9]++) ([KMG])B$"))
         return TYPE_NOT_READ;

@@ -90,6 +90,19 @@ static void put_jvm(struct json_stream *stream, const struct analysis *analysis)
     json_stream_put(stream, "jvm", jvm);
 }
 
+static void put_metaspace_flags(struct json_stream *stream, const struct metaspace_replay *replay)
+{
+    json_stream_open_object(stream, "metaspace_flags");
+    for (enum metaspace_flag flag = 0; flag < METASPACE_FLAG_COUNT; flag++) {
+        const struct metaspace_setting *setting = &replay->settings[flag];
+        json_stream_put(stream, metaspace_flag_name(flag),
+                        json_pack("{so so so ss}", "value", json_of_whole(setting->is.value), "low",
+                                  json_of_whole(setting->is.low), "high", json_of_whole(setting->is.high), "source",
+                                  setting_origin_id(setting->origin)));
+    }
+    json_stream_close(stream);
+}
+
 static void put_input(struct json_stream *stream, const struct run *run)
 {
     const struct losses *losses = &run->losses;
@@ -261,6 +274,7 @@ void report_json_open_run(struct json_stream *stream, const struct analysis *ana
     put_jvm(stream, analysis);
     put_input(stream, analysis->run);
     put_metrics(stream, analysis->metrics);
+    put_metaspace_flags(stream, &replay->metaspace);
     put_thresholds(stream, replay, only_gc);
     put_explained(stream, "full_gcs", replay, &replay->full_gcs.full, only_gc);
     put_advice(stream, analysis);

@@ -32,7 +32,7 @@ struct jvm_facts {
     struct amount heap_initial_kb, heap_max_kb, region_kb;
     struct amount class_space_reserved_kb; /* from the start-up block or a heap summary */
     /* From the report that comes with a metaspace OutOfMemoryError, which rounds them to 0.01M. */
-    struct amount oom_max_metaspace_kb, oom_class_space_kb, oom_initial_threshold_kb, oom_threshold_kb;
+    struct amount oom_max_metaspace_kb, oom_class_space_kb, oom_initial_threshold_kb;
 };
 
 /* What may be missing from the timeline. */

@@ -76,6 +76,18 @@ static void says_so_when_nothing_happened(void **state)
     assert_contains(explained("$FIXTURES/jdk17-parallel-healthy.log"), "shows no Full GC");
 }
 
+static void json_says_where_each_metaspace_flag_came_from(void **state)
+{
+    (void)state;
+    json_t *flags = json_at(shell_json("gcwhy explain \"$FIXTURES\"/jdk17-parallel-startup.log --format json "
+                                       "--flags -XX:MaxMetaspaceSize=512m"),
+                            "runs.0.metaspace_flags");
+    assert_near(json_number_at(flags, "MaxMetaspaceSize.value"), 512 * 1024 * 1024, 0);
+    assert_string_equal(json_string_value(json_at(flags, "MaxMetaspaceSize.source")), "flags");
+    assert_near(json_number_at(flags, "MetaspaceSize.value"), 21 * 1024 * 1024, 0);
+    assert_string_equal(json_string_value(json_at(flags, "MetaspaceSize.source")), "default");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -86,6 +98,7 @@ int main(void)
         cmocka_unit_test(refuses_an_id_that_is_not_there),
         cmocka_unit_test(keeps_to_the_time_asked_for),
         cmocka_unit_test(says_so_when_nothing_happened),
+        cmocka_unit_test(json_says_where_each_metaspace_flag_came_from),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -287,7 +287,8 @@ static void a_hit_bounds_the_thresholds_before_collections_that_cannot_have_lowe
         &analyze_file(scratch_file("serial-11.log", span_of(log)), NULL)->replay.metaspace;
     static const double truths[] = { [2] = 132820992, [3] = 133476352 };
     for (size_t gc = 2; gc < COUNT_OF(truths); gc++) {
-        const struct threshold_row *row = metaspace_recomputation_at(replay, gc);
+        const struct threshold_row *row = &replay->thresholds.items[gc];
+        assert_int_equal(row->event, gc);
         assert_near(amount_bytes(row->to_kb), truths[gc], 0.01 * truths[gc]);
         assert_true(amount_bytes(row->low_kb) <= truths[gc] && truths[gc] <= amount_bytes(row->high_kb));
     }

@@ -98,6 +98,19 @@ static void allocation_is_what_the_workload_allocated(void **state)
     }
 }
 
+/* The last cycle's end is taken out, as when the JVM exits during it. */
+static void a_cycle_that_the_exit_cut_short_hides_at_most_one_heap(void **state)
+{
+    (void)state;
+    shell("log=\"$FIXTURES\"/jdk17-zgc-basic.log; id=$(grep -o 'GC([0-9]*)' $log | tail -n 1); "
+          "awk -v id=\"$id\" '!index($0, id) || !seen++' $log > cut.log");
+    const struct analysis *cut = analyze_file(scratch_path("cut.log"), NULL);
+    struct metric_value got = cut->metrics[METRIC_allocated_bytes];
+    double whole_bytes = NUMBER(analyze_file(fixture_path("jdk17-zgc-basic.log"), NULL), allocated_bytes);
+    assert_true(got.low < whole_bytes && whole_bytes <= got.high);
+    assert_near(got.high - got.low, NUMBER(cut, heap_max_bytes), 0);
+}
+
 static void jstat_counts_what_the_jvm_counted_and_has_no_percentiles(void **state)
 {
     (void)state;
@@ -179,6 +192,7 @@ int main(void)
         cmocka_unit_test(pauses_are_those_that_the_jvm_counted),
         cmocka_unit_test(pause_time_is_what_the_jvm_measured),
         cmocka_unit_test(allocation_is_what_the_workload_allocated),
+        cmocka_unit_test(a_cycle_that_the_exit_cut_short_hides_at_most_one_heap),
         cmocka_unit_test(jstat_counts_what_the_jvm_counted_and_has_no_percentiles),
         cmocka_unit_test(what_jstat_only_samples_is_bounded_around_the_logs_figure),
         cmocka_unit_test(fgc_is_no_count_of_full_gcs_for_shenandoah_or_old_cms),
