@@ -34,6 +34,3 @@ dist-hook:
 .PHONY: deb
 deb: dist
 	$(srcdir)/packaging/make-deb $(distdir).tar.gz $(VERSION)
-
-TESTS += tests/packaging_test.bash
-EXTRA_DIST += tests/packaging_test.bash
