@@ -8,7 +8,7 @@ source_dir=$GCWHY_SOURCE_DIR
 fixtures=$source_dir/fixtures
 PATH=${GCWHY%/*}:$PATH
 status=0
-examples=0
+examples=0 outputs=0
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -52,12 +52,13 @@ check_examples() {
     while IFS= read -r line; do
         if [[ $line == '```'* ]]; then
             if $fenced; then fenced=false; else fenced=true; fi
-        elif $fenced; then
+        elif $fenced || [[ $line == '    ./bootstrap && make '* ]]; then
             continue
         elif [[ $line =~ ^\ {4}(\./bootstrap\ \&\&\ build/)?(([a-z][^\|]*\|\ )?gcwhy\ [^[].*) ]]; then
             command=${BASH_REMATCH[2]}
             run "$page" "$command"
-        elif [[ $line == '    '* && $command == *fixtures/* && $line != '    ./bootstrap'* ]]; then
+        elif [[ $line == '    '* && $command == *fixtures/* ]]; then
+            outputs=$((outputs + 1))
             grep -qxF -e "${line:4}" printed || fail "$page: \`$command\` does not print: ${line:4}"
         elif [[ -n $line && $line != *: ]]; then
             command=
@@ -78,5 +79,5 @@ for page in "$source_dir"/README.md "$source_dir"/docs/*.md; do
     check_links "$page"
     [[ $page == README.md ]] || grep -qF "($page)" "$source_dir/README.md" || fail "README.md does not list $page"
 done
-((examples >= 30)) || fail "only $examples examples were found"
+((examples >= 30 && outputs >= 30)) || fail "only $examples examples and $outputs lines of output were found"
 exit "$status"

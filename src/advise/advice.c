@@ -145,7 +145,7 @@ void advise_on_facts(const struct rules *rules, struct facts facts, struct predi
     *advice = (struct advice){ 0 };
     struct hearing hearing = { .evaluation = evaluation_start(&rules->compiler, facts, &advice->arena),
                                .verdicts = arena_alloc(&advice->arena, rules->list.count, sizeof(struct verdict)),
-                               .merge = { rules, &hearing.evaluation },
+                               .merge = { .rules = rules, .evaluation = &hearing.evaluation },
                                .predictor = predictor };
     hearing.evaluation.advised = advised;
     hearing.evaluation.predicted = predicted;

@@ -113,7 +113,7 @@ static bool take_timestamp(struct span *text, struct wrapper *wrapper)
                            : span_take(&rest, "stderr ") ? CHANNEL_STDERR
                                                          : CHANNEL_NONE;
     if (channel != CHANNEL_NONE && rest.len > 0 && (rest.ptr[0] == 'F' || rest.ptr[0] == 'P')) {
-        wrapper->channel = channel;
+        wrapper->channel = (uint8_t)channel;
         wrapper->is_fragment = rest.ptr[0] == 'P';
         *text = span_after(rest, rest.len > 1 ? 2 : 1);
     } else {

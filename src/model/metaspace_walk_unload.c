@@ -138,7 +138,7 @@ static void list_recomputation(struct walk *walk, const struct moment *unload, s
     row->rule = (uint8_t)(as_ruled ? rule : RESIZE_UNKNOWN);
     row->shrink_pct = (uint8_t)shrink_pct;
     row->committed_kb = walk_kb_of(left.value);
-    row->input = input_of(left);
+    row->input = (uint8_t)input_of(left);
     if (unload > walk->track->moments.items && unload[-1].event == unload->event && unload[-1].kind != MOMENT_UNLOAD) {
         double freed_bytes = amount_bytes(unload[-1].used_kb) - amount_bytes(unload->used_kb);
         row->freed_kb = walk_kb_of(freed_bytes < 0 ? 0 : freed_bytes);

@@ -73,7 +73,7 @@ static size_t read_labels(struct layout *layout, struct span line, const struct 
         layout->tags = (uint16_t)(opens[i++] + 1);
         layout->tags_len = (uint16_t)(layout->message - 2 - layout->tags);
     }
-    if (i < count && (layout->level = level_of(fields[i])) != LEVEL_UNSTATED)
+    if (i < count && (layout->level = (uint8_t)level_of(fields[i])) != LEVEL_UNSTATED)
         i++;
     for (int numbers = 0; numbers < 2 && i < count && is_number(fields[i]); numbers++, i++) {
         layout->pid = (uint16_t)(fields[i].ptr - line.ptr);
