@@ -1,6 +1,7 @@
 #include "model/whatif_heap.h"
 
 #include "base/stats.h"
+#include "model/full_gc_judge.h"
 
 enum { MIN_FULL_GCS = 5 };
 
@@ -84,7 +85,8 @@ static void add_collection(struct demand *demand, const struct run *run, const s
     demand->live_peak_bytes = fmax(demand->live_peak_bytes, step->live_bytes);
     demand->forced_full_gcs += forced;
     demand->growth_full_gcs += row->reason == REASON_HEAP_GROWTH;
-    demand->died = row->reason == REASON_HEAP_FULL;
+    /* A retry that frees much after a full heap is the clearing up after an OutOfMemoryError. */
+    demand->died = row->reason == REASON_HEAP_FULL || (demand->died && row->basis == BASIS_RETRY);
     if (forced && !isnan(step->live_bytes))
         *array_push(&demand->live_points) = step->live_bytes;
 }
