@@ -29,10 +29,12 @@ gcwhy gc.log -o main.json
 awk '/^```$/ { exit } on; /^```yaml/ { on = 1 }' "$source_dir/docs/ci.md" >gc-policy.yaml
 
 # The programs that the examples take their input from.
-jcmd() { cat flags.txt; }
-kubectl() { cat gc.log; }
-docker() { cat gc.log; }
-journalctl() { cat gc.log; }
+mkdir bin
+PATH=$scratch/bin:$PATH
+for program in jcmd:flags.txt kubectl:gc.log docker:gc.log journalctl:gc.log; do
+    printf '#!/bin/sh\ncat %s\n' "${program#*:}" >"bin/${program%:*}"
+    chmod +x "bin/${program%:*}"
+done
 
 fail() {
     echo "$1"

@@ -139,7 +139,7 @@ static bool read_pause_figures(struct unified_line *out, struct span text)
             out->values[i] = kb[i];
     }
     if (span_take(&text, " (")) {
-        while (text.len > 0 && (is_digit(text.ptr[0]) || memchr(".,s ", text.ptr[0], 4) != NULL))
+        while (text.len > 0 && text.ptr[0] != '\0' && strchr("0123456789.,s ", text.ptr[0]) != NULL)
             text = span_after(text, 1);
         if (!span_take(&text, ")"))
             return false;
