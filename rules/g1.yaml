@@ -190,9 +190,12 @@ rules:
       # By itself G1 stays between 5% and 60% of the heap, and may rest at either end.
       young_share: young_size_bytes / heap_committed_peak_bytes
       below_g1_least: young_size_bytes + region_bytes < 4% * heap_committed_peak_bytes and heap_swing_count == 0
+      # No pause goal is under 1 ms, so G1 would have grown an eden whose pauses take half of that.
+      below_any_goal: first(small_eden_pct >= 80% and pause_p50_ms < 0.5ms and g1_has_room, false)
       looks_pinned: >-
         not flags_known and young_gc_count >= rate_gcs
-        and (below_g1_least or (young_size_spread_pct < 2% and young_share > 8% and young_share < 55%))
+        and (below_g1_least or below_any_goal
+             or (young_size_spread_pct < 2% and young_share > 8% and young_share < 55%))
       long_young: fired('long-pauses') and one_of(longest_pause_kind, 'young', 'mixed')
     when: >-
       (young_pinned or first(looks_pinned, false))
@@ -218,6 +221,9 @@ rules:
         jvm_flags: -Xmn16m
         expect: warning
         remove: [-Xmn16m]
+      - name: pauses that are shorter than any goal
+        given: { <<: *frequent, young_gc_count: 9000, pause_p50_ms: 0.2ms, young_size_bytes: 13M }
+        expect: warning
       - given: *frequent
         jvm_flags: -Xmx256m
         expect: quiet
@@ -235,7 +241,9 @@ rules:
     severity: *by_young_time
     cost: young_pause_total_ms
     message:
-      - In {small_eden_pct} of young GCs, G1 kept eden under a tenth of the heap to meet its pause goal.
+      - >-
+        In {small_eden_pct} of young GCs, G1 kept eden under a tenth of the heap{if(flags_known, '', ', probably')} to
+        meet its pause goal.
       - A young GC therefore ran every {steady_young_interval_s}.
       - "{advised(MaxGCPauseMillis)} allows fewer, longer pauses."
     why: G1 shrinks eden until pauses fit the goal. If they never do, it pays for many pauses and gains nothing.

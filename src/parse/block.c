@@ -86,6 +86,8 @@ void block_scan(struct block *block)
     while (rest.len > 0) {
         struct span line = blocks_take_line(&rest);
         block->lines++;
+        if (line.len == 0)
+            continue;
         if (wrapper_is_absent(line)) {
             add_entry(block, line, NULL, &writer);
             continue;
