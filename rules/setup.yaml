@@ -137,21 +137,6 @@ rules:
       - given: { jdk: 17, collector: g1, large_pages_failed: false }
         expect: quiet
 
-  - id: swap-in-use
-    title: The machine was swapping
-    thresholds:
-      memory_share: 5%
-    when: first(swap_used_bytes > memory_share * machine_memory_bytes, false)
-    severity: info
-    message: When the JVM started, {swap_used_bytes} of swap was in use, beside {machine_memory_bytes} of memory.
-    why: A collection touches all live objects. If some are swapped out, a pause can take minutes.
-    confirm: "`VmSwap` in /proc/PID/status shows how much of the JVM is swapped out."
-    examples:
-      - given: { jdk: 8, collector: parallel, swap_used_bytes: 3G, machine_memory_bytes: 16G }
-        expect: info
-      - given: { jdk: 8, collector: parallel, swap_used_bytes: 20M, machine_memory_bytes: 16G }
-        expect: quiet
-
   - id: log-lacks-details
     title: The log says too little
     when: not has_details and first(young_gc_count + full_gc_count + concurrent_cycle_count > 0, false)

@@ -16,7 +16,6 @@ void measure_jvm(struct measure *m)
     SET(m, compressed_oops,
         jvm->compressed_oops != ANSWER_UNKNOWN ? jvm->compressed_oops == ANSWER_YES
                                                : jvm_flags_value(flags, "UseCompressedOops"));
-    SET(m, swap_used_bytes, amount_bytes(jvm->swap_kb) - amount_bytes(jvm->swap_free_kb));
     SET(m, machine_memory_bytes, amount_bytes(jvm->memory_kb));
     SET(m, memory_limit_bytes, either(m->deployment->memory_bytes, amount_bytes(jvm->memory_kb)));
     SET(m, thread_count, m->deployment->thread_count);

@@ -141,9 +141,6 @@ static bool scan_memory(struct span text, struct token_line *line)
 {
     struct token *token = token_add(line, TOKEN_MEMORY, 0);
     token->values[0] = whole_after(&text, "k page, physical ");
-    token->values[1] = whole_after(&text, "free), swap ");
-    if (amount_known(token->values[1]))
-        token->values[2] = whole_after(&text, "k(");
     return amount_known(token->values[0]) && span_ends_with(text, "k free)");
 }
 

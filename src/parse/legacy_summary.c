@@ -47,8 +47,6 @@ void legacy_feed_header(struct legacy_state *state, const struct token *token, s
         state->in_rotation_header = false;
     } else if (token->kind == TOKEN_MEMORY) {
         run->jvm.memory_kb = token->values[0];
-        run->jvm.swap_kb = token->values[1];
-        run->jvm.swap_free_kb = token->values[2];
     } else if (token->kind == TOKEN_NO_LARGE_PAGES) {
         run->jvm.large_pages_failed = true;
     } else if (token->kind == TOKEN_FLAGS) {

@@ -40,7 +40,7 @@ enum token_kind {
     TOKEN_SPACE,    /* a line of one: `part`, and `values`: used, committed and reserved */
     TOKEN_REGION,   /* `values`: the size of a G1 region */
     TOKEN_VERSION,  /* `text` is the release */
-    TOKEN_MEMORY,   /* `values`: physical, swap and free swap */
+    TOKEN_MEMORY,   /* `values`: the physical memory */
     TOKEN_FLAGS,    /* `text` */
     TOKEN_NO_LARGE_PAGES,
     TOKEN_FILE_START, /* of a rotated file: `stamp` may have its local time */

@@ -28,7 +28,7 @@ struct jvm_facts {
     bool large_pages_failed;
     enum answer compressed_oops;
     struct amount cpus, parallel_workers, concurrent_workers;
-    struct amount memory_kb, swap_kb, swap_free_kb;
+    struct amount memory_kb;
     struct amount heap_initial_kb, heap_max_kb, region_kb;
     struct amount class_space_reserved_kb; /* from the start-up block or a heap summary */
     /* From the report that comes with a metaspace OutOfMemoryError, which rounds them to 0.01M. */

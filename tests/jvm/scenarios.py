@@ -170,5 +170,3 @@ SETUP = [
 ]
 
 SCENARIOS = METASPACE + HEAP + G1 + CONCURRENT + REQUESTS + PAUSES + SETUP
-
-NOT_PROVOKED = {"swap-in-use": "it needs a machine that swaps"}
