@@ -47,6 +47,8 @@ class Predictions:
     exact: int = 0
     within_one: int = 0
     inside: int = 0
+    cleared: int = 0  # survivors of which gcwhy said `survives`
+    cleared_within_one: int = 0
 
     def add(self, rerun: Recording, answer: dict[str, Any]) -> bool:
         wrong = answer["outcome"] == ("survives" if rerun.died else "dies")
@@ -62,6 +64,8 @@ class Predictions:
         self.declined += error == math.inf
         self.exact += error == 0
         self.within_one += error <= 1
+        self.cleared += answer["outcome"] == "survives"
+        self.cleared_within_one += answer["outcome"] == "survives" and error <= 1
         self.inside += bool(count) and count["low"] <= truth <= (math.inf if count["high"] is None else count["high"])
         return not wrong and error <= 1
 
@@ -118,9 +122,10 @@ def whatif_report(groups: dict[str, Predictions]) -> tuple[str, list[str]]:
                "a definite outcome in 80% of reruns": total.definite >= 0.8 * total.reruns}
     missed = [f"What-if: {name}" for name, met in targets.items() if not met]
     header = ["Collector", "Reruns", "Definite outcome", "Wrong `survives`", "Wrong `dies`", "Survived", "Count exact",
-              "Within 1", "Declined", "Inside the range"]
+              "Within 1", "Declined", "Inside the range", "Within 1 after `survives`"]
     return table(header, ([name, g.reruns, share(g.definite, g.reruns), g.false_survives, g.false_dies, g.survivors,
-                           g.exact, share(g.within_one, g.survivors), g.declined, share(g.inside, g.survivors)]
+                           g.exact, share(g.within_one, g.survivors), g.declined, share(g.inside, g.survivors),
+                           share(g.cleared_within_one, g.cleared)]
                           for name, g in sorted(groups.items(), key=lambda item: order(item[0])))), missed
 
 
