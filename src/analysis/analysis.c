@@ -2,13 +2,36 @@
 
 #include "base/pipeline.h"
 
+/* For fewer events, a thread costs more than it saves. */
+enum { FEWEST_SHARED_EVENTS = 10000 };
+
+struct first_step {
+    const struct run *run;
+    const struct deployment *deployment;
+    struct measure *measure;
+};
+
+static void begin_metrics(void *context)
+{
+    struct first_step *step = context;
+    step->measure = metrics_begin(step->run, step->deployment);
+}
+
+static void replay(void *context)
+{
+    struct analysis *analysis = context;
+    replay_run(analysis->run, &analysis->replay);
+}
+
 struct analysis *analysis_new(struct run *run, const struct analysis_options *options)
 {
     struct analysis *analysis = alloc_zeroed(1, sizeof *analysis);
     analysis->run_count = 1;
     analysis->run = run;
-    replay_run(run, &analysis->replay);
-    analysis->metrics = metrics_compute(&analysis->replay, &options->deployment);
+    struct first_step step = { run, &options->deployment, NULL };
+    pipeline_both((struct task){ begin_metrics, &step }, (struct task){ replay, analysis },
+                  run->events.count >= FEWEST_SHARED_EVENTS ? options->load.jobs : 1);
+    analysis->metrics = metrics_finish(step.measure, &analysis->replay);
     advise(options->rules, &analysis->replay, analysis->metrics, &analysis->advice);
     return analysis;
 }

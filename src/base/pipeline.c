@@ -119,6 +119,24 @@ void pipeline_run(const struct pipeline *pipeline)
     free(progress.worked);
 }
 
+static void *run_task(void *argument)
+{
+    const struct task *task = argument;
+    task->run(task->context);
+    return NULL;
+}
+
+void pipeline_both(struct task first, struct task second, unsigned jobs)
+{
+    pthread_t thread;
+    bool shared = jobs > 1 && pthread_create(&thread, NULL, run_task, &second) == 0;
+    run_task(&first);
+    if (shared)
+        pthread_join(thread, NULL);
+    else
+        run_task(&second);
+}
+
 unsigned pipeline_processors(void)
 {
 #ifdef HAVE_SCHED_GETAFFINITY

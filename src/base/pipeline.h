@@ -23,6 +23,14 @@ size_t pipeline_slots(unsigned jobs);
 /* Threads start only once there is a second item. */
 void pipeline_run(const struct pipeline *pipeline);
 
+struct task {
+    void (*run)(void *context);
+    void *context;
+};
+
+/* Runs two tasks, side by side if there is more than one job. */
+void pipeline_both(struct task first, struct task second, unsigned jobs);
+
 /* The number of processors that this process may use. */
 unsigned pipeline_processors(void);
 

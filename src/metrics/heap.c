@@ -40,7 +40,8 @@ struct heap_tally {
     double used_peak_bytes, after_peak_bytes, live_peak_bytes;
     double_list after_bytes, live_bytes, old_live_bytes;
     const struct event *first_promotion, *last_collection;
-    struct trend live_trend, after_trend;
+    ARRAY(struct trend_point) live_points;
+    struct trend after_trend;
 };
 
 static void flow_add(struct flow *flow, double bytes, int64_t elapsed_ns)
@@ -139,7 +140,7 @@ static void see_live_set(struct heap_tally *tally, const struct run *run, const 
 {
     *array_push(&tally->live_bytes) = step->live_bytes;
     tally->live_peak_bytes = larger(tally->live_peak_bytes, step->live_bytes);
-    trend_add(&tally->live_trend, event->end_ns, step->live_bytes);
+    *array_push(&tally->live_points) = (struct trend_point){ event->end_ns, step->live_bytes, true };
     /* After a CMS cycle, the young generation's survivors are in that figure but need no room in old. */
     if (run->jvm.collector == COLLECTOR_CMS)
         *array_push(&tally->old_live_bytes) =
@@ -241,7 +242,11 @@ static void set_levels(struct measure *m, struct heap_tally *tally)
 
 static void set_trend(struct measure *m, const struct heap_tally *tally)
 {
-    struct trend_summary trend = trend_summarize(&tally->live_trend);
+    struct trend live_trend;
+    trend_begin(&live_trend, m->census.steady.from_ns, m->run->window.to_ns, m->replay->heap.old_max_bytes);
+    array_each (point, &tally->live_points)
+        trend_add(&live_trend, point->time_ns, point->bytes);
+    struct trend_summary trend = trend_summarize(&live_trend);
     bool is_live_set = trend_is_current(&trend);
     if (!is_live_set)
         trend = trend_summarize(&tally->after_trend);
@@ -259,6 +264,7 @@ static void set_trend(struct measure *m, const struct heap_tally *tally)
 static void set_shape(struct measure *m, const struct g1_sizes *g1)
 {
     const struct heap_replay *heap = &m->replay->heap;
+    SET(m, heap_max_bytes, heap->max_bytes);
     SET(m, heap_committed_peak_bytes, heap->committed_peak_bytes);
     SET(m, young_size_bytes, g1->young_gcs > 0 ? g1->last_young_bytes : heap->young_bytes);
     SET(m, old_size_bytes, heap->old_bytes);
@@ -274,10 +280,11 @@ static void set_shape(struct measure *m, const struct g1_sizes *g1)
     SET(m, humongous_mean_bytes, quotient(g1->humongous_bytes, g1->humongous_count));
 }
 
-void measure_heap(struct measure *m)
+void measure_heap_flow(struct measure *m)
 {
     const struct run *run = m->run;
-    struct heap_tally tally = {
+    struct heap_tally *tally = m->heap = alloc_zeroed(1, sizeof *tally);
+    *tally = (struct heap_tally){
         .allocated.bytes = NAN,
         .promoted.bytes = NAN,
         .direct.bytes = NAN,
@@ -288,23 +295,28 @@ void measure_heap(struct measure *m)
         .after_peak_bytes = NAN,
         .live_peak_bytes = NAN,
     };
-    array_reserve(&tally.after_bytes, (size_t)(m->end - m->first));
-    trend_begin(&tally.live_trend, m->census.steady.from_ns, run->window.to_ns, m->replay->heap.old_max_bytes);
-    trend_begin(&tally.after_trend, m->census.steady.from_ns, run->window.to_ns, NAN);
+    array_reserve(&tally->after_bytes, (size_t)(m->end - m->first));
+    trend_begin(&tally->after_trend, m->census.steady.from_ns, run->window.to_ns, NAN);
     struct heap_cursor cursor = heap_cursor_at(run, run->window.first_event);
     for (const struct event *event = m->first; event < m->end; event++) {
         struct heap_step step;
-        see_sizes(&tally, run, event);
+        see_sizes(tally, run, event);
         if (heap_cursor_step(&cursor, event, &step))
-            see_step(&tally, m, event, &step);
+            see_step(tally, m, event, &step);
     }
-    set_flows(m, &tally);
-    set_bursts(m, &tally);
-    set_levels(m, &tally);
-    set_trend(m, &tally);
-    set_shape(m, &tally.g1);
-    array_free(&tally.minutes.rates);
-    array_free(&tally.after_bytes);
-    array_free(&tally.live_bytes);
-    array_free(&tally.old_live_bytes);
+    set_flows(m, tally);
+    set_bursts(m, tally);
+    set_levels(m, tally);
+    array_free(&tally->minutes.rates);
+    array_free(&tally->after_bytes);
+    array_free(&tally->live_bytes);
+    array_free(&tally->old_live_bytes);
+}
+
+void measure_heap(struct measure *m)
+{
+    set_trend(m, m->heap);
+    set_shape(m, &m->heap->g1);
+    array_free(&m->heap->live_points);
+    free(m->heap);
 }

@@ -20,6 +20,5 @@ void measure_jvm(struct measure *m)
     SET(m, memory_limit_bytes, either(m->deployment->memory_bytes, amount_bytes(jvm->memory_kb)));
     SET(m, thread_count, m->deployment->thread_count);
     SET(m, heap_initial_bytes, either(amount_bytes(jvm->heap_initial_kb), jvm_flags_value(flags, "InitialHeapSize")));
-    SET(m, heap_max_bytes, m->replay->heap.max_bytes);
     SET(m, region_bytes, either(amount_bytes(jvm->region_kb), jvm_flags_value(flags, "G1HeapRegionSize")));
 }

@@ -7,10 +7,11 @@
 
 struct measure {
     const struct run *run;
-    const struct replay *replay;
+    const struct replay *replay; /* NULL during the first step */
     const struct deployment *deployment;
     const struct event *first, *end; /* the window */
     struct census census;
+    struct heap_tally *heap; /* what measure_heap_flow() leaves for measure_heap() */
     struct metric_value *values;
 };
 
@@ -109,12 +110,14 @@ void measure_jvm(struct measure *m);
 void measure_counters(struct measure *m);
 void measure_pauses(struct measure *m);
 void measure_collections(struct measure *m);
-void measure_full_gcs(struct measure *m);
 void measure_marking(struct measure *m);
-void measure_heap(struct measure *m);
-void measure_metaspace(struct measure *m);
-void measure_metaspace_trend(struct measure *m);
+void measure_heap_flow(struct measure *m);
 void measure_cpu(struct measure *m);
 void measure_safepoints(struct measure *m);
+/* These read the replay. */
+void measure_heap(struct measure *m);
+void measure_full_gcs(struct measure *m);
+void measure_metaspace(struct measure *m);
+void measure_metaspace_trend(struct measure *m);
 
 #endif

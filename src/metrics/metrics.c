@@ -37,35 +37,41 @@ const char *metric_unit_id(enum unit unit)
     return ids[unit];
 }
 
-struct metric_value *metrics_compute(const struct replay *replay, const struct deployment *deployment)
+struct measure *metrics_begin(const struct run *run, const struct deployment *deployment)
 {
     static const struct event no_events;
-    const struct run *run = replay->run;
     const struct event *events = run->events.count > 0 ? run->events.items : &no_events;
-    struct measure m = {
-        .run = run,
-        .replay = replay,
-        .deployment = deployment,
-        .first = events + run->window.first_event,
-        .end = events + run->window.end_event,
-        .values = alloc_resize(NULL, COUNT_OF(table), sizeof *m.values),
-    };
+    struct measure *m = alloc_zeroed(1, sizeof *m);
+    m->run = run;
+    m->deployment = deployment;
+    m->first = events + run->window.first_event;
+    m->end = events + run->window.end_event;
+    m->values = alloc_resize(NULL, COUNT_OF(table), sizeof *m->values);
     for (size_t i = 0; i < COUNT_OF(table); i++)
-        m.values[i] = value_exact(NAN);
+        m->values[i] = value_exact(NAN);
 
-    census_take(run, &m.census);
-    measure_input(&m);
-    measure_jvm(&m);
-    measure_counters(&m);
-    measure_pauses(&m);
-    measure_collections(&m);
-    measure_full_gcs(&m);
-    measure_marking(&m);
-    measure_heap(&m);
-    measure_metaspace(&m);
-    measure_metaspace_trend(&m);
-    measure_cpu(&m);
-    measure_safepoints(&m);
-    census_free(&m.census);
-    return m.values;
+    census_take(run, &m->census);
+    measure_input(m);
+    measure_jvm(m);
+    measure_counters(m);
+    measure_pauses(m);
+    measure_collections(m);
+    measure_marking(m);
+    measure_heap_flow(m);
+    measure_cpu(m);
+    measure_safepoints(m);
+    return m;
+}
+
+struct metric_value *metrics_finish(struct measure *measure, const struct replay *replay)
+{
+    measure->replay = replay;
+    measure_heap(measure);
+    measure_full_gcs(measure);
+    measure_metaspace(measure);
+    measure_metaspace_trend(measure);
+    struct metric_value *values = measure->values;
+    census_free(&measure->census);
+    free(measure);
+    return values;
 }

@@ -47,7 +47,11 @@ bool metric_find(struct span name, size_t *index);
 /* "count", "ms", "bytes/s", ... */
 const char *metric_unit_id(enum unit unit);
 
-/* Computes every metric over the run's window. The caller frees the result, which has metric_count() values. */
-struct metric_value *metrics_compute(const struct replay *replay, const struct deployment *deployment);
+/* The metrics over a run's window are computed in two steps, of which the first can run beside the replay. */
+struct measure;
+struct measure *metrics_begin(const struct run *run, const struct deployment *deployment);
+
+/* Frees `measure`. The caller frees the result, which has metric_count() values. */
+struct metric_value *metrics_finish(struct measure *measure, const struct replay *replay);
 
 #endif

@@ -69,7 +69,7 @@ static void measure_range(struct bench *bench, struct time_range range)
     assert_true(window_select(bench->run, &range, &err));
     replay_run(bench->run, &replay);
     free(bench->values);
-    bench->values = metrics_compute(&replay, &(struct deployment){ NAN, NAN });
+    bench->values = metrics_finish(metrics_begin(bench->run, &(struct deployment){ NAN, NAN }), &replay);
     replay_free(&replay);
 }
 
