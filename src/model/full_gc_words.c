@@ -280,7 +280,7 @@ static void tell_basis(const struct telling *t)
         tell_in_cycle(t);
         break;
     case BASIS_EVACUATION:
-        tell_shortage(t, "The pause before had no free region to copy live objects into");
+        tell_shortage(t, "A pause just before had no free region to copy live objects into");
         tell_open_cycle(t);
         break;
     case BASIS_HUMONGOUS:

@@ -99,15 +99,16 @@ static void go_back(struct metaspace_replay *replay, const struct guess *guess)
     settings_adjust(replay);
 }
 
-/* Until a hit shows the threshold, any higher MetaspaceSize would have left the same input. */
-static void allow_for_larger_size(struct metaspace_replay *replay)
+/* Until a hit shows the threshold, any higher MetaspaceSize would have left the same input. A hit without a size
+ * shows it only as long as the model fits. */
+static void allow_for_larger_size(struct metaspace_replay *replay, const struct misses *misses)
 {
     struct metaspace_setting *size = &replay->settings[METASPACE_SIZE];
     if (size->origin != SETTING_ASSUMED)
         return;
     struct amount most_kb = { 0 };
     size_t rows = replay->thresholds.count;
-    if (replay->hits.count > 0) {
+    if (replay->hits.count > 0 && (replay->checked_hits > 0 || misses->count == 0)) {
         for (rows = 1;
              rows < replay->thresholds.count && replay->thresholds.items[rows].event < replay->hits.items[0].event;)
             rows++;
@@ -139,6 +140,6 @@ struct misses metaspace_fit(const struct run *run, struct track *track, struct m
     }
     if (stale)
         misses = metaspace_walk(track, replay);
-    allow_for_larger_size(replay);
+    allow_for_larger_size(replay, &misses);
     return misses;
 }

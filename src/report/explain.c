@@ -229,10 +229,8 @@ static void print_self_check(struct terminal *terminal, const struct replay *rep
         terminal_item(terminal, 2, STYLE_GOOD, "-", "The replayed threshold agrees with the %s that measured it.",
                       words_counted((double)metaspace->checked_hits, "collection").text);
     if (metaspace->disagreement_count > 0)
-        terminal_item(terminal, 2, STYLE_WARNING, "-",
-                      "The replayed threshold disagrees with %s of the %s that measured it.",
-                      units_count((double)metaspace->disagreement_count).text,
-                      words_counted((double)metaspace->checked_hits, "collection").text);
+        terminal_item(terminal, 2, STYLE_WARNING, "-", "The replayed threshold disagrees with the log at %s.",
+                      words_counted((double)metaspace->disagreement_count, "point").text);
     print_sentences(terminal, &metaspace->disagreements);
     array_each (row, &replay->full_gcs.full) {
         if (full_gc_disagrees(row)) {

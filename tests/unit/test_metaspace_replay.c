@@ -294,6 +294,32 @@ static void a_hit_bounds_the_thresholds_before_collections_that_cannot_have_lowe
     }
 }
 
+/* The JVM had -XX:MetaspaceSize=96m, and its trace has the threshold at 96M or 101646336 throughout. */
+static void a_hit_without_a_size_bounds_nothing_once_the_log_contradicts_the_model(void **state)
+{
+    (void)state;
+    static const char log[] = "[0.004s] Version: 21.0.10-internal-adhoc.conda.src (release)\n"
+                              "[0.131s] Using The Z Garbage Collector\n"
+                              "[0.350s] GC(0) Garbage Collection (Warmup)\n"
+                              "[0.382s] GC(0) Metaspace: 0M used, 1M committed, 1088M reserved\n"
+                              "[0.382s] GC(0) Garbage Collection (Warmup) 52M(20%)->28M(11%)\n"
+                              "[0.653s] GC(1) Garbage Collection (Warmup)\n"
+                              "[0.672s] GC(1) Metaspace: 13M used, 13M committed, 1088M reserved\n"
+                              "[0.672s] GC(1) Garbage Collection (Warmup) 58M(23%)->28M(11%)\n"
+                              "[1.149s] GC(2) Garbage Collection (Warmup)\n"
+                              "[1.182s] GC(2) Metaspace: 27M used, 27M committed, 1088M reserved\n"
+                              "[1.182s] GC(2) Garbage Collection (Warmup) 82M(32%)->30M(12%)\n"
+                              "[2.434s] GC(3) Garbage Collection (Metadata GC Threshold)\n"
+                              "[2.532s] GC(3) Metaspace: 31M used, 32M committed, 1152M reserved\n"
+                              "[2.532s] GC(3) Garbage Collection (Metadata GC Threshold) 166M(65%)->34M(13%)\n"
+                              "[3.754s]  Metaspace       used 88946K, committed 90240K, reserved 1179648K\n";
+    const struct metaspace_replay *replay =
+        &analyze_file(scratch_file("zgc-21.log", span_of(log)), NULL)->replay.metaspace;
+    assert_true(replay->disagreement_count > 0 && replay->thresholds.count > 1);
+    array_each (row, &replay->thresholds)
+        assert_false(amount_bytes(row->high_kb) < 96 * MB);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -309,6 +335,7 @@ int main(void)
         cmocka_unit_test(permgen_and_epsilon_have_no_threshold),
         cmocka_unit_test(only_a_complete_collection_proves_what_is_live),
         cmocka_unit_test(a_hit_bounds_the_thresholds_before_collections_that_cannot_have_lowered_them),
+        cmocka_unit_test(a_hit_without_a_size_bounds_nothing_once_the_log_contradicts_the_model),
         cmocka_unit_test(a_row_is_worded_with_its_arithmetic),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
