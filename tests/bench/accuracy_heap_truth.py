@@ -125,5 +125,6 @@ def legacy_truths(log: str, build: Build) -> list[Truth]:
             heap = re.findall(r"->([\d.]+)[KM]\(([\d.]+)[KM]\)", record.split("[Metaspace")[0])[-1]
             crowded = {"heap-full"} if float(heap[0]) >= CROWDED_SHARE * float(heap[1]) else set()
             truths.append(Truth(frozenset(asked or _legacy_reasons(record, records[-2:], build) | crowded)))
-        records.append(record)
+        if not re.match(r"[\d.]+: \[GC (remark|cleanup)", record):  # these copy nothing
+            records.append(record)
     return truths

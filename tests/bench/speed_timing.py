@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 Command = tuple[str, ...]
 
-MIN_ROUNDS, MAX_ROUNDS = 3, 25
+MIN_ROUNDS, MAX_ROUNDS = 3, 60
 ENVIRONMENT = {**os.environ, "LC_ALL": "C"}  # grep at its fastest
 GATE_FAILED = 1
 
