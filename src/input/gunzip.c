@@ -34,9 +34,7 @@ static size_t read_unpacked(struct reader *self, char *buffer, size_t room)
             end_member(gunzip);
         } else if (status != Z_OK) {
             gunzip->ended = true;
-            if (!reader_failed(self))
-                error_format(self->failure, "damaged archive: %s",
-                             status == Z_BUF_ERROR || stream->msg == NULL ? "it ends too early" : stream->msg);
+            reader_fail_damaged(self, status == Z_BUF_ERROR ? NULL : stream->msg);
         }
     }
     return (size_t)((char *)stream->next_out - buffer);

@@ -55,6 +55,12 @@ void reader_skip(struct reader *reader, size_t peeked_count)
     reader->unread_at += peeked_count;
 }
 
+void reader_fail_damaged(struct reader *reader, const char *why)
+{
+    if (!reader_failed(reader))
+        error_format(reader->failure, "damaged archive: %s", why != NULL ? why : "it ends too early");
+}
+
 void reader_close(struct reader *reader)
 {
     text_free(&reader->unread);

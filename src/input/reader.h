@@ -34,6 +34,9 @@ static inline bool reader_failed(const struct reader *reader)
     return reader->failure->message[0] != '\0';
 }
 
+/* Fails the stream as a damaged archive, unless a layer below has failed first. Without `why`, it ends too early. */
+void reader_fail_damaged(struct reader *reader, const char *why);
+
 void reader_close(struct reader *reader);
 
 #endif

@@ -82,9 +82,7 @@ static size_t read_utf16(struct reader *self, char *buffer, size_t room)
 
 static void layer_fail(struct layer *layer)
 {
-    const char *why = archive_error_string(layer->archive);
-    if (!reader_failed(&layer->reader))
-        error_format(layer->reader.failure, "damaged archive: %s", why != NULL ? why : "it ends too early");
+    reader_fail_damaged(&layer->reader, archive_error_string(layer->archive));
 }
 
 static size_t read_layer(struct reader *self, char *buffer, size_t room)
