@@ -180,7 +180,7 @@ static void lower_row(const struct walk *walk, struct threshold_row *row, struct
 {
     row->to_kb = row[1].from_kb = to_kb;
     for (struct threshold_row *changed = row; changed <= row + 1; changed++) {
-        if (changed->reason == THRESHOLD_INITIAL || changed->reason == THRESHOLD_STEP)
+        if (changed->reason == THRESHOLD_STEP)
             continue;
         bool rose = amount_bytes(changed->to_kb) - amount_bytes(changed->from_kb) >= walk->step_bytes;
         changed->reason = rose ? THRESHOLD_GROW : THRESHOLD_HOLD;
