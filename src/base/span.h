@@ -67,6 +67,12 @@ static inline bool span_take(struct span *text, const char *prefix)
     return true;
 }
 
+static inline void span_skip_spaces(struct span *text)
+{
+    while (span_take(text, " "))
+        continue;
+}
+
 /* The first occurrence of `needle`, which is not empty, or NULL. memmem() spends longer preparing than a line takes. */
 static inline const char *span_find(struct span text, const char *needle)
 {

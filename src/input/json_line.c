@@ -61,12 +61,6 @@ static bool take_string(struct span *text, struct span *contents)
     return false;
 }
 
-static void skip_spaces(struct span *text)
-{
-    while (span_take(text, " "))
-        continue;
-}
-
 /* Only ASCII matters in a GC line, so any other character becomes a question mark. */
 static char escaped_character(struct span *rest)
 {
@@ -120,10 +114,10 @@ static struct span find_values(struct span object, struct wrapper *wrapper, bool
     struct span message = { NULL, 0 };
     enum role outer = ROLE_NONE;
     for (struct span key, value; take_string(&object, &key);) {
-        skip_spaces(&object);
+        span_skip_spaces(&object);
         if (!span_take(&object, ":"))
             continue;
-        skip_spaces(&object);
+        span_skip_spaces(&object);
         enum role role = outer == ROLE_NAME && (span_is(key, "name") || span_is(key, "id")) ? ROLE_NAME : role_of(key);
         outer = span_starts_with(object, "{") ? role : ROLE_NONE;
         int64_t number;

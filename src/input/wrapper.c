@@ -142,8 +142,7 @@ static bool take_service(struct span *text, struct wrapper *wrapper)
     struct span name = { text->ptr, name_length(*text) }, rest = span_after(*text, name.len);
     if (name.len == 0 || !span_take(&rest, " "))
         return false;
-    while (span_take(&rest, " "))
-        continue;
+    span_skip_spaces(&rest);
     if (!span_take(&rest, "|"))
         return false;
     span_take(&rest, " ");

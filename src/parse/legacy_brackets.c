@@ -82,12 +82,6 @@ static const struct label_form *form_at(const struct label_form *forms, size_t c
     return NULL;
 }
 
-static void skip_spaces(struct span *text)
-{
-    while (span_take(text, " "))
-        continue;
-}
-
 static void skip_past(struct span *text, char end)
 {
     const char *at = memchr(text->ptr, end, text->len);
@@ -115,7 +109,7 @@ static bool continues_as_record(struct span text)
 {
     int64_t whole;
     struct date date;
-    skip_spaces(&text);
+    span_skip_spaces(&text);
     if (text.len == 0 || date_take(&text, &date))
         return true;
     if (number_take_whole(&text, &whole))
@@ -162,9 +156,9 @@ static bool scan_pause(struct cursor *cursor, struct span before)
         return false;
     size_t count = cursor->line->count;
     legacy_add_stamp(before, cursor->line);
-    skip_spaces(&text);
+    span_skip_spaces(&text);
     uint16_t cause = take_cause(cursor->names, &text);
-    skip_spaces(&text);
+    span_skip_spaces(&text);
     bool stamped = cursor->line->count > count;
     if (stamped ? span_starts_with(text, "]")
                 : !continues_as_record(text) || (text.len == 0 && cause == NAME_NONE && before.len > 0)) {

@@ -146,8 +146,7 @@ static bool read_pause_figures(struct unified_line *out, struct span text)
     }
     if (!span_take(&text, " "))
         return false;
-    while (span_take(&text, " "))
-        continue;
+    span_skip_spaces(&text);
     return number_take_scaled(&text, 6, &out->duration_ns) && out->duration_ns <= LONGEST_DURATION_NS &&
            (span_take(&text, "ms") || span_take(&text, " ms")) &&
            (text.len == 0 || !(is_letter(text.ptr[0]) || is_digit(text.ptr[0])));

@@ -70,8 +70,7 @@ static enum line_type scan_references(struct unified_scan *scan)
 static enum line_type scan_phases(struct unified_scan *scan)
 {
     struct span name = scan->message;
-    while (span_take(&name, " "))
-        continue;
+    span_skip_spaces(&name);
     if (span_starts_with(name, "Reference Proc") || span_starts_with(name, "Phase 1: Reference"))
         return scan_references(scan);
     const struct layout *layout = &scan->scanner->layout;

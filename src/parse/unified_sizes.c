@@ -154,8 +154,7 @@ static enum line_type scan_exit_heap(struct unified_scan *scan)
 static enum line_type scan_indented(struct unified_scan *scan)
 {
     struct span whole = scan->message, *rest = &scan->message;
-    while (span_take(rest, " "))
-        continue;
+    span_skip_spaces(rest);
     enum line_type type = TYPE_NOT_READ;
     if (span_take(rest, "Metaspace"))
         type = scan_summary(scan, offsetof(struct detail, metaspace));
