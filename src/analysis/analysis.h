@@ -2,8 +2,8 @@
 #ifndef GCWHY_ANALYSIS_ANALYSIS_H
 #define GCWHY_ANALYSIS_ANALYSIS_H
 
-#include "advise/advice.h"
 #include "load/load.h"
+#include "rules/advice.h"
 
 struct analysis {
     size_t index, run_count; /* its place among the runs of the inputs, from 0 */

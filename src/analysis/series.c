@@ -3,7 +3,7 @@
 #include "analysis/thinner.h"
 #include "analysis/walk.h"
 #include "analysis/wall_clock.h"
-#include "model/whatif_metaspace.h"
+#include "model/whatif/metaspace.h"
 
 /* A marked point takes a sentence in the report, so those series get fewer slices. */
 enum { MARKED_SLICE_DIVISOR = 4 };

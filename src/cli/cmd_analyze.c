@@ -1,9 +1,9 @@
 #include "base/number.h"
 #include "cli/command.h"
-#include "report/html_report.h"
-#include "report/json.h"
-#include "report/text_report.h"
-#include "report/words.h"
+#include "report/html/report.h"
+#include "report/json/json.h"
+#include "report/text/report.h"
+#include "report/words/words.h"
 
 enum { TEXT_DETAILS = 3, HTML_DETAILS = 10 };
 

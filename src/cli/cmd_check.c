@@ -1,6 +1,6 @@
 /* gcwhy check: the gate. */
 #include "cli/sides.h"
-#include "report/check.h"
+#include "report/gate/check.h"
 
 enum { MOST_CAUSES_TOLD = 5 };
 

@@ -1,9 +1,9 @@
 /* gcwhy compare: two executions side by side. */
 #include "cli/sides.h"
-#include "report/compare.h"
-#include "report/html_compare.h"
-#include "report/html_report.h"
-#include "report/words.h"
+#include "report/gate/compare.h"
+#include "report/html/compare.h"
+#include "report/html/report.h"
+#include "report/words/words.h"
 
 enum { CHARTED_RUNS = 3 };
 

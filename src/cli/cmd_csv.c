@@ -4,7 +4,7 @@
 #include "analysis/intervals.h"
 #include "base/suggest.h"
 #include "cli/output.h"
-#include "report/csv_tables.h"
+#include "report/csv/tables.h"
 
 enum { MAX_INTERVALS = 5000000 };
 

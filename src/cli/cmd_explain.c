@@ -1,7 +1,7 @@
 #include "base/number.h"
 #include "cli/command.h"
-#include "report/explain.h"
-#include "report/json.h"
+#include "report/explain/explain.h"
+#include "report/json/json.h"
 
 struct explaining {
     struct amount gc_id;

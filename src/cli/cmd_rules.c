@@ -1,9 +1,9 @@
 /* gcwhy rules: list the rules, show one, or run their examples. */
-#include "advise/examples.h"
 #include "cli/command.h"
-#include "report/json.h"
-#include "report/rules.h"
-#include "report/words.h"
+#include "report/json/json.h"
+#include "report/rules/rules.h"
+#include "report/words/words.h"
+#include "rules/examples.h"
 
 static bool wants(const struct invocation *invocation, const char *format)
 {

@@ -1,7 +1,7 @@
 #include "base/suggest.h"
 #include "cli/command.h"
-#include "report/json.h"
-#include "report/whatif.h"
+#include "report/json/json.h"
+#include "report/whatif/whatif.h"
 
 struct question {
     struct jvm_flags changes;

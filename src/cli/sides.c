@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "report/words.h"
+#include "report/words/words.h"
 
 /* --work alone is a multiple. Beyond this it is more likely a count, which would scale the baseline out of reach. */
 enum { MOST_MULTIPLE = 10 };

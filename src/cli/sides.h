@@ -2,8 +2,8 @@
 #ifndef GCWHY_CLI_SIDES_H
 #define GCWHY_CLI_SIDES_H
 
-#include "advise/comparison.h"
 #include "cli/command.h"
+#include "gate/comparison.h"
 
 // clang-format off
 #define WORK_OPTIONS                                                                                          \

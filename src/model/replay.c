@@ -1,6 +1,6 @@
 #include "model/replay.h"
 
-#include "model/full_gc_judge.h"
+#include "model/full_gc/judge.h"
 
 void replay_run(const struct run *run, struct replay *replay)
 {

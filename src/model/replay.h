@@ -2,9 +2,9 @@
 #ifndef GCWHY_MODEL_REPLAY_H
 #define GCWHY_MODEL_REPLAY_H
 
-#include "model/full_gc.h"
-#include "model/heap.h"
-#include "model/metaspace.h"
+#include "model/full_gc/full_gc.h"
+#include "model/heap/replay.h"
+#include "model/metaspace/metaspace.h"
 
 struct replay {
     const struct run *run; /* borrowed */

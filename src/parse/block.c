@@ -1,7 +1,7 @@
 #include "parse/block.h"
 
 #include "input/blocks.h"
-#include "parse/unified.h"
+#include "parse/unified/unified.h"
 
 void block_open(struct block *block, struct patterns *patterns, struct names *names)
 {

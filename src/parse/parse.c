@@ -4,7 +4,7 @@
 #include "base/pipeline.h"
 #include "input/blocks.h"
 #include "parse/block.h"
-#include "parse/unified.h"
+#include "parse/unified/unified.h"
 
 struct parse {
     struct reader *text;

@@ -1,6 +1,6 @@
 /* Ranking, folding and merging, on rules of the test's own with the built-in ones ignored. */
-#include "advise/rule.h"
 #include "base/text.h"
+#include "rules/rule.h"
 #include "support/support.h"
 
 static struct scene {

@@ -1,5 +1,5 @@
 /* The expression language: units, three-valued logic, bounds and errors. */
-#include "advise/expr.h"
+#include "expr/expr.h"
 #include "support/support.h"
 
 static struct metric_value metrics[METRIC_ID_COUNT], baseline[METRIC_ID_COUNT];

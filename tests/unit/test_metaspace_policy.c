@@ -1,6 +1,6 @@
 /* The metaspace policy against figures from real JVMs, and its invariants under any flags. */
 #include "base/units.h"
-#include "model/metaspace_walk.h"
+#include "model/metaspace/walk.h"
 #include "support/support.h"
 
 enum { TRIALS = 2000, MOVES = 40 };

@@ -1,9 +1,9 @@
 #include "support/support.h"
 
-#include "report/decimal.h"
-#include "report/escape.h"
-#include "report/terminal.h"
-#include "report/words.h"
+#include "report/text/terminal.h"
+#include "report/words/decimal.h"
+#include "report/words/escape.h"
+#include "report/words/words.h"
 
 static const char *escaped(void (*escape)(struct text *, const char *), const char *raw)
 {

@@ -1,5 +1,5 @@
 /* Each expected count is from a rerun of the fixture's workload on the same JVM, under the changed flags. */
-#include "model/whatif_heap.h"
+#include "model/whatif/heap.h"
 #include "support/support.h"
 
 static struct whatif_heap ask(const char *fixture, const char *flags)

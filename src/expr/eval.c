@@ -1,0 +1,329 @@
+/* Evaluating expressions over bounds. A truth is 0, 1 or unknown. */
+#include "base/text.h"
+#include "expr/expr.h"
+
+enum { OLDEST_JDK = 7 };
+
+struct facts facts_of_run(const struct run *run, const struct metric_value *metrics)
+{
+    const struct jvm_facts *jvm = &run->jvm;
+    const struct collector_info *collector = collector_info(jvm->collector);
+    struct jvm_target target = { jvm->min_version, jvm->max_version, jvm->collector };
+    if (target.min_jdk < collector->first_jdk)
+        target.min_jdk = collector->first_jdk;
+    if (target.max_jdk == 0 || (collector->last_jdk != 0 && collector->last_jdk < target.max_jdk))
+        target.max_jdk = collector->last_jdk;
+    if (jvm->version != 0)
+        target.min_jdk = target.max_jdk = jvm->version;
+    return (struct facts){ metrics, NULL, target, &run->flags, run->flags_complete };
+}
+
+struct evaluation evaluation_start(const struct compiler *compiler, struct facts facts, struct arena *arena)
+{
+    struct slot *slots = arena_alloc(arena, compiler->slot_count, sizeof *slots);
+    return (struct evaluation){ .facts = facts, .arena = arena, .slots = slots, .round = 1 };
+}
+
+static struct metric_value text_value(const char *text)
+{
+    return (struct metric_value){ NAN, NAN, NAN, text };
+}
+
+/* True if `surely`, false if `surely_not`. Comparisons with NAN give neither. */
+static struct metric_value verdict(bool surely, bool surely_not)
+{
+    return value_exact(surely ? 1 : surely_not ? 0 : NAN);
+}
+
+static struct metric_value truth_if(bool known, bool truth)
+{
+    return value_exact(known ? (double)truth : NAN);
+}
+
+static struct metric_value bounded(double number, double low, double high)
+{
+    return isnan(number) || isnan(low) || isnan(high) ? value_unknown()
+                                                      : (struct metric_value){ number, low, high, NULL };
+}
+
+/* An open bound is no real infinity, so zero times it is zero. */
+static double times(double a, double b)
+{
+    return a == 0 || b == 0 ? 0 : a * b;
+}
+
+static double over(double a, double b)
+{
+    return isinf(b) ? 0 : a / b;
+}
+
+static struct metric_value corners(struct metric_value a, struct metric_value b, double (*combine)(double, double))
+{
+    double w = combine(a.low, b.low), x = combine(a.low, b.high), y = combine(a.high, b.low),
+           z = combine(a.high, b.high);
+    return bounded(combine(a.number, b.number), fmin(fmin(w, x), fmin(y, z)), fmax(fmax(w, x), fmax(y, z)));
+}
+
+static double rounded_up(double a, double step)
+{
+    return ceil(a / step) * step;
+}
+
+static double rounded_down(double a, double step)
+{
+    return floor(a / step) * step;
+}
+
+static double power_of_two(double a)
+{
+    return a <= 1 ? 1 : exp2(ceil(log2(a)));
+}
+
+static struct metric_value equality(struct metric_value a, struct metric_value b)
+{
+    if (a.text != NULL && b.text != NULL)
+        return value_exact(strcmp(a.text, b.text) == 0);
+    return verdict(a.low == b.high && a.high == b.low, a.high < b.low || b.high < a.low);
+}
+
+static struct metric_value combine(enum op op, struct metric_value a, struct metric_value b)
+{
+    if (!value_is_known(a) || !value_is_known(b))
+        return value_unknown();
+    switch (op) {
+    case OP_LESS:
+        return verdict(a.high < b.low, a.low >= b.high);
+    case OP_AT_MOST:
+        return verdict(a.high <= b.low, a.low > b.high);
+    case OP_MORE:
+        return combine(OP_LESS, b, a);
+    case OP_AT_LEAST:
+        return combine(OP_AT_MOST, b, a);
+    case OP_EQUAL:
+        return equality(a, b);
+    case OP_UNEQUAL:
+        return value_exact(1 - equality(a, b).number);
+    case OP_ADD:
+        return bounded(a.number + b.number, a.low + b.low, a.high + b.high);
+    case OP_SUBTRACT:
+        return bounded(a.number - b.number, a.low - b.high, a.high - b.low);
+    case OP_MULTIPLY:
+        return corners(a, b, times);
+    case OP_DIVIDE:
+        return b.low > 0 || b.high < 0 ? corners(a, b, over) : value_unknown();
+    case OP_MIN:
+        return corners(a, b, fmin);
+    case OP_MAX:
+        return corners(a, b, fmax);
+    default:
+        return b.low > 0 ? corners(a, value_exact(b.number), op == OP_ROUND_UP ? rounded_up : rounded_down)
+                         : value_unknown();
+    }
+}
+
+static struct metric_value apply(enum op op, struct metric_value a)
+{
+    if (op == OP_KNOWN)
+        return value_exact(value_is_known(a));
+    if (!value_is_known(a))
+        return value_unknown();
+    switch (op) {
+    case OP_NOT:
+        return verdict(a.high == 0, a.low == 1);
+    case OP_ABS:
+        return bounded(fabs(a.number), fmax(0, fmax(a.low, -a.high)), fmax(-a.low, a.high));
+    case OP_POWER_OF_TWO:
+        return bounded(power_of_two(a.number), power_of_two(a.low), power_of_two(a.high));
+    default:
+        return value_exact(op == OP_LOW ? a.low : op == OP_HIGH ? a.high : a.number);
+    }
+}
+
+static struct metric_value logical(struct evaluation *evaluation, const struct expr *expr)
+{
+    enum answer deciding = expr->op == OP_OR ? ANSWER_YES : ANSWER_NO;
+    enum answer left = expr_truth(evaluation, expr->args[0]);
+    enum answer right = left == deciding ? left : expr_truth(evaluation, expr->args[1]);
+    enum answer result = right == deciding || left == right ? right : ANSWER_UNKNOWN;
+    return verdict(result == ANSWER_YES, result == ANSWER_NO);
+}
+
+static struct metric_value counted(struct evaluation *evaluation, const struct expr *expr)
+{
+    struct metric_value count = expr_value(evaluation, expr->args[0]);
+    bool one = count.low == 1 && (count.high == 1 || isinf(count.high)), irregular = !one && expr->args[2] != NULL;
+    const char *noun = expr_value(evaluation, expr->args[irregular ? 2 : 1]).text;
+    if (!value_is_known(count) || noun == NULL)
+        return value_unknown();
+    struct label number = value_label(count, expr->args[0]->type);
+    return text_value(
+        arena_adopt(evaluation->arena, text_format("%s %s%s", number.text, noun, one || irregular ? "" : "s")));
+}
+
+static struct metric_value obsolete_flags(struct evaluation *evaluation)
+{
+    const struct facts *facts = &evaluation->facts;
+    struct text options = { 0 };
+    array_each (given, &facts->flags->list) {
+        const struct flag_info *flag = flag_table_find(span_of(given->name));
+        if (flag != NULL && flag_is_obsolete_on(flag, facts->target))
+            text_addf(&options, "%s%s", options.len > 0 ? " " : "", given->written);
+    }
+    if (options.len == 0)
+        return text_value(facts->flags_complete ? "" : NULL);
+    return text_value(arena_adopt(evaluation->arena, text_take(&options)));
+}
+
+static struct metric_value of_flag(struct evaluation *evaluation, const struct expr *expr)
+{
+    const struct facts *facts = &evaluation->facts;
+    if (expr->op == OP_ACCEPTS)
+        return value_exact(flag_works_on(expr->flag, facts->target));
+    if (expr->late) {
+        double value = evaluation->advised(evaluation->context, expr->flag);
+        if (expr->op == OP_ADVISED_VALUE || isnan(value))
+            return value_exact(value);
+        return text_value(arena_adopt(evaluation->arena, flag_option(expr->flag, value)));
+    }
+    const struct jvm_flag *given = jvm_flags_find(facts->flags, expr->flag->name);
+    if (expr->op == OP_HAS_FLAG)
+        return verdict(given != NULL, facts->flags_complete);
+    if (given == NULL)
+        return value_unknown();
+    return expr->op == OP_WRITTEN ? text_value(given->written)
+                                  : value_exact(expr->flag->type == FLAG_WORD ? 1 : given->value);
+}
+
+static struct metric_value of_jdk(struct jvm_target target)
+{
+    if (target.min_jdk == 0 && target.max_jdk == 0)
+        return value_unknown();
+    double low = target.min_jdk != 0 ? target.min_jdk : fmin(OLDEST_JDK, target.max_jdk);
+    return bounded(low, low, target.max_jdk != 0 ? (double)target.max_jdk : INFINITY);
+}
+
+static struct metric_value of_name(struct evaluation *evaluation, const struct expr *expr)
+{
+    struct slot *slot = &evaluation->slots[expr->index];
+    if (slot->valid_in == 0 || (expr->late && slot->valid_in != evaluation->round)) {
+        slot->value = expr_value(evaluation, expr->args[0]);
+        slot->valid_in = evaluation->round;
+    }
+    return slot->value;
+}
+
+/* The first argument that is known, or else the last. */
+static const struct expr *first_known(struct evaluation *evaluation, const struct expr *expr,
+                                      struct metric_value *value)
+{
+    const struct expr *const *arg = expr->args;
+    while (!value_is_known(*value = expr_value(evaluation, *arg)) && arg[1] != NULL)
+        arg++;
+    return *arg;
+}
+
+static const struct expr *branch_taken(struct evaluation *evaluation, const struct expr *expr)
+{
+    return expr->args[expr_truth(evaluation, expr->args[0]) == ANSWER_YES ? 1 : 2];
+}
+
+struct metric_value expr_value(struct evaluation *evaluation, const struct expr *expr)
+{
+    const struct facts *facts = &evaluation->facts;
+    enum collector collector = facts->target.collector;
+    struct metric_value value;
+    switch (expr->op) {
+    case OP_CONSTANT:
+        return value_exact(expr->number);
+    case OP_TEXT:
+        return text_value(expr->text);
+    case OP_METRIC:
+        return facts->metrics[expr->index];
+    case OP_BASELINE:
+        return facts->baseline != NULL ? facts->baseline[expr->index] : value_unknown();
+    case OP_PREDICTED:
+        return evaluation->predicted(evaluation->context, (enum prediction)expr->index);
+    case OP_JDK:
+        return of_jdk(facts->target);
+    case OP_COLLECTOR:
+        return text_value(collector_info(collector)->id);
+    case OP_COLLECTOR_AMONG:
+        return truth_if(collector != COLLECTOR_UNKNOWN, (expr->index & COLLECTOR_BIT(collector)) != 0);
+    case OP_CONCURRENT:
+        return truth_if(collector != COLLECTOR_UNKNOWN, collector_info(collector)->concurrent);
+    case OP_NAMED:
+        return of_name(evaluation, expr);
+    case OP_FIRED:
+        return expr_value(evaluation, expr->args[0]);
+    case OP_AND:
+    case OP_OR:
+        return logical(evaluation, expr);
+    case OP_FIRST:
+        first_known(evaluation, expr, &value);
+        return value;
+    case OP_IF:
+        return expr_value(evaluation, branch_taken(evaluation, expr));
+    case OP_COUNT:
+        return counted(evaluation, expr);
+    case OP_OBSOLETE_FLAGS:
+        return obsolete_flags(evaluation);
+    default:
+        if (expr->args[0] == NULL)
+            return of_flag(evaluation, expr);
+        value = expr_value(evaluation, expr->args[0]);
+        if (expr->args[1] == NULL)
+            return apply(expr->op, value);
+        for (const struct expr *const *arg = expr->args + 1; *arg != NULL; arg++)
+            value = combine(expr->op, value, expr_value(evaluation, *arg));
+        return value;
+    }
+}
+
+enum answer expr_truth(struct evaluation *evaluation, const struct expr *expr)
+{
+    struct metric_value value = expr_value(evaluation, expr);
+    return isnan(value.number) || value.low != value.high ? ANSWER_UNKNOWN : value.number != 0 ? ANSWER_YES : ANSWER_NO;
+}
+
+struct walk {
+    struct evaluation *evaluation;
+    bool only_undecided;
+    leaf_visitor *visit;
+    void *context;
+};
+
+static bool is_decided(struct metric_value value)
+{
+    return value.text != NULL || (!isnan(value.number) && value.low == value.high);
+}
+
+static void walk_from(const struct walk *walk, const struct expr *expr)
+{
+    struct evaluation *evaluation = walk->evaluation;
+    if (!expr->varies || (walk->only_undecided ? is_decided(expr_value(evaluation, expr)) : expr->op == OP_FIRED))
+        return;
+    if (expr->op == OP_NAMED) {
+        if (evaluation->slots[expr->index].visited_in == evaluation->walk)
+            return;
+        evaluation->slots[expr->index].visited_in = evaluation->walk;
+    }
+    struct metric_value value = value_unknown();
+    const struct expr *only = expr->op == OP_IF      ? branch_taken(evaluation, expr)
+                              : expr->op == OP_FIRST ? first_known(evaluation, expr, &value)
+                                                     : NULL;
+    if (only != NULL && (expr->op == OP_IF || value_is_known(value))) {
+        walk_from(walk, only);
+        return;
+    }
+    if (expr->args[0] == NULL)
+        walk->visit(expr, walk->context);
+    for (const struct expr *const *arg = expr->args; *arg != NULL; arg++)
+        walk_from(walk, *arg);
+}
+
+void expr_each_leaf(struct evaluation *evaluation, const struct expr *expr, bool only_undecided, leaf_visitor *visit,
+                    void *context)
+{
+    evaluation->walk++;
+    walk_from(&(struct walk){ evaluation, only_undecided, visit, context }, expr);
+}

@@ -1,0 +1,22 @@
+/* What the words and numbers in an expression stand for. Each function returns NULL on failure. */
+#ifndef GCWHY_EXPR_NAMES_H
+#define GCWHY_EXPR_NAMES_H
+
+#include "expr/build.h"
+
+/* Removes a number with its unit from the text. */
+const struct expr *expr_take_number(struct compiler *compiler, struct span *text, struct error *err);
+
+/* *located is set if the error already names its place, in another expression. */
+const struct expr *expr_of_name(const struct scope *scope, struct span name, bool *located, struct error *err);
+
+/* A function whose one argument is the name of a flag or a rule. */
+struct naming_function;
+const struct naming_function *naming_function_find(struct span name);
+const struct expr *naming_function_call(const struct scope *scope, const struct naming_function *function,
+                                        struct span argument, bool *located, struct error *err);
+
+/* NULL with an error that names the nearest function of either sort. */
+const struct function *function_find(struct span name, struct error *err);
+
+#endif

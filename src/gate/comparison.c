@@ -1,0 +1,199 @@
+#include "base/text.h"
+#include "gate/regression.h"
+
+static const struct {
+    size_t metric;
+    const char *title;
+} shown[] = {
+    { METRIC_span_s, "Span" },
+    { METRIC_throughput_pct, "Throughput" },
+    { METRIC_pause_count, "Pauses" },
+    { METRIC_pause_total_ms, "Pause time" },
+    { METRIC_pause_p50_ms, "Median pause" },
+    { METRIC_pause_p90_ms, "p90 pause" },
+    { METRIC_pause_p99_ms, "p99 pause" },
+    { METRIC_pause_max_ms, "Longest pause" },
+    { METRIC_young_gc_count, "Young GCs" },
+    { METRIC_concurrent_cycle_count, "Concurrent cycles" },
+    { METRIC_full_gc_count, "Full GCs" },
+    { METRIC_explicit_gc_count, "System.gc() calls" },
+    { METRIC_metadata_gc_count, "Metadata GCs" },
+    { METRIC_stall_total_ms, "Stall time" },
+    { METRIC_allocated_bytes, "Allocated" },
+    { METRIC_promoted_bytes, "Promoted" },
+    { METRIC_live_set_bytes, "Live set" },
+    { METRIC_heap_after_gc_floor_bytes, "Heap after GC (at least the live set)" },
+    { METRIC_heap_committed_peak_bytes, "Heap committed" },
+    { METRIC_heap_max_bytes, "Heap maximum" },
+    { METRIC_metaspace_used_peak_bytes, "Metaspace used" },
+    { METRIC_metaspace_committed_peak_bytes, "Metaspace committed" },
+};
+
+static void note(struct comparison *comparison, char *sentence)
+{
+    phrase_list_add_once(&comparison->notes, arena_adopt(&comparison->arena, sentence));
+}
+
+static struct label collector_label(const struct profile *profile)
+{
+    return units_label("%s%s", profile->generational ? "generational " : "",
+                       collector_info(profile->target.collector)->title);
+}
+
+static struct label jdk_label(struct jvm_target target)
+{
+    struct metric_value versions = { target.min_jdk, target.min_jdk != 0 ? (double)target.min_jdk : -INFINITY,
+                                     target.max_jdk != 0 ? (double)target.max_jdk : INFINITY, NULL };
+    return value_label(versions, type_of_unit(UNIT_COUNT));
+}
+
+static bool is_older(struct jvm_target a, struct jvm_target b)
+{
+    return a.max_jdk != 0 && a.max_jdk < b.min_jdk;
+}
+
+static void note_changes(struct comparison *comparison, const struct profile *before, const struct profile *after)
+{
+    static const struct {
+        size_t metric;
+        const char *what;
+    } settings[] = { { METRIC_heap_max_bytes, "maximum heap" }, { METRIC_cpu_count, "number of CPUs" } };
+    if (is_older(before->target, after->target) || is_older(after->target, before->target))
+        note(comparison, text_format("The JDK changed from %s to %s.", jdk_label(before->target).text,
+                                     jdk_label(after->target).text));
+    if (before->target.collector != COLLECTOR_UNKNOWN && after->target.collector != COLLECTOR_UNKNOWN &&
+        strcmp(collector_label(before).text, collector_label(after).text) != 0)
+        note(comparison, text_format("The collector changed from %s to %s.", collector_label(before).text,
+                                     collector_label(after).text));
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        struct metric_value was = before->metrics[settings[i].metric], is = after->metrics[settings[i].metric];
+        struct type type = type_of_unit(metric_at(settings[i].metric)->unit);
+        if (was.low > is.high * 1.01 || is.low > was.high * 1.01)
+            note(comparison, text_format("The %s changed from %s to %s.", settings[i].what, value_label(was, type).text,
+                                         value_label(is, type).text));
+    }
+    if (before->jvm_count > 1 || after->jvm_count > 1)
+        note(comparison,
+             text_format("The JVMs of each side are pooled (%zu before, %zu after): totals are added up, and "
+                         "of sizes and percentiles the worst JVM's counts.",
+                         before->jvm_count, after->jvm_count));
+}
+
+static bool find_scale(struct comparison *comparison, const struct profile *before,
+                       const struct comparison_options *options, double *scale, struct error *err)
+{
+    const struct profile *after = comparison->after->pooled;
+    double before_s = before->metrics[METRIC_span_s].number, after_s = after->metrics[METRIC_span_s].number;
+    *scale = options->per_second ? after_s / before_s : options->work_ratio > 0 ? options->work_ratio : 1;
+    if (options->per_second && !(before_s > 0 && after_s > 0))
+        return error_set(err, "%s: --per-second needs %s", before_s > 0 ? after->name : before->name,
+                         metric_at(METRIC_span_s)->needs);
+    if (options->per_second || *scale != 1)
+        note(comparison, text_format("The totals of %s are multiplied by %.3g, for the same %s.", before->name, *scale,
+                                     options->per_second ? "span" : "work"));
+    else if (before_s > 3 * after_s + 10 || after_s > 3 * before_s + 10)
+        note(comparison, text_format("The span changed from %s to %s, but totals are compared as if the work was the "
+                                     "same. If it was not, pass --work or --per-second.",
+                                     units_duration(before_s * 1000).text, units_duration(after_s * 1000).text));
+    return true;
+}
+
+static bool was_evaluated(const struct profile *profile, const char *id)
+{
+    array_each (unevaluated, &profile->unevaluated_ids) {
+        if (strcmp(*unevaluated, id) == 0)
+            return false;
+    }
+    return true;
+}
+
+/* A rule that one side could not evaluate has neither appeared nor gone. */
+static void sort_findings(struct comparison *comparison)
+{
+    const struct profile *after = comparison->after->pooled, *first = comparison->before[0].pooled;
+    array_each (finding, &after->findings) {
+        bool was_there = false, could_tell = true;
+        for (size_t i = 0; i < comparison->before_count; i++) {
+            was_there |= profile_finding(comparison->before[i].pooled, finding->id) != NULL;
+            could_tell &= was_evaluated(comparison->before[i].pooled, finding->id);
+        }
+        if (was_there)
+            *array_push(&comparison->stayed) = finding;
+        else if (could_tell)
+            *array_push(&comparison->appeared) = finding;
+        else
+            note(comparison, text_format("%s is found now, and could not be evaluated before.", finding->id));
+    }
+    array_each (finding, &first->findings) {
+        if (profile_finding(after, finding->id) != NULL)
+            continue;
+        if (was_evaluated(after, finding->id))
+            *array_push(&comparison->gone) = finding;
+        else
+            note(comparison, text_format("%s was found before, and cannot be evaluated now.", finding->id));
+    }
+}
+
+static bool fails_on(const check_list *checks, size_t metric)
+{
+    array_each (check, checks) {
+        if (check->result == CHECK_FAILED && check->metric == metric_at(metric)->name)
+            return true;
+    }
+    return false;
+}
+
+/* Better is what would be worse the other way round. */
+static void add_rows(struct comparison *comparison, const struct comparison_options *options)
+{
+    const struct profile *after = comparison->after->pooled;
+    struct profile typical = *comparison->before[0].pooled;
+    memcpy(typical.metrics, comparison->before_values, sizeof typical.metrics);
+    check_list reversed = { 0 };
+    regression_judge((struct references){ &(struct reference_run){ after, 1 }, 1 }, &typical, options, &reversed,
+                     &comparison->arena);
+    for (size_t i = 0; i < COUNT_OF(shown); i++) {
+        size_t metric = shown[i].metric;
+        double was = comparison->before_values[metric].number, is = after->metrics[metric].number;
+        if (isnan(was) && isnan(is))
+            continue;
+        struct comparison_row row = { metric, shown[i].title, was > 0 ? 100 * (is - was) / was : NAN, TREND_NONE };
+        if (fails_on(&comparison->checks, metric))
+            row.trend = TREND_WORSE;
+        else if (fails_on(&reversed, metric))
+            row.trend = TREND_BETTER;
+        *array_push(&comparison->rows) = row;
+    }
+    check_list_free(&reversed);
+}
+
+bool comparison_make(struct comparison *comparison, const struct side *before, size_t before_count,
+                     const struct side *after, const struct comparison_options *options, struct error *err)
+{
+    *comparison = (struct comparison){ .before = before, .after = after, .before_count = before_count };
+    struct reference_run *runs = arena_alloc(&comparison->arena, before_count, sizeof *runs);
+    for (size_t i = 0; i < before_count; i++) {
+        runs[i].profile = before[i].pooled;
+        note_changes(comparison, runs[i].profile, after->pooled);
+        if (!find_scale(comparison, runs[i].profile, options, &runs[i].scale, err))
+            return false;
+    }
+    struct references references = { runs, before_count };
+    for (size_t i = 0; i < METRIC_ID_COUNT; i++)
+        comparison->before_values[i] = references_median(references, i);
+    regression_judge(references, after->pooled, options, &comparison->checks, &comparison->arena);
+    add_rows(comparison, options);
+    sort_findings(comparison);
+    return true;
+}
+
+void comparison_free(struct comparison *comparison)
+{
+    check_list_free(&comparison->checks);
+    array_free(&comparison->notes);
+    array_free(&comparison->rows);
+    array_free(&comparison->appeared);
+    array_free(&comparison->gone);
+    array_free(&comparison->stayed);
+    arena_free(&comparison->arena);
+}

@@ -1,0 +1,123 @@
+/* Finds the message in a unified log line, and hands it to the patterns that can match it. */
+#include "parse/unified/unified.h"
+
+bool unified_tags_are(const struct unified_scan *scan, const char *tags)
+{
+    return span_is(layout_tags(&scan->scanner->layout, scan->line), tags);
+}
+
+/* "GC(12) ", and generational ZGC's "Y: ". */
+static bool take_id(struct unified_scan *scan)
+{
+    struct span *message = &scan->message;
+    int64_t id;
+    if (!number_take_whole(message, &id) || !amount_known(scan->out->gc_id = amount_of(id)) || !span_take(message, ")"))
+        return false;
+    span_take(message, " ");
+    if (message->len >= 3 && message->ptr[1] == ':' && message->ptr[2] == ' ') {
+        char half = message->ptr[0];
+        scan->out->flags = half == 'y' ? EVENT_MINOR : half == 'Y' ? EVENT_OF_YOUNG : half == 'O' ? EVENT_OF_OLD : 0;
+        if (scan->out->flags != 0)
+            *message = span_after(*message, 3);
+    }
+    return true;
+}
+
+/* The plain "gc" tag is kept for a collection's main lines, so an unknown one there matters. Under the other tags each
+ * release has hundreds of forms, of which only a few are needed. */
+static enum line_type unknown_with_id(const struct unified_scan *scan)
+{
+    if (scan->scanner->layout.level == LEVEL_DEBUG || !unified_tags_are(scan, "gc"))
+        return TYPE_SKIPPED;
+    if (span_find(scan->message, "->") != NULL)
+        return TYPE_UNREADABLE_PAUSE;
+    return span_ends_with(scan->message, "ms") ? TYPE_SKIPPED : TYPE_UNREADABLE;
+}
+
+static enum line_type scan_message(struct unified_scan *scan)
+{
+    enum line_type type;
+    if (!span_take(&scan->message, "GC(")) {
+        (void)((type = unified_scan_jvm(scan)) || (type = unified_scan_sizes(scan)) ||
+               (type = unified_scan_concurrent(scan)) || (type = unified_scan_pause_part(scan)));
+        return type;
+    }
+    if (!take_id(scan))
+        return scan->scanner->layout.message == 0           ? TYPE_NOT_READ
+               : span_find(scan->message, "Pause ") != NULL ? TYPE_UNREADABLE_PAUSE
+                                                            : TYPE_UNREADABLE;
+    if (unified_starts(scan, "Pause "))
+        return unified_scan_pause(scan);
+    (void)((type = unified_scan_sizes(scan)) || (type = unified_scan_pause_part(scan)) ||
+           (type = unified_scan_concurrent(scan)) || (type = unknown_with_id(scan)));
+    return type;
+}
+
+/* Tags that show the line to be the JVM's, but not about GC or safepoints. Blank tags are the logger's own notices. */
+static bool has_other_tags(const struct layout *layout, struct span line)
+{
+    struct span tags = { line.ptr + layout->tags, layout->tags_len };
+    return tags.len > 0 && tags.ptr[0] != ' ' && !span_starts_with(tags, "gc") &&
+           !span_starts_with(tags, "safepoint") && !span_starts_with(tags, "pagesize");
+}
+
+static enum line_type scan_after_decorators(struct unified_scan *scan)
+{
+    const struct layout *layout = &scan->scanner->layout;
+    if (has_other_tags(layout, scan->line))
+        return layout->level != LEVEL_UNSTATED ? TYPE_SKIPPED : TYPE_NOT_READ;
+    /* In two parts, which compilers turn into a few stores and not into a slow string instruction. */
+    memset(scan->out, 0, offsetof(struct unified_line, text));
+    memset(scan->out->values, 0, sizeof scan->out->values);
+    scan->out->duration_ns = 0;
+    scan->message = span_after(scan->line, layout->message);
+    enum line_type type = scan_message(scan);
+    return type == TYPE_NOT_READ && layout->tags != 0 ? TYPE_SKIPPED : type;
+}
+
+/* On standard output a GC line can follow a prefix or the application's unfinished line, brackets and all. */
+static enum line_type search_for_decorators(struct unified_scan *scan)
+{
+    struct layout *layout = &scan->scanner->layout;
+    const char *end = span_end(scan->line);
+    for (const char *at = scan->line.ptr; (at = memchr(at, ']', (size_t)(end - at))) != NULL && ++at < end;) {
+        struct span before = span_between(scan->line.ptr, at);
+        if (*at != ' ' || span_ends_with(before, ")]") ||
+            span_ends_with(before, " secs]")) /* as JDK 8's brackets end */
+            continue;
+        struct span message = span_between(at + 1, end);
+        bool surely_jvm = layout_read(layout, scan->line, (size_t)(message.ptr - scan->line.ptr));
+        if (!surely_jvm && !span_starts_with(message, "GC(") && (layout->first != 0 || layout->message == 0))
+            continue;
+        enum line_type type = scan_after_decorators(scan);
+        if (type != TYPE_NOT_READ)
+            return type;
+    }
+    memset(layout, 0, offsetof(struct layout, fixed_bytes));
+    return scan_after_decorators(scan);
+}
+
+size_t unified_scan_line(struct scanner *scanner, struct span text, void *record)
+{
+    while (text.len > 0 && is_blank(text.ptr[text.len - 1]))
+        text.len--;
+    if (text.len > UINT16_MAX) /* the reach of a layout's offsets */
+        text = span_after(text, text.len - UINT16_MAX);
+    struct unified_scan scan = { scanner, text, text, record };
+    const struct layout *layout = &scanner->layout;
+    enum line_type type = layout_fits(layout, text) ? scan_after_decorators(&scan) : TYPE_NOT_READ;
+    if (type == TYPE_NOT_READ)
+        type = search_for_decorators(&scan);
+    if (type == TYPE_NOT_READ || type == TYPE_SKIPPED)
+        return type == TYPE_SKIPPED ? RECORD_SKIPPED : 0;
+
+    struct unified_line *line = record;
+    line->type = (uint8_t)type;
+    line->text = type == TYPE_VERSION ? line->text : text;
+    line->is_bare = layout->message == 0;
+    line->timed_prefix_len = layout->has_time ? layout->message : 0;
+    if (type < TYPE_EVENT)
+        return offsetof(struct unified_line, values) + line->count * sizeof(struct amount);
+    layout_stamp(layout, text, &line->stamp);
+    return sizeof *line;
+}

@@ -1,0 +1,439 @@
+/* Assembles scanned unified log lines into events. */
+#include "parse/unified/unified.h"
+
+#include <stdio.h>
+
+#include "timeline/amounts.h"
+#include "timeline/regions.h"
+
+/* What ZGC's tables said of a cycle that has not ended yet. */
+struct zgc_tables {
+    struct amount young_live_kb, live_kb, reclaimed_kb, capacity_kb;
+};
+
+struct assembly {
+    const struct run *run; /* that the rest is about */
+
+    /* The lines so far of the pause that is under way. */
+    struct detail detail;
+    struct amount gc_id;
+    bool has_detail, in_regions, started, in_dump_after;
+    unsigned phases;
+    uint32_t flags;
+
+    size_t last_pause; /* one more than its index */
+    uint16_t trigger;
+    struct zgc_tables major, minor;
+    struct amount highest_id;
+    bool saw_collection; /* so that from here on nothing before the segment matters */
+    bool opened;
+};
+
+static struct detail *detail_of(struct assembly *assembly, const struct unified_line *line)
+{
+    if (!assembly->has_detail || assembly->gc_id.plus_one != line->gc_id.plus_one) {
+        assembly->detail = (struct detail){ 0 };
+        assembly->gc_id = line->gc_id;
+        assembly->has_detail = true;
+        assembly->in_regions = false;
+        assembly->phases = 0;
+    }
+    return &assembly->detail;
+}
+
+/* The pause that the line comes after, if it is of the same collection. */
+static struct event *finished_pause(const struct assembly *assembly, const struct unified_line *line, struct run *run)
+{
+    if (assembly->last_pause == 0 || assembly->last_pause > run->events.count || assembly->started)
+        return NULL;
+    struct event *pause = &run->events.items[assembly->last_pause - 1];
+    return pause->gc_id.plus_one == line->gc_id.plus_one ? pause : NULL;
+}
+
+static void copy_values(void *into, const struct unified_line *line)
+{
+    struct amount *fields = (struct amount *)(void *)((char *)into + line->field);
+    for (size_t i = 0; i < line->count; i++)
+        fields[i] = line->values[i];
+}
+
+static uint8_t small_plus_one(struct amount value)
+{
+    return value.plus_one <= UINT8_MAX ? (uint8_t)value.plus_one : 0;
+}
+
+static void set_summary(struct detail *detail, const struct unified_line *line, bool after, struct run *run)
+{
+    bool is_class_space = line->field == offsetof(struct detail, class_space);
+    struct metaspace_sizes *sizes = is_class_space ? &detail->class_space : &detail->metaspace;
+    *(after ? &sizes->used_after_kb : &sizes->used_before_kb) = line->values[0];
+    *(after ? &sizes->committed_after_kb : &sizes->committed_before_kb) = line->values[1];
+    if (is_class_space)
+        run->jvm.class_space_reserved_kb = line->values[2];
+}
+
+static bool pauses_show_metaspace(const struct run *run)
+{
+    return run->jvm.collector != COLLECTOR_ZGC && run->jvm.collector != COLLECTOR_SHENANDOAH;
+}
+
+static void feed_dump(struct assembly *assembly, const struct unified_line *line, struct run *run)
+{
+    struct event *pause = assembly->in_dump_after ? finished_pause(assembly, line, run) : NULL;
+    if (pauses_show_metaspace(run))
+        set_summary(pause != NULL ? run_edit_detail(run, pause) : detail_of(assembly, line), line,
+                    assembly->in_dump_after, run);
+}
+
+static void set_exit_heap(struct event *sample, struct detail *detail, const struct unified_line *line)
+{
+    struct space *spaces[] = {
+        [EXIT_YOUNG] = &detail->young, [EXIT_SURVIVOR] = &detail->survivor, [EXIT_OLD] = &detail->old
+    };
+    sample->heap_after_kb = line->values[0];
+    sample->heap_capacity_kb = line->values[1];
+    if (line->field == EXIT_WHOLE_HEAP)
+        return;
+    *spaces[line->field] = (struct space){ .after_kb = line->values[0], .capacity_after_kb = line->values[1] };
+    sample->heap_after_kb = amount_plus(detail->young.after_kb, detail->old.after_kb);
+    sample->heap_capacity_kb = amount_plus(detail->young.capacity_after_kb, detail->old.capacity_after_kb);
+}
+
+static void feed_exit(const struct unified_line *line, struct builder *builder)
+{
+    struct run *run = builder->run;
+    if (run->events.count == 0 || (array_last(&run->events)->flags & EVENT_AT_EXIT) == 0)
+        builder_add(builder, &(struct event){ .kind = EVENT_SAMPLE, .flags = EVENT_AT_EXIT }, NULL);
+    struct event *sample = array_last(&run->events);
+    if (line->type == TYPE_EXIT_HEAP)
+        set_exit_heap(sample, run_edit_detail(run, sample), line);
+    else
+        set_summary(run_edit_detail(run, sample), line, true, run);
+    run->exited = true;
+}
+
+static void feed_metaspace(struct assembly *assembly, const struct unified_line *line, struct builder *builder)
+{
+    bool of_pause = amount_known(line->gc_id) && pauses_show_metaspace(builder->run);
+    struct detail *detail = detail_of(assembly, line);
+    struct amount *sizes = &detail->metaspace.used_before_kb;
+    for (size_t i = 0; i < line->count; i++) {
+        if (amount_known(line->values[i])) /* an older form would undo what a heap summary gave */
+            sizes[i] = line->values[i];
+    }
+    if (of_pause)
+        return;
+    struct detail sample = { .metaspace = detail->metaspace, .class_space = detail->class_space };
+    builder_add(builder, &(struct event){ .kind = EVENT_SAMPLE, .gc_id = line->gc_id, .flags = line->flags }, &sample);
+    assembly->has_detail = false;
+}
+
+/* A major cycle has a table for each generation. */
+static void feed_table_row(struct assembly *assembly, const struct unified_line *line, struct run *run)
+{
+    struct zgc_tables *tables = line->flags & EVENT_MINOR ? &assembly->minor : &assembly->major;
+    struct amount value = line->values[0];
+    if (line->type == TYPE_CAPACITY && line->count > 1 && !amount_known(run->jvm.heap_max_kb))
+        run->jvm.heap_max_kb = line->values[1];
+    if (line->type == TYPE_CAPACITY)
+        tables->capacity_kb = value;
+    else if (line->type == TYPE_RECLAIMED)
+        tables->reclaimed_kb = line->flags & EVENT_OF_OLD ? amount_plus(tables->reclaimed_kb, value) : value;
+    else if (line->type == TYPE_LIVE && (line->flags & EVENT_OF_YOUNG) != 0)
+        tables->young_live_kb = value;
+    else if (line->type == TYPE_LIVE)
+        tables->live_kb = line->flags & EVENT_OF_OLD ? amount_plus(tables->young_live_kb, value) : value;
+}
+
+static void add_cycle(struct assembly *assembly, struct event *cycle, struct builder *builder)
+{
+    struct zgc_tables *tables = cycle->flags & EVENT_MINOR ? &assembly->minor : &assembly->major;
+    struct detail detail = { .collection = { .live_kb = tables->live_kb, .reclaimed_kb = tables->reclaimed_kb } };
+    if (amount_known(tables->capacity_kb))
+        cycle->heap_capacity_kb = tables->capacity_kb;
+    builder_add(builder, cycle, amount_known(tables->live_kb) || amount_known(tables->reclaimed_kb) ? &detail : NULL);
+    *tables = (struct zgc_tables){ 0 };
+    assembly->saw_collection |= (cycle->flags & EVENT_MINOR) == 0;
+}
+
+/* The summary is cut to whole M, but the generations' lines are exact. */
+static void refine_heap_sizes(struct event *pause, const struct detail *detail)
+{
+    struct amount exact[] = { amount_plus(detail->young.before_kb, detail->old.before_kb),
+                              amount_plus(detail->young.after_kb, detail->old.after_kb),
+                              amount_plus(detail->young.capacity_after_kb, detail->old.capacity_after_kb) };
+    struct amount cut[] = { pause->heap_before_kb, pause->heap_after_kb, pause->heap_capacity_kb };
+    for (size_t i = 0; i < COUNT_OF(exact); i++) {
+        if (!amount_known(exact[i]) || !amount_known(cut[i]) || exact[i].plus_one - cut[i].plus_one >= KB)
+            return;
+    }
+    pause->heap_before_kb = exact[0];
+    pause->heap_after_kb = exact[1];
+    pause->heap_capacity_kb = exact[2];
+    pause->flags &= ~(uint32_t)EVENT_HEAP_IN_MB;
+}
+
+static void add_cycle_start(struct builder *builder, struct amount gc_id, uint16_t cause, uint32_t flags)
+{
+    builder_add(builder, &(struct event){ .kind = EVENT_CYCLE_START, .gc_id = gc_id, .cause = cause, .flags = flags },
+                NULL);
+}
+
+/* Shenandoah's pauses name no cause: an earlier line does. */
+static void use_trigger(struct assembly *assembly, struct event *pause, struct builder *builder)
+{
+    if (pause->name == PAUSE_INIT_MARK)
+        add_cycle_start(builder, pause->gc_id, assembly->trigger, pause->flags & (EVENT_MINOR | EVENT_OF_OLD));
+    else if (pause->kind != EVENT_FULL && pause->kind != EVENT_DEGENERATED)
+        return;
+    else if (pause->cause == NAME_NONE)
+        pause->cause = assembly->trigger;
+    assembly->trigger = NAME_NONE;
+    assembly->saw_collection = true;
+}
+
+static void add_pause(struct assembly *assembly, struct event *pause, struct builder *builder)
+{
+    struct run *run = builder->run;
+    bool has_detail = assembly->has_detail && assembly->gc_id.plus_one == pause->gc_id.plus_one;
+    pause->flags |= assembly->flags;
+    if (has_detail && assembly->in_regions) {
+        pause->flags |= EVENT_IN_REGIONS;
+        if (amount_known(run->jvm.region_kb))
+            regions_to_sizes(pause, &assembly->detail, run->jvm.region_kb);
+        if (pause->kind == EVENT_YOUNG && assembly->started &&
+            assembly->phases == 4) /* JDK 14 added "Merge Heap Roots" */
+            run_limit_version(run, 0, 13);
+    } else if (has_detail) {
+        refine_heap_sizes(pause, &assembly->detail);
+    }
+    if (run->jvm.collector == COLLECTOR_SHENANDOAH)
+        use_trigger(assembly, pause, builder);
+
+    builder_add(builder, pause, has_detail ? &assembly->detail : NULL);
+    assembly->last_pause = run->events.count;
+    assembly->has_detail = assembly->started = false;
+    assembly->flags = 0;
+    assembly->saw_collection |= pause->kind != EVENT_PHASE;
+    if (pause->flags & EVENT_STARTS_CYCLE) /* the cycle gets an id of its own, on a later line */
+        add_cycle_start(builder, (struct amount){ 0 }, pause->cause, 0);
+    else if (pause->kind == EVENT_INITIAL_MARK)
+        add_cycle_start(builder, pause->gc_id, NAME_NONE, 0);
+}
+
+static void feed_event(struct assembly *assembly, const struct unified_line *line, struct builder *builder)
+{
+    struct event event = { .duration_ns = line->duration_ns,
+                           .heap_before_kb = line->values[0],
+                           .heap_after_kb = line->values[1],
+                           .heap_capacity_kb = line->values[2],
+                           .gc_id = line->gc_id,
+                           .flags = line->flags,
+                           .name = line->name,
+                           .cause = line->cause,
+                           .kind = line->kind };
+    if (event.gc_id.plus_one > assembly->highest_id.plus_one)
+        assembly->highest_id = event.gc_id;
+    if (event_is_pause(&event))
+        add_pause(assembly, &event, builder);
+    else if (event.kind == EVENT_CYCLE)
+        add_cycle(assembly, &event, builder);
+    else
+        builder_add(builder, &event, NULL);
+}
+
+static void feed_pause_start(struct assembly *assembly, const struct unified_line *line, struct run *run)
+{
+    /* Serial and CMS start a Full GC inside a young pause, and CMS a young pause inside its remark. */
+    if (assembly->started && span_find(line->text, "Pause Full") == NULL && span_find(line->text, "CMS") == NULL)
+        run->losses.cut_records++;
+    assembly->started = true;
+    assembly->has_detail &= assembly->gc_id.plus_one == line->gc_id.plus_one;
+    assembly->gc_id = line->gc_id;
+}
+
+static void feed_start_up(const struct unified_line *line, struct run *run)
+{
+    struct jvm_facts *jvm = &run->jvm;
+    if (line->type == TYPE_COLLECTOR) {
+        run->from_launch = true;
+        jvm->collector = line->collector;
+    } else if (line->type == TYPE_VERSION) {
+        snprintf(jvm->release, sizeof jvm->release, "%.*s", SPAN_ARGS(line->text));
+        jvm->version = line->min_version;
+    } else if (line->type == TYPE_OOPS) {
+        jvm->compressed_oops = (enum answer)(line->values[0].plus_one - 1);
+    } else if (line->type == TYPE_LARGE_PAGES_FAILED) {
+        jvm->large_pages_failed = true;
+    } else {
+        copy_values(jvm, line);
+    }
+}
+
+/* JDK 8's Shenandoah prints some of these messages too, with neither decorators nor an id. */
+static bool is_ambiguous(const void *record)
+{
+    const struct unified_line *line = record;
+    return line->is_bare && !amount_known(line->gc_id) && !unified_is_start_up(line);
+}
+
+/* Every line may say something of the JVM, and the first says when the segment starts. */
+static void feed_hints(const struct unified_line *line, struct builder *builder)
+{
+    struct run *run = builder->run;
+    if (line->type >= TYPE_EVENT) {
+        builder_advance(builder, line->stamp);
+    } else if (run->clock == RUN_CLOCK_NONE) {
+        struct layout layout = { 0 };
+        if (line->timed_prefix_len != 0)
+            layout_read(&layout, line->text, line->timed_prefix_len);
+        struct stamp stamp;
+        layout_stamp(&layout, line->text, &stamp);
+        builder_advance(builder, stamp);
+    }
+    if (run->jvm.collector == COLLECTOR_UNKNOWN)
+        run->jvm.collector = line->collector;
+    run->jvm.generational |= line->generational;
+    run->jvm.serial_old |= line->serial_old;
+    if ((run->jvm.min_version < 9 || line->min_version > run->jvm.min_version || line->max_version != 0) &&
+        !is_ambiguous(line))
+        run_limit_version(run, line->min_version > 9 ? line->min_version : 9, line->max_version);
+}
+
+static void feed(void *state, const void *record, struct builder *builder)
+{
+    struct assembly *assembly = state;
+    const struct unified_line *line = record;
+    struct run *run = builder->run;
+    struct event *pause;
+    if (assembly->run != run)
+        *assembly = (struct assembly){ .run = run };
+    if (amount_known(line->gc_id))
+        builder->latest_id = line->gc_id;
+    feed_hints(line, builder);
+    switch ((enum line_type)line->type) {
+    case TYPE_UNREADABLE_PAUSE:
+        assembly->started = false;
+        builder_unrecognized(builder, true);
+        break;
+    case TYPE_UNREADABLE:
+        builder_unrecognized(builder, false);
+        break;
+    case TYPE_DROPPED:
+        run->losses.dropped_messages += amount_known(line->values[0]) ? line->values[0].plus_one - 1 : 1;
+        break;
+    case TYPE_PAUSE_START:
+        feed_pause_start(assembly, line, run);
+        break;
+    case TYPE_FLAGS:
+        assembly->flags |= line->flags;
+        break;
+    case TYPE_AMOUNTS:
+    case TYPE_REGIONS:
+        copy_values(detail_of(assembly, line), line);
+        assembly->in_regions |= line->type == TYPE_REGIONS;
+        break;
+    case TYPE_DUMP_SIDE:
+        assembly->in_dump_after = line->field;
+        break;
+    case TYPE_DUMP:
+        feed_dump(assembly, line, run);
+        break;
+    case TYPE_PHASE:
+        collection_keep_phase(&detail_of(assembly, line)->collection, line->name, line->values[0]);
+        assembly->phases++;
+        break;
+    case TYPE_TENURING:
+        detail_of(assembly, line)->collection.tenuring_plus_one = small_plus_one(line->values[0]);
+        assembly->detail.collection.max_tenuring_plus_one = small_plus_one(line->values[1]);
+        break;
+    case TYPE_WORKERS:
+        detail_of(assembly, line)->collection.workers = (uint16_t)(line->values[0].plus_one - 1);
+        break;
+    case TYPE_CPU:
+        if ((pause = finished_pause(assembly, line, run)) != NULL)
+            memcpy(&run_edit_detail(run, pause)->collection, line->values, 3 * sizeof(struct amount));
+        break;
+    case TYPE_TRIGGER:
+        assembly->trigger = line->cause;
+        break;
+    case TYPE_LIVE:
+    case TYPE_RECLAIMED:
+    case TYPE_CAPACITY:
+        feed_table_row(assembly, line, run);
+        break;
+    case TYPE_REPORT_FACT:
+        copy_values(&run->jvm, line);
+        break;
+    case TYPE_EVENT:
+        feed_event(assembly, line, builder);
+        break;
+    case TYPE_METASPACE:
+        feed_metaspace(assembly, line, builder);
+        break;
+    case TYPE_EXIT:
+    case TYPE_EXIT_HEAP:
+        feed_exit(line, builder);
+        break;
+    case TYPE_SAFEPOINT:
+        builder_add_safepoint(builder, line->values[0], line->values[1], line->name);
+        break;
+    case TYPE_COLLECTOR:
+    case TYPE_START_FACT:
+    case TYPE_VERSION:
+    case TYPE_OOPS:
+    case TYPE_LARGE_PAGES_FAILED:
+        feed_start_up(line, run);
+        break;
+    default:
+        break;
+    }
+}
+
+static bool is_restart(const struct assembly *assembly, const struct unified_line *line, const struct builder *builder)
+{
+    const struct run *run = builder->run;
+    if (line->type < TYPE_EVENT)
+        return false;
+    if (builder_is_restart(builder, line->stamp))
+        return true;
+    if (unified_is_start_up(line)) {
+        bool repeated = line->stamp.clock == run->clock && line->stamp.ns == builder->now.ns;
+        bool after_work = run->events.count > 0 && (run->exited || amount_known(assembly->highest_id));
+        return after_work || (line->type == TYPE_COLLECTOR && run->from_launch && !repeated);
+    }
+    /* Ids interleave, but no first collection starts after the fifth. */
+    bool is_first = line->type == TYPE_EVENT && line->gc_id.plus_one == 1 &&
+                    (line->kind == EVENT_YOUNG || line->kind == EVENT_FULL || line->kind == EVENT_CYCLE_START);
+    return is_first && assembly->highest_id.plus_one > 4 && run->events.count > 0;
+}
+
+static enum line_role classify(const void *state, const void *record, const struct builder *builder)
+{
+    const struct assembly *assembly = state;
+    const struct unified_line *line = record;
+    if (is_restart(assembly, line, builder))
+        return LINE_RESTARTS;
+    /* Once for each segment, at the first line after a collection that cannot belong to it. */
+    bool afresh = line->type == TYPE_PAUSE_START || line->type == TYPE_TRIGGER ||
+                  (line->type == TYPE_EVENT && (line->kind <= EVENT_PHASE || line->collector == COLLECTOR_ZGC));
+    return !assembly->opened && assembly->saw_collection && afresh && !assembly->started && !assembly->has_detail &&
+                   assembly->flags == 0 && assembly->trigger == NAME_NONE
+               ? LINE_OPENS
+               : LINE_CONTINUES;
+}
+
+static void flush(void *state, struct builder *builder)
+{
+    struct assembly *assembly = state;
+    builder->run->losses.cut_records += assembly->started;
+    assembly->started = false;
+    assembly->opened = true;
+}
+
+const struct format unified_format = { .scan = unified_scan_line,
+                                       .is_ambiguous = is_ambiguous,
+                                       .state_bytes = sizeof(struct assembly),
+                                       .classify = classify,
+                                       .feed = feed,
+                                       .flush = flush };

@@ -1,0 +1,146 @@
+/* Unified logs (JDK 9 and later): what one line says, shared by the files that scan lines and the one that assembles
+ * them. */
+#ifndef GCWHY_PARSE_UNIFIED_UNIFIED_H
+#define GCWHY_PARSE_UNIFIED_UNIFIED_H
+
+#include "parse/format.h"
+
+enum line_type {
+    TYPE_NOT_READ, /* no pattern applies; never stored */
+    TYPE_SKIPPED,  /* known, and of no interest; never stored */
+    TYPE_HINT,     /* it only shows the collector or the version */
+    TYPE_UNREADABLE,
+    TYPE_UNREADABLE_PAUSE,
+    TYPE_DROPPED, /* values[0] messages were lost */
+    TYPE_PAUSE_START,
+    TYPE_FLAGS,     /* `flags` belong to the pause that is under way */
+    TYPE_AMOUNTS,   /* `count` values for the pause's detail, from offset `field` */
+    TYPE_REGIONS,   /* likewise, in G1 regions */
+    TYPE_DUMP_SIDE, /* a heap summary follows: before (0) or after (1) the pause, in `field` */
+    TYPE_DUMP,      /* its used and committed size, for the struct metaspace_sizes at `field`; and the reserved size */
+    TYPE_PHASE,     /* `name` took values[0] microseconds */
+    TYPE_TENURING,
+    TYPE_WORKERS,
+    TYPE_CPU,     /* for the pause that has just ended */
+    TYPE_TRIGGER, /* `cause` is that of Shenandoah's next collection */
+    TYPE_LIVE,    /* rows of ZGC's table */
+    TYPE_RECLAIMED,
+    TYPE_CAPACITY,    /* values[1] is known if it is the most that the heap may have */
+    TYPE_REPORT_FACT, /* values[0] for the struct jvm_facts at `field`, from an OutOfMemoryError's report or ZGC's table
+                       */
+    /* The rest have a stamp. */
+    TYPE_EVENT,     /* values: the three heap sizes */
+    TYPE_METASPACE, /* values: the two struct metaspace_sizes; part of a pause, or a sample */
+    TYPE_EXIT,      /* like TYPE_DUMP, as the JVM exits */
+    TYPE_EXIT_HEAP, /* then too: the used size and the capacity of the enum exit_space in `field` */
+    TYPE_SAFEPOINT, /* values: total and reaching microseconds */
+    /* And these come from the start-up block. */
+    TYPE_COLLECTOR,
+    TYPE_START_FACT, /* `count` values for the struct jvm_facts from `field` */
+    TYPE_VERSION,    /* `text` is the release */
+    TYPE_OOPS,       /* values[0]: enum answer */
+    TYPE_LARGE_PAGES_FAILED,
+};
+
+enum exit_space { EXIT_WHOLE_HEAP, EXIT_YOUNG, EXIT_SURVIVOR, EXIT_OLD };
+
+enum { MOST_VALUES = 12 };
+
+struct unified_line {
+    uint8_t type;      /* enum line_type */
+    uint8_t kind;      /* enum event_kind */
+    uint8_t collector; /* that the line proves, and likewise the next three */
+    uint8_t min_version, max_version;
+    bool generational;
+    uint8_t count;
+    uint8_t field; /* an offset into the struct that `type` names */
+    uint16_t name, cause;
+    uint32_t flags;
+    struct amount gc_id;
+    uint16_t timed_prefix_len; /* 0 unless the decorators hold a time */
+    bool serial_old;
+    bool is_bare;     /* without decorators */
+    struct span text; /* the whole line */
+    struct amount values[MOST_VALUES];
+    /* A line without a stamp is stored only up to the last value that it uses. */
+    int64_t duration_ns;
+    struct stamp stamp;
+};
+
+static inline bool unified_is_start_up(const struct unified_line *line)
+{
+    return line->type >= TYPE_COLLECTOR;
+}
+
+/* A line being scanned. */
+struct unified_scan {
+    struct scanner *scanner;
+    struct span line;
+    struct span message; /* after the decorators, the GC id and ZGC's generation */
+    struct unified_line *out;
+};
+
+/* Each of these reads one family of messages, picking its pattern by their first bytes. */
+enum line_type unified_scan_pause(struct unified_scan *scan);
+enum line_type unified_scan_pause_part(struct unified_scan *scan);
+enum line_type unified_scan_sizes(struct unified_scan *scan);
+enum line_type unified_scan_concurrent(struct unified_scan *scan);
+enum line_type unified_scan_jvm(struct unified_scan *scan);
+
+size_t unified_scan_line(struct scanner *scanner, struct span text, void *record);
+
+/* Whether the line's tags are exactly these. */
+bool unified_tags_are(const struct unified_scan *scan, const char *tags);
+
+static inline bool unified_starts(const struct unified_scan *scan, const char *prefix)
+{
+    return span_starts_with(scan->message, prefix);
+}
+
+static inline bool unified_match(struct unified_scan *scan, const char *pattern)
+{
+    return scanner_match(scan->scanner, pattern, scan->message);
+}
+
+/* Removes a size with its unit. */
+__attribute__((always_inline)) static inline bool unified_take_kb(struct span *text, struct amount *kb)
+{
+    int64_t bytes;
+    if (!number_take_size(text, &bytes))
+        return false;
+    *kb = amount_of(bytes / KB);
+    return true;
+}
+
+/* Stores the first `count` groups of the last match, which are sizes, as the line's values. */
+static inline void unified_take_sizes(struct unified_scan *scan, int first_group, uint8_t count)
+{
+    for (uint8_t i = 0; i < count; i++)
+        scan->out->values[i] = scanner_kb(scan->scanner, first_group + i);
+    scan->out->count = count;
+}
+
+/* Stores a group with `decimals` places to the nanosecond as the line's duration; false if it is absurd. */
+static inline bool unified_take_duration(struct unified_scan *scan, int group, unsigned decimals)
+{
+    scan->out->duration_ns = scanner_scaled(scan->scanner, group, decimals);
+    return scan->out->duration_ns >= 0 && scan->out->duration_ns <= LONGEST_DURATION_NS;
+}
+
+/* Makes the line an event that has no sizes or duration yet. */
+static inline enum line_type unified_event(struct unified_scan *scan, enum event_kind kind, enum name name)
+{
+    scan->out->kind = (uint8_t)kind;
+    scan->out->name = (uint16_t)name;
+    return TYPE_EVENT;
+}
+
+static inline void unified_limit_version(struct unified_scan *scan, uint8_t min_version, uint8_t max_version)
+{
+    scan->out->min_version = min_version;
+    scan->out->max_version = max_version;
+}
+
+#define HEAP_CHANGE SIZE "->" SIZE "\\(" SIZE "\\)"
+
+#endif

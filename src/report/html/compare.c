@@ -1,0 +1,80 @@
+#include "report/html/compare.h"
+
+#include "report/gate/compare.h"
+#include "report/html/report.h"
+#include "report/words/words.h"
+
+static void add_trend(const struct comparison *comparison, bool worse, struct text *out)
+{
+    size_t count = 0;
+    array_each (row, &comparison->rows) {
+        if (row->trend != (worse ? TREND_WORSE : TREND_BETTER))
+            continue;
+        if (count++ == 0)
+            text_addf(out, "%s%s: %s", out->len > 0 ? " " : "", worse ? "Worse" : "Better", row->title);
+        else
+            text_addf(out, ", %s", row->title);
+    }
+    text_add(out, span_of(count > 0 ? "." : ""));
+}
+
+static void add_banner(struct text *out, const struct comparison *comparison)
+{
+    struct text trends = { 0 };
+    add_trend(comparison, true, &trends);
+    bool any_worse = trends.len > 0;
+    add_trend(comparison, false, &trends);
+    html_addf(out, "<header class=\"verdict %s\">\n<h1>%s</h1>\n<p class=\"faint\">Before: %s<br>After: %s</p>\n",
+              html_class(any_worse        ? STYLE_WARNING
+                         : trends.len > 0 ? STYLE_GOOD
+                                          : STYLE_INFO),
+              trends.len > 0 ? text_string(&trends) : "No figure is clearly better or worse.",
+              comparison->before->pooled->name, comparison->after->pooled->name);
+    array_each (note, &comparison->notes)
+        html_addf(out, "<p>%s</p>\n", *note);
+    html_add(out, "</header>\n");
+    text_free(&trends);
+}
+
+static void add_figures(struct text *out, const struct comparison *comparison)
+{
+    struct table table = compare_table(comparison);
+    html_add(out, "<section class=\"card\">\n<h2 class=\"topic\">Side by side</h2>\n");
+    html_table(out, "shares", &table, NULL);
+    html_addf(out, "<p class=\"faint\">%s</p>\n</section>\n", compare_legend);
+    table_free(&table);
+}
+
+static void add_findings(struct text *out, const struct comparison *comparison)
+{
+    if (comparison->appeared.count + comparison->gone.count + comparison->stayed.count == 0)
+        return;
+    html_add(out, "<section class=\"card\">\n");
+    for (size_t i = 0; i < FINDING_GROUP_COUNT; i++) {
+        struct finding_group group = compare_finding_group(comparison, i);
+        if (group.count > 0)
+            html_addf(out, "<h2 class=\"topic\">%s</h2>\n", group.title);
+        for (size_t k = 0; k < group.count; k++) {
+            const struct profile_finding *finding = group.findings[k];
+            html_open_finding(out, finding->severity, finding->title, finding->id, finding->message);
+            html_add(out, "</article>\n");
+        }
+    }
+    html_add(out, "</section>\n");
+}
+
+void html_report_compare(FILE *out, const struct comparison *comparison, const struct fleet *before,
+                         const struct fleet *after)
+{
+    struct text markup = { 0 };
+    html_begin_page(out, "Comparison");
+    add_banner(&markup, comparison);
+    html_add(&markup, "<div class=\"grid\">\n");
+    add_figures(&markup, comparison);
+    add_findings(&markup, comparison);
+    html_add(&markup, "</div>\n");
+    html_flush(out, &markup);
+    html_write_runs(out, before);
+    html_write_runs(out, after);
+    html_end_page(out);
+}

@@ -1,0 +1,172 @@
+#include "report/whatif/whatif.h"
+
+#include "report/words/words.h"
+
+enum { INDENT = 2 };
+
+static const struct {
+    const char *title;
+    enum unit unit;
+} figure_rows[WHATIF_FIGURE_COUNT] = {
+    [WHATIF_METADATA_GCS] = { "Metadata GCs", UNIT_COUNT },
+    [WHATIF_METADATA_PAUSE_MS] = { "Their pauses", UNIT_MS },
+    [WHATIF_PEAK_BYTES] = { "Peak committed metaspace", UNIT_BYTES },
+    [WHATIF_YOUNG_GCS] = { "Young GCs", UNIT_COUNT },
+    [WHATIF_FULL_GCS] = { "Full GCs", UNIT_COUNT },
+};
+
+static const struct {
+    const char *word;
+    enum style style;
+} outcomes[] = {
+    [OUTCOME_CANNOT_TELL] = { "cannot tell", STYLE_WARNING },
+    [OUTCOME_SURVIVES] = { "survives", STYLE_GOOD },
+    [OUTCOME_DIES] = { "dies", STYLE_CRITICAL },
+};
+
+static struct label range_of(enum unit unit, struct estimate estimate)
+{
+    if (isnan(estimate.low) ||
+        strcmp(words_number(unit, estimate.low).text, words_number(unit, estimate.high).text) == 0)
+        return units_label("%s", "");
+    if (!isfinite(estimate.high))
+        return units_label("at least %s", words_number(unit, estimate.low).text);
+    return units_label("%s to %s", words_number(unit, estimate.low).text, words_number(unit, estimate.high).text);
+}
+
+static void add_prediction(struct table *table, enum unit unit, struct estimate predicted)
+{
+    table_add(table, STYLE_STRONG, words_number(unit, predicted.value).text);
+    table_add(table, STYLE_FAINT, range_of(unit, predicted).text);
+}
+
+static bool is_shown(const struct whatif *whatif, size_t figure)
+{
+    return whatif->changes_metaspace || figure >= WHATIF_YOUNG_GCS;
+}
+
+static void add_generation(struct table *table, const char *title, double before_bytes, double after_bytes)
+{
+    if (!isnan(after_bytes))
+        table_add_row(
+            table, (const char *const[]){ title, units_bytes(before_bytes).text, units_bytes(after_bytes).text, "" });
+}
+
+static void write_figures(struct terminal *terminal, const struct whatif *whatif)
+{
+    struct table table = { .align = "lrrl", .has_header = true };
+    table_add_row(&table, (const char *const[]){ "", "Actual", "Predicted", "Range" });
+    add_generation(&table, "Eden", whatif->heap.eden_before_bytes, whatif->heap.eden_after_bytes);
+    add_generation(&table, "Old generation", whatif->heap.old_before_bytes, whatif->heap.old_after_bytes);
+    for (size_t i = 0; i < WHATIF_FIGURE_COUNT; i++) {
+        const struct whatif_figure *figure = &whatif->figures[i];
+        if (!is_shown(whatif, i))
+            continue;
+        struct metric_value actual = { figure->actual.value, figure->actual.low, figure->actual.high, NULL };
+        table_add(&table, STYLE_PLAIN, figure_rows[i].title);
+        table_add(&table, STYLE_PLAIN, words_value(figure_rows[i].unit, &actual).text);
+        add_prediction(&table, figure_rows[i].unit, figure->predicted);
+    }
+    terminal_gap(terminal);
+    terminal_table(terminal, INDENT, &table);
+    table_free(&table);
+}
+
+static void write_staircase(struct terminal *terminal, const struct metaspace_whatif *whatif)
+{
+    enum { STEPS_SHOWN = 8 };
+    struct text steps = { 0 };
+    size_t count = 0;
+    double shown_bytes = NAN;
+    array_each (step, &whatif->staircase) {
+        if (step->threshold_bytes != shown_bytes && count++ < STEPS_SHOWN)
+            text_addf(&steps, "%s%s", count > 1 ? " -> " : "", units_bytes(step->threshold_bytes).text);
+        shown_bytes = step->threshold_bytes;
+    }
+    if (count > STEPS_SHOWN)
+        text_addf(&steps, "%s -> %s", count > STEPS_SHOWN + 1 ? " -> ..." : "", units_bytes(shown_bytes).text);
+    if (count > 0)
+        terminal_item(terminal, 0, STYLE_PLAIN, "Threshold:", "%s%s", text_string(&steps),
+                      count == 1 ? " throughout" : "");
+    text_free(&steps);
+}
+
+static void add_joined(struct text *out, const string_list *parts)
+{
+    array_each (part, parts)
+        text_addf(out, "%s%s", out->len > 0 ? " " : "", *part);
+}
+
+static void write_outcome(struct terminal *terminal, const struct whatif *whatif)
+{
+    struct text reasons = { 0 };
+    add_joined(&reasons, &whatif->reasons);
+    terminal_gap(terminal);
+    terminal_line(terminal, 0, outcomes[whatif->outcome].style, "Outcome: %s", outcomes[whatif->outcome].word);
+    terminal_paragraph(terminal, INDENT, STYLE_PLAIN, "%s", text_string(&reasons));
+    text_free(&reasons);
+    if (whatif->changes_metaspace)
+        write_staircase(terminal, &whatif->metaspace);
+    const char *said = NULL;
+    for (size_t i = 0; i < WHATIF_FIGURE_COUNT; i++) {
+        const struct whatif_figure *figure = &whatif->figures[i];
+        if (is_shown(whatif, i) && isnan(figure->predicted.value) && figure->why_not != NULL && figure->why_not != said)
+            terminal_item(terminal, 0, STYLE_PLAIN, units_label("%s:", figure_rows[i].title).text,
+                          "no prediction, as %s.", said = figure->why_not);
+    }
+}
+
+static void write_sweep(struct terminal *terminal, const struct sweep *sweep)
+{
+    struct table table = { .align = "rrlrll", .has_header = true };
+    table_add_row(&table, (const char *const[]){ metaspace_flag_name(sweep->flag), "Metadata GCs", "Range",
+                                                 "Peak committed", "Outcome", "" });
+    array_each (point, &sweep->points) {
+        table_add(&table, STYLE_PLAIN,
+                  words_number(metaspace_flag_is_ratio(sweep->flag) ? UNIT_COUNT : UNIT_BYTES, point->value).text);
+        add_prediction(&table, UNIT_COUNT, point->gc_count);
+        table_add(&table, STYLE_PLAIN, units_bytes(point->peak_bytes.value).text);
+        table_add(&table, outcomes[point->outcome].style, outcomes[point->outcome].word);
+        table_add(&table, STYLE_INFO, point->is_actual ? "as in this run" : "");
+    }
+    terminal_gap(terminal);
+    terminal_table(terminal, INDENT, &table);
+    table_free(&table);
+}
+
+static void write_title(struct terminal *terminal, const struct analysis *analysis, const struct whatif *whatif)
+{
+    struct text name = { 0 }, flags = { 0 };
+    words_add_run_name(&name, analysis->run);
+    add_joined(&flags, &whatif->flags);
+    terminal_heading(terminal, "%s (%s)", text_string(&name), words_jvm(&analysis->run->jvm).text);
+    if (flags.len > 0)
+        terminal_item(terminal, 0, STYLE_PLAIN, "With", "%s", text_string(&flags));
+    text_free(&name);
+    text_free(&flags);
+}
+
+void report_whatif_text(struct terminal *terminal, const struct analysis *analysis, const struct whatif *whatif,
+                        const struct sweep *sweep)
+{
+    write_title(terminal, analysis, whatif);
+    if (whatif->changes_metaspace || whatif->changes_heap) {
+        write_figures(terminal, whatif);
+        write_outcome(terminal, whatif);
+    }
+    if (sweep != NULL && analysis->replay.metaspace.why_not != NULL)
+        terminal_paragraph(terminal, 0, STYLE_PLAIN, "No sweep, as %s.", analysis->replay.metaspace.why_not);
+    else if (sweep != NULL)
+        write_sweep(terminal, sweep);
+    if (whatif->not_modelled.count > 0) {
+        struct text flags = { 0 };
+        add_joined(&flags, &whatif->not_modelled);
+        terminal_item(terminal, 0, STYLE_WARNING, "Not modelled:", "%s. %s", text_string(&flags),
+                      whatif->changes_metaspace || whatif->changes_heap || sweep != NULL
+                          ? "The figures leave that out."
+                          : "`gcwhy whatif --help` lists the flags that are.");
+        text_free(&flags);
+    }
+    array_each (note, &whatif->notes)
+        terminal_item(terminal, 0, STYLE_FAINT, "Note:", "%s", *note);
+}

@@ -1,0 +1,141 @@
+#include "report/words/summary.h"
+
+#include "analysis/breakdown.h"
+#include "report/words/escape.h"
+#include "report/words/words.h"
+
+const char *grade_word(enum grade grade)
+{
+    static const char *const words[GRADE_COUNT] = { "OK", "OK", "UNCLEAR", "WARNING", "CRITICAL" };
+    return words[grade];
+}
+
+enum style grade_style(enum grade grade)
+{
+    static const enum style styles[GRADE_COUNT] = { STYLE_GOOD, STYLE_GOOD, STYLE_INFO, STYLE_WARNING, STYLE_CRITICAL };
+    return styles[grade];
+}
+
+static void add_headline(const struct analysis *analysis, struct verdict *verdict)
+{
+    const struct advice *advice = &analysis->advice;
+    struct text *out = &verdict->headline;
+    size_t count = advice->findings.count;
+    double span_s = analysis->metrics[METRIC_span_s].number;
+    if (verdict->grade >= GRADE_WARNING) {
+        text_addf(out, "%s.", advice->findings.items[0].title);
+        if (count > 1)
+            text_addf(out, " %s below.", words_counted((double)count - 1, "more finding").text);
+        return;
+    }
+    if (verdict->grade == GRADE_UNCLEAR)
+        text_addf(out, "This input does not show how long the application was paused.");
+    else if (span_s > 0)
+        text_addf(out, "No %sGC problem in these %s.", count > 0 ? "serious " : "", words_number(UNIT_S, span_s).text);
+    else
+        text_addf(out, "No %sGC problem in this input.", count > 0 ? "serious " : "");
+    if (count > 0)
+        text_addf(out, " %s below.", words_counted((double)count, "minor point").text);
+}
+
+static void add_subject(const struct analysis *analysis, struct text *out)
+{
+    words_add_run_name(out, analysis->run);
+    if (analysis->run_count > 1)
+        text_addf(out, ", run %zu", analysis->index + 1);
+    text_addf(out, ": %s", words_jvm(&analysis->run->jvm).text);
+}
+
+static void add_reasons(const struct replay *replay, const full_gc_list *rows, const char *noun, struct table *table)
+{
+    struct reason_shares shares = reason_shares_of(replay, rows);
+    for (const struct reason_share *share = shares.items; share < shares.items + shares.count; share++) {
+        table_add(table, STYLE_PLAIN, words_counted(share->count, noun).text);
+        table_add(table, STYLE_PLAIN, isnan(share->total_ms) ? "" : units_duration(share->total_ms).text);
+        table_addf(table, STYLE_PLAIN, "%s%s", share->deduced ? "probably: " : "", reason_info(share->reason)->title);
+    }
+}
+
+static void add_all_reasons(const struct replay *replay, struct summary *summary)
+{
+    const struct full_gc_replay *rows = &replay->full_gcs;
+    bool only_full_gcs = rows->degenerated.count + rows->stalls.count == 0;
+    summary->reasons_heading = only_full_gcs ? "Why the Full GCs happened" : "Why the application had to wait";
+    add_reasons(replay, &rows->full, "Full GC", &summary->reasons);
+    add_reasons(replay, &rows->degenerated, "degenerated GC", &summary->reasons);
+    add_reasons(replay, &rows->stalls, "stall", &summary->reasons);
+}
+
+static void add_option(struct text *line, const char *option)
+{
+    text_add(line, span_of(line->len > 0 ? " " : ""));
+    escape_shell_word(line, option);
+}
+
+static void add_flags(const struct advice *advice, struct summary *summary)
+{
+    array_each (option, &advice->remove_flags)
+        add_option(&summary->remove_flags, *option);
+    array_each (flag, &advice->flags) {
+        add_option(&summary->flags, flag->option);
+        table_add(&summary->flag_changes, STYLE_PLAIN, flag->name);
+        if (flag->old_value == NULL && (strcmp(flag->new_value, "on") == 0 || strcmp(flag->new_value, "off") == 0))
+            table_addf(&summary->flag_changes, STYLE_PLAIN, "turn %s", flag->new_value);
+        else if (flag->old_value == NULL)
+            table_addf(&summary->flag_changes, STYLE_PLAIN, "set to %s", flag->new_value);
+        else if (strcmp(flag->old_value, flag->new_value) == 0)
+            table_addf(&summary->flag_changes, STYLE_PLAIN, "stays %s", flag->new_value);
+        else
+            table_addf(&summary->flag_changes, STYLE_PLAIN, "%s -> %s", flag->old_value, flag->new_value);
+        if (advice->findings.count > 1)
+            table_addf(&summary->flag_changes, STYLE_FAINT, "for %s", flag->rule_id);
+        else
+            table_add(&summary->flag_changes, STYLE_FAINT, "");
+    }
+}
+
+void summary_of(const struct analysis *analysis, struct summary *summary)
+{
+    *summary = (struct summary){ .verdict.grade = grade_of(analysis),
+                                 .figures.align = "ll",
+                                 .reasons.align = "rrl",
+                                 .stairs.align = "lrll",
+
+                                 .unchecked.align = "ll",
+                                 .flag_changes.align = "lll" };
+    add_headline(analysis, &summary->verdict);
+    add_subject(analysis, &summary->verdict.subject);
+    summary_add_figures(analysis, &summary->figures);
+    add_all_reasons(&analysis->replay, summary);
+    summary_add_stairs(&analysis->replay, summary);
+    summary_add_caveats(analysis, summary);
+    add_flags(&analysis->advice, summary);
+}
+
+static void verdict_free(struct verdict *verdict)
+{
+    text_free(&verdict->headline);
+    text_free(&verdict->subject);
+}
+
+void summary_free(struct summary *summary)
+{
+    verdict_free(&summary->verdict);
+    table_free(&summary->figures);
+    table_free(&summary->reasons);
+    text_free(&summary->staircase);
+    table_free(&summary->stairs);
+    string_list_free(&summary->notes);
+    table_free(&summary->unchecked);
+    text_free(&summary->flags);
+    text_free(&summary->remove_flags);
+    table_free(&summary->flag_changes);
+}
+
+void fleet_summary_free(struct fleet_summary *summary)
+{
+    verdict_free(&summary->verdict);
+    table_free(&summary->runs);
+    table_free(&summary->groups);
+    text_free(&summary->details_note);
+}

@@ -1,0 +1,142 @@
+#include "report/words/words.h"
+
+#include <stdio.h>
+
+#define phrase_set(phrase, ...) snprintf((phrase)->text, sizeof(phrase)->text, __VA_ARGS__)
+
+struct label words_number(enum unit unit, double number)
+{
+    if (!isfinite(number))
+        return units_label("unknown");
+    switch (unit) {
+    case UNIT_COUNT:
+        return units_count(number);
+    case UNIT_MS:
+        return units_duration(number);
+    case UNIT_S:
+        return units_duration(number * 1000);
+    case UNIT_BYTES:
+        return units_bytes(number);
+    case UNIT_BYTES_PER_S:
+        return units_label("%s/s", units_bytes(number).text);
+    case UNIT_PCT:
+        return number > 0 && number < 0.005 ? units_label("<0.01%%") : units_percent(number);
+    case UNIT_BOOL:
+        return units_label(number != 0 ? "yes" : "no");
+    default:
+        return units_label("%.2f", number);
+    }
+}
+
+struct phrase words_value(enum unit unit, const struct metric_value *value)
+{
+    struct phrase phrase;
+    if (unit == UNIT_TEXT) {
+        phrase_set(&phrase, "%s", value->text != NULL ? value->text : "unknown");
+        return phrase;
+    }
+    struct label best = words_number(unit, value->number);
+    if (!(value->low < value->high)) {
+        phrase_set(&phrase, "%s", best.text);
+        return phrase;
+    }
+    struct label low = words_number(unit, value->low), high = words_number(unit, value->high);
+    if (!isfinite(value->high) || (unit == UNIT_PCT && value->high == 100 && value->low > 0))
+        phrase_set(&phrase, "%s%s", isfinite(value->low) ? "at least " : "", low.text);
+    else if (!isfinite(value->low))
+        phrase_set(&phrase, "at most %s", high.text);
+    else if (strcmp(low.text, high.text) == 0)
+        phrase_set(&phrase, "%s", low.text);
+    else if (isnan(value->number) || strcmp(best.text, low.text) == 0 || strcmp(best.text, high.text) == 0)
+        phrase_set(&phrase, "%s to %s", low.text, high.text);
+    else
+        phrase_set(&phrase, "about %s (%s to %s)", best.text, low.text, high.text);
+    return phrase;
+}
+
+struct phrase words_counted(double count, const char *noun)
+{
+    struct phrase phrase;
+    phrase_set(&phrase, "%s %s%s", units_count(count).text, noun, count == 1 ? "" : "s");
+    return phrase;
+}
+
+static struct label version_words(const struct jvm_facts *jvm)
+{
+    if (span_starts_with(span_of(jvm->release), "1.") && strchr(jvm->release, '_') != NULL) {
+        const char *update = strchr(jvm->release, '_') + 1;
+        return units_label("JDK %du%.*s", jvm->version, (int)strspn(update, "0123456789"), update);
+    }
+    if (jvm->release[0] != '\0')
+        return units_label("JDK %.*s", (int)strcspn(jvm->release, "+-"), jvm->release);
+    if (jvm->version != 0)
+        return units_label("JDK %d", jvm->version);
+    if (jvm->min_version != 0 && jvm->max_version != 0)
+        return units_label("JDK %d to %d", jvm->min_version, jvm->max_version);
+    if (jvm->min_version != 0)
+        return units_label("JDK %d or newer", jvm->min_version);
+    return jvm->max_version != 0 ? units_label("JDK %d or older", jvm->max_version) : units_label("unknown JDK");
+}
+
+struct phrase words_jvm(const struct jvm_facts *jvm)
+{
+    struct phrase phrase;
+    phrase_set(&phrase, "%s, %s%s", version_words(jvm).text, jvm->generational ? "generational " : "",
+               jvm->collector != COLLECTOR_UNKNOWN ? collector_info(jvm->collector)->title : "unknown collector");
+    return phrase;
+}
+
+enum {
+    DAY_LEN = sizeof "2027-01-02" - 1,
+    TIME_LEN = sizeof "16:25:24" - 1,
+    ZONE_AT = sizeof "2027-01-02T16:25:24.679" - 1
+};
+
+struct label words_date(struct date date)
+{
+    struct label iso = date_label(date);
+    const char *zone = strcmp(iso.text + ZONE_AT, "+00:00") == 0 ? "UTC" : iso.text + ZONE_AT;
+    return units_label("%.*s %.*s%s%s", DAY_LEN, iso.text, TIME_LEN, iso.text + DAY_LEN + 1, *zone != '\0' ? " " : "",
+                       zone);
+}
+
+struct label words_time(const struct run *run, int64_t time_ns, struct date date)
+{
+    double seconds = run_time_s(run, time_ns);
+    if (date.epoch_ms != 0 && !(run_uptime_s(run, run->window.to_ns) < 600)) {
+        struct label label = words_date(date);
+        label.text[DAY_LEN + 1 + TIME_LEN] = '\0';
+        return label;
+    }
+    if (isnan(seconds))
+        return units_label("%s", "");
+    const char *prefix = run->clock != RUN_CLOCK_UPTIME ? "after " : run->has_counters ? "by " : "at ";
+    return seconds < 120 ? units_label("%s%.2f s", prefix, seconds)
+                         : units_label("%s%s", prefix, units_duration(seconds * 1000).text);
+}
+
+struct label words_gc_id(struct amount gc_id)
+{
+    return amount_known(gc_id) ? units_label("GC(%.0f)", amount_value(gc_id)) : units_label("%s", "");
+}
+
+enum style severity_style(enum severity severity)
+{
+    return severity == SEVERITY_CRITICAL ? STYLE_CRITICAL : severity == SEVERITY_WARNING ? STYLE_WARNING : STYLE_INFO;
+}
+
+void words_add_run_name(struct text *out, const struct run *run)
+{
+    text_add(out, span_of(run->sources.items[0].name));
+    if (run->sources.count > 1)
+        text_addf(out, " and %s", words_counted((double)run->sources.count - 1, "more file").text);
+    if (run->stream != NULL)
+        text_addf(out, " (%s)", run->stream);
+}
+
+char *words_run_name(const struct run *run)
+{
+    struct text name = { 0 };
+    words_add_run_name(&name, run);
+    return text_take(&name);
+}

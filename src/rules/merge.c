@@ -1,0 +1,256 @@
+#include "rules/merge.h"
+
+static struct setting *setting_of(const struct merge *merge, const char *name)
+{
+    array_each (setting, &merge->settings) {
+        if (strcmp(setting->flag->name, name) == 0)
+            return setting;
+    }
+    return NULL;
+}
+
+static bool is_removed(const struct merge *merge, const char *name)
+{
+    const struct jvm_flag *given = jvm_flags_find(merge->evaluation->facts.flags, name);
+    array_each (removal, &merge->removals) {
+        if (given != NULL && strcmp(removal->given->written, given->written) == 0)
+            return true;
+    }
+    return false;
+}
+
+static double in_force(const struct merge *merge, const struct flag_info *flag)
+{
+    const struct jvm_flag *given = jvm_flags_find(merge->evaluation->facts.flags, flag->name);
+    const struct definition *shown = definition_find(merge->rules->in_force, span_of(flag->name));
+    double value = NAN;
+    if (given != NULL)
+        value = flag->type == FLAG_WORD ? 1 : given->value;
+    else if (shown != NULL)
+        value = expr_value(merge->evaluation, shown->expr).number;
+    return isfinite(value) ? value : NAN;
+}
+
+static bool raises(const struct setting *setting)
+{
+    return setting->flag->type == FLAG_SIZE && !(setting->wanted < setting->in_force);
+}
+
+static bool changes(const struct setting *setting)
+{
+    return !isnan(setting->value) && setting->value != setting->in_force;
+}
+
+struct adding {
+    struct merge *merge;
+    const struct rule *rule;
+};
+
+static void add_setting(struct merge *merge, const struct rule *rule, const struct flag_step *step)
+{
+    struct evaluation *evaluation = merge->evaluation;
+    struct jvm_target target = evaluation->facts.target;
+    const struct flag_info *flag = step->flag;
+    double value = expr_value(evaluation, step->value).number;
+    if (!isfinite(value) || (flag->type == FLAG_SIZE && value <= 0) || !flag_works_on(flag, target) ||
+        is_removed(merge, flag->name))
+        return;
+    struct setting wish = { flag, rule, in_force(merge, flag), .needs_memory = true };
+    wish.value = wish.wanted = flag_valid_value(flag, value, target);
+    double least = step->at_least != NULL ? expr_value(evaluation, step->at_least).number : NAN;
+    if (isnan(least))
+        least = isnan(wish.in_force) ? wish.wanted : (wish.in_force + wish.wanted) / 2;
+    wish.at_least = fmin(flag_valid_value(flag, fmax(least, wish.in_force), target), wish.wanted);
+    if (step->needs_memory != NULL)
+        wish.needs_memory = expr_truth(evaluation, step->needs_memory) != ANSWER_NO;
+
+    struct setting *earlier = setting_of(merge, flag->name);
+    if (earlier == NULL) {
+        *array_push(&merge->settings) = wish;
+    } else if (raises(earlier) && raises(&wish)) {
+        wish.at_least = earlier->at_least;
+        wish.needs_memory = earlier->needs_memory = earlier->needs_memory || wish.needs_memory;
+        if (wish.wanted > earlier->wanted)
+            *earlier = wish;
+    } else if (earlier->wanted != wish.wanted) {
+        return;
+    }
+    *array_push(&merge->requests) = (struct request){ rule, flag };
+}
+
+static void add_removals(struct merge *merge, const struct rule *rule, const char *names)
+{
+    struct span rest = span_of(names != NULL ? names : "");
+    for (struct span word; (word = span_take_word(&rest)).len > 0;) {
+        array_each (given, &merge->evaluation->facts.flags->list) {
+            if ((span_is(word, given->name) || span_is(word, given->written)) && setting_of(merge, given->name) == NULL)
+                *array_push(&merge->removals) = (struct removal){ rule, given };
+        }
+    }
+}
+
+static void add_step(const struct step *step, void *context)
+{
+    struct adding *adding = context;
+    if (step->kind == STEP_SET)
+        add_setting(adding->merge, adding->rule, &step->set);
+    else
+        add_removals(adding->merge, adding->rule, sentence_write(adding->merge->evaluation, step->sentence));
+}
+
+void merge_add(struct merge *merge, const struct rule *rule)
+{
+    steps_each(merge->evaluation, rule->flags, add_step, &(struct adding){ merge, rule });
+}
+
+static double share_within(const struct flag_info *flag, double limit)
+{
+    double step = flag->type == FLAG_SIZE ? MB : 1;
+    return fmax(floor(limit * flag->share_within / step), 1) * step;
+}
+
+/* Equal values are a choice that one rule makes, never an accident of merging or cutting. */
+static void keep_within(const struct merge *merge, struct setting *inner)
+{
+    const struct setting *outer = setting_of(merge, inner->flag->within);
+    bool outer_is_set = outer != NULL && !isnan(outer->value);
+    double limit = outer_is_set ? outer->value : in_force(merge, flag_table_find(span_of(inner->flag->within)));
+    if (!outer_is_set && is_removed(merge, inner->flag->within))
+        return;
+    bool paired = outer != NULL && outer->rule == inner->rule && outer->wanted == inner->wanted;
+    if (paired && (outer_is_set || inner->value > limit))
+        inner->value = outer->value;
+    else if (inner->value > limit || (outer_is_set && inner->value == limit))
+        inner->value = share_within(inner->flag, limit);
+    if (inner->wanted > inner->in_force && inner->value < inner->in_force && inner->in_force <= limit)
+        inner->value = NAN;
+}
+
+/* A JVM does not start with -Xms above -Xmx, so lowering a limit lowers what stood under it. */
+static void lower_inner_flags(struct merge *merge, struct setting outer)
+{
+    for (size_t i = 0; i < flag_table_count() && outer.value < outer.in_force; i++) {
+        const struct flag_info *flag = flag_table_at(i);
+        if (flag->within == NULL || strcmp(flag->within, outer.flag->name) != 0)
+            continue;
+        const struct jvm_flag *given = jvm_flags_find(merge->evaluation->facts.flags, flag->name);
+        bool comes_from_xmn =
+            given != NULL && flag->prefix == NULL && span_starts_with(span_of(given->written), "-Xmn");
+        double now = in_force(merge, flag), value = share_within(flag, outer.value);
+        if (!(now > outer.value) || comes_from_xmn || setting_of(merge, flag->name) != NULL ||
+            is_removed(merge, flag->name) || !flag_works_on(flag, merge->evaluation->facts.target))
+            continue;
+        *array_push(&merge->settings) = (struct setting){ flag, outer.rule, now, value, value, value, false };
+        *array_push(&merge->requests) = (struct request){ outer.rule, flag };
+    }
+}
+
+static bool changes_anything(const struct merge *merge, const struct rule *rule)
+{
+    array_each (request, &merge->requests) {
+        if (request->rule == rule && changes(setting_of(merge, request->flag->name)))
+            return true;
+    }
+    return false;
+}
+
+/* A flag that keeps its value stays only beside a change that the same finding asks for. */
+static void drop_idle(struct merge *merge)
+{
+    size_t kept = 0;
+    array_each (request, &merge->requests) {
+        if (!changes_anything(merge, request->rule))
+            request->rule = NULL;
+    }
+    array_each (request, &merge->requests) {
+        if (request->rule != NULL)
+            merge->requests.items[kept++] = *request;
+    }
+    merge->requests.count = kept;
+    array_each (setting, &merge->settings) {
+        bool wanted = false;
+        array_each (request, &merge->requests)
+            wanted |= request->flag == setting->flag;
+        if (!wanted)
+            setting->value = NAN;
+    }
+}
+
+static const char *label_of(const struct merge *merge, const struct flag_info *flag, double value)
+{
+    return isnan(value) ? NULL : arena_copy(merge->evaluation->arena, span_of(flag_value_label(flag, value).text));
+}
+
+static const char *option_of(const struct merge *merge, const struct flag_info *flag, double value)
+{
+    return arena_adopt(merge->evaluation->arena, flag_option(flag, value));
+}
+
+static void recommend(const struct merge *merge, const struct setting *setting, struct advice *advice)
+{
+    const struct flag_info *flag = setting->flag;
+    enum flag_unlock unlock = flag_unlock_on(flag, merge->evaluation->facts.target);
+    if (unlock != UNLOCK_NONE) {
+        const struct flag_info *key = flag_that_unlocks(unlock);
+        recommend(merge, &(struct setting){ key, setting->rule, in_force(merge, key), .value = 1 }, advice);
+    }
+    array_each (known, &advice->flags) {
+        if (strcmp(known->name, flag->name) == 0)
+            return;
+    }
+    *array_push(&advice->flags) = (struct recommended_flag){ flag->name, option_of(merge, flag, setting->value),
+                                                             label_of(merge, flag, setting->in_force),
+                                                             label_of(merge, flag, setting->value), setting->rule->id };
+}
+
+void merge_finish(struct merge *merge, struct advice *advice)
+{
+    merge_fit(merge, advice);
+    for (size_t i = 0, count = merge->settings.count; i < count; i++)
+        lower_inner_flags(merge, merge->settings.items[i]);
+    array_each (setting, &merge->settings) {
+        if (setting->flag->within != NULL && !isnan(setting->value))
+            keep_within(merge, setting);
+    }
+    drop_idle(merge);
+    merge_count_memory(merge, advice);
+    array_each (setting, &merge->settings) {
+        if (!isnan(setting->value))
+            recommend(merge, setting, advice);
+    }
+    array_each (removal, &merge->removals)
+        phrase_list_add_once(&advice->remove_flags, removal->given->written);
+}
+
+double merge_advised(const struct merge *merge, const struct rule *rule, const struct flag_info *flag)
+{
+    array_each (request, &merge->requests) {
+        if (request->rule == rule && request->flag == flag)
+            return setting_of(merge, flag->name)->value;
+    }
+    return NAN;
+}
+
+void merge_share(const struct merge *merge, const struct rule *rule, struct finding *finding)
+{
+    array_each (request, &merge->requests) {
+        double value = setting_of(merge, request->flag->name)->value;
+        if (request->rule != rule || isnan(value))
+            continue;
+        enum flag_unlock unlock = flag_unlock_on(request->flag, merge->evaluation->facts.target);
+        if (unlock != UNLOCK_NONE)
+            phrase_list_add_once(&finding->flags, option_of(merge, flag_that_unlocks(unlock), 1));
+        phrase_list_add_once(&finding->flags, option_of(merge, request->flag, value));
+    }
+    array_each (removal, &merge->removals) {
+        if (removal->rule == rule)
+            phrase_list_add_once(&finding->remove_flags, removal->given->written);
+    }
+}
+
+void merge_free(struct merge *merge)
+{
+    array_free(&merge->requests);
+    array_free(&merge->removals);
+    array_free(&merge->settings);
+}

@@ -1,0 +1,41 @@
+/* Asking the what-if model about the merged flags. */
+#include "model/whatif/whatif.h"
+#include "rules/merge.h"
+
+static struct metric_value count_of(struct estimate estimate)
+{
+    if (isnan(estimate.low) || isnan(estimate.high))
+        return value_unknown();
+    double low = round(estimate.low);
+    return (struct metric_value){ fmax(round(estimate.value), low), low, round(estimate.high), NULL };
+}
+
+void merge_predict(const struct merge *merge, const struct replay *replay, struct metric_value *predictions)
+{
+    /* The model lays flags over those in force; it cannot take one away. */
+    bool heap_is_unknown = false, metaspace_is_unknown = false;
+    array_each (removal, &merge->removals) {
+        heap_is_unknown |= whatif_heap_models(removal->given->name);
+        metaspace_is_unknown |= metaspace_whatif_models(removal->given->name);
+    }
+    struct jvm_flags changes = { 0 };
+    array_each (setting, &merge->settings) {
+        if (isnan(setting->value))
+            continue;
+        struct error unused;
+        char *option = flag_option(setting->flag, setting->value);
+        jvm_flags_parse(&changes, span_of(option), FLAG_FROM_USER, &unused);
+        free(option);
+    }
+    struct whatif whatif;
+    whatif_run(replay, &changes, &whatif);
+    struct metric_value unknown = value_unknown();
+    bool modelled = (whatif.changes_heap || whatif.changes_metaspace) && !heap_is_unknown && !metaspace_is_unknown;
+    predictions[PREDICTED_METADATA_GCS] = whatif.changes_metaspace && !metaspace_is_unknown
+                                              ? count_of(whatif.figures[WHATIF_METADATA_GCS].predicted)
+                                              : unknown;
+    predictions[PREDICTED_FULL_GCS] = modelled ? count_of(whatif.figures[WHATIF_FULL_GCS].predicted) : unknown;
+    predictions[PREDICTED_YOUNG_GCS] = modelled ? count_of(whatif.figures[WHATIF_YOUNG_GCS].predicted) : unknown;
+    whatif_free(&whatif);
+    jvm_flags_free(&changes);
+}

@@ -1,0 +1,139 @@
+/* Rules as they are held after loading: see docs/writing-rules.md. */
+#ifndef GCWHY_RULES_RULE_H
+#define GCWHY_RULES_RULE_H
+
+#include "expr/expr.h"
+#include "rules/advice.h"
+
+enum { RULES_VERSION = 1 };
+
+enum rule_key {
+    KEY_ID,
+    KEY_TITLE,
+    KEY_WHEN,
+    KEY_SEVERITY,
+    KEY_MESSAGE, /* the last that is required */
+    KEY_JDKS,
+    KEY_COLLECTORS,
+    KEY_THRESHOLDS,
+    KEY_LET,
+    KEY_COST,
+    KEY_WHY,
+    KEY_CONFIRM,
+    KEY_SUGGEST,
+    KEY_EFFECT,
+    KEY_FLAGS,
+    KEY_SUPPRESSES,
+    KEY_EXPLAINS,
+    KEY_EXAMPLES,
+    KEY_COUNT
+};
+
+/* In that order, and ended by NULL. */
+extern const char *const rule_keys[];
+
+/* Text and then a value; either may be missing. */
+struct piece {
+    struct span text;
+    const struct expr *value;
+    const struct piece *next;
+};
+
+struct flag_step {
+    const struct flag_info *flag;
+    const struct expr *value, *at_least, *needs_memory; /* the last two may be NULL */
+};
+
+/* An item of a list, or a choice between two lists. */
+struct step {
+    const struct step *next;
+    enum { STEP_CHOICE, STEP_SENTENCE, STEP_SEVERITY, STEP_RULE, STEP_SET, STEP_REMOVE } kind;
+    union {
+        struct {
+            const struct expr *condition;
+            const struct step *then, *otherwise;
+        };
+        const struct piece *sentence; /* also the names to remove */
+        enum severity severity;
+        const struct rule *rule;
+        struct flag_step set;
+    };
+};
+
+/* The shared names that something uses directly. */
+struct reference {
+    const struct definition *definition;
+    const struct reference *next;
+};
+
+/* A threshold, a `let`, an `in_force` or a rule's condition: compiled on first use. */
+struct definition {
+    struct span name;
+    struct item source;
+    const struct expr *expr;
+    bool is_threshold, is_compiling, is_used;
+    const struct reference *references; /* a rule's are all with its condition */
+    struct definition *next, *same_hash;
+};
+
+struct rule {
+    const char *id, *title;
+    size_t index;
+    bool ignored;
+    struct item source[KEY_COUNT];
+    struct definition *definitions;
+    struct definition condition; /* `when`, within its JDKs and collectors */
+    const struct expr *cost;     /* may be NULL */
+    const struct step *severity, *message, *why, *confirm, *suggest, *effect, *flags, *suppresses, *explains;
+};
+
+/* What the merge needs to know of a run's memory: see memory.yaml. */
+enum memory_figure { FIGURE_HEAP, FIGURE_HEAP_OVERHEAD, FIGURE_METASPACE, FIGURE_NATIVE, FIGURE_COUNT };
+
+struct rules {
+    struct compiler compiler;
+    ARRAY(struct rule *) list;
+    struct definition *shared, *in_force;
+    struct definition *shared_by_hash[256]; /* each starts a chain through `same_hash` */
+    struct definition *own; /* the shared names of users' files, which built-in expressions do not see */
+    const struct expr *memory[FIGURE_COUNT];
+};
+
+/* NULL, with an error that names the nearest unless `err` is NULL. */
+struct rule *rules_find(const struct rules *rules, struct span id, struct error *err);
+
+struct definition *definition_find(struct definition *list, struct span name);
+
+/* Compiles what the loader has collected. */
+bool rules_compile(struct rules *rules, struct error *err);
+
+/* Compiles the value of one of a rule's keys that takes choices. */
+bool steps_compile(const struct scope *scope, const struct rules *rules, enum rule_key key, struct item item,
+                   const struct step **steps, struct error *err);
+
+/* Compiles an expression that is needed before the flags are merged. NULL on failure. */
+const struct expr *early_expr_compile(const struct scope *scope, struct item item, struct span text, struct type type,
+                                      struct error *err);
+
+/* Reads "17", "8-17" or "21+", and a list of collectors as COLLECTOR_BITs. An absent item gives zeros. */
+bool jdks_read(struct item item, int *first, int *last, struct error *err);
+bool collectors_read(struct item item, unsigned *collectors, struct error *err);
+
+bool severity_read(struct item item, enum severity *severity, struct error *err);
+
+/* Visits, in order, the items that the choices lead to. */
+typedef void step_visitor(const struct step *step, void *context);
+void steps_each(struct evaluation *evaluation, const struct step *steps, step_visitor *visit, void *context);
+
+/* The sentence with its values filled in, in the evaluation's arena; NULL if one is unknown. */
+const char *sentence_write(struct evaluation *evaluation, const struct piece *sentence);
+
+/* Where `predicted.NAME` comes from: the model for a run, or fixed values for an example. */
+struct predictor {
+    const struct replay *replay; /* NULL: `values` are given */
+    struct metric_value values[PREDICTION_COUNT];
+};
+
+void advise_on_facts(const struct rules *rules, struct facts facts, struct predictor predictor, struct advice *advice);
+
+#endif

@@ -1,0 +1,124 @@
+# The sources of the library and of the command line, a folder at a time.
+libgcwhy_a_SOURCES =
+gcwhy_SOURCES =
+libgcwhy_a_SOURCES += \
+	src/analysis/analysis.c src/analysis/analysis.h src/analysis/breakdown.c src/analysis/breakdown.h \
+	src/analysis/fleet.c src/analysis/fleet.h src/analysis/intervals.c src/analysis/intervals.h \
+	src/analysis/series.c src/analysis/series.h src/analysis/staircase.c src/analysis/staircase.h \
+	src/analysis/thinner.h src/analysis/walk.c src/analysis/walk.h src/analysis/wall_clock.h
+libgcwhy_a_SOURCES += \
+	src/base/alloc.c src/base/alloc.h src/base/arena.c src/base/arena.h src/base/array.h src/base/date.c \
+	src/base/date.h src/base/embedded.h src/base/encoding.c src/base/encoding.h src/base/error.c src/base/error.h \
+	src/base/estimate.h src/base/hash.h src/base/number.h src/base/pipeline.c src/base/pipeline.h src/base/span.h \
+	src/base/stats.c src/base/stats.h src/base/suggest.c src/base/suggest.h src/base/text.c src/base/text.h \
+	src/base/units.c src/base/units.h
+gcwhy_SOURCES += \
+	src/cli/arguments.c src/cli/arguments.h src/cli/cmd_analyze.c src/cli/cmd_check.c src/cli/cmd_compare.c \
+	src/cli/cmd_csv.c src/cli/cmd_explain.c src/cli/cmd_metrics.c src/cli/cmd_rules.c src/cli/cmd_whatif.c \
+	src/cli/command.c src/cli/command.h src/cli/help.c src/cli/help.h src/cli/invocation.c src/cli/output.c \
+	src/cli/output.h src/cli/sides.c src/cli/sides.h
+libgcwhy_a_SOURCES += \
+	src/derive/heap_flow.c src/derive/heap_flow.h
+libgcwhy_a_SOURCES += \
+	src/expr/build.c src/expr/build.h src/expr/document.c src/expr/document.h src/expr/document_read.c \
+	src/expr/eval.c src/expr/expr.h src/expr/functions.c src/expr/label.c src/expr/names.c src/expr/names.h \
+	src/expr/parse.c
+libgcwhy_a_SOURCES += \
+	src/gate/check.c src/gate/check.h src/gate/comparison.c src/gate/comparison.h src/gate/gate.c src/gate/gate.h \
+	src/gate/policy.c src/gate/policy.h src/gate/policy_starter.c src/gate/profile.c src/gate/profile.h \
+	src/gate/profile_saved.c src/gate/regression.c src/gate/regression.h
+libgcwhy_a_SOURCES += \
+	src/input/blocks.c src/input/blocks.h src/input/files.c src/input/files.h src/input/foreign.c \
+	src/input/foreign.h src/input/gunzip.c src/input/gunzip.h src/input/json_line.c src/input/json_line.h \
+	src/input/reader.c src/input/reader.h src/input/unpack.c src/input/unpack.h src/input/wrapper.c \
+	src/input/wrapper.h
+libgcwhy_a_SOURCES += \
+	src/jvm/collector.c src/jvm/collector.h src/jvm/flag_table.c src/jvm/flag_table.h src/jvm/flags.c \
+	src/jvm/flags.h src/jvm/names.c src/jvm/names.h
+libgcwhy_a_SOURCES += \
+	src/load/load.c src/load/load.h src/load/piece.c src/load/piece.h src/load/plan.c src/load/plan.h
+libgcwhy_a_SOURCES += \
+	src/metrics/census.c src/metrics/census.h src/metrics/collections.c src/metrics/counters.c \
+	src/metrics/counters.h src/metrics/cpu.c src/metrics/full_gcs.c src/metrics/heap.c src/metrics/input.c \
+	src/metrics/jvm.c src/metrics/marking.c src/metrics/measure.h src/metrics/metaspace.c \
+	src/metrics/metaspace_trend.c src/metrics/metrics.c src/metrics/metrics.h src/metrics/pauses.c \
+	src/metrics/safepoints.c src/metrics/trend.c src/metrics/trend.h
+libgcwhy_a_SOURCES += \
+	src/metrics/table/all.def src/metrics/table/collections.def src/metrics/table/counters.def \
+	src/metrics/table/cpu.def src/metrics/table/full_gcs.def src/metrics/table/heap.def \
+	src/metrics/table/input.def src/metrics/table/jvm.def src/metrics/table/marking.def \
+	src/metrics/table/metaspace.def src/metrics/table/metaspace_trend.def src/metrics/table/pauses.def \
+	src/metrics/table/safepoints.def
+libgcwhy_a_SOURCES += \
+	src/model/replay.c src/model/replay.h
+libgcwhy_a_SOURCES += \
+	src/model/full_gc/full_gc.c src/model/full_gc/full_gc.h src/model/full_gc/judge.h src/model/full_gc/regions.c \
+	src/model/full_gc/split.c src/model/full_gc/words.c
+libgcwhy_a_SOURCES += \
+	src/model/heap/layout.c src/model/heap/layout.h src/model/heap/policy.c src/model/heap/policy.h \
+	src/model/heap/replay.c src/model/heap/replay.h
+libgcwhy_a_SOURCES += \
+	src/model/metaspace/demand.c src/model/metaspace/demand.h src/model/metaspace/fit.c \
+	src/model/metaspace/hidden.c src/model/metaspace/hidden.h src/model/metaspace/jstat.c \
+	src/model/metaspace/limit.c src/model/metaspace/log.c src/model/metaspace/metaspace.c \
+	src/model/metaspace/metaspace.h src/model/metaspace/policy.c src/model/metaspace/policy.h \
+	src/model/metaspace/range.c src/model/metaspace/settings.c src/model/metaspace/settings.h \
+	src/model/metaspace/simulation.c src/model/metaspace/simulation.h src/model/metaspace/track.c \
+	src/model/metaspace/track.h src/model/metaspace/walk.c src/model/metaspace/walk.h \
+	src/model/metaspace/walk_hit.c src/model/metaspace/walk_unload.c src/model/metaspace/walker.h \
+	src/model/metaspace/words.c
+libgcwhy_a_SOURCES += \
+	src/model/whatif/heap.c src/model/whatif/heap.h src/model/whatif/metaspace.c src/model/whatif/metaspace.h \
+	src/model/whatif/whatif.c src/model/whatif/whatif.h
+libgcwhy_a_SOURCES += \
+	src/parse/block.c src/parse/block.h src/parse/builder.c src/parse/builder.h src/parse/decorators.c \
+	src/parse/decorators.h src/parse/format.h src/parse/parse.c src/parse/parse.h src/parse/scanner.c \
+	src/parse/scanner.h src/parse/segment.c src/parse/segment.h src/parse/streams.c src/parse/streams.h \
+	src/parse/thrown.c
+libgcwhy_a_SOURCES += \
+	src/parse/jstat/date.c src/parse/jstat/jstat.c src/parse/jstat/line.c src/parse/jstat/line.h \
+	src/parse/jstat/row.c src/parse/jstat/row.h
+libgcwhy_a_SOURCES += \
+	src/parse/legacy/brackets.c src/parse/legacy/legacy.c src/parse/legacy/lines.c src/parse/legacy/pause.c \
+	src/parse/legacy/shenandoah.c src/parse/legacy/state.h src/parse/legacy/summary.c src/parse/legacy/token.h \
+	src/parse/legacy/values.c
+libgcwhy_a_SOURCES += \
+	src/parse/unified/concurrent.c src/parse/unified/jvm.c src/parse/unified/pause.c \
+	src/parse/unified/pause_part.c src/parse/unified/scan.c src/parse/unified/sizes.c src/parse/unified/unified.c \
+	src/parse/unified/unified.h
+libgcwhy_a_SOURCES += \
+	src/report/csv/events.c src/report/csv/results.c src/report/csv/tables.h src/report/csv/timelines.c \
+	src/report/csv/writer.c src/report/csv/writer.h
+libgcwhy_a_SOURCES += \
+	src/report/explain/entry.c src/report/explain/entry.h src/report/explain/explain.c \
+	src/report/explain/explain.h src/report/explain/gc.c
+libgcwhy_a_SOURCES += \
+	src/report/gate/check.h src/report/gate/check_ci.c src/report/gate/check_text.c src/report/gate/compare.c \
+	src/report/gate/compare.h
+libgcwhy_a_SOURCES += \
+	src/report/html/compare.c src/report/html/compare.h src/report/html/html.c src/report/html/html.h \
+	src/report/html/report.c src/report/html/report.h src/report/html/timeline.c
+libgcwhy_a_SOURCES += \
+	src/report/json/json.c src/report/json/json.h src/report/json/stream.c src/report/json/stream.h
+libgcwhy_a_SOURCES += \
+	src/report/rules/rule_yaml.c src/report/rules/rules.c src/report/rules/rules.h
+libgcwhy_a_SOURCES += \
+	src/report/text/markdown.c src/report/text/markdown.h src/report/text/report.c src/report/text/report.h \
+	src/report/text/terminal.c src/report/text/terminal.h
+libgcwhy_a_SOURCES += \
+	src/report/whatif/json.c src/report/whatif/text.c src/report/whatif/whatif.h
+libgcwhy_a_SOURCES += \
+	src/report/words/arguments.h src/report/words/decimal.c src/report/words/decimal.h src/report/words/escape.c \
+	src/report/words/escape.h src/report/words/summary.c src/report/words/summary.h \
+	src/report/words/summary_caveats.c src/report/words/summary_figures.c src/report/words/summary_fleet.c \
+	src/report/words/summary_stairs.c src/report/words/table.c src/report/words/table.h src/report/words/words.c \
+	src/report/words/words.h
+libgcwhy_a_SOURCES += \
+	src/rules/advice.c src/rules/advice.h src/rules/compile.c src/rules/examples.c src/rules/examples.h \
+	src/rules/fit.c src/rules/load.c src/rules/merge.c src/rules/merge.h src/rules/predict.c src/rules/rule.h \
+	src/rules/steps.c src/rules/wording.c src/rules/wording.h
+libgcwhy_a_SOURCES += \
+	src/timeline/amounts.h src/timeline/borrow.c src/timeline/borrow.h src/timeline/cycles.c src/timeline/cycles.h \
+	src/timeline/event.c src/timeline/event.h src/timeline/finish.c src/timeline/finish.h src/timeline/join.c \
+	src/timeline/join.h src/timeline/launch.c src/timeline/launch.h src/timeline/regions.c src/timeline/regions.h \
+	src/timeline/run.c src/timeline/run.h src/timeline/window.c src/timeline/window.h
