@@ -9,9 +9,9 @@ libgcwhy_a_SOURCES += \
 libgcwhy_a_SOURCES += \
 	src/base/alloc.c src/base/alloc.h src/base/arena.c src/base/arena.h src/base/array.h src/base/date.c \
 	src/base/date.h src/base/embedded.h src/base/encoding.c src/base/encoding.h src/base/error.c src/base/error.h \
-	src/base/estimate.h src/base/hash.h src/base/number.h src/base/pipeline.c src/base/pipeline.h src/base/span.h \
-	src/base/stats.c src/base/stats.h src/base/suggest.c src/base/suggest.h src/base/text.c src/base/text.h \
-	src/base/units.c src/base/units.h
+	src/base/estimate.c src/base/estimate.h src/base/hash.h src/base/number.h src/base/pipeline.c \
+	src/base/pipeline.h src/base/span.h src/base/stats.c src/base/stats.h src/base/suggest.c src/base/suggest.h \
+	src/base/text.c src/base/text.h src/base/units.c src/base/units.h
 gcwhy_SOURCES += \
 	src/cli/arguments.c src/cli/arguments.h src/cli/cmd_analyze.c src/cli/cmd_check.c src/cli/cmd_compare.c \
 	src/cli/cmd_csv.c src/cli/cmd_explain.c src/cli/cmd_metrics.c src/cli/cmd_rules.c src/cli/cmd_whatif.c \

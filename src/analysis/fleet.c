@@ -9,7 +9,7 @@ enum grade grade_of(const struct analysis *analysis)
 {
     const struct advice *advice = &analysis->advice;
     enum grade grade = advice->findings.count > 0 ? grade_of_severity(advice->findings.items[0].severity) : GRADE_OK;
-    return grade < GRADE_UNCLEAR && isnan(analysis->metrics[METRIC_pause_total_ms].number) ? GRADE_UNCLEAR : grade;
+    return grade < GRADE_UNCLEAR && isnan(analysis->metrics[METRIC_pause_total_ms].value) ? GRADE_UNCLEAR : grade;
 }
 
 /* Unknown comes last. */
@@ -24,8 +24,8 @@ static int worst_run_first(const void *left, const void *right)
 {
     const struct fleet_run *a = left, *b = right;
     int order = larger_first(a->grade, b->grade);
-    order = order != 0 ? order : larger_first(a->pause_time_pct.number, b->pause_time_pct.number);
-    order = order != 0 ? order : larger_first(a->pause_max_ms.number, b->pause_max_ms.number);
+    order = order != 0 ? order : larger_first(a->pause_time_pct.value, b->pause_time_pct.value);
+    order = order != 0 ? order : larger_first(a->pause_max_ms.value, b->pause_max_ms.value);
     return order != 0 ? order : (a->index > b->index) - (a->index < b->index);
 }
 

@@ -18,7 +18,7 @@ struct fleet_run {
     enum grade grade;
     const char *first_finding; /* an id, borrowed from the rules; NULL if it has none */
     size_t finding_count;
-    struct metric_value span_s, pause_time_pct, pause_max_ms, full_gc_count;
+    struct estimate span_s, pause_time_pct, pause_max_ms, full_gc_count;
     struct text report; /* the caller's own text about it, for the worst few only */
 };
 

@@ -73,6 +73,28 @@ struct label units_count(double count)
     return grouped;
 }
 
+struct label units_number(enum unit unit, double number)
+{
+    if (!isfinite(number))
+        return isnan(number) ? unknown : units_label("unlimited");
+    switch (unit) {
+    case UNIT_MS:
+        return units_duration(number);
+    case UNIT_S:
+        return units_duration(number * 1000);
+    case UNIT_BYTES:
+        return units_bytes(number);
+    case UNIT_BYTES_PER_S:
+        return units_label("%s/s", units_bytes(number).text);
+    case UNIT_PCT:
+        return number > 0 && number < 0.005 ? units_label("<0.01%%") : units_percent(number);
+    case UNIT_BOOL:
+        return units_label(number != 0 ? "yes" : "no");
+    default:
+        return fabs(number) >= 99.5 || number == round(number) ? units_count(number) : units_label("%.3g", number);
+    }
+}
+
 /* Reads a typed number, and leaves its unit in *unit. A comma could be a decimal mark or group thousands. */
 static bool take_typed_number(const char *text, double *value, const char **unit)
 {

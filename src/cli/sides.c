@@ -81,7 +81,7 @@ static bool check_saved_range(const struct side *side, const struct time_range *
 {
     double wanted_s = range->from.kind == LIMIT_UPTIME ? (double)range->from.uptime_ns / NS_PER_S : 0;
     array_each (run, &side->runs) {
-        double starts_s = (*run)->metrics[METRIC_end_uptime_s].number - (*run)->metrics[METRIC_span_s].number;
+        double starts_s = (*run)->metrics[METRIC_end_uptime_s].value - (*run)->metrics[METRIC_span_s].value;
         if (range->from.kind != LIMIT_DATE && fabs((*run)->skipped_s - wanted_s) > 0.001 &&
             !((*run)->skipped_s == 0 && starts_s >= wanted_s))
             return error_set(

@@ -4,7 +4,7 @@
 
 enum { OLDEST_JDK = 7 };
 
-struct facts facts_of_run(const struct run *run, const struct metric_value *metrics)
+struct facts facts_of_run(const struct run *run, const struct estimate *metrics)
 {
     const struct jvm_facts *jvm = &run->jvm;
     const struct collector_info *collector = collector_info(jvm->collector);
@@ -24,26 +24,25 @@ struct evaluation evaluation_start(const struct compiler *compiler, struct facts
     return (struct evaluation){ .facts = facts, .arena = arena, .slots = slots, .round = 1 };
 }
 
-static struct metric_value text_value(const char *text)
+static struct estimate text_value(const char *text)
 {
-    return (struct metric_value){ NAN, NAN, NAN, text };
+    return (struct estimate){ NAN, NAN, NAN, text };
 }
 
 /* True if `surely`, false if `surely_not`. Comparisons with NAN give neither. */
-static struct metric_value verdict(bool surely, bool surely_not)
+static struct estimate verdict(bool surely, bool surely_not)
 {
-    return value_exact(surely ? 1 : surely_not ? 0 : NAN);
+    return estimate_exact(surely ? 1 : surely_not ? 0 : NAN);
 }
 
-static struct metric_value truth_if(bool known, bool truth)
+static struct estimate truth_if(bool known, bool truth)
 {
-    return value_exact(known ? (double)truth : NAN);
+    return estimate_exact(known ? (double)truth : NAN);
 }
 
-static struct metric_value bounded(double number, double low, double high)
+static struct estimate bounded(double number, double low, double high)
 {
-    return isnan(number) || isnan(low) || isnan(high) ? value_unknown()
-                                                      : (struct metric_value){ number, low, high, NULL };
+    return isnan(number) || isnan(low) || isnan(high) ? estimate_unknown() : estimate_of(number, low, high);
 }
 
 /* An open bound is no real infinity, so zero times it is zero. */
@@ -57,11 +56,11 @@ static double over(double a, double b)
     return isinf(b) ? 0 : a / b;
 }
 
-static struct metric_value corners(struct metric_value a, struct metric_value b, double (*combine)(double, double))
+static struct estimate corners(struct estimate a, struct estimate b, double (*combine)(double, double))
 {
     double w = combine(a.low, b.low), x = combine(a.low, b.high), y = combine(a.high, b.low),
            z = combine(a.high, b.high);
-    return bounded(combine(a.number, b.number), fmin(fmin(w, x), fmin(y, z)), fmax(fmax(w, x), fmax(y, z)));
+    return bounded(combine(a.value, b.value), fmin(fmin(w, x), fmin(y, z)), fmax(fmax(w, x), fmax(y, z)));
 }
 
 static double rounded_up(double a, double step)
@@ -79,17 +78,17 @@ static double power_of_two(double a)
     return a <= 1 ? 1 : exp2(ceil(log2(a)));
 }
 
-static struct metric_value equality(struct metric_value a, struct metric_value b)
+static struct estimate equality(struct estimate a, struct estimate b)
 {
     if (a.text != NULL && b.text != NULL)
-        return value_exact(strcmp(a.text, b.text) == 0);
+        return estimate_exact(strcmp(a.text, b.text) == 0);
     return verdict(a.low == b.high && a.high == b.low, a.high < b.low || b.high < a.low);
 }
 
-static struct metric_value combine(enum op op, struct metric_value a, struct metric_value b)
+static struct estimate combine(enum op op, struct estimate a, struct estimate b)
 {
-    if (!value_is_known(a) || !value_is_known(b))
-        return value_unknown();
+    if (!estimate_is_known(a) || !estimate_is_known(b))
+        return estimate_unknown();
     switch (op) {
     case OP_LESS:
         return verdict(a.high < b.low, a.low >= b.high);
@@ -102,44 +101,44 @@ static struct metric_value combine(enum op op, struct metric_value a, struct met
     case OP_EQUAL:
         return equality(a, b);
     case OP_UNEQUAL:
-        return value_exact(1 - equality(a, b).number);
+        return estimate_exact(1 - equality(a, b).value);
     case OP_ADD:
-        return bounded(a.number + b.number, a.low + b.low, a.high + b.high);
+        return bounded(a.value + b.value, a.low + b.low, a.high + b.high);
     case OP_SUBTRACT:
-        return bounded(a.number - b.number, a.low - b.high, a.high - b.low);
+        return bounded(a.value - b.value, a.low - b.high, a.high - b.low);
     case OP_MULTIPLY:
         return corners(a, b, times);
     case OP_DIVIDE:
-        return b.low > 0 || b.high < 0 ? corners(a, b, over) : value_unknown();
+        return b.low > 0 || b.high < 0 ? corners(a, b, over) : estimate_unknown();
     case OP_MIN:
         return corners(a, b, fmin);
     case OP_MAX:
         return corners(a, b, fmax);
     default:
-        return b.low > 0 ? corners(a, value_exact(b.number), op == OP_ROUND_UP ? rounded_up : rounded_down)
-                         : value_unknown();
+        return b.low > 0 ? corners(a, estimate_exact(b.value), op == OP_ROUND_UP ? rounded_up : rounded_down)
+                         : estimate_unknown();
     }
 }
 
-static struct metric_value apply(enum op op, struct metric_value a)
+static struct estimate apply(enum op op, struct estimate a)
 {
     if (op == OP_KNOWN)
-        return value_exact(value_is_known(a));
-    if (!value_is_known(a))
-        return value_unknown();
+        return estimate_exact(estimate_is_known(a));
+    if (!estimate_is_known(a))
+        return estimate_unknown();
     switch (op) {
     case OP_NOT:
         return verdict(a.high == 0, a.low == 1);
     case OP_ABS:
-        return bounded(fabs(a.number), fmax(0, fmax(a.low, -a.high)), fmax(-a.low, a.high));
+        return bounded(fabs(a.value), fmax(0, fmax(a.low, -a.high)), fmax(-a.low, a.high));
     case OP_POWER_OF_TWO:
-        return bounded(power_of_two(a.number), power_of_two(a.low), power_of_two(a.high));
+        return bounded(power_of_two(a.value), power_of_two(a.low), power_of_two(a.high));
     default:
-        return value_exact(op == OP_LOW ? a.low : op == OP_HIGH ? a.high : a.number);
+        return estimate_exact(op == OP_LOW ? a.low : op == OP_HIGH ? a.high : a.value);
     }
 }
 
-static struct metric_value logical(struct evaluation *evaluation, const struct expr *expr)
+static struct estimate logical(struct evaluation *evaluation, const struct expr *expr)
 {
     enum answer deciding = expr->op == OP_OR ? ANSWER_YES : ANSWER_NO;
     enum answer left = expr_truth(evaluation, expr->args[0]);
@@ -148,19 +147,19 @@ static struct metric_value logical(struct evaluation *evaluation, const struct e
     return verdict(result == ANSWER_YES, result == ANSWER_NO);
 }
 
-static struct metric_value counted(struct evaluation *evaluation, const struct expr *expr)
+static struct estimate counted(struct evaluation *evaluation, const struct expr *expr)
 {
-    struct metric_value count = expr_value(evaluation, expr->args[0]);
+    struct estimate count = expr_value(evaluation, expr->args[0]);
     bool one = count.low == 1 && (count.high == 1 || isinf(count.high)), irregular = !one && expr->args[2] != NULL;
     const char *noun = expr_value(evaluation, expr->args[irregular ? 2 : 1]).text;
-    if (!value_is_known(count) || noun == NULL)
-        return value_unknown();
+    if (!estimate_is_known(count) || noun == NULL)
+        return estimate_unknown();
     struct label number = value_label(count, expr->args[0]->type);
     return text_value(
         arena_adopt(evaluation->arena, text_format("%s %s%s", number.text, noun, one || irregular ? "" : "s")));
 }
 
-static struct metric_value obsolete_flags(struct evaluation *evaluation)
+static struct estimate obsolete_flags(struct evaluation *evaluation)
 {
     const struct facts *facts = &evaluation->facts;
     struct text options = { 0 };
@@ -174,35 +173,35 @@ static struct metric_value obsolete_flags(struct evaluation *evaluation)
     return text_value(arena_adopt(evaluation->arena, text_take(&options)));
 }
 
-static struct metric_value of_flag(struct evaluation *evaluation, const struct expr *expr)
+static struct estimate of_flag(struct evaluation *evaluation, const struct expr *expr)
 {
     const struct facts *facts = &evaluation->facts;
     if (expr->op == OP_ACCEPTS)
-        return value_exact(flag_works_on(expr->flag, facts->target));
+        return estimate_exact(flag_works_on(expr->flag, facts->target));
     if (expr->late) {
         double value = evaluation->advised(evaluation->context, expr->flag);
         if (expr->op == OP_ADVISED_VALUE || isnan(value))
-            return value_exact(value);
+            return estimate_exact(value);
         return text_value(arena_adopt(evaluation->arena, flag_option(expr->flag, value)));
     }
     const struct jvm_flag *given = jvm_flags_find(facts->flags, expr->flag->name);
     if (expr->op == OP_HAS_FLAG)
         return verdict(given != NULL, facts->flags_complete);
     if (given == NULL)
-        return value_unknown();
+        return estimate_unknown();
     return expr->op == OP_WRITTEN ? text_value(given->written)
-                                  : value_exact(expr->flag->type == FLAG_WORD ? 1 : given->value);
+                                  : estimate_exact(expr->flag->type == FLAG_WORD ? 1 : given->value);
 }
 
-static struct metric_value of_jdk(struct jvm_target target)
+static struct estimate of_jdk(struct jvm_target target)
 {
     if (target.min_jdk == 0 && target.max_jdk == 0)
-        return value_unknown();
+        return estimate_unknown();
     double low = target.min_jdk != 0 ? target.min_jdk : fmin(OLDEST_JDK, target.max_jdk);
     return bounded(low, low, target.max_jdk != 0 ? (double)target.max_jdk : INFINITY);
 }
 
-static struct metric_value of_name(struct evaluation *evaluation, const struct expr *expr)
+static struct estimate of_name(struct evaluation *evaluation, const struct expr *expr)
 {
     struct slot *slot = &evaluation->slots[expr->index];
     if (slot->valid_in == 0 || (expr->late && slot->valid_in != evaluation->round)) {
@@ -213,11 +212,10 @@ static struct metric_value of_name(struct evaluation *evaluation, const struct e
 }
 
 /* The first argument that is known, or else the last. */
-static const struct expr *first_known(struct evaluation *evaluation, const struct expr *expr,
-                                      struct metric_value *value)
+static const struct expr *first_known(struct evaluation *evaluation, const struct expr *expr, struct estimate *value)
 {
     const struct expr *const *arg = expr->args;
-    while (!value_is_known(*value = expr_value(evaluation, *arg)) && arg[1] != NULL)
+    while (!estimate_is_known(*value = expr_value(evaluation, *arg)) && arg[1] != NULL)
         arg++;
     return *arg;
 }
@@ -227,20 +225,20 @@ static const struct expr *branch_taken(struct evaluation *evaluation, const stru
     return expr->args[expr_truth(evaluation, expr->args[0]) == ANSWER_YES ? 1 : 2];
 }
 
-struct metric_value expr_value(struct evaluation *evaluation, const struct expr *expr)
+struct estimate expr_value(struct evaluation *evaluation, const struct expr *expr)
 {
     const struct facts *facts = &evaluation->facts;
     enum collector collector = facts->target.collector;
-    struct metric_value value;
+    struct estimate value;
     switch (expr->op) {
     case OP_CONSTANT:
-        return value_exact(expr->number);
+        return estimate_exact(expr->number);
     case OP_TEXT:
         return text_value(expr->text);
     case OP_METRIC:
         return facts->metrics[expr->index];
     case OP_BASELINE:
-        return facts->baseline != NULL ? facts->baseline[expr->index] : value_unknown();
+        return facts->baseline != NULL ? facts->baseline[expr->index] : estimate_unknown();
     case OP_PREDICTED:
         return evaluation->predicted(evaluation->context, (enum prediction)expr->index);
     case OP_JDK:
@@ -281,8 +279,8 @@ struct metric_value expr_value(struct evaluation *evaluation, const struct expr 
 
 enum answer expr_truth(struct evaluation *evaluation, const struct expr *expr)
 {
-    struct metric_value value = expr_value(evaluation, expr);
-    return isnan(value.number) || value.low != value.high ? ANSWER_UNKNOWN : value.number != 0 ? ANSWER_YES : ANSWER_NO;
+    struct estimate value = expr_value(evaluation, expr);
+    return isnan(value.value) || value.low != value.high ? ANSWER_UNKNOWN : value.value != 0 ? ANSWER_YES : ANSWER_NO;
 }
 
 struct walk {
@@ -292,9 +290,9 @@ struct walk {
     void *context;
 };
 
-static bool is_decided(struct metric_value value)
+static bool is_decided(struct estimate value)
 {
-    return value.text != NULL || (!isnan(value.number) && value.low == value.high);
+    return value.text != NULL || (!isnan(value.value) && value.low == value.high);
 }
 
 static void walk_from(const struct walk *walk, const struct expr *expr)
@@ -307,11 +305,11 @@ static void walk_from(const struct walk *walk, const struct expr *expr)
             return;
         evaluation->slots[expr->index].visited_in = evaluation->walk;
     }
-    struct metric_value value = value_unknown();
+    struct estimate value = estimate_unknown();
     const struct expr *only = expr->op == OP_IF      ? branch_taken(evaluation, expr)
                               : expr->op == OP_FIRST ? first_known(evaluation, expr, &value)
                                                      : NULL;
-    if (only != NULL && (expr->op == OP_IF || value_is_known(value))) {
+    if (only != NULL && (expr->op == OP_IF || estimate_is_known(value))) {
         walk_from(walk, only);
         return;
     }

@@ -138,17 +138,17 @@ struct type type_of_flag(const struct flag_info *flag);
 
 /* What expressions can read of one run. */
 struct facts {
-    const struct metric_value *metrics;
-    const struct metric_value *baseline; /* may be NULL */
+    const struct estimate *metrics;
+    const struct estimate *baseline; /* may be NULL */
     struct jvm_target target;
     const struct jvm_flags *flags;
     bool flags_complete;
 };
 
-struct facts facts_of_run(const struct run *run, const struct metric_value *metrics);
+struct facts facts_of_run(const struct run *run, const struct estimate *metrics);
 
 struct slot {
-    struct metric_value value;
+    struct estimate value;
     unsigned valid_in, visited_in;
 };
 
@@ -159,13 +159,13 @@ struct evaluation {
     unsigned round, walk;
     /* What late expressions read; NULL in a gate. Increase `round` whenever their answers change. */
     double (*advised)(void *context, const struct flag_info *flag);
-    struct metric_value (*predicted)(void *context, enum prediction prediction);
+    struct estimate (*predicted)(void *context, enum prediction prediction);
     void *context;
 };
 
 struct evaluation evaluation_start(const struct compiler *compiler, struct facts facts, struct arena *arena);
 
-struct metric_value expr_value(struct evaluation *evaluation, const struct expr *expr);
+struct estimate expr_value(struct evaluation *evaluation, const struct expr *expr);
 enum answer expr_truth(struct evaluation *evaluation, const struct expr *expr);
 
 /* Visits what an expression reads of a run, leaving out other rules' conditions. With `only_undecided`, visits just
@@ -174,17 +174,7 @@ typedef void leaf_visitor(const struct expr *leaf, void *context);
 void expr_each_leaf(struct evaluation *evaluation, const struct expr *expr, bool only_undecided, leaf_visitor *visit,
                     void *context);
 
-static inline struct metric_value value_unknown(void)
-{
-    return value_exact(NAN);
-}
-
-static inline bool value_is_known(struct metric_value value)
-{
-    return !isnan(value.number) || value.text != NULL;
-}
-
-/* A number or truth in its unit: "21.0M", "3 to 5", "at least 3", "unknown". */
-struct label value_label(struct metric_value value, struct type type);
+/* estimate_label() in the unit of the type. */
+struct label value_label(struct estimate value, struct type type);
 
 #endif

@@ -20,7 +20,7 @@ struct check *check_add(check_list *checks, enum check_kind kind, const char *na
 {
     struct check *check = array_push(checks);
     *check = (struct check){ .name = name, .kind = kind, .type.kind = TYPE_COUNT };
-    check->value = check->limit = check->baseline = value_unknown();
+    check->value = check->limit = check->baseline = estimate_unknown();
     return check;
 }
 

@@ -18,11 +18,11 @@ struct check {
     const char *name; /* the expression, or a word such as "allocation" */
     enum check_kind kind;
     enum check_result result;
-    const char *metric;                         /* that `value` is, or NULL */
-    struct type type;                           /* of the next three */
-    struct metric_value value, limit, baseline; /* each unknown where it has no meaning */
-    const char *reason;                         /* a sentence; never NULL unless it passed */
-    phrase_list behind;                         /* for a failure, the collections and findings that bear on it */
+    const char *metric;                     /* that `value` is, or NULL */
+    struct type type;                       /* of the next three */
+    struct estimate value, limit, baseline; /* each unknown where it has no meaning */
+    const char *reason;                     /* a sentence; never NULL unless it passed */
+    phrase_list behind;                     /* for a failure, the collections and findings that bear on it */
 };
 
 typedef ARRAY(struct check) check_list;

@@ -42,8 +42,8 @@ static struct label collector_label(const struct profile *profile)
 
 static struct label jdk_label(struct jvm_target target)
 {
-    struct metric_value versions = { target.min_jdk, target.min_jdk != 0 ? (double)target.min_jdk : -INFINITY,
-                                     target.max_jdk != 0 ? (double)target.max_jdk : INFINITY, NULL };
+    struct estimate versions = estimate_of(target.min_jdk, target.min_jdk != 0 ? (double)target.min_jdk : -INFINITY,
+                                           target.max_jdk != 0 ? (double)target.max_jdk : INFINITY);
     return value_label(versions, type_of_unit(UNIT_COUNT));
 }
 
@@ -66,7 +66,7 @@ static void note_changes(struct comparison *comparison, const struct profile *be
         note(comparison, text_format("The collector changed from %s to %s.", collector_label(before).text,
                                      collector_label(after).text));
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        struct metric_value was = before->metrics[settings[i].metric], is = after->metrics[settings[i].metric];
+        struct estimate was = before->metrics[settings[i].metric], is = after->metrics[settings[i].metric];
         struct type type = type_of_unit(metric_at(settings[i].metric)->unit);
         if (was.low > is.high * 1.01 || is.low > was.high * 1.01)
             note(comparison, text_format("The %s changed from %s to %s.", settings[i].what, value_label(was, type).text,
@@ -83,7 +83,7 @@ static bool find_scale(struct comparison *comparison, const struct profile *befo
                        const struct comparison_options *options, double *scale, struct error *err)
 {
     const struct profile *after = comparison->after->pooled;
-    double before_s = before->metrics[METRIC_span_s].number, after_s = after->metrics[METRIC_span_s].number;
+    double before_s = before->metrics[METRIC_span_s].value, after_s = after->metrics[METRIC_span_s].value;
     *scale = options->per_second ? after_s / before_s : options->work_ratio > 0 ? options->work_ratio : 1;
     if (options->per_second && !(before_s > 0 && after_s > 0))
         return error_set(err, "%s: --per-second needs %s", before_s > 0 ? after->name : before->name,
@@ -154,7 +154,7 @@ static void add_rows(struct comparison *comparison, const struct comparison_opti
                      &comparison->arena);
     for (size_t i = 0; i < COUNT_OF(shown); i++) {
         size_t metric = shown[i].metric;
-        double was = comparison->before_values[metric].number, is = after->metrics[metric].number;
+        double was = comparison->before_values[metric].value, is = after->metrics[metric].value;
         if (isnan(was) && isnan(is))
             continue;
         struct comparison_row row = { metric, shown[i].title, was > 0 ? 100 * (is - was) / was : NAN, TREND_NONE };

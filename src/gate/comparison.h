@@ -45,10 +45,10 @@ struct comparison_row {
 struct comparison {
     const struct side *before, *after; /* `before` is an array: one for each repetition */
     size_t before_count;
-    struct metric_value before_values[METRIC_ID_COUNT]; /* the medians, with totals scaled to the work of `after` */
-    phrase_list notes;                 /* sentences: another JDK, collector or heap; pooling; scaling */
-    check_list checks;                 /* the default comparison */
-    ARRAY(struct comparison_row) rows; /* metrics that at least one side knows */
+    struct estimate before_values[METRIC_ID_COUNT]; /* the medians, with totals scaled to the work of `after` */
+    phrase_list notes;                              /* sentences: another JDK, collector or heap; pooling; scaling */
+    check_list checks;                              /* the default comparison */
+    ARRAY(struct comparison_row) rows;              /* metrics that at least one side knows */
     ARRAY(const struct profile_finding *) appeared, gone, stayed; /* those that stayed are as `after` has them */
     struct arena arena;
 };

@@ -10,7 +10,7 @@ struct reading {
     bool lacks_metric;
 };
 
-static struct metric_value leaf_value(struct reading *reading, const struct expr *leaf)
+static struct estimate leaf_value(struct reading *reading, const struct expr *leaf)
 {
     return expr_value(&reading->evaluation, leaf);
 }
@@ -33,12 +33,12 @@ static void note_doubt(const struct expr *leaf, void *context)
 {
     struct reading *reading = context;
     struct source_of_leaf source = word_leaf(leaf);
-    struct metric_value value = leaf_value(reading, leaf);
+    struct estimate value = leaf_value(reading, leaf);
     const char *side = leaf->op == OP_BASELINE ? "baseline" : "input";
-    if (reading->lacks_metric || (reading->words.len > 0 && value_is_known(value)))
+    if (reading->lacks_metric || (reading->words.len > 0 && estimate_is_known(value)))
         return;
     text_clear(&reading->words);
-    reading->lacks_metric = !value_is_known(value);
+    reading->lacks_metric = !estimate_is_known(value);
     if (reading->lacks_metric)
         text_addf(&reading->words, "The %s cannot supply %s%s%s", side, source.name,
                   source.needs != NULL ? ", which needs " : "", source.needs != NULL ? source.needs : "");
@@ -67,7 +67,7 @@ static void take_figures(struct reading *reading, const struct expr *expr)
 }
 
 static void judge_budget(struct gate *gate, const struct policy *policy, const struct budget *budget,
-                         const struct profile *profile, const struct metric_value *baseline, check_list *checks)
+                         const struct profile *profile, const struct estimate *baseline, check_list *checks)
 {
     struct facts facts = facts_of_profile(profile);
     facts.baseline = baseline;
@@ -99,8 +99,8 @@ static void judge_findings(struct gate *gate, enum severity least, const struct 
             text_addf(&ids, "%s%s", ids.len > 0 ? ", " : "", finding->id);
         }
     }
-    check->value = value_exact((double)check->behind.count);
-    check->limit = value_exact(0);
+    check->value = estimate_exact((double)check->behind.count);
+    check->limit = estimate_exact(0);
     check->reason = ids.len > 0 ? arena_adopt(&gate->arena, text_format("Found: %s.", text_string(&ids)))
                                 : profile_why_findings_are_unsure(profile);
     check->result = ids.len > 0 ? CHECK_FAILED : check->reason != NULL ? CHECK_UNKNOWN : CHECK_PASSED;
@@ -118,7 +118,7 @@ static void judge_run(struct gate *gate, const struct policy *policy, const stru
 {
     check_list *checks = add_subject(gate, run->name, false);
     bool has_baseline = inputs->baseline_count > 0;
-    const struct metric_value *baseline =
+    const struct estimate *baseline =
         has_baseline && run == inputs->current->pooled ? gate->comparison.before_values : NULL;
     array_each (budget, &policy->budgets) {
         if (!budget->fails_if->reads_baseline || !has_baseline)

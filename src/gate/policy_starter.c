@@ -44,16 +44,16 @@ static bool add_budget(struct text *out, const struct side *side, const struct s
     double worst = NAN;
     bool optional = false;
     array_each (run, &side->runs) {
-        struct metric_value value = (*run)->metrics[starter->metric];
-        optional |= isnan(value.number);
-        worst = fmax(worst, isnan(value.number) ? NAN : value.high);
+        struct estimate value = (*run)->metrics[starter->metric];
+        optional |= isnan(value.value);
+        worst = fmax(worst, isnan(value.value) ? NAN : value.high);
     }
     if (!isfinite(worst) ||
         (starter->collectors != 0 && (starter->collectors & COLLECTOR_BIT(side->pooled->target.collector)) == 0))
         return false;
     struct label limit = limit_label(metric->unit, worst * starter->factor + starter->extra);
     text_addf(out, "  # %s: %s in this log.\n", starter->about,
-              value_label(value_exact(worst), type_of_unit(metric->unit)).text);
+              value_label(estimate_exact(worst), type_of_unit(metric->unit)).text);
     text_addf(out, optional ? "  - { when: %s > %s, optional: true }\n" : "  - %s > %s\n", metric->name, limit.text);
     return true;
 }

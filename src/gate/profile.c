@@ -7,7 +7,7 @@ struct profile *side_add(struct side *side)
     struct profile *profile = arena_alloc(&side->arena, 1, sizeof *profile);
     profile->jvm_count = 1;
     for (size_t i = 0; i < METRIC_ID_COUNT; i++)
-        profile->metrics[i] = value_unknown();
+        profile->metrics[i] = estimate_unknown();
     return *array_push(&side->runs) = profile;
 }
 
@@ -92,7 +92,7 @@ static void find_culprits(struct side *side, struct profile *profile, const stru
     }
 }
 
-void side_add_run(struct side *side, const char *name, const struct replay *replay, const struct metric_value *metrics,
+void side_add_run(struct side *side, const char *name, const struct replay *replay, const struct estimate *metrics,
                   const struct advice *advice)
 {
     const struct run *run = replay->run;
@@ -132,22 +132,22 @@ bool metric_is_total(size_t index)
 
 /* A JVM that cannot supply its part leaves a total open at the top. One with no collection has no live set, and that
  * takes nothing from the worst of the others. */
-static struct metric_value pool_values(size_t index, struct metric_value a, struct metric_value b)
+static struct estimate pool_values(size_t index, struct estimate a, struct estimate b)
 {
     if (metric_at(index)->unit == UNIT_TEXT)
-        return a.text != NULL && b.text != NULL && strcmp(a.text, b.text) == 0 ? a : value_unknown();
+        return a.text != NULL && b.text != NULL && strcmp(a.text, b.text) == 0 ? a : estimate_unknown();
     bool is_total = metric_is_total(index),
          least = index == METRIC_throughput_pct || metric_at(index)->unit == UNIT_BOOL;
-    if (isnan(a.number) || isnan(b.number)) {
-        struct metric_value known = isnan(a.number) ? b : a;
-        if (!isnan(known.number) && (is_total || metric_at(index)->unit == UNIT_MS))
+    if (isnan(a.value) || isnan(b.value)) {
+        struct estimate known = isnan(a.value) ? b : a;
+        if (!isnan(known.value) && (is_total || metric_at(index)->unit == UNIT_MS))
             known.high = INFINITY;
         return known;
     }
     if (is_total)
-        return (struct metric_value){ a.number + b.number, a.low + b.low, a.high + b.high, NULL };
+        return estimate_of(a.value + b.value, a.low + b.low, a.high + b.high);
     double (*worst)(double, double) = least ? fmin : fmax;
-    return (struct metric_value){ worst(a.number, b.number), worst(a.low, b.low), worst(a.high, b.high), NULL };
+    return estimate_of(worst(a.value, b.value), worst(a.low, b.low), worst(a.high, b.high));
 }
 
 static void pool_run(struct side *side, struct profile *pool, const struct profile *run)
@@ -225,13 +225,13 @@ const struct profile_finding *profile_finding(const struct profile *profile, con
 
 bool profile_lost_pauses(const struct profile *profile)
 {
-    struct metric_value count = profile->metrics[METRIC_pause_count];
+    struct estimate count = profile->metrics[METRIC_pause_count];
     return count.low < count.high;
 }
 
 const char *profile_why_findings_are_unsure(const struct profile *profile)
 {
-    if (isnan(profile->metrics[METRIC_pause_total_ms].number))
+    if (isnan(profile->metrics[METRIC_pause_total_ms].value))
         return "The input shows no pause times: log with -Xlog:gc*.";
     return profile_lost_pauses(profile) ? "Lost or unreadable pause lines could hide a finding." : NULL;
 }

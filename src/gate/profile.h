@@ -32,7 +32,7 @@ struct profile {
     struct jvm_flags flags; /* empty for saved or pooled runs */
     bool flags_complete;
     double skipped_s; /* the start of the run that was left out; 0 for none */
-    struct metric_value metrics[METRIC_ID_COUNT];
+    struct estimate metrics[METRIC_ID_COUNT];
     ARRAY(struct profile_finding) findings; /* symptoms too */
     phrase_list unevaluated_ids;
     struct culprit {
@@ -52,7 +52,7 @@ struct side {
 /* Adds a profile in which everything is unknown. */
 struct profile *side_add(struct side *side);
 
-void side_add_run(struct side *side, const char *name, const struct replay *replay, const struct metric_value *metrics,
+void side_add_run(struct side *side, const char *name, const struct replay *replay, const struct estimate *metrics,
                   const struct advice *advice);
 
 /* Whether the start of a file is that of `gcwhy analyze --format json`. */

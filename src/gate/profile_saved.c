@@ -54,10 +54,10 @@ static bool read_metrics(struct side *side, struct profile *profile, const json_
         else if (value != NULL && !json_is_null(value) && isnan(number))
             return error_set(err, "the metric %s is not a number", name);
         else if (bounds == NULL || isnan(number))
-            profile->metrics[i] = value_exact(number);
+            profile->metrics[i] = estimate_exact(number);
         else
-            profile->metrics[i] = (struct metric_value){ number, number_or(json_object_get(bounds, "low"), 0),
-                                                         number_or(json_object_get(bounds, "high"), INFINITY), NULL };
+            profile->metrics[i] = estimate_of(number, number_or(json_object_get(bounds, "low"), 0),
+                                              number_or(json_object_get(bounds, "high"), INFINITY));
     }
     return true;
 }

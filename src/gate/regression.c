@@ -37,14 +37,14 @@ struct trial {
 };
 
 /* Metadata GCs mostly belong to start-up, so a shorter run has no fewer of them. */
-static struct metric_value scaled(const struct reference_run *run, size_t metric)
+static struct estimate scaled(const struct reference_run *run, size_t metric)
 {
-    struct metric_value value = run->profile->metrics[metric];
+    struct estimate value = run->profile->metrics[metric];
     double scale = !metric_is_total(metric) ? 1 : metric == METRIC_metadata_gc_count ? fmax(run->scale, 1) : run->scale;
-    return (struct metric_value){ value.number * scale, value.low * scale, value.high * scale, value.text };
+    return (struct estimate){ value.value * scale, value.low * scale, value.high * scale, value.text };
 }
 
-struct metric_value references_median(struct references references, size_t metric)
+struct estimate references_median(struct references references, size_t metric)
 {
     size_t count = references.count;
     if (count == 1 || metric_at(metric)->unit == UNIT_TEXT)
@@ -52,16 +52,16 @@ struct metric_value references_median(struct references references, size_t metri
     double *numbers = alloc_resize(NULL, 3 * count, sizeof *numbers), *lows = numbers + count, *highs = lows + count;
     bool known = true;
     for (size_t i = 0; i < count; i++) {
-        struct metric_value value = scaled(&references.runs[i], metric);
-        known &= !isnan(value.number);
-        numbers[i] = value.number;
+        struct estimate value = scaled(&references.runs[i], metric);
+        known &= !isnan(value.value);
+        numbers[i] = value.value;
         lows[i] = value.low;
         highs[i] = value.high;
     }
-    struct metric_value median = value_unknown();
+    struct estimate median = estimate_unknown();
     if (known)
-        median = (struct metric_value){ stats_percentile(numbers, count, 50), stats_percentile(lows, count, 50),
-                                        stats_percentile(highs, count, 50), NULL };
+        median = estimate_of(stats_percentile(numbers, count, 50), stats_percentile(lows, count, 50),
+                             stats_percentile(highs, count, 50));
     free(numbers);
     return median;
 }
@@ -69,9 +69,9 @@ struct metric_value references_median(struct references references, size_t metri
 /* The least value on either side, unscaled; NAN if any run lacks it. */
 static double least_of_all(const struct trial *trial, size_t metric)
 {
-    double least = trial->after->metrics[metric].number;
+    double least = trial->after->metrics[metric].value;
     for (size_t i = 0; i < trial->before.count; i++) {
-        double number = trial->before.runs[i].profile->metrics[metric].number;
+        double number = trial->before.runs[i].profile->metrics[metric].value;
         least = isnan(number) || number < least ? number : least;
     }
     return least;
@@ -79,7 +79,7 @@ static double least_of_all(const struct trial *trial, size_t metric)
 
 static double baseline_of(const struct trial *trial, size_t metric)
 {
-    return references_median(trial->before, metric).number;
+    return references_median(trial->before, metric).value;
 }
 
 /* The highest percentile that has at least three pauses beyond it in each JVM. */
@@ -94,14 +94,14 @@ static void choose_tail(const struct trial *trial, struct allowance *allowance)
 static bool collector_works_harder(const struct trial *trial)
 {
     double before_ms = baseline_of(trial, METRIC_pause_cpu_ms),
-           after_ms = trial->after->metrics[METRIC_pause_cpu_ms].number;
+           after_ms = trial->after->metrics[METRIC_pause_cpu_ms].value;
     return after_ms > 2.5 * before_ms && after_ms > before_ms + 200;
 }
 
 /* Collectors adapt, so their counts wander; a smaller heap is a known cause, and needs less proof. */
 static bool heap_shrank(const struct trial *trial)
 {
-    return trial->after->metrics[METRIC_heap_max_bytes].number < 0.9 * baseline_of(trial, METRIC_heap_max_bytes);
+    return trial->after->metrics[METRIC_heap_max_bytes].value < 0.9 * baseline_of(trial, METRIC_heap_max_bytes);
 }
 
 static const char smaller_heap[] = "The heap is smaller, so less of a rise counts.";
@@ -111,7 +111,7 @@ static const char *choose_collections(const struct trial *trial, struct allowanc
     const struct profile *before = trial->before.runs[0].profile, *after = trial->after;
     if (before->target.collector != after->target.collector || before->generational != after->generational)
         return "The collections of different collectors cannot be compared.";
-    if (collector_info(after->target.collector)->concurrent && after->metrics[METRIC_young_gc_count].number == 0)
+    if (collector_info(after->target.collector)->concurrent && after->metrics[METRIC_young_gc_count].value == 0)
         allowance->metric = METRIC_concurrent_cycle_count;
     if (heap_shrank(trial))
         *allowance = (struct allowance){ allowance->metric, 0.15, 2, smaller_heap };
@@ -195,7 +195,7 @@ static double limit_from(const struct trial *trial, struct allowance allowance, 
 {
     double lowest = INFINITY, highest = 0;
     for (size_t i = 0; i < trial->before.count; i++) {
-        double number = scaled(&trial->before.runs[i], allowance.metric).number;
+        double number = scaled(&trial->before.runs[i], allowance.metric).value;
         lowest = fmin(lowest, number);
         highest = fmax(highest, number);
     }
@@ -218,16 +218,16 @@ static void judge_missing(const struct trial *trial, enum aspect aspect, size_t 
     const char *needs = metric_at(metric)->needs;
     check->result = aspect == ASPECT_PAUSE_TIME ? CHECK_UNKNOWN : CHECK_SKIPPED;
     check->reason = arena_adopt(
-        trial->arena, text_format("The %s does not show %s%s%s.", isnan(check->value.number) ? "input" : "baseline",
+        trial->arena, text_format("The %s does not show %s%s%s.", isnan(check->value.value) ? "input" : "baseline",
                                   aspect == ASPECT_PAUSE_TIME ? "pause times" : check->metric,
                                   needs != NULL ? ", which needs " : "", needs != NULL ? needs : ""));
 }
 
 static void judge(const struct trial *trial, enum aspect aspect, struct allowance allowance, struct check *check)
 {
-    struct metric_value value = check->value, baseline = check->baseline;
-    double limit = limit_from(trial, allowance, baseline.number);
-    check->limit = value_exact(limit);
+    struct estimate value = check->value, baseline = check->baseline;
+    double limit = limit_from(trial, allowance, baseline.value);
+    check->limit = estimate_exact(limit);
     check->reason = allowance.remark;
     if (value.low > limit_from(trial, allowance, baseline.high)) {
         check->result = CHECK_FAILED;
@@ -240,14 +240,14 @@ static void judge(const struct trial *trial, enum aspect aspect, struct allowanc
         check->result = CHECK_SKIPPED;
         check->reason = "The input does not name the causes, and the estimates overlap.";
     } else { /* Both sides are estimated in the same way. */
-        check->result = value.number > limit ? CHECK_FAILED : CHECK_PASSED;
+        check->result = value.value > limit ? CHECK_FAILED : CHECK_PASSED;
     }
     if (check->result != CHECK_FAILED)
         return;
-    double times = value.number / baseline.number;
-    struct label rise = baseline.number == 0 ? units_label("There were none in")
-                        : times < 3          ? units_label("Up %.0f%% on", 100 * (times - 1))
-                                             : units_label("%.1f times", times);
+    double times = value.value / baseline.value;
+    struct label rise = baseline.value == 0 ? units_label("There were none in")
+                        : times < 3         ? units_label("Up %.0f%% on", 100 * (times - 1))
+                                            : units_label("%.1f times", times);
     check->reason =
         arena_adopt(trial->arena, text_format("%s the baseline.%s%s", rise.text, allowance.remark != NULL ? " " : "",
                                               allowance.remark != NULL ? allowance.remark : ""));
@@ -277,7 +277,7 @@ void regression_judge(struct references before, const struct profile *after, con
         check->baseline = references_median(before, allowance.metric);
         if (check->reason != NULL)
             check->result = CHECK_SKIPPED;
-        else if (isnan(check->value.number) || isnan(check->baseline.number))
+        else if (isnan(check->value.value) || isnan(check->baseline.value))
             judge_missing(&trial, aspect, allowance.metric, check);
         else
             judge(&trial, aspect, allowance, check);

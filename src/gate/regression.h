@@ -16,7 +16,7 @@ struct references {
 };
 
 /* The median over the repetitions; unknown if any of them lacks the metric. */
-struct metric_value references_median(struct references references, size_t metric);
+struct estimate references_median(struct references references, size_t metric);
 
 /* Adds a check for each aspect that is not turned off. */
 void regression_judge(struct references before, const struct profile *after, const struct comparison_options *options,

@@ -29,20 +29,20 @@ static bool may_lack_concurrent_column(const struct run *run, const struct activ
 }
 
 /* What a count or time from the FGC columns says of Full GCs. */
-static struct metric_value full_gc_share(const struct run *run, const struct activity *activity, double figure)
+static struct estimate full_gc_share(const struct run *run, const struct activity *activity, double figure)
 {
     bool mixed_up = may_lack_concurrent_column(run, activity) && figure > 0;
     switch (run->jvm.collector) {
     case COLLECTOR_ZGC:
-        return value_exact(0);
+        return estimate_exact(0);
     case COLLECTOR_SHENANDOAH: /* FGC counts the phases of normal cycles */
-        return value_exact(figure == 0 ? 0 : NAN);
+        return estimate_exact(figure == 0 ? 0 : NAN);
     case COLLECTOR_CMS:
-        return value_exact(mixed_up ? NAN : figure);
+        return estimate_exact(mixed_up ? NAN : figure);
     case COLLECTOR_UNKNOWN:
-        return value_between(figure, mixed_up ? 0 : figure, figure);
+        return estimate_between(figure, mixed_up ? 0 : figure, figure);
     default:
-        return value_exact(figure);
+        return estimate_exact(figure);
     }
 }
 
@@ -54,17 +54,17 @@ static double young_gcs(const struct run *run, const struct activity *activity)
 }
 
 /* The sum of the three columns, as counts or as times, where that is what the application stood still for. */
-static struct metric_value all_pauses(const struct run *run, double young, double full, double concurrent)
+static struct estimate all_pauses(const struct run *run, double young, double full, double concurrent)
 {
     switch (run->jvm.collector) {
     case COLLECTOR_SHENANDOAH:
-        return value_exact(NAN);
+        return estimate_exact(NAN);
     case COLLECTOR_ZGC:
-        return value_exact(fmax(young, 0) + concurrent);
+        return estimate_exact(fmax(young, 0) + concurrent);
     case COLLECTOR_G1: /* without CGC, remarks and cleanups are in no column */
-        return value_at_least(young + full + fmax(concurrent, 0), isnan(concurrent));
+        return estimate_at_least(young + full + fmax(concurrent, 0), isnan(concurrent));
     default:
-        return value_exact(young + full + fmax(concurrent, 0));
+        return estimate_exact(young + full + fmax(concurrent, 0));
     }
 }
 
@@ -72,10 +72,10 @@ struct counted counters_between(const struct run *run, const struct counters *fi
 {
     struct activity seen = activity_between(first, last);
     return (struct counted){
-        .pause_count = all_pauses(run, seen.young, seen.full, seen.concurrent).number,
-        .pause_ms = all_pauses(run, seen.young_ms, seen.full_ms, seen.concurrent_ms).number,
+        .pause_count = all_pauses(run, seen.young, seen.full, seen.concurrent).value,
+        .pause_ms = all_pauses(run, seen.young_ms, seen.full_ms, seen.concurrent_ms).value,
         .young_gc_count = young_gcs(run, &seen),
-        .full_gc_count = full_gc_share(run, &seen, seen.full).number,
+        .full_gc_count = full_gc_share(run, &seen, seen.full).value,
     };
 }
 
@@ -83,7 +83,7 @@ static void measure_interval(struct measure *m, const struct counters *first, co
 {
     const struct run *run = m->run;
     struct activity seen = activity_between(first, last);
-    struct metric_value pauses = all_pauses(run, seen.young, seen.full, seen.concurrent);
+    struct estimate pauses = all_pauses(run, seen.young, seen.full, seen.concurrent);
     /* Serial and CMS may run a Full GC inside a young pause, which then is in both columns. */
     bool may_nest = run->jvm.collector == COLLECTOR_SERIAL || run->jvm.collector == COLLECTOR_CMS ||
                     run->jvm.collector == COLLECTOR_UNKNOWN;
@@ -105,7 +105,7 @@ static void measure_steady(struct measure *m, const struct event *first, const s
     struct activity seen = activity_between(&run_detail(run, first)->counters, &run_detail(run, last)->counters);
     double span_ms = ms_of(last->end_ns - first->end_ns), young = young_gcs(run, &seen);
     SET_VALUE(m, steady_pause_time_pct,
-              value_scaled(all_pauses(run, seen.young_ms, seen.full_ms, seen.concurrent_ms), percent(1, span_ms)));
+              estimate_scaled(all_pauses(run, seen.young_ms, seen.full_ms, seen.concurrent_ms), percent(1, span_ms)));
     if (young > 0 && span_ms > 0) {
         SET(m, steady_young_time_pct, percent(seen.young_ms, span_ms));
         SET(m, steady_young_interval_s, span_ms / 1000 / young);

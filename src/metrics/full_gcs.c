@@ -127,9 +127,9 @@ static void measure_patterns(struct measure *m)
 }
 
 /* An unexplained Full GC may have had any reason, unless its cause is logged. */
-static struct metric_value full_gcs_counted(const struct measure *m, size_t count)
+static struct estimate full_gcs_counted(const struct measure *m, size_t count)
 {
-    struct metric_value value = seen_count(m, (int64_t)count);
+    struct estimate value = seen_count(m, (int64_t)count);
     double unexplained = (double)m->replay->full_gcs.count_by_reason[REASON_UNEXPLAINED];
     value.high +=
         measure_has_records(m) ? fmin(unexplained, (double)m->census.full_gcs_by_cause[NAME_NONE].count) : unexplained;

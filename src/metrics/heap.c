@@ -169,10 +169,10 @@ static void see_step(struct heap_tally *tally, const struct measure *m, const st
 }
 
 /* Where jstat's rows hide some of a flow, all that is sure is what they showed, spread over the whole time. */
-static struct metric_value rate_of(const struct measure *m, struct flow flow, bool is_short, bool has_holes)
+static struct estimate rate_of(const struct measure *m, struct flow flow, bool is_short, bool has_holes)
 {
-    return has_holes ? value_between(flow_rate(flow), quotient(flow.bytes, run_span_s(m->run)), INFINITY)
-                     : value_at_least(flow_rate(flow), is_short);
+    return has_holes ? estimate_between(flow_rate(flow), quotient(flow.bytes, run_span_s(m->run)), INFINITY)
+                     : estimate_at_least(flow_rate(flow), is_short);
 }
 
 static void set_flows(struct measure *m, const struct heap_tally *tally)
@@ -182,14 +182,14 @@ static void set_flows(struct measure *m, const struct heap_tally *tally)
     struct flow promoted = { tally->promoted.bytes,
                              sampled ? m->run->window.to_ns - m->run->window.from_ns : tally->allocated.elapsed_ns };
     SET_VALUE(m, allocated_bytes,
-              value_at_least(tally->allocated.bytes, is_short || has_losses || tally->allocation_has_holes));
+              estimate_at_least(tally->allocated.bytes, is_short || has_losses || tally->allocation_has_holes));
     SET_VALUE(m, allocation_rate_bytes_per_s, rate_of(m, tally->allocated, is_short, tally->allocation_has_holes));
     double hidden_factor = 1 + either(quotient(tally->hidden_bytes, tally->allocated.bytes), 0);
     VALUE(m, allocated_bytes).high += tally->hidden_bytes;
     VALUE(m, allocation_rate_bytes_per_s).high *= hidden_factor;
-    SET_VALUE(m, promoted_bytes, value_at_least(promoted.bytes, has_losses || tally->promotion_has_holes));
+    SET_VALUE(m, promoted_bytes, estimate_at_least(promoted.bytes, has_losses || tally->promotion_has_holes));
     SET_VALUE(m, promotion_rate_bytes_per_s, rate_of(m, promoted, false, tally->promotion_has_holes));
-    SET_VALUE(m, large_object_bytes, value_at_least(tally->direct.bytes, sampled));
+    SET_VALUE(m, large_object_bytes, estimate_at_least(tally->direct.bytes, sampled));
     if (tally->first_promotion == NULL || tally->last_collection == NULL || tally->promotion_has_holes)
         return;
     double kept_bytes =
@@ -230,7 +230,7 @@ static void set_levels(struct measure *m, struct heap_tally *tally)
     /* jstat's rows fall between the peaks. For a heap without an eden they are not even "after" anything. */
     bool sampled = !measure_has_records(m);
     enum collector collector = m->run->jvm.collector;
-    SET_VALUE(m, heap_used_peak_bytes, value_at_least(tally->used_peak_bytes, sampled));
+    SET_VALUE(m, heap_used_peak_bytes, estimate_at_least(tally->used_peak_bytes, sampled));
     SET(m, heap_after_gc_floor_bytes, floor_bytes);
     if (!sampled || (collector != COLLECTOR_ZGC && collector != COLLECTOR_SHENANDOAH))
         SET(m, heap_after_gc_peak_bytes, tally->after_peak_bytes);
@@ -270,7 +270,7 @@ static void set_shape(struct measure *m, const struct g1_sizes *g1)
     SET(m, old_size_bytes, heap->old_bytes);
     SET(m, old_max_bytes, heap->old_max_bytes);
     if (!isnan(heap->committed_peak_bytes)) {
-        SET_VALUE(m, heap_grow_count, value_at_least((double)heap->grow_count, !measure_has_records(m)));
+        SET_VALUE(m, heap_grow_count, estimate_at_least((double)heap->grow_count, !measure_has_records(m)));
         SET(m, heap_swing_count, (double)heap->swing_count);
     }
     SET(m, survivor_full_pct, percent((double)heap->survivor_full_count, (double)heap->survivor_seen_count));

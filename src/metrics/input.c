@@ -1,17 +1,17 @@
 /* What the input covers, and what its losses do to the figures. */
 #include "metrics/measure.h"
 
-struct metric_value seen_count(const struct measure *m, int64_t count)
+struct estimate seen_count(const struct measure *m, int64_t count)
 {
-    return value_between((double)count, (double)count, (double)count + m->census.lost_pauses);
+    return estimate_between((double)count, (double)count, (double)count + m->census.lost_pauses);
 }
 
-struct metric_value seen_total_ms(const struct measure *m, int64_t total_ns)
+struct estimate seen_total_ms(const struct measure *m, int64_t total_ns)
 {
-    return value_at_least(ms_of(total_ns), m->census.lost_pauses > 0);
+    return estimate_at_least(ms_of(total_ns), m->census.lost_pauses > 0);
 }
 
-struct metric_value seen_max_ms(const struct measure *m, const struct tally *tally)
+struct estimate seen_max_ms(const struct measure *m, const struct tally *tally)
 {
     return seen_total_ms(m, tally->max_ns);
 }

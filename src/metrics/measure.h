@@ -12,33 +12,15 @@ struct measure {
     const struct event *first, *end; /* the window */
     struct census census;
     struct heap_tally *heap; /* what measure_heap_flow() leaves for measure_heap() */
-    struct metric_value *values;
+    struct estimate *values;
 };
 
 /* SET(m, pause_count, 12) and its kin take a metric by its name. NAN leaves it unknown. */
-#define SET(m, name, number) ((m)->values[METRIC_##name] = value_exact(number))
+#define SET(m, name, number) ((m)->values[METRIC_##name] = estimate_exact(number))
 #define SET_VALUE(m, name, value) ((m)->values[METRIC_##name] = (value))
 #define SET_TEXT(m, name, string) ((m)->values[METRIC_##name].text = (string))
 #define VALUE(m, name) ((m)->values[METRIC_##name])
-#define GET(m, name) ((m)->values[METRIC_##name].number)
-
-static inline struct metric_value value_between(double number, double low, double high)
-{
-    return isnan(number) ? value_exact(NAN)
-                         : (struct metric_value){ number, fmin(low, number), fmax(high, number), NULL };
-}
-
-/* A figure that is exact unless something `may_be_missing` from it. */
-static inline struct metric_value value_at_least(double number, bool may_be_missing)
-{
-    return value_between(number, number, may_be_missing ? INFINITY : number);
-}
-
-/* The value times a factor that is not negative. */
-static inline struct metric_value value_scaled(struct metric_value value, double factor)
-{
-    return value_between(value.number * factor, value.low * factor, value.high * factor);
-}
+#define GET(m, name) ((m)->values[METRIC_##name].value)
 
 /* NAN unless the divisor is positive. */
 static inline double quotient(double dividend, double divisor)
@@ -100,9 +82,9 @@ static inline bool measure_has_records(const struct measure *m)
 }
 
 /* A count, and a sum or maximum of durations, widened by the collections that the input lost. */
-struct metric_value seen_count(const struct measure *m, int64_t count);
-struct metric_value seen_total_ms(const struct measure *m, int64_t total_ns);
-struct metric_value seen_max_ms(const struct measure *m, const struct tally *tally);
+struct estimate seen_count(const struct measure *m, int64_t count);
+struct estimate seen_total_ms(const struct measure *m, int64_t total_ns);
+struct estimate seen_max_ms(const struct measure *m, const struct tally *tally);
 
 /* In the order in which they run: each may read the values that those before it set. */
 void measure_input(struct measure *m);

@@ -3,15 +3,16 @@
 
 static const double PERMGEN_FULL_SHARE = 0.98;
 
-static struct metric_value value_of(struct estimate estimate)
+static struct estimate value_of(struct estimate estimate)
 {
-    return isfinite(estimate.value) ? value_between(estimate.value, estimate.low, estimate.high) : value_exact(NAN);
+    return isfinite(estimate.value) ? estimate_between(estimate.value, estimate.low, estimate.high)
+                                    : estimate_exact(NAN);
 }
 
-static struct metric_value threshold_of(const struct threshold_row *row)
+static struct estimate threshold_of(const struct threshold_row *row)
 {
-    return value_between(amount_bytes(row->to_kb), either(amount_bytes(row->low_kb), 0),
-                         either(amount_bytes(row->high_kb), INFINITY));
+    return estimate_between(amount_bytes(row->to_kb), either(amount_bytes(row->low_kb), 0),
+                            either(amount_bytes(row->high_kb), INFINITY));
 }
 
 struct hit_tally {
@@ -42,38 +43,38 @@ static struct hit_tally tally_hits(const struct measure *m)
 }
 
 /* Where the count is an estimate, the Full GCs share its bounds if that is all that a hit can be. */
-static struct metric_value full_hits(const struct measure *m, const struct hit_tally *tally)
+static struct estimate full_hits(const struct measure *m, const struct hit_tally *tally)
 {
-    struct metric_value all = VALUE(m, metadata_gc_count);
+    struct estimate all = VALUE(m, metadata_gc_count);
     if (measure_has_records(m))
         return seen_count(m, tally->full);
-    if (isnan(all.number) || !collector_info(m->run->jvm.collector)->concurrent)
+    if (isnan(all.value) || !collector_info(m->run->jvm.collector)->concurrent)
         return all;
-    return value_between((double)tally->full, (double)tally->certain_full, fmin(all.high, GET(m, full_gc_count)));
+    return estimate_between((double)tally->full, (double)tally->certain_full, fmin(all.high, GET(m, full_gc_count)));
 }
 
 /* jstat times collections only in sums, so a hit's pause is its share of those. That is sure only if the hits took all
  * the GC time. Where causes are not logged, neither is it sure which pauses were hits. */
-static struct metric_value hit_pauses_ms(const struct measure *m, const struct hit_tally *tally)
+static struct estimate hit_pauses_ms(const struct measure *m, const struct hit_tally *tally)
 {
-    struct metric_value count = VALUE(m, metadata_gc_count), all_ms = VALUE(m, pause_total_ms);
+    struct estimate count = VALUE(m, metadata_gc_count), all_ms = VALUE(m, pause_total_ms);
     double ms = round(tally->pause_ms * 1000) / 1000;
     if (count.high == 0 || (measure_has_records(m) && count.low == count.high))
-        return value_exact(ms);
+        return estimate_exact(ms);
     bool all_full_gcs = VALUE(m, metadata_full_gc_count).low >= VALUE(m, full_gc_count).high;
     double low_ms = measure_has_records(m) ? tally->certain_ms : all_full_gcs ? VALUE(m, full_gc_total_ms).low : 0;
-    return value_between(ms, either(low_ms, 0), either(all_ms.high, INFINITY));
+    return estimate_between(ms, either(low_ms, 0), either(all_ms.high, INFINITY));
 }
 
 static void measure_hits(struct measure *m)
 {
     const int64_t *markers = m->census.markers;
     struct hit_tally tally = tally_hits(m);
-    struct metric_value count = value_of(metaspace_gc_count(m->run, &m->replay->metaspace));
+    struct estimate count = value_of(metaspace_gc_count(m->run, &m->replay->metaspace));
     count.high += m->census.lost_pauses;
     SET_VALUE(m, metadata_gc_count, count);
     SET_VALUE(m, metadata_full_gc_count, full_hits(m, &tally));
-    if (!isnan(count.number))
+    if (!isnan(count.value))
         SET_VALUE(m, metadata_pause_total_ms, hit_pauses_ms(m, &tally));
     if (tally.first != NULL) {
         SET(m, metadata_gc_first_at_s, run_time_s(m->run, event_start_ns(measure_event(m, tally.first->event))));

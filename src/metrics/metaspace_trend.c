@@ -36,7 +36,7 @@ static size_t measure_unloading(struct measure *m)
     }
     if (seen > 0 || GET(m, metadata_gc_count) == 0) {
         SET(m, metaspace_unloading_count, count);
-        SET_VALUE(m, metaspace_unloaded_bytes, value_at_least(total_bytes, count > 0 && !measure_has_records(m)));
+        SET_VALUE(m, metaspace_unloaded_bytes, estimate_at_least(total_bytes, count > 0 && !measure_has_records(m)));
     }
     return earlier_event;
 }

@@ -48,7 +48,7 @@ struct measure *metrics_begin(const struct run *run, const struct deployment *de
     m->end = events + run->window.end_event;
     m->values = alloc_resize(NULL, COUNT_OF(table), sizeof *m->values);
     for (size_t i = 0; i < COUNT_OF(table); i++)
-        m->values[i] = value_exact(NAN);
+        m->values[i] = estimate_exact(NAN);
 
     census_take(run, &m->census);
     measure_input(m);
@@ -63,14 +63,14 @@ struct measure *metrics_begin(const struct run *run, const struct deployment *de
     return m;
 }
 
-struct metric_value *metrics_finish(struct measure *measure, const struct replay *replay)
+struct estimate *metrics_finish(struct measure *measure, const struct replay *replay)
 {
     measure->replay = replay;
     measure_heap(measure);
     measure_full_gcs(measure);
     measure_metaspace(measure);
     measure_metaspace_trend(measure);
-    struct metric_value *values = measure->values;
+    struct estimate *values = measure->values;
     census_free(&measure->census);
     free(measure);
     return values;

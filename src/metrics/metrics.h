@@ -4,9 +4,6 @@
 
 #include "model/replay.h"
 
-/* A metric's name ends in its unit. */
-enum unit { UNIT_COUNT, UNIT_MS, UNIT_S, UNIT_BYTES, UNIT_BYTES_PER_S, UNIT_PCT, UNIT_RATIO, UNIT_BOOL, UNIT_TEXT };
-
 /* Indexes of the table and of its values, for code that wants one metric: `values[METRIC_pause_count]`. */
 enum metric_id {
 #define METRIC(name, unit, needs, help) METRIC_##name,
@@ -22,17 +19,6 @@ struct metric {
     const char *needs; /* the logging that supplies it, for a report to name when it is unknown; may be NULL */
     const char *topic; /* the heading that it is listed under */
 };
-
-struct metric_value {
-    double number;    /* NAN if unknown; 0 or 1 for UNIT_BOOL */
-    double low, high; /* the truth lies between; both equal `number` where it is exact. `high` may be INFINITY. */
-    const char *text; /* for UNIT_TEXT, NULL if unknown; borrowed from the run's names or static */
-};
-
-static inline struct metric_value value_exact(double number)
-{
-    return (struct metric_value){ number, number, number, NULL };
-}
 
 /* What the user said that no log shows. NAN where nothing was said. */
 struct deployment {
@@ -52,6 +38,6 @@ struct measure;
 struct measure *metrics_begin(const struct run *run, const struct deployment *deployment);
 
 /* Frees `measure`. The caller frees the result, which has metric_count() values. */
-struct metric_value *metrics_finish(struct measure *measure, const struct replay *replay);
+struct estimate *metrics_finish(struct measure *measure, const struct replay *replay);
 
 #endif

@@ -30,19 +30,19 @@ static void set_aside_below(struct ranking *ranking, double limit_ns)
 
 /* Call with rising percentiles. The bounds are where one would be if every lost pause were shorter, or longer, than all
  * that were seen. */
-static struct metric_value percentile_ms(struct ranking *ranking, int per_mille)
+static struct estimate percentile_ms(struct ranking *ranking, int per_mille)
 {
     double seen = (double)(ranking->count + ranking->set_aside), lost = ranking->lost;
     double ns = pause_at_rank_ns(ranking, ceil(per_mille * seen / 1000)), ms = ns / NS_PER_MS;
     if (lost == 0) {
         set_aside_below(ranking, ns);
-        return value_exact(ms);
+        return estimate_exact(ms);
     }
     if (isinf(lost))
-        return value_between(ms, 0, INFINITY);
+        return estimate_between(ms, 0, INFINITY);
     double rank = ceil(per_mille * (seen + lost) / 1000);
-    return value_between(ms, pause_at_rank_ns(ranking, rank - lost) / NS_PER_MS,
-                         pause_at_rank_ns(ranking, rank) / NS_PER_MS);
+    return estimate_between(ms, pause_at_rank_ns(ranking, rank - lost) / NS_PER_MS,
+                            pause_at_rank_ns(ranking, rank) / NS_PER_MS);
 }
 
 static void measure_longest(struct measure *m, const struct event *pause)
@@ -84,19 +84,19 @@ static void measure_each_pause(struct measure *m)
 static void measure_shares(struct measure *m)
 {
     const struct losses *losses = &m->run->losses;
-    struct metric_value total = VALUE(m, pause_total_ms), count = VALUE(m, pause_count);
+    struct estimate total = VALUE(m, pause_total_ms), count = VALUE(m, pause_count);
     SET_VALUE(m, pause_mean_ms,
-              value_between(quotient(total.number, count.number), quotient(total.low, count.high),
-                            quotient(total.high, count.low)));
+              estimate_between(quotient(total.value, count.value), quotient(total.low, count.high),
+                               quotient(total.high, count.low)));
     if (measure_has_records(m) && losses->unrecognized_pauses + losses->dropped_messages == 0 &&
         (losses->gaps > 0 || losses->missing_gcs == 0))
-        total.high = total.number;
-    struct metric_value paused = value_scaled(total, percent(1, GET(m, span_s) * 1000));
-    if (isnan(paused.number))
+        total.high = total.value;
+    struct estimate paused = estimate_scaled(total, percent(1, GET(m, span_s) * 1000));
+    if (isnan(paused.value))
         return;
-    paused = value_between(fmin(paused.number, 100), paused.low, fmin(paused.high, 100));
+    paused = estimate_between(fmin(paused.value, 100), paused.low, fmin(paused.high, 100));
     SET_VALUE(m, pause_time_pct, paused);
-    SET_VALUE(m, throughput_pct, value_between(100 - paused.number, 100 - paused.high, 100 - paused.low));
+    SET_VALUE(m, throughput_pct, estimate_between(100 - paused.value, 100 - paused.high, 100 - paused.low));
 }
 
 void measure_pauses(struct measure *m)

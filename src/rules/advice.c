@@ -91,7 +91,7 @@ static void judge(struct hearing *hearing, const struct rules *rules, struct adv
             continue;
         verdict->severity = SEVERITY_COUNT;
         steps_each(evaluation, rule->severity, take_severity, verdict);
-        verdict->cost_ms = rule->cost != NULL ? expr_value(evaluation, rule->cost).number : NAN;
+        verdict->cost_ms = rule->cost != NULL ? expr_value(evaluation, rule->cost).value : NAN;
         *array_push(&hearing->shown) = verdict;
     }
     if (hearing->shown.count > 1)
@@ -120,7 +120,7 @@ static double advised(void *context, const struct flag_info *flag)
     return merge_advised(&hearing->merge, hearing->current->rule, flag);
 }
 
-static struct metric_value predicted(void *context, enum prediction prediction)
+static struct estimate predicted(void *context, enum prediction prediction)
 {
     struct hearing *hearing = context;
     if (hearing->predictor.replay != NULL)
@@ -175,7 +175,7 @@ void advise_on_facts(const struct rules *rules, struct facts facts, struct predi
     array_free(&hearing.shown);
 }
 
-void advise(const struct rules *rules, const struct replay *replay, const struct metric_value *metrics,
+void advise(const struct rules *rules, const struct replay *replay, const struct estimate *metrics,
             struct advice *advice)
 {
     advise_on_facts(rules, facts_of_run(replay->run, metrics), (struct predictor){ .replay = replay }, advice);

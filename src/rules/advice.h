@@ -62,7 +62,7 @@ struct advice {
     struct arena arena;
 };
 
-void advise(const struct rules *rules, const struct replay *replay, const struct metric_value *metrics,
+void advise(const struct rules *rules, const struct replay *replay, const struct estimate *metrics,
             struct advice *advice);
 void advice_free(struct advice *advice);
 

@@ -11,7 +11,7 @@ static const char *const outcomes[] = { "info", "warning", "critical", "quiet", 
 struct example {
     struct item fields[FIELD_COUNT];
     struct compiler compiler;
-    struct metric_value metrics[METRIC_ID_COUNT];
+    struct estimate metrics[METRIC_ID_COUNT];
     struct jvm_flags flags;
     struct facts facts;
     struct predictor predictor;
@@ -31,16 +31,16 @@ static bool read_constant(struct example *example, struct item item, struct span
     if (expr->varies)
         return item_error(item, err, "expected a constant");
     struct evaluation evaluation = evaluation_start(&example->compiler, example->facts, &example->compiler.arena);
-    *number = expr_value(&evaluation, expr).number;
+    *number = expr_value(&evaluation, expr).value;
     return true;
 }
 
-static bool read_value(struct example *example, struct item item, struct type type, struct metric_value *value,
+static bool read_value(struct example *example, struct item item, struct type type, struct estimate *value,
                        struct error *err)
 {
     struct span text = item_text(item);
     const char *dots = span_find(text, "..");
-    *value = value_unknown();
+    *value = estimate_unknown();
     if (!item_expect(item, NODE_SCALAR, err))
         return false;
     if (span_is(text, "unknown"))
@@ -51,7 +51,7 @@ static bool read_value(struct example *example, struct item item, struct type ty
     }
     if (!read_constant(example, item, dots != NULL ? span_between(text.ptr, dots) : text, type, &value->low, err))
         return false;
-    value->number = value->high = value->low;
+    value->value = value->high = value->low;
     return dots == NULL ||
            read_constant(example, item, span_between(dots + 2, span_end(text)), type, &value->high, err);
 }
@@ -65,7 +65,7 @@ static bool read_given(struct example *example, struct item item, struct error *
             return read_value(example, item, type_of_kind(TYPE_COUNT), &example->predictor.values[prediction], err);
     }
     const struct expr *leaf = expr_compile(&(struct scope){ .compiler = &example->compiler }, key, item_text(key), err);
-    struct metric_value value;
+    struct estimate value;
     if (leaf == NULL || !read_value(example, item, leaf->type, &value, err))
         return false;
     if (leaf->op == OP_METRIC) {
@@ -89,15 +89,15 @@ static bool example_read(struct example *example, struct item item, struct error
     struct item *fields = example->fields;
     *example = (struct example){ .facts = { .metrics = example->metrics, .flags = &example->flags } };
     for (size_t i = 0; i < METRIC_ID_COUNT; i++)
-        example->metrics[i] = value_unknown();
+        example->metrics[i] = estimate_unknown();
     for (size_t i = 0; i < PREDICTION_COUNT; i++)
-        example->predictor.values[i] = value_unknown();
+        example->predictor.values[i] = estimate_unknown();
     if (!item_fields(item, keys, fields, err) || !item_expect(fields[GIVEN], NODE_MAP, err))
         return false;
     if (fields[EXPECT].node == NULL)
         return item_error(item, err, "an example needs 'expect': a severity, quiet or not-evaluated");
     example->facts.flags_complete = fields[JVM_FLAGS].node != NULL;
-    example->metrics[METRIC_flags_known] = value_exact(example->facts.flags_complete);
+    example->metrics[METRIC_flags_known] = estimate_exact(example->facts.flags_complete);
     item_each(given, fields[GIVEN])
     {
         if (!read_given(example, given, err))

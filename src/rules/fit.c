@@ -13,7 +13,7 @@ static struct use use_today(const struct merge *merge)
 {
     struct use use;
     for (enum memory_figure figure = 0; figure < FIGURE_COUNT; figure++)
-        use.figures[figure] = expr_value(merge->evaluation, merge->rules->memory[figure]).number;
+        use.figures[figure] = expr_value(merge->evaluation, merge->rules->memory[figure]).value;
     return use;
 }
 
@@ -100,7 +100,7 @@ static void grant_share(struct merge *merge, double share)
 
 void merge_fit(struct merge *merge, struct advice *advice)
 {
-    double limit = merge->evaluation->facts.metrics[METRIC_memory_limit_bytes].number;
+    double limit = merge->evaluation->facts.metrics[METRIC_memory_limit_bytes].value;
     advice->memory_limit_bytes = limit;
     if (isnan(limit) || merge->settings.count == 0)
         return;

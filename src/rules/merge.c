@@ -27,7 +27,7 @@ static double in_force(const struct merge *merge, const struct flag_info *flag)
     if (given != NULL)
         value = flag->type == FLAG_WORD ? 1 : given->value;
     else if (shown != NULL)
-        value = expr_value(merge->evaluation, shown->expr).number;
+        value = expr_value(merge->evaluation, shown->expr).value;
     return isfinite(value) ? value : NAN;
 }
 
@@ -51,13 +51,13 @@ static void add_setting(struct merge *merge, const struct rule *rule, const stru
     struct evaluation *evaluation = merge->evaluation;
     struct jvm_target target = evaluation->facts.target;
     const struct flag_info *flag = step->flag;
-    double value = expr_value(evaluation, step->value).number;
+    double value = expr_value(evaluation, step->value).value;
     if (!isfinite(value) || (flag->type == FLAG_SIZE && value <= 0) || !flag_works_on(flag, target) ||
         is_removed(merge, flag->name))
         return;
     struct setting wish = { flag, rule, in_force(merge, flag), .needs_memory = true };
     wish.value = wish.wanted = flag_valid_value(flag, value, target);
-    double least = step->at_least != NULL ? expr_value(evaluation, step->at_least).number : NAN;
+    double least = step->at_least != NULL ? expr_value(evaluation, step->at_least).value : NAN;
     if (isnan(least))
         least = isnan(wish.in_force) ? wish.wanted : (wish.in_force + wish.wanted) / 2;
     wish.at_least = fmin(flag_valid_value(flag, fmax(least, wish.in_force), target), wish.wanted);

@@ -56,6 +56,6 @@ void merge_fit(struct merge *merge, struct advice *advice);
 void merge_count_memory(struct merge *merge, struct advice *advice);
 
 /* What the model predicts under the final settings. */
-void merge_predict(const struct merge *merge, const struct replay *replay, struct metric_value *predictions);
+void merge_predict(const struct merge *merge, const struct replay *replay, struct estimate *predictions);
 
 #endif

@@ -2,15 +2,15 @@
 #include "model/whatif/whatif.h"
 #include "rules/merge.h"
 
-static struct metric_value count_of(struct estimate estimate)
+static struct estimate count_of(struct estimate estimate)
 {
     if (isnan(estimate.low) || isnan(estimate.high))
-        return value_unknown();
+        return estimate_unknown();
     double low = round(estimate.low);
-    return (struct metric_value){ fmax(round(estimate.value), low), low, round(estimate.high), NULL };
+    return estimate_of(fmax(round(estimate.value), low), low, round(estimate.high));
 }
 
-void merge_predict(const struct merge *merge, const struct replay *replay, struct metric_value *predictions)
+void merge_predict(const struct merge *merge, const struct replay *replay, struct estimate *predictions)
 {
     /* The model lays flags over those in force; it cannot take one away. */
     bool heap_is_unknown = false, metaspace_is_unknown = false;
@@ -29,7 +29,7 @@ void merge_predict(const struct merge *merge, const struct replay *replay, struc
     }
     struct whatif whatif;
     whatif_run(replay, &changes, &whatif);
-    struct metric_value unknown = value_unknown();
+    struct estimate unknown = estimate_unknown();
     bool modelled = (whatif.changes_heap || whatif.changes_metaspace) && !heap_is_unknown && !metaspace_is_unknown;
     predictions[PREDICTED_METADATA_GCS] = whatif.changes_metaspace && !metaspace_is_unknown
                                               ? count_of(whatif.figures[WHATIF_METADATA_GCS].predicted)

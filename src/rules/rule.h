@@ -131,7 +131,7 @@ const char *sentence_write(struct evaluation *evaluation, const struct piece *se
 /* Where `predicted.NAME` comes from: the model for a run, or fixed values for an example. */
 struct predictor {
     const struct replay *replay; /* NULL: `values` are given */
-    struct metric_value values[PREDICTION_COUNT];
+    struct estimate values[PREDICTION_COUNT];
 };
 
 void advise_on_facts(const struct rules *rules, struct facts facts, struct predictor predictor, struct advice *advice);

@@ -236,8 +236,8 @@ const char *sentence_write(struct evaluation *evaluation, const struct piece *se
         text_add(&text, piece->text);
         if (piece->value == NULL)
             continue;
-        struct metric_value value = expr_value(evaluation, piece->value);
-        if (!value_is_known(value)) {
+        struct estimate value = expr_value(evaluation, piece->value);
+        if (!estimate_is_known(value)) {
             text_free(&text);
             return NULL;
         }

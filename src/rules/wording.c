@@ -12,7 +12,7 @@ struct writer {
 static void add_evidence(const struct expr *leaf, void *context)
 {
     const struct writer *writer = context;
-    if (leaf->op != OP_METRIC || !value_is_known(writer->evaluation->facts.metrics[leaf->index]))
+    if (leaf->op != OP_METRIC || !estimate_is_known(writer->evaluation->facts.metrics[leaf->index]))
         return;
     array_each (index, &writer->finding->evidence) {
         if (*index == leaf->index)

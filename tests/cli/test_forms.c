@@ -120,7 +120,7 @@ static const char *in_form(const struct form *form, struct span log)
 static void assert_same_metrics(const struct analysis *expected, const struct analysis *actual, const char *what)
 {
     for (size_t i = 0; i < metric_count(); i++) {
-        double want = expected->metrics[i].number, got = actual->metrics[i].number;
+        double want = expected->metrics[i].value, got = actual->metrics[i].value;
         if (want != got && !(isnan(want) && isnan(got)))
             fail_msg("%s: %s is %.10g, not %.10g", what, metric_at(i)->name, got, want);
     }

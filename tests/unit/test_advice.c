@@ -5,7 +5,7 @@
 
 static struct scene {
     struct text yaml;
-    struct metric_value metrics[METRIC_ID_COUNT];
+    struct estimate metrics[METRIC_ID_COUNT];
     struct jvm_target target;
     struct jvm_flags flags;
     struct rules *rules;
@@ -17,7 +17,7 @@ static int set_up(void **state)
     (void)state;
     scene = (struct scene){ .target = { 17, 17, COLLECTOR_G1 } };
     for (size_t i = 0; i < METRIC_ID_COUNT; i++)
-        scene.metrics[i] = value_unknown();
+        scene.metrics[i] = estimate_unknown();
     text_addf(&scene.yaml, "version: 1\nrules:\n");
     return 0;
 }
@@ -56,7 +56,7 @@ static const struct advice *advised_with(const char *flags)
     assert_true(jvm_flags_parse(&scene.flags, span_of(flags != NULL ? flags : ""), FLAG_FROM_USER, &err));
     struct facts facts = { scene.metrics, NULL, scene.target, &scene.flags, flags != NULL };
     advise_on_facts(scene.rules, facts,
-                    (struct predictor){ .values = { value_exact(0), value_unknown(), value_unknown() } },
+                    (struct predictor){ .values = { estimate_exact(0), estimate_unknown(), estimate_unknown() } },
                     &scene.advice);
     return &scene.advice;
 }
@@ -116,7 +116,7 @@ static void an_ignored_rule_still_suppresses_but_folds_nothing(void **state)
 static void a_rule_without_evidence_names_the_logging(void **state)
 {
     (void)state;
-    scene.metrics[METRIC_full_gc_count] = value_exact(0);
+    scene.metrics[METRIC_full_gc_count] = estimate_exact(0);
     add_rule("lacks", "when: full_gc_count > 0 and stall_count > 0 or metaspace_committed_peak_bytes > 1G");
     add_rule("other-collector", "when: stall_count > 0, collectors: zgc");
     add_rule("older-jdk", "when: stall_count > 0, jdks: 8-11");
@@ -131,7 +131,7 @@ static void a_rule_without_evidence_names_the_logging(void **state)
 static void sentences_agree_with_the_merged_line(void **state)
 {
     (void)state;
-    scene.metrics[METRIC_full_gc_count] = value_exact(4);
+    scene.metrics[METRIC_full_gc_count] = estimate_exact(4);
     add_rule("small",
              "flags: '-Xmx{300.2M}', effect: '{full_gc_count} -> {predicted.metadata_gc_count}', message: "
              "['{{{full_gc_count}}.', 'Use {advised(MaxHeapSize)}.', 'Never {stall_count}.', '{advised(Xmn)}']");
@@ -198,14 +198,14 @@ static void limits_hold_what_stands_under_them(void **state)
 static void the_heap_is_cut_to_the_memory_limit(void **state)
 {
     (void)state;
-    scene.metrics[METRIC_metaspace_committed_peak_bytes] = value_exact(40 * MB);
+    scene.metrics[METRIC_metaspace_committed_peak_bytes] = estimate_exact(40 * MB);
     add_rule("grow", "flags: [-Xmx1g, -Xms1g]");
-    scene.metrics[METRIC_memory_limit_bytes] = value_exact(2 * GB);
+    scene.metrics[METRIC_memory_limit_bytes] = estimate_exact(2 * GB);
     assert_string_equal(line_with("-Xmx256m"), "-Xmx1024m -Xms1024m");
-    scene.metrics[METRIC_memory_limit_bytes] = value_exact(GB);
+    scene.metrics[METRIC_memory_limit_bytes] = estimate_exact(GB);
     assert_string_equal(line_with("-Xmx256m"), "-Xmx815m -Xms815m"); /* (1024 - 168) / 1.05 */
     assert_contains(scene.advice.notes.items[0], "-Xmx1024m is cut to fit: it needs about 1.21G");
-    scene.metrics[METRIC_memory_limit_bytes] = value_exact(512 * MB);
+    scene.metrics[METRIC_memory_limit_bytes] = estimate_exact(512 * MB);
     assert_string_equal(line_with("-Xmx256m"), "");
     assert_contains(scene.advice.notes.items[0], "-Xmx1024m is left out");
     assert_near(scene.advice.extra_memory_bytes, 0, 0);
@@ -214,16 +214,16 @@ static void the_heap_is_cut_to_the_memory_limit(void **state)
 static void short_memory_never_gives_a_cap_below_the_least(void **state)
 {
     (void)state;
-    scene.metrics[METRIC_metaspace_committed_peak_bytes] = value_exact(100 * MB);
+    scene.metrics[METRIC_metaspace_committed_peak_bytes] = estimate_exact(100 * MB);
     add_rule("plateau", "flags: [{set: -XX:MetaspaceSize=256m, at_least: 128M, needs_memory: false}, "
                         "{set: -XX:MaxMetaspaceSize=256m, at_least: 128M, needs_memory: false}]");
-    scene.metrics[METRIC_memory_limit_bytes] = value_exact(538 * MB); /* 210M of heap, 128M native, 200M left */
+    scene.metrics[METRIC_memory_limit_bytes] = estimate_exact(538 * MB); /* 210M of heap, 128M native, 200M left */
     assert_string_equal(line_with("-Xmx200m"), "-XX:MetaspaceSize=200m -XX:MaxMetaspaceSize=200m");
-    scene.metrics[METRIC_memory_limit_bytes] = value_exact(450 * MB);
+    scene.metrics[METRIC_memory_limit_bytes] = estimate_exact(450 * MB);
     assert_string_equal(line_with("-Xmx200m -XX:MaxMetaspaceSize=110m"), "");
     assert_string_equal(line_with("-Xmx200m"), "-XX:MetaspaceSize=128m");
     assert_near(scene.advice.extra_memory_bytes, 0, 0);
-    scene.metrics[METRIC_memory_limit_bytes] = value_exact(250 * MB);
+    scene.metrics[METRIC_memory_limit_bytes] = estimate_exact(250 * MB);
     assert_string_equal(line_with("-Xmx200m"), "");
 }
 

@@ -2,24 +2,24 @@
 #include "expr/expr.h"
 #include "support/support.h"
 
-static struct metric_value metrics[METRIC_ID_COUNT], baseline[METRIC_ID_COUNT];
+static struct estimate metrics[METRIC_ID_COUNT], baseline[METRIC_ID_COUNT];
 
 static int set_metrics(void **state)
 {
     (void)state;
     for (size_t i = 0; i < METRIC_ID_COUNT; i++)
-        metrics[i] = baseline[i] = value_unknown();
-    metrics[METRIC_pause_max_ms] = value_exact(200);
-    metrics[METRIC_pause_total_ms] = value_exact(3000);
-    metrics[METRIC_span_s] = value_exact(60);
-    metrics[METRIC_end_uptime_s] = value_exact(0.7);
-    metrics[METRIC_throughput_pct] = value_exact(95);
-    metrics[METRIC_heap_max_bytes] = value_exact(256 * MB);
-    metrics[METRIC_allocation_rate_bytes_per_s] = value_exact(2 * MB);
-    metrics[METRIC_full_gc_count] = value_exact(0);
-    metrics[METRIC_metadata_gc_count] = (struct metric_value){ 4, 3, 5, NULL };
-    metrics[METRIC_pause_count] = (struct metric_value){ 10, 10, INFINITY, NULL };
-    baseline[METRIC_pause_total_ms] = value_exact(2000);
+        metrics[i] = baseline[i] = estimate_unknown();
+    metrics[METRIC_pause_max_ms] = estimate_exact(200);
+    metrics[METRIC_pause_total_ms] = estimate_exact(3000);
+    metrics[METRIC_span_s] = estimate_exact(60);
+    metrics[METRIC_end_uptime_s] = estimate_exact(0.7);
+    metrics[METRIC_throughput_pct] = estimate_exact(95);
+    metrics[METRIC_heap_max_bytes] = estimate_exact(256 * MB);
+    metrics[METRIC_allocation_rate_bytes_per_s] = estimate_exact(2 * MB);
+    metrics[METRIC_full_gc_count] = estimate_exact(0);
+    metrics[METRIC_metadata_gc_count] = estimate_of(4, 3, 5);
+    metrics[METRIC_pause_count] = estimate_of(10, 10, INFINITY);
+    baseline[METRIC_pause_total_ms] = estimate_exact(2000);
     return 0;
 }
 
@@ -124,7 +124,7 @@ static void estimates_are_compared_by_their_bounds(void **state)
         { "metadata_gc_count >= 3", "yes" },
         { "metadata_gc_count == 4", "unknown" },
         { "metadata_gc_count != 6", "yes" },
-        { "10 - metadata_gc_count", "5 to 7" },
+        { "10 - metadata_gc_count", "about 6 (5 to 7)" },
         { "metadata_gc_count * -2", "-10 to -6" },
         { "abs(metadata_gc_count - 4)", "0 to 1" },
         { "1 / (metadata_gc_count - 4)", "unknown" },
@@ -149,7 +149,7 @@ static void functions_read_values_and_flags(void **state)
         { "min(3s, pause_max_ms, 1h)", "200 ms" },
         { "one_of(collector, 'cms', 'g1') and concurrent", "yes" },
         { "count(1, 'Full GC')", "1 Full GC" },
-        { "count(metadata_gc_count, 'class', 'classes')", "3 to 5 classes" },
+        { "count(metadata_gc_count, 'class', 'classes')", "about 4 (3 to 5) classes" },
         { "flag(NewSize)", "16.0M" },
         { "flag(UseAdaptiveSizePolicy)", "no" },
         { "flag(NewRatio)", "unknown" },

@@ -126,8 +126,8 @@ static void the_threshold_keeps_between_floor_and_cap_under_any_flags(void **sta
 static struct estimate around(uint64_t *seed, double bytes, double least, double granule)
 {
     double spread = below(seed, 3) == 0 ? 1 : below(seed, 2) == 0 ? 8 : 200;
-    return (struct estimate){ bytes, fmax(bytes - below(seed, spread) * granule, least),
-                              bytes + below(seed, spread) * granule };
+    return estimate_of(bytes, fmax(bytes - below(seed, spread) * granule, least),
+                       bytes + below(seed, spread) * granule);
 }
 
 static void a_range_holds_the_result_of_every_value_in_it(void **state)

@@ -4,12 +4,12 @@
 #include "timeline/window.h"
 
 #define VALUE(name) (bench->values[METRIC_##name])
-#define NUMBER(name) (VALUE(name).number)
+#define NUMBER(name) (VALUE(name).value)
 
 struct bench {
     struct names *names;
     struct run *run;
-    struct metric_value *values;
+    struct estimate *values;
 };
 
 static int set_up(void **state)

@@ -1,7 +1,7 @@
 /* Metrics of real logs, against what the same JVM's MXBeans said. */
 #include "support/support.h"
 
-#define NUMBER(analysis, name) ((analysis)->metrics[METRIC_##name].number)
+#define NUMBER(analysis, name) ((analysis)->metrics[METRIC_##name].value)
 
 static const char *const YOUNG[] = { "Copy", "PS Scavenge", "ParNew", "G1 Young Generation", NULL };
 static const char *const OLD[] = { "MarkSweepCompact", "PS MarkSweep", "G1 Old Generation", "ConcurrentMarkSweep",
@@ -105,7 +105,7 @@ static void a_cycle_that_the_exit_cut_short_hides_at_most_one_heap(void **state)
     shell("log=\"$FIXTURES\"/jdk17-zgc-basic.log; id=$(grep -o 'GC([0-9]*)' $log | tail -n 1); "
           "awk -v id=\"$id\" '!index($0, id) || !seen++' $log > cut.log");
     const struct analysis *cut = analyze_file(scratch_path("cut.log"), NULL);
-    struct metric_value got = cut->metrics[METRIC_allocated_bytes];
+    struct estimate got = cut->metrics[METRIC_allocated_bytes];
     double whole_bytes = NUMBER(analyze_file(fixture_path("jdk17-zgc-basic.log"), NULL), allocated_bytes);
     assert_true(got.low < whole_bytes && whole_bytes <= got.high);
     assert_near(got.high - got.low, NUMBER(cut, heap_max_bytes), 0);
@@ -138,8 +138,8 @@ static void what_jstat_only_samples_is_bounded_around_the_logs_figure(void **sta
             const struct analysis *dump = analyze_file(fixture_path(*name), NULL),
                                   *truth = analyze_file(fixture_path(log), NULL);
             for (size_t i = 0; i < COUNT_OF(sampled); i++) {
-                struct metric_value got = dump->metrics[sampled[i]];
-                double logged = truth->metrics[sampled[i]].number;
+                struct estimate got = dump->metrics[sampled[i]];
+                double logged = truth->metrics[sampled[i]].value;
                 double direct = sampled[i] == METRIC_promoted_bytes ? fmax(NUMBER(truth, large_object_bytes), 0) : 0;
                 if (logged + direct < got.low * 0.9 - 2 || logged > got.high * 1.1 + 2)
                     fail_msg("%s: metric %zu is %g to %g, and the log says %g", *name, i, got.low, got.high, logged);
@@ -172,8 +172,8 @@ static void cms_metadata_gcs_are_never_an_exact_zero(void **state)
 {
     (void)state;
     for (const char *const *name = fixture_names("jdk*-cms-startup.log"); *name != NULL; name++) {
-        struct metric_value count = analyze_file(fixture_path(*name), NULL)->metrics[METRIC_metadata_gc_count];
-        assert_true(isnan(count.number) || count.high > 0);
+        struct estimate count = analyze_file(fixture_path(*name), NULL)->metrics[METRIC_metadata_gc_count];
+        assert_true(isnan(count.value) || count.high > 0);
     }
 }
 

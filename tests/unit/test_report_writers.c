@@ -78,7 +78,7 @@ static void values_show_their_bounds(void **state)
     (void)state;
     const struct {
         enum unit unit;
-        struct metric_value value;
+        struct estimate value;
         const char *words;
     } cases[] = {
         { UNIT_COUNT, { 1200, 1200, 1200, NULL }, "1,200" },
@@ -91,7 +91,7 @@ static void values_show_their_bounds(void **state)
         { UNIT_TEXT, { NAN, NAN, NAN, "g1" }, "g1" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_string_equal(words_value(cases[i].unit, &cases[i].value).text, cases[i].words);
+        assert_string_equal(estimate_label(cases[i].unit, cases[i].value).text, cases[i].words);
 }
 
 static struct terminal narrow_terminal(bool colour)

@@ -93,7 +93,7 @@ static struct estimate live_by_pace(const struct recovery *recovery, const struc
 {
     double left = fmin(solved_bytes(unload->solved_kb), recovery->occupied_bytes);
     bool elastic = recovery->track->jdk >= 16;
-    struct estimate live = { left, elastic ? solved_bytes(unload->solved_low_kb) * 0.9 : left / 2, left };
+    struct estimate live = estimate_of(left, elastic ? solved_bytes(unload->solved_low_kb) * 0.9 : left / 2, left);
     const struct moment *next = next_used(recovery->track, unload);
     if (next == NULL || (elastic && unload->solved_low_kb == unload->solved_kb))
         return estimate_tidied(live);
@@ -177,7 +177,7 @@ static void see_unloading(struct recovery *recovery, const struct moment *unload
     struct estimate live =
         isnan(used.value) ? live_by_pace(recovery, unload) : estimate_exact(fmin(used.value * recovery->packing, left));
     if (isnan(live.value))
-        live = (struct estimate){ recovery->occupied_bytes, 0, recovery->occupied_bytes };
+        live = estimate_of(recovery->occupied_bytes, 0, recovery->occupied_bytes);
     occupy(recovery, live.value);
 
     unsigned flags = DEMAND_UNLOADED | (recovery->hit == NULL ? DEMAND_FORCED : 0U) |

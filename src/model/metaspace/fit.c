@@ -19,7 +19,7 @@ static struct estimate threshold_hit_at(const struct track *track, const struct 
         (moment->kind != MOMENT_UNLOAD && !moment_is(moment, MOMENT_IN_MB)))
         return estimate_unknown();
     if (moment_is(moment, MOMENT_IN_MB))
-        return (struct estimate){ bytes * 0.97, bytes * 0.85, bytes + MB };
+        return estimate_of(bytes * 0.97, bytes * 0.85, bytes + MB);
     bool is_round = !isnan(setting_roundest(bytes, bytes + HIT_USUAL_GAP_BYTES, NAN));
     return is_round ? setting_first_threshold(moment) : estimate_unknown();
 }
@@ -40,7 +40,7 @@ static bool explain_by_size(const struct run *run, const struct track *track, co
         if (moment_is_named_hit(moment) && isnan(bytes) && moment + 1 < miss->moment)
             return false; /* ZGC had a hit at a threshold that fitted the default */
         if (moment >= miss->moment && isinf(seen.high) && hit.high >= seen.low) {
-            seen = grown_bytes < hit.low ? hit : (struct estimate){ hit.value, seen.low, hit.high };
+            seen = grown_bytes < hit.low ? hit : estimate_of(hit.value, seen.low, hit.high);
             break;
         }
         if (moment > miss->moment && moment[-1].kind == MOMENT_HIT && moment_is_named_hit(&moment[-1]))

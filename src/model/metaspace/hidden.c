@@ -8,7 +8,7 @@
 enum { PACE_SPANS = 20, PACE_MOMENTS = 8 };
 
 /* How far class loading may stray from its recent pace. From launch it looks slower than it is, as the JVM starts. */
-static const struct estimate pace_spread = { 1, 0.2, 1.8 }, launch_pace_spread = { 1.5, 0.2, 6 };
+static const struct estimate pace_spread = { 1, 0.2, 1.8, NULL }, launch_pace_spread = { 1.5, 0.2, 6, NULL };
 
 /* Memory is committed in lumps of up to this much, however short the span. */
 #define LUMP_BYTES ((double)(256 * KB))
@@ -80,11 +80,11 @@ struct estimate hidden_growth(const struct track *track, const struct moment *la
             (amount_bytes(next->committed_kb) - last->solved_kb * (double)KB) / (double)(next->work_ns - last->work_ns);
     double fastest = onward > 0 || !isnan(pace) ? fmax(pace, onward) : NAN;
     if (isnan(fastest))
-        return (struct estimate){ 0, 0, INFINITY };
+        return estimate_of(0, 0, INFINITY);
     struct estimate spread = from_launch ? launch_pace_spread : pace_spread;
     double bytes = fastest * fmax(span_ns, 0);
     double most_bytes = (bytes + fastest * CLOCK_ERROR_NS) * spread.high + LUMP_BYTES;
-    return (struct estimate){ bytes * spread.value, bytes * spread.low, bytes > 0 ? most_bytes : 0 };
+    return estimate_of(bytes * spread.value, bytes * spread.low, bytes > 0 ? most_bytes : 0);
 }
 
 static struct estimate left_as_logged(const struct track *track, const struct moment *unload,
@@ -123,7 +123,7 @@ static struct estimate left_by_neighbours(const struct track *track, const struc
                                           const struct unloading_clues *clues)
 {
     const struct moment *next = clues->outlook.size, *last = clues->last;
-    struct estimate left = { fmin(clues->before.value, clues->earlier_left_bytes), 0, clues->before.high };
+    struct estimate left = estimate_of(fmin(clues->before.value, clues->earlier_left_bytes), 0, clues->before.high);
     if (next == NULL)
         return left;
     struct estimate later = moment_size(next, next->committed_kb);

@@ -114,10 +114,10 @@ struct estimate metaspace_gc_count(const struct run *run, const struct metaspace
 {
     if (replay->why_not != NULL)
         return run->jvm.collector == COLLECTOR_EPSILON ? estimate_exact(0) : estimate_unknown();
-    struct estimate count = { 0, 0, unnamed_collections(run) };
+    struct estimate count = estimate_of(0, 0, unnamed_collections(run));
     array_each (hit, &replay->hits) {
         if (run_window_holds(run, hit->event) && !hit->last_resort)
-            count = estimate_sum(count, (struct estimate){ 1, hit->proven, 1 });
+            count = estimate_sum(count, estimate_of(1, hit->proven, 1));
     }
     array_each (doubt, &replay->doubts)
         count.high += run_window_holds(run, doubt->event) ? doubt->count : 0;

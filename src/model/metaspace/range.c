@@ -69,8 +69,8 @@ static void recompute_ends(const struct policy_range *policies, struct threshold
                            struct estimate committed)
 {
     double granule = policies->best.granule_bytes;
-    struct estimate was = { NAN, floor(threshold->bytes.low / granule) * granule,
-                            ceil(threshold->bytes.high / granule) * granule };
+    struct estimate was = estimate_of(NAN, floor(threshold->bytes.low / granule) * granule,
+                                      ceil(threshold->bytes.high / granule) * granule);
     bool may_shrink = was.high > metaspace_highest_threshold(&policies->low, committed.low);
     bool must_shrink = was.low > metaspace_highest_threshold(&policies->high, committed.high);
     threshold->bytes.low = low_end(&policies->low, was, committed.low, threshold->high_shrink_pct);
@@ -107,8 +107,9 @@ static double stepped(const struct metaspace_policy *policy, double bytes)
 
 struct estimate range_step(const struct policy_range *policies, struct estimate threshold)
 {
-    struct estimate after = { stepped(&policies->best, threshold.value), stepped(&policies->low, threshold.low),
-                              stepped(&policies->high, threshold.high) };
+    struct estimate after =
+        estimate_of(stepped(&policies->best, threshold.value), stepped(&policies->low, threshold.low),
+                    stepped(&policies->high, threshold.high));
     after.high = fmax(after.high, fmax(after.low, after.value));
     return estimate_tidied(after);
 }
@@ -116,9 +117,9 @@ struct estimate range_step(const struct policy_range *policies, struct estimate 
 struct estimate range_stepped_to(const struct policy_range *policies, struct estimate threshold,
                                  struct estimate committed)
 {
-    struct estimate after = { metaspace_stepped_to(&policies->best, threshold.value, committed.value),
-                              metaspace_stepped_to(&policies->low, threshold.low, committed.low),
-                              metaspace_stepped_to(&policies->high, threshold.high, committed.high) };
+    struct estimate after = estimate_of(metaspace_stepped_to(&policies->best, threshold.value, committed.value),
+                                        metaspace_stepped_to(&policies->low, threshold.low, committed.low),
+                                        metaspace_stepped_to(&policies->high, threshold.high, committed.high));
     if (!estimate_is_exact(threshold)) {
         double step = policies->best.flags[METASPACE_MIN_EXPANSION];
         after.low = fmin(after.low, fmax(threshold.low, committed.low));

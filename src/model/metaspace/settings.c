@@ -84,7 +84,7 @@ static void take_reported(struct metaspace_replay *replay, enum metaspace_flag f
     bool on_granule = flag == METASPACE_SIZE && replay->policy.granule_bytes > 2 * REPORT_ROUNDING_BYTES;
     struct estimate is = !isnan(round) ? estimate_exact(round)
                          : on_granule  ? estimate_exact(high)
-                                       : (struct estimate){ bytes, low, high };
+                                       : estimate_of(bytes, low, high);
     setting_set(replay, flag, is, SETTING_OOM_REPORT);
 }
 
@@ -95,7 +95,7 @@ static struct estimate caps_reserving(int jdk, double reserved_bytes)
         return estimate_exact(reserved_bytes + 8 * MB);
     double high = 1.25 * reserved_bytes,
            low = 1.25 * (reserved_bytes - (double)(jdk == 16 ? 4 * MB : 16 * MB)) + 256 * KB;
-    return (struct estimate){ setting_roundest(low, high, high), low, high };
+    return estimate_of(setting_roundest(low, high, high), low, high);
 }
 
 static void take_class_space(const struct run *run, const struct track *track, struct metaspace_replay *replay)
@@ -113,7 +113,7 @@ static void take_class_space(const struct run *run, const struct track *track, s
         if (odd)
             setting_set(replay, METASPACE_MAX_SIZE, estimate_tidied(caps), SETTING_INFERRED);
         else
-            setting_set(replay, METASPACE_MAX_SIZE, (struct estimate){ NAN, caps.low, INFINITY }, SETTING_UNKNOWN);
+            setting_set(replay, METASPACE_MAX_SIZE, estimate_of(NAN, caps.low, INFINITY), SETTING_UNKNOWN);
     }
     if (class_space->is.value != reserved_bytes)
         setting_set(replay, METASPACE_CLASS_SPACE_SIZE, estimate_exact(reserved_bytes), SETTING_HEADER);
@@ -124,7 +124,7 @@ static void take_class_space(const struct run *run, const struct track *track, s
 /* Makes `bytes`, which committed metaspace reached and never passed, the cap. False if the class space rules it out. */
 bool setting_infer_cap(const struct run *run, const struct track *track, struct metaspace_replay *replay, double bytes)
 {
-    struct estimate cap = { bytes, bytes, bytes + HIT_LARGEST_GAP_BYTES - KB };
+    struct estimate cap = estimate_of(bytes, bytes, bytes + HIT_LARGEST_GAP_BYTES - KB);
     double reserved_bytes = amount_bytes(run->jvm.class_space_reserved_kb);
     if (track->jdk > 8 && caps_reserving(track->jdk, reserved_bytes).low > cap.high)
         return false;
@@ -184,8 +184,7 @@ void setting_infer_size(struct metaspace_replay *replay, struct estimate seen)
     double value =
         isinf(high) ? NAN : setting_roundest(fmax(low, seen.value * 0.9), high, floor(seen.value / granule) * granule);
     bool exact = value == seen.low;
-    setting_set(replay, METASPACE_SIZE,
-                exact ? estimate_exact(value) : estimate_tidied((struct estimate){ value, low, high }),
+    setting_set(replay, METASPACE_SIZE, exact ? estimate_exact(value) : estimate_tidied(estimate_of(value, low, high)),
                 isnan(value) ? SETTING_UNKNOWN : SETTING_INFERRED);
 }
 
@@ -193,8 +192,8 @@ void setting_infer_size(struct metaspace_replay *replay, struct estimate seen)
 struct estimate setting_first_threshold(const struct moment *hit)
 {
     double bytes = amount_bytes(hit->committed_kb);
-    return (struct estimate){ bytes, moment_is(hit, MOMENT_LATE) ? bytes - fmax(2 * MB, bytes / 32) : bytes,
-                              bytes + HIT_USUAL_GAP_BYTES };
+    return estimate_of(bytes, moment_is(hit, MOMENT_LATE) ? bytes - fmax(2 * MB, bytes / 32) : bytes,
+                       bytes + HIT_USUAL_GAP_BYTES);
 }
 
 static void read_size_from_first_hit(const struct track *track, struct metaspace_replay *replay)
@@ -232,7 +231,7 @@ void metaspace_settle(const struct run *run, const struct track *track, struct m
         (hinted ? ran_out_of_steps(track) || hit_a_round_ceiling(track) : track->has_last_resort) &&
         metaspace_class_space_is_full(track, replay, track->class_peak_bytes) == ANSWER_NO) {
         if (isnan(track->peak_bytes))
-            setting_set(replay, METASPACE_MAX_SIZE, (struct estimate){ NAN, 0, INFINITY }, SETTING_UNKNOWN);
+            setting_set(replay, METASPACE_MAX_SIZE, estimate_of(NAN, 0, INFINITY), SETTING_UNKNOWN);
         else
             setting_infer_cap(run, track, replay, track->peak_bytes);
     }

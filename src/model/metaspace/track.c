@@ -106,5 +106,5 @@ struct estimate moment_size(const struct moment *moment, struct amount kb)
     double bytes = amount_bytes(kb);
     if (!moment_is(moment, MOMENT_IN_MB))
         return estimate_exact(bytes);
-    return (struct estimate){ bytes + 448 * KB, bytes, bytes + 1020 * KB };
+    return estimate_of(bytes + 448 * KB, bytes, bytes + 1020 * KB);
 }

@@ -49,12 +49,12 @@ void walk_take_steps(struct walk *walk, const struct moment *moment, struct esti
 
 static void forget_threshold(struct walk *walk)
 {
-    struct estimate any = { NAN, walk->policies.low.flags[METASPACE_SIZE],
-                            walk->policies.high.flags[METASPACE_MAX_SIZE] };
+    struct estimate any =
+        estimate_of(NAN, walk->policies.low.flags[METASPACE_SIZE], walk->policies.high.flags[METASPACE_MAX_SIZE]);
     if (estimate_is_exact(any))
         any.value = any.low;
     walk->threshold = (struct threshold_range){ any, 0, 0, 100 };
-    walk->committed = (struct estimate){ NAN, 0, any.high };
+    walk->committed = estimate_of(NAN, 0, any.high);
     walk->last = walk->cycle = walk->hit = NULL;
     walk->earlier_left_bytes = NAN;
 }
@@ -80,11 +80,11 @@ void walk_hold_committed(struct walk *walk, const struct moment *moment, struct 
     struct estimate *is = &walk->threshold.bytes;
     double cap = walk->policies.high.flags[METASPACE_MAX_SIZE];
     if (seen.low > (may_step ? cap : is->high + 2 * walk->step_bytes))
-        walk_miss(walk, moment, (struct estimate){ NAN, seen.low, INFINITY });
+        walk_miss(walk, moment, estimate_of(NAN, seen.low, INFINITY));
     else if (may_step ? seen.high > is->low : seen.low > is->high)
         walk_take_steps(walk, moment, range_stepped_to(&walk->policies, *is, seen));
     else if (seen.low > is->low)
-        *is = estimate_tidied((struct estimate){ is->value, seen.low, is->high });
+        *is = estimate_tidied(estimate_of(is->value, seen.low, is->high));
 }
 
 /* CMS takes a step for a hit, and starts its cycle seconds later. */
@@ -103,10 +103,10 @@ void walk_check_cycle(struct walk *walk, const struct moment *moment, struct est
     /* After a hit, the pace from there to this size would explain anything. */
     double span_ns = (double)(moment->work_ns - walk->cycle->work_ns);
     struct estimate creep = hidden_growth(walk->track, walk->last, walk->hit != NULL ? NULL : moment, span_ns);
-    struct estimate at_start = { seen.value - creep.value, seen.low - creep.high, seen.high };
+    struct estimate at_start = estimate_of(seen.value - creep.value, seen.low - creep.high, seen.high);
     at_start.low /= CREEP_MARGIN;
     if (at_start.low > walk->threshold.bytes.high)
-        walk_miss(walk, moment, walk->hit != NULL ? at_start : (struct estimate){ NAN, at_start.low, INFINITY });
+        walk_miss(walk, moment, walk->hit != NULL ? at_start : estimate_of(NAN, at_start.low, INFINITY));
 }
 
 void walk_see_size(struct walk *walk, struct moment *moment)
@@ -127,7 +127,7 @@ void walk_see_size(struct walk *walk, struct moment *moment)
 struct estimate walk_committed_at(const struct walk *walk, const struct moment *next, double work_ns)
 {
     if (walk->last == NULL)
-        return (struct estimate){ NAN, 0, INFINITY };
+        return estimate_of(NAN, 0, INFINITY);
     double span_ns = work_ns - (double)walk->last->work_ns;
     return estimate_sum(walk->committed, hidden_growth(walk->track, walk->last, next, span_ns));
 }

@@ -9,7 +9,7 @@
 struct estimate walk_measured_by(const struct walk *walk, const struct moment *hit)
 {
     double bytes = amount_bytes(hit->committed_kb), cap = walk->policies.high.flags[METASPACE_MAX_SIZE];
-    struct estimate is = { bytes, bytes, fmax(fmin(bytes + HIT_USUAL_GAP_BYTES, cap), bytes) };
+    struct estimate is = estimate_of(bytes, bytes, fmax(fmin(bytes + HIT_USUAL_GAP_BYTES, cap), bytes));
     if (moment_is(hit, MOMENT_LATE))
         is.low -= fmax(4 * walk->step_bytes, bytes / 32);
     return is;
@@ -22,7 +22,7 @@ bool walk_narrow(struct estimate *is, struct estimate measured)
         return false;
     double low = fmax(is->low, measured.low), high = fmax(fmin(is->high, measured.high), low);
     bool fits = is->value >= low && is->value <= high && is->high - is->low <= measured.high - measured.low;
-    *is = estimate_tidied((struct estimate){ fits ? is->value : measured.value, low, high });
+    *is = estimate_tidied(estimate_of(fits ? is->value : measured.value, low, high));
     return true;
 }
 
@@ -33,7 +33,7 @@ const struct moment *walk_measuring_hit(const struct walk *walk, const struct ou
     if (hit == NULL || !amount_known(hit->committed_kb) || walk->track->hits_unnamed ||
         moment_is(hit, MOMENT_LAST_RESORT | MOMENT_UNHELPED | MOMENT_IN_CYCLE))
         return NULL;
-    struct estimate any = { NAN, 0, INFINITY };
+    struct estimate any = estimate_of(NAN, 0, INFINITY);
     return metaspace_hit_kind(walk->track, walk->replay, hit, any) == HIT_THRESHOLD ? hit : NULL;
 }
 
@@ -47,7 +47,7 @@ static void narrow_by_used(struct walk *walk, const struct moment *hit, struct e
     if (!(is->value < likely * PACKING_DRIFT && is->value > likely / PACKING_DRIFT))
         is->value = floor(likely / walk->policies.best.granule_bytes) * walk->policies.best.granule_bytes;
     double high = fmin(is->high, fmax(used * LOOSEST_PACKING + START_UP_BYTES, is->low));
-    *is = estimate_tidied((struct estimate){ is->value, fmin(fmax(is->low, used), high), high });
+    *is = estimate_tidied(estimate_of(is->value, fmin(fmax(is->low, used), high), high));
 }
 
 static void check_hit(struct walk *walk, const struct moment *hit)
@@ -63,7 +63,7 @@ static void check_hit(struct walk *walk, const struct moment *hit)
         else if (!walk_narrow(is, measured))
             walk_miss(walk, hit, measured);
     } else if (amount_bytes(hit->used_kb) > is->high) {
-        walk_miss(walk, hit, (struct estimate){ NAN, amount_bytes(hit->used_kb), INFINITY });
+        walk_miss(walk, hit, estimate_of(NAN, amount_bytes(hit->used_kb), INFINITY));
         narrow_by_used(walk, hit, is);
     } else if (amount_known(hit->used_kb)) {
         narrow_by_used(walk, hit, is);
@@ -160,7 +160,7 @@ void walk_see_hit(struct walk *walk, struct moment *hit)
     if (amount_known(hit->committed_kb))
         walk_see_size(walk, hit);
     else if (!at_threshold && !isfinite(walk->replay->settings[METASPACE_MAX_SIZE].is.value) && kind != HIT_CLASS_SPACE)
-        walk_set_committed(walk, hit, (struct estimate){ NAN, 0, is.high });
+        walk_set_committed(walk, hit, estimate_of(NAN, 0, is.high));
     else if (at_threshold || kind == HIT_CAP)
-        walk_set_committed(walk, hit, (struct estimate){ is.value, is.low - HIT_USUAL_GAP_BYTES, is.high });
+        walk_set_committed(walk, hit, estimate_of(is.value, is.low - HIT_USUAL_GAP_BYTES, is.high));
 }

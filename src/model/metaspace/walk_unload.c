@@ -14,8 +14,8 @@ struct unloading {
 
 static struct estimate at_most(struct estimate size, struct estimate limit)
 {
-    return (struct estimate){ size.value > limit.value ? limit.value : size.value, fmin(size.low, limit.low),
-                              fmin(size.high, limit.high) };
+    return estimate_of(size.value > limit.value ? limit.value : size.value, fmin(size.low, limit.low),
+                       fmin(size.high, limit.high));
 }
 
 /* Committed metaspace just before an unloading. Only during a cycle can it pass the threshold unlogged. */
@@ -39,7 +39,7 @@ static struct estimate peak_before(const struct walk *walk, const struct moment 
         struct estimate creep = hidden_growth(walk->track, walk->last, next, end_ns - (double)walk->cycle->work_ns);
         creep.high = isinf(creep.high) ? limit.high / 4 : creep.high;
         peak.value -= (1 - IN_CYCLE_PACE) * creep.value;
-        limit = estimate_sum(limit, walk->hit != NULL ? creep : (struct estimate){ 0, 0, creep.high });
+        limit = estimate_sum(limit, walk->hit != NULL ? creep : estimate_of(0, 0, creep.high));
     }
     return estimate_tidied(
         at_most(at_most(peak, limit), estimate_exact(walk->policies.high.flags[METASPACE_MAX_SIZE])));
@@ -85,10 +85,10 @@ static void work_back(const struct walk *walk, double measured, struct estimate 
     bool only_steps =
         measured <= stepped->high && (on_step - measured <= gap || measured <= walk->threshold.bytes.high);
     if (only_steps || left->high < most_left - HIT_LARGEST_GAP_BYTES) {
-        *stepped = estimate_tidied((struct estimate){ on_step, stepped->low, stepped->high });
+        *stepped = estimate_tidied(estimate_of(on_step, stepped->low, stepped->high));
         left->value = fmin(left->value, most_left);
     } else if (!estimate_is_exact(*left)) {
-        *left = estimate_tidied((struct estimate){ most_left, left->low, left->high });
+        *left = estimate_tidied(estimate_of(most_left, left->low, left->high));
         stepped->value = fmax(fmin(stepped->value, measured - walk->step_bytes), stepped->low);
     }
 }
@@ -181,8 +181,7 @@ static void recompute(struct walk *walk, const struct unloading *unloading)
     enum resize_rule rule = range_recompute(&walk->policies, &walk->threshold, unloading->left);
     bool measured = !isnan(unloading->measured.value), read_back = measured && walk_narrow(is, unloading->measured);
     if (!measured && next != NULL && !walk_steps_unlogged(walk, next))
-        *is =
-            estimate_tidied((struct estimate){ is->value, fmax(is->low, amount_bytes(next->committed_kb)), is->high });
+        *is = estimate_tidied(estimate_of(is->value, fmax(is->low, amount_bytes(next->committed_kb)), is->high));
 
     list_recomputation(walk, unload, unloading->left, rule, shrink_pct);
     struct threshold_row *row = array_last(&walk->replay->thresholds);

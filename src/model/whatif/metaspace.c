@@ -29,11 +29,11 @@ static void measure_actual(const struct run *run, const struct metaspace_replay 
     if (replay->why_not != NULL)
         return;
     double doubt = whatif->actual_gc_count.high - whatif->actual_gc_count.value;
-    struct estimate full = { 0, 0, replay->demand.concurrent ? 0 : doubt }, pause_ms = estimate_exact(0);
+    struct estimate full = estimate_of(0, 0, replay->demand.concurrent ? 0 : doubt), pause_ms = estimate_exact(0);
     array_each (hit, &replay->hits) {
         if (!run_window_holds(run, hit->event))
             continue;
-        full = estimate_sum(full, (struct estimate){ hit->full, hit->full && hit->proven, hit->full });
+        full = estimate_sum(full, estimate_of(hit->full, hit->full && hit->proven, hit->full));
         pause_ms = estimate_sum(pause_ms, estimate_exact(hit->pause_ms));
     }
     whatif->actual_full_gc_count = full;
@@ -67,7 +67,7 @@ static double limit_of(const struct metaspace_demand *demand, const struct metas
 /* The most that was live at any time: what collections proved, and what the input allows. */
 static struct estimate live_need(const struct metaspace_demand *demand)
 {
-    struct estimate need = { NAN, 0, array_last(&demand->points)->live_high_bytes + demand->unseen_bytes };
+    struct estimate need = estimate_of(NAN, 0, array_last(&demand->points)->live_high_bytes + demand->unseen_bytes);
     array_each (point, &demand->points) {
         need.low = fmax(need.low, point->flags & DEMAND_PROVEN ? point->live_low_bytes : 0);
         need.high = fmax(need.high, point->live_high_bytes);
@@ -173,9 +173,8 @@ static struct estimate pause_of(const struct metaspace_replay *replay, struct es
         hits += hit->full == full;
     }
     double mean_ms = hits > 0 ? total_ms / hits : NAN;
-    return (struct estimate){ count.value == 0 ? 0 : count.value * mean_ms,
-                              count.low == 0 ? 0 : count.low * mean_ms / 2,
-                              count.high == 0 ? 0 : count.high * mean_ms * 4 };
+    return estimate_of(count.value == 0 ? 0 : count.value * mean_ms, count.low == 0 ? 0 : count.low * mean_ms / 2,
+                       count.high == 0 ? 0 : count.high * mean_ms * 4);
 }
 
 static void predict(const struct run *run, const struct metaspace_replay *replay, struct metaspace_whatif *whatif)

@@ -24,7 +24,7 @@ static void sort_flags(const struct run *run, const struct jvm_flags *changes, s
 static struct whatif_figure figure_of(struct heap_prediction prediction)
 {
     return (struct whatif_figure){ estimate_exact(prediction.actual),
-                                   { prediction.predicted, prediction.low, prediction.high },
+                                   estimate_of(prediction.predicted, prediction.low, prediction.high),
                                    prediction.why_not };
 }
 
@@ -32,7 +32,7 @@ static struct whatif_figure figure_of(struct heap_prediction prediction)
 static void add_metaspace_full_gcs(const struct metaspace_whatif *metaspace, struct whatif_figure *full_gcs)
 {
     struct estimate actual = metaspace->actual_full_gc_count, *predicted = &full_gcs->predicted;
-    *predicted = estimate_sum(*predicted, (struct estimate){ -actual.value, -actual.high, -actual.low });
+    *predicted = estimate_sum(*predicted, estimate_of(-actual.value, -actual.high, -actual.low));
     predicted->low = predicted->low < 0 ? 0 : predicted->low;
     *predicted = estimate_sum(*predicted, metaspace->full_gc_count);
     if (full_gcs->why_not == NULL && isnan(predicted->value))

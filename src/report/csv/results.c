@@ -21,7 +21,7 @@ static enum cell_type cell_type_of(enum unit unit)
 }
 
 /* "metadata_gc_count=3..5", with an open end left out. */
-static void add_bounds(struct text *list, const struct metric *metric, const struct metric_value *value, char mark)
+static void add_bounds(struct text *list, const struct metric *metric, const struct estimate *value, char mark)
 {
     char range[2 * DECIMAL_ROOM + 3] = "=";
     unsigned places = cell_type_of(metric->unit) == CELL_WHOLE ? 0 : 3;
@@ -64,12 +64,12 @@ static void write_summary(const struct csv_job *job, const struct analysis *anal
     union csv_cell *cells = alloc_zeroed(job->layout->columns.count, sizeof *cells);
     union csv_cell *metrics = cells + job->layout->columns.count - metric_count();
     for (size_t i = 0; i < metric_count(); i++) {
-        const struct metric_value *value = &analysis->metrics[i];
+        const struct estimate *value = &analysis->metrics[i];
         if (metric_at(i)->unit == UNIT_TEXT) {
             metrics[i].text = value->text;
             continue;
         }
-        metrics[i].number = value->number;
+        metrics[i].number = value->value;
         if (value->low < value->high)
             add_bounds(&bounds, metric_at(i), value, job->layout->decimal_mark);
     }

@@ -3,10 +3,10 @@
 #include "report/json/json.h"
 #include "report/words/escape.h"
 
-static json_t *json_of_figure(const struct check *check, struct metric_value value)
+static json_t *json_of_figure(const struct check *check, struct estimate value)
 {
-    bool whole = value.number == round(value.number) && (check->type.kind == TYPE_COUNT || check->type.bytes == 1);
-    return whole ? json_of_whole(value.number) : json_of_real(value.number);
+    bool whole = value.value == round(value.value) && (check->type.kind == TYPE_COUNT || check->type.bytes == 1);
+    return whole ? json_of_whole(value.value) : json_of_real(value.value);
 }
 
 json_t *json_of_check(const struct check *check)

@@ -32,17 +32,17 @@ char *check_verdict_words(const struct gate *gate)
     return text_take(&words);
 }
 
-static struct label figure(const struct check *check, struct metric_value value)
+static struct label figure(const struct check *check, struct estimate value)
 {
-    return value_is_known(value) ? value_label(value, check->type) : units_label("-");
+    return estimate_is_known(value) ? value_label(value, check->type) : units_label("-");
 }
 
 char *check_outcome_words(const struct check *check)
 {
     struct text words = { 0 };
-    if (value_is_known(check->value) && value_is_known(check->limit)) {
+    if (estimate_is_known(check->value) && estimate_is_known(check->limit)) {
         text_addf(&words, "%s (limit %s", figure(check, check->value).text, figure(check, check->limit).text);
-        if (value_is_known(check->baseline))
+        if (estimate_is_known(check->baseline))
             text_addf(&words, ", baseline %s", figure(check, check->baseline).text);
         text_addf(&words, ").");
     }
@@ -55,7 +55,7 @@ static struct table table_of(const struct gate_subject *subject)
 {
     bool has_baseline = false;
     array_each (check, &subject->checks)
-        has_baseline |= value_is_known(check->baseline);
+        has_baseline |= estimate_is_known(check->baseline);
     struct table table = { .align = has_baseline ? "llrrr" : "llrr", .has_header = true };
     table_add_row(&table, (const char *const[]){ "Result", "Check", "Value", "Limit", "Baseline" });
     array_each (check, &subject->checks) {

@@ -22,14 +22,14 @@ struct table compare_table(const struct comparison *comparison)
     struct table table = { .align = "lrrrl", .has_header = true };
     table_add_row(&table, (const char *const[]){ "", "Before", "After", "Change", "" });
     array_each (row, &comparison->rows) {
-        const struct metric_value *before = &comparison->before_values[row->metric];
-        const struct metric_value *after = &comparison->after->pooled->metrics[row->metric];
+        const struct estimate *before = &comparison->before_values[row->metric];
+        const struct estimate *after = &comparison->after->pooled->metrics[row->metric];
         enum unit unit = metric_at(row->metric)->unit;
         table_add(&table, STYLE_PLAIN, row->title);
-        table_add(&table, STYLE_PLAIN, words_value(unit, before).text);
-        table_add(&table, STYLE_PLAIN, words_value(unit, after).text);
-        if (unit == UNIT_PCT && fabs(after->number - before->number) >= 0.05)
-            table_addf(&table, STYLE_PLAIN, "%+.1f points", after->number - before->number);
+        table_add(&table, STYLE_PLAIN, estimate_label(unit, *before).text);
+        table_add(&table, STYLE_PLAIN, estimate_label(unit, *after).text);
+        if (unit == UNIT_PCT && fabs(after->value - before->value) >= 0.05)
+            table_addf(&table, STYLE_PLAIN, "%+.1f points", after->value - before->value);
         else if (unit != UNIT_PCT && row->change_pct >= 200)
             table_addf(&table, STYLE_PLAIN, "x %s",
                        row->change_pct < 1000 ? units_label("%.1f", 1 + row->change_pct / 100).text
@@ -113,8 +113,8 @@ static void put_rows(struct json_stream *stream, const struct comparison *compar
     json_stream_open_object(stream, "metrics");
     array_each (row, &comparison->rows) {
         const struct metric *metric = metric_at(row->metric);
-        const struct metric_value *before = &comparison->before_values[row->metric];
-        const struct metric_value *after = &comparison->after->pooled->metrics[row->metric];
+        const struct estimate *before = &comparison->before_values[row->metric];
+        const struct estimate *after = &comparison->after->pooled->metrics[row->metric];
         json_stream_put(stream, metric->name,
                         json_pack("{so so so so so so}", "before", json_of_metric(metric->unit, before), "after",
                                   json_of_metric(metric->unit, after), "before_bounds",

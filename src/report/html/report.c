@@ -93,7 +93,7 @@ static void add_share(struct text *out, const char *name, const struct share *sh
               "<td><meter max=\"100\" value=\"%s\"></meter></td><td align=\"right\">%s</td></tr>\n",
               name, units_count(share->count).text, units_duration(share->total_ms).text,
               units_duration(share->max_ms).text, units_label("%.1f", fmax(share->time_pct, 0)).text,
-              words_number(UNIT_PCT, share->time_pct).text);
+              units_number(UNIT_PCT, share->time_pct).text);
 }
 
 static struct label edge_words(double ms)
@@ -150,13 +150,13 @@ static void add_point(struct text *out, const char *label, const char *sentence)
         html_addf(out, "<p><b>%s</b> %s</p>\n", label, sentence);
 }
 
-static void add_evidence(struct text *out, const struct finding *finding, const struct metric_value *metrics)
+static void add_evidence(struct text *out, const struct finding *finding, const struct estimate *metrics)
 {
     struct table table = { .align = "lrl" };
     array_each (index, &finding->evidence) {
         const struct metric *metric = metric_at(*index);
         table_add(&table, STYLE_PLAIN, metric->name);
-        table_add(&table, STYLE_STRONG, words_value(metric->unit, &metrics[*index]).text);
+        table_add(&table, STYLE_STRONG, estimate_label(metric->unit, metrics[*index]).text);
         table_add(&table, STYLE_FAINT, metric->help);
     }
     html_table(out, "evidence", &table, NULL);
@@ -170,7 +170,7 @@ void html_open_finding(struct text *out, enum severity severity, const char *tit
               html_class(severity_style(severity)), severity_id(severity), title, id, message);
 }
 
-static void add_finding(struct text *out, const struct finding *finding, const struct metric_value *metrics)
+static void add_finding(struct text *out, const struct finding *finding, const struct estimate *metrics)
 {
     html_open_finding(out, finding->severity, finding->title, finding->id, finding->message);
     add_point(out, "Why:", finding->why);

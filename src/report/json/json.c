@@ -21,12 +21,12 @@ static json_t *json_of_number(enum unit unit, double number)
     return unit_is_whole(unit) ? json_of_whole(number) : json_of_real(number);
 }
 
-json_t *json_of_metric(enum unit unit, const struct metric_value *value)
+json_t *json_of_metric(enum unit unit, const struct estimate *value)
 {
-    return unit == UNIT_TEXT ? json_of_text(value->text) : json_of_number(unit, value->number);
+    return unit == UNIT_TEXT ? json_of_text(value->text) : json_of_number(unit, value->value);
 }
 
-json_t *json_of_bounds(enum unit unit, const struct metric_value *value)
+json_t *json_of_bounds(enum unit unit, const struct estimate *value)
 {
     if (unit == UNIT_TEXT || !(value->low < value->high))
         return json_null();
@@ -121,7 +121,7 @@ static void put_input(struct json_stream *stream, const struct run *run)
     json_stream_put(stream, "input", input);
 }
 
-static void put_metrics(struct json_stream *stream, const struct metric_value *values)
+static void put_metrics(struct json_stream *stream, const struct estimate *values)
 {
     json_stream_open_object(stream, "metrics");
     for (size_t i = 0; i < metric_count(); i++)
@@ -191,7 +191,7 @@ static void put_explained(struct json_stream *stream, const char *key, const str
     text_free(&explanation);
 }
 
-json_t *json_of_finding(const struct finding *finding, const struct metric_value *metrics)
+json_t *json_of_finding(const struct finding *finding, const struct estimate *metrics)
 {
     json_t *json = json_object(), *evidence = json_object(), *symptoms = json_array();
     array_each (index, &finding->evidence)

@@ -23,10 +23,10 @@ struct json_stream report_json_begin(FILE *out);
 void report_json_open_run(struct json_stream *stream, const struct analysis *analysis, struct amount only_gc);
 
 /* Parts of that shape, for other commands' JSON. Each is a new reference. */
-json_t *json_of_metric(enum unit unit, const struct metric_value *value);
-json_t *json_of_bounds(enum unit unit, const struct metric_value *value); /* null where the value is exact */
+json_t *json_of_metric(enum unit unit, const struct estimate *value);
+json_t *json_of_bounds(enum unit unit, const struct estimate *value); /* null where the value is exact */
 json_t *json_of_sources(const struct run *run);
 json_t *json_of_jvm(const struct run *run);
-json_t *json_of_finding(const struct finding *finding, const struct metric_value *metrics);
+json_t *json_of_finding(const struct finding *finding, const struct estimate *metrics);
 
 #endif

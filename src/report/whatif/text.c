@@ -24,20 +24,10 @@ static const struct {
     [OUTCOME_DIES] = { "dies", STYLE_CRITICAL },
 };
 
-static struct label range_of(enum unit unit, struct estimate estimate)
-{
-    if (isnan(estimate.low) ||
-        strcmp(words_number(unit, estimate.low).text, words_number(unit, estimate.high).text) == 0)
-        return units_label("%s", "");
-    if (!isfinite(estimate.high))
-        return units_label("at least %s", words_number(unit, estimate.low).text);
-    return units_label("%s to %s", words_number(unit, estimate.low).text, words_number(unit, estimate.high).text);
-}
-
 static void add_prediction(struct table *table, enum unit unit, struct estimate predicted)
 {
-    table_add(table, STYLE_STRONG, words_number(unit, predicted.value).text);
-    table_add(table, STYLE_FAINT, range_of(unit, predicted).text);
+    table_add(table, STYLE_STRONG, units_number(unit, predicted.value).text);
+    table_add(table, STYLE_FAINT, estimate_range_label(unit, predicted).text);
 }
 
 static bool is_shown(const struct whatif *whatif, size_t figure)
@@ -62,9 +52,8 @@ static void write_figures(struct terminal *terminal, const struct whatif *whatif
         const struct whatif_figure *figure = &whatif->figures[i];
         if (!is_shown(whatif, i))
             continue;
-        struct metric_value actual = { figure->actual.value, figure->actual.low, figure->actual.high, NULL };
         table_add(&table, STYLE_PLAIN, figure_rows[i].title);
-        table_add(&table, STYLE_PLAIN, words_value(figure_rows[i].unit, &actual).text);
+        table_add(&table, STYLE_PLAIN, estimate_label(figure_rows[i].unit, figure->actual).text);
         add_prediction(&table, figure_rows[i].unit, figure->predicted);
     }
     terminal_gap(terminal);
@@ -123,7 +112,7 @@ static void write_sweep(struct terminal *terminal, const struct sweep *sweep)
                                                  "Peak committed", "Outcome", "" });
     array_each (point, &sweep->points) {
         table_add(&table, STYLE_PLAIN,
-                  words_number(metaspace_flag_is_ratio(sweep->flag) ? UNIT_COUNT : UNIT_BYTES, point->value).text);
+                  units_number(metaspace_flag_is_ratio(sweep->flag) ? UNIT_COUNT : UNIT_BYTES, point->value).text);
         add_prediction(&table, UNIT_COUNT, point->gc_count);
         table_add(&table, STYLE_PLAIN, units_bytes(point->peak_bytes.value).text);
         table_add(&table, outcomes[point->outcome].style, outcomes[point->outcome].word);

@@ -21,7 +21,7 @@ static void add_headline(const struct analysis *analysis, struct verdict *verdic
     const struct advice *advice = &analysis->advice;
     struct text *out = &verdict->headline;
     size_t count = advice->findings.count;
-    double span_s = analysis->metrics[METRIC_span_s].number;
+    double span_s = analysis->metrics[METRIC_span_s].value;
     if (verdict->grade >= GRADE_WARNING) {
         text_addf(out, "%s.", advice->findings.items[0].title);
         if (count > 1)
@@ -31,7 +31,7 @@ static void add_headline(const struct analysis *analysis, struct verdict *verdic
     if (verdict->grade == GRADE_UNCLEAR)
         text_addf(out, "This input does not show how long the application was paused.");
     else if (span_s > 0)
-        text_addf(out, "No %sGC problem in these %s.", count > 0 ? "serious " : "", words_number(UNIT_S, span_s).text);
+        text_addf(out, "No %sGC problem in these %s.", count > 0 ? "serious " : "", units_number(UNIT_S, span_s).text);
     else
         text_addf(out, "No %sGC problem in this input.", count > 0 ? "serious " : "");
     if (count > 0)

@@ -4,13 +4,13 @@
 #include "report/words/words.h"
 
 struct line {
-    const struct metric_value *metrics;
+    const struct estimate *metrics;
     struct text words;
 };
 
 static double number(const struct line *line, size_t metric)
 {
-    return line->metrics[metric].number;
+    return line->metrics[metric].value;
 }
 
 static bool is_known(const struct line *line, size_t metric)
@@ -29,7 +29,7 @@ static bool add(struct line *line, const char *separator, const char *before, si
     if (!is_known(line, metric))
         return false;
     text_addf(&line->words, "%s%s%s%s", line->words.len > 0 ? separator : "", before,
-              words_value(metric_at(metric)->unit, &line->metrics[metric]).text, after);
+              estimate_label(metric_at(metric)->unit, line->metrics[metric]).text, after);
     return true;
 }
 
@@ -52,7 +52,7 @@ static void describe_span(struct line *line, const struct run *run)
     if (run->from_launch && window->from_ns <= run->first_ns)
         text_addf(&line->words, " from the JVM's start");
     else if (run->clock == RUN_CLOCK_UPTIME)
-        text_addf(&line->words, " from uptime %s", words_number(UNIT_S, run_uptime_s(run, window->from_ns)).text);
+        text_addf(&line->words, " from uptime %s", units_number(UNIT_S, run_uptime_s(run, window->from_ns)).text);
     if (window->first_event < window->end_event) {
         struct date date = date_near(&run->events.items[window->first_event], window->from_ns);
         if (date.epoch_ms != 0)

@@ -32,14 +32,14 @@ static void add_verdict(const struct fleet *fleet, size_t failed_inputs, struct 
 }
 
 /* A column has no room for words: "?" is unknown, and ">=" a lower bound. */
-static void add_figure(struct table *table, enum unit unit, const struct metric_value *value)
+static void add_figure(struct table *table, enum unit unit, const struct estimate *value)
 {
     if (unit == UNIT_COUNT && value->low < value->high && isfinite(value->high))
         table_addf(table, STYLE_PLAIN, "%s-%s", units_count(value->low).text, units_count(value->high).text);
     else if (value->low < value->high)
-        table_addf(table, STYLE_PLAIN, ">=%s", words_number(unit, value->low).text);
-    else if (!isnan(value->number))
-        table_add(table, STYLE_PLAIN, words_number(unit, value->number).text);
+        table_addf(table, STYLE_PLAIN, ">=%s", units_number(unit, value->low).text);
+    else if (!isnan(value->value))
+        table_add(table, STYLE_PLAIN, units_number(unit, value->value).text);
     else
         table_add(table, STYLE_FAINT, "?");
 }

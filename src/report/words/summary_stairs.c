@@ -3,15 +3,15 @@
 #include "report/words/summary.h"
 #include "report/words/words.h"
 
-static struct phrase level_words(const struct threshold_row *row)
+static struct label level_words(const struct threshold_row *row)
 {
-    struct metric_value level = { amount_bytes(row->to_kb), amount_bytes(row->low_kb), amount_bytes(row->high_kb),
-                                  NULL };
+    struct estimate level =
+        estimate_of(amount_bytes(row->to_kb), amount_bytes(row->low_kb), amount_bytes(row->high_kb));
     if (!isnan(level.low) && isnan(level.high))
         level.high = INFINITY;
     if (isfinite(level.high))
-        level.number = level.low == level.high ? level.number : NAN;
-    return words_value(UNIT_BYTES, &level);
+        level.value = level.low == level.high ? level.value : NAN;
+    return estimate_label(UNIT_BYTES, level);
 }
 
 /* In the chain of values a range would be too long, so a value that is not exact gets a tilde. */

@@ -4,56 +4,6 @@
 
 #define phrase_set(phrase, ...) snprintf((phrase)->text, sizeof(phrase)->text, __VA_ARGS__)
 
-struct label words_number(enum unit unit, double number)
-{
-    if (!isfinite(number))
-        return units_label("unknown");
-    switch (unit) {
-    case UNIT_COUNT:
-        return units_count(number);
-    case UNIT_MS:
-        return units_duration(number);
-    case UNIT_S:
-        return units_duration(number * 1000);
-    case UNIT_BYTES:
-        return units_bytes(number);
-    case UNIT_BYTES_PER_S:
-        return units_label("%s/s", units_bytes(number).text);
-    case UNIT_PCT:
-        return number > 0 && number < 0.005 ? units_label("<0.01%%") : units_percent(number);
-    case UNIT_BOOL:
-        return units_label(number != 0 ? "yes" : "no");
-    default:
-        return units_label("%.2f", number);
-    }
-}
-
-struct phrase words_value(enum unit unit, const struct metric_value *value)
-{
-    struct phrase phrase;
-    if (unit == UNIT_TEXT) {
-        phrase_set(&phrase, "%s", value->text != NULL ? value->text : "unknown");
-        return phrase;
-    }
-    struct label best = words_number(unit, value->number);
-    if (!(value->low < value->high)) {
-        phrase_set(&phrase, "%s", best.text);
-        return phrase;
-    }
-    struct label low = words_number(unit, value->low), high = words_number(unit, value->high);
-    if (!isfinite(value->high) || (unit == UNIT_PCT && value->high == 100 && value->low > 0))
-        phrase_set(&phrase, "%s%s", isfinite(value->low) ? "at least " : "", low.text);
-    else if (!isfinite(value->low))
-        phrase_set(&phrase, "at most %s", high.text);
-    else if (strcmp(low.text, high.text) == 0)
-        phrase_set(&phrase, "%s", low.text);
-    else if (isnan(value->number) || strcmp(best.text, low.text) == 0 || strcmp(best.text, high.text) == 0)
-        phrase_set(&phrase, "%s to %s", low.text, high.text);
-    else
-        phrase_set(&phrase, "about %s (%s to %s)", best.text, low.text, high.text);
-    return phrase;
-}
-
 struct phrase words_counted(double count, const char *noun)
 {
     struct phrase phrase;

@@ -16,12 +16,6 @@ static inline bool unit_is_whole(enum unit unit)
     return unit == UNIT_COUNT || unit == UNIT_BYTES || unit == UNIT_BYTES_PER_S || unit == UNIT_BOOL;
 }
 
-/* "4", "19.9 ms", "256M", "12.0M/s", "97.8%", "yes" or "unknown". */
-struct label words_number(enum unit unit, double number);
-
-/* The same with its bounds: "3 to 5", "at least 3", or "about 4 (3 to 5)" where the best value lies inside. */
-struct phrase words_value(enum unit unit, const struct metric_value *value);
-
 /* "1 Full GC", "3 Full GCs": the noun takes an s unless the count is 1. */
 struct phrase words_counted(double count, const char *noun);
 
