@@ -125,7 +125,7 @@ static void estimates_are_compared_by_their_bounds(void **state)
         { "metadata_gc_count == 4", "unknown" },
         { "metadata_gc_count != 6", "yes" },
         { "10 - metadata_gc_count", "about 6 (5 to 7)" },
-        { "metadata_gc_count * -2", "-10 to -6" },
+        { "metadata_gc_count * -2", "about -8 (-10 to -6)" },
         { "abs(metadata_gc_count - 4)", "0 to 1" },
         { "1 / (metadata_gc_count - 4)", "unknown" },
         { "pause_count * 2", "at least 20" },
