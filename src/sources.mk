@@ -118,7 +118,8 @@ libgcwhy_a_SOURCES += \
 	src/rules/fit.c src/rules/load.c src/rules/merge.c src/rules/merge.h src/rules/predict.c src/rules/rule.h \
 	src/rules/steps.c src/rules/wording.c src/rules/wording.h
 libgcwhy_a_SOURCES += \
-	src/timeline/amounts.h src/timeline/borrow.c src/timeline/borrow.h src/timeline/cycles.c src/timeline/cycles.h \
-	src/timeline/event.c src/timeline/event.h src/timeline/finish.c src/timeline/finish.h src/timeline/join.c \
-	src/timeline/join.h src/timeline/launch.c src/timeline/launch.h src/timeline/regions.c src/timeline/regions.h \
-	src/timeline/run.c src/timeline/run.h src/timeline/window.c src/timeline/window.h
+	src/timeline/ages.c src/timeline/ages.h src/timeline/amounts.h src/timeline/borrow.c src/timeline/borrow.h \
+	src/timeline/cycles.c src/timeline/cycles.h src/timeline/event.c src/timeline/event.h src/timeline/facts.h \
+	src/timeline/finish.c src/timeline/finish.h src/timeline/join.c src/timeline/join.h src/timeline/launch.c \
+	src/timeline/launch.h src/timeline/losses.c src/timeline/losses.h src/timeline/regions.c \
+	src/timeline/regions.h src/timeline/run.c src/timeline/run.h src/timeline/window.c src/timeline/window.h

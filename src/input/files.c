@@ -12,7 +12,7 @@ struct identity {
     ino_t inode;
 };
 
-struct walk {
+struct folder_walk {
     file_list *files;
     string_list *failures;
     void *seen; /* a search tree of struct identity */
@@ -27,7 +27,7 @@ static int compare_identities(const void *left, const void *right)
 }
 
 /* This is what ends a loop of links to folders, too. */
-static bool seen_before(struct walk *walk, const struct stat *status)
+static bool seen_before(struct folder_walk *walk, const struct stat *status)
 {
     struct identity *identity = alloc_zeroed(1, sizeof *identity);
     *identity = (struct identity){ status->st_dev, status->st_ino };
@@ -38,7 +38,7 @@ static bool seen_before(struct walk *walk, const struct stat *status)
     return true;
 }
 
-static void fail(struct walk *walk, const char *path)
+static void fail(struct folder_walk *walk, const char *path)
 {
     *array_push(walk->failures) = text_format("%s: %s", path, strerror(errno));
 }
@@ -48,9 +48,9 @@ static int compare_entries(const struct dirent **a, const struct dirent **b)
     return files_compare_names((*a)->d_name, (*b)->d_name);
 }
 
-static void add_path(struct walk *walk, const char *path, bool named);
+static void add_path(struct folder_walk *walk, const char *path, bool named);
 
-static void add_folder(struct walk *walk, const char *folder)
+static void add_folder(struct folder_walk *walk, const char *folder)
 {
     struct dirent **entries;
     int count = scandir(folder, &entries, NULL, compare_entries);
@@ -70,7 +70,7 @@ static void add_folder(struct walk *walk, const char *folder)
     free(entries);
 }
 
-static void add_path(struct walk *walk, const char *path, bool named)
+static void add_path(struct folder_walk *walk, const char *path, bool named)
 {
     struct stat status;
     bool is_stdin = named && strcmp(path, "-") == 0;
@@ -90,7 +90,7 @@ static void add_path(struct walk *walk, const char *path, bool named)
 
 bool files_list(const string_list *paths, file_list *files, string_list *failures, struct error *err)
 {
-    struct walk walk = { files, failures, NULL };
+    struct folder_walk walk = { files, failures, NULL };
     array_each (path, paths)
         add_path(&walk, *path, true);
     while (walk.seen != NULL) {

@@ -8,7 +8,7 @@
 
 enum { BUCKETS = 2 * NAME_LIMIT, LONGEST_NAME = 120 };
 
-struct entry {
+struct name_entry {
     char *logged, *printable;
     size_t len;
 };
@@ -19,7 +19,7 @@ struct names {
     pthread_mutex_t lock;
     uint16_t count;
     atomic_bool overflowed;
-    struct entry entries[NAME_LIMIT];
+    struct name_entry entries[NAME_LIMIT];
 };
 
 struct names *names_new(void)
@@ -66,7 +66,7 @@ static inline uint16_t find(struct names *names, struct span text, size_t *bucke
 {
     for (;; *bucket = (*bucket + 1) % BUCKETS) {
         uint16_t name = atomic_load_explicit(&names->buckets[*bucket], memory_order_acquire);
-        const struct entry *entry = &names->entries[name];
+        const struct name_entry *entry = &names->entries[name];
         if (name == NAME_NONE || span_equals(text, (struct span){ entry->logged, entry->len }))
             return name;
     }
@@ -80,7 +80,7 @@ static uint16_t add(struct names *names, struct span text, size_t bucket)
         names->overflowed = true;
     } else if (name == NAME_NONE) {
         name = names->count++;
-        names->entries[name] = (struct entry){ alloc_span(text), text_printable(text), text.len };
+        names->entries[name] = (struct name_entry){ alloc_span(text), text_printable(text), text.len };
         atomic_store_explicit(&names->buckets[bucket], name, memory_order_release);
     }
     pthread_mutex_unlock(&names->lock);

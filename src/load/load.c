@@ -29,7 +29,7 @@ struct catalog {
 /* The first reading of all files. */
 struct survey {
     struct catalog *catalog;
-    struct slot {
+    struct survey_slot {
         size_t file;
         struct file_reading reading;
     } * slots;

@@ -58,7 +58,8 @@ static void read_text(void *context, const char *name, bool is_member, struct re
     uint64_t unread_line = 0;
     array_each (segment, &segments) {
         struct run *run = (*segment)->builder.run;
-        run->losses.partial = reader_failed(text);
+        if (reader_failed(text))
+            builder_source_failed(&(*segment)->builder);
         struct piece piece = { .segment = *segment,
                                .edges = edges_of(run, (*segment)->builder.latest_id),
                                .source = alloc_string(name),
@@ -67,7 +68,8 @@ static void read_text(void *context, const char *name, bool is_member, struct re
                                .stands_alone = stands_alone(run, foreign != NULL) };
         piece.edges.first_line_ns = (*segment)->builder.first_line_ns;
         any_stands_alone |= piece.stands_alone;
-        unread_line = unread_line != 0 ? unread_line : run->losses.first_unrecognized_line;
+        if (unread_line == 0 && run->losses.unrecognized_lines > 0)
+            unread_line = run->losses.first_unrecognized_line;
         *array_push(&reading->pieces) = piece;
     }
     array_free(&segments);
@@ -118,5 +120,5 @@ size_t piece_bytes(const struct piece *piece)
 {
     const struct run *run = piece->segment->builder.run;
     return sizeof *run + run->events.count * sizeof(struct event) + run->details.count * sizeof(struct detail) +
-           run->safepoints.count * sizeof(struct safepoint);
+           run->safepoints.count * sizeof(struct safepoint) + run->ages.count * sizeof(struct age_table);
 }

@@ -33,8 +33,8 @@ void origin_set_decorators(struct origin *origin, const struct scanner *scanner,
 /* `wrapper` is NULL for a bare line. *writer is the previous entry's, and becomes this one's. */
 static void add_entry(struct block *block, struct span text, const struct wrapper *wrapper, uint64_t *writer)
 {
-    array_reserve(&block->entries, sizeof(struct entry) + sizeof(struct origin) + RECORD_LIMIT_BYTES);
-    struct entry *entry = (struct entry *)(void *)(block->entries.items + block->entries.count);
+    array_reserve(&block->entries, sizeof(struct block_entry) + sizeof(struct origin) + RECORD_LIMIT_BYTES);
+    struct block_entry *entry = (struct block_entry *)(void *)(block->entries.items + block->entries.count);
     bool has_origin = wrapper != NULL || *writer == WRITER_UNIQUE;
     char *record = (char *)(entry + 1) + (has_origin ? sizeof(struct origin) : 0);
 
@@ -61,15 +61,15 @@ static void add_entry(struct block *block, struct span text, const struct wrappe
         if (decorated)
             origin_set_decorators(origin, &block->scanner, text);
     }
-    *entry = (struct entry){ .text = text.ptr,
-                             .text_len = (uint32_t)text.len,
-                             .line = block->lines,
-                             .skipped_lines = block->skipped_lines,
-                             .size = (uint16_t)(((size_t)(record - (char *)entry) + size + 7) & ~(size_t)7),
-                             .format = size > RECORD_SKIPPED ? (uint8_t)format
-                                       : size > 0            ? ENTRY_SKIPPED
-                                                             : ENTRY_FOREIGN,
-                             .has_origin = has_origin };
+    *entry = (struct block_entry){ .text = text.ptr,
+                                   .text_len = (uint32_t)text.len,
+                                   .line = block->lines,
+                                   .skipped_lines = block->skipped_lines,
+                                   .size = (uint16_t)(((size_t)(record - (char *)entry) + size + 7) & ~(size_t)7),
+                                   .format = size > RECORD_SKIPPED ? (uint8_t)format
+                                             : size > 0            ? ENTRY_SKIPPED
+                                                                   : ENTRY_FOREIGN,
+                                   .has_origin = has_origin };
     block->entries.count += entry->size;
     block->skipped_lines = 0;
 }

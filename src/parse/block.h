@@ -8,7 +8,7 @@
 enum { ENTRY_FOREIGN = FORMAT_COUNT, ENTRY_SKIPPED };
 
 /* A line that matters. It is followed by its origin, if that is not the previous entry's, and then by its record. */
-struct entry {
+struct block_entry {
     const char *text;
     uint32_t text_len;
     uint32_t line;          /* within the block, from 1 */

@@ -104,12 +104,29 @@ void builder_add_safepoint(struct builder *builder, struct amount total_us, stru
     *array_push(&run->safepoints) = (struct safepoint){ builder->now.ns, total_us, reaching_us, operation, for_gc };
 }
 
-void builder_unrecognized(struct builder *builder, bool may_be_pause)
+void builder_lose_at(struct builder *builder, enum loss_kind kind, uint32_t count, struct stamp stamp)
 {
     struct losses *losses = &builder->run->losses;
-    if (losses->unrecognized_lines++ == 0) {
+    if (losses->unrecognized_lines == 0) {
         losses->first_unrecognized_line = builder->line_number;
         losses->first_unrecognized_source = builder->run->sources.count - 1;
     }
-    losses->unrecognized_pauses += may_be_pause;
+    struct loss loss = { builder->now.ns, LOSS_UNTIL_NEXT_EVENT, count, (uint8_t)kind };
+    stamp = completed(builder, stamp);
+    if (stamp.clock == builder->run->clock && stamp.ns >= loss.from_ns && kind != LOSS_CUT_RECORD) {
+        loss.from_ns = kind == LOSS_DROPPED ? loss.from_ns : stamp.ns;
+        loss.to_ns = stamp.ns;
+    }
+    run_add_loss(builder->run, loss);
+}
+
+void builder_lose(struct builder *builder, enum loss_kind kind)
+{
+    builder_lose_at(builder, kind, 1, (struct stamp){ 0 });
+}
+
+void builder_source_failed(struct builder *builder)
+{
+    builder->run->losses.partial = true;
+    builder_lose(builder, LOSS_UNCOUNTED);
 }

@@ -32,8 +32,15 @@ void builder_add_marker(struct builder *builder, enum name marker);
 void builder_add_safepoint(struct builder *builder, struct amount total_us, struct amount reaching_us,
                            uint16_t operation);
 
-/* Counts the line being fed as GC output that could not be read. */
-void builder_unrecognized(struct builder *builder, bool may_be_pause);
+/* Records that the line being fed, or the record that it interrupts, is lost. It lies between `now` and the next event.
+ */
+void builder_lose(struct builder *builder, enum loss_kind kind);
+
+/* Likewise for a line whose own time can be read. The `count` lines of a LOSS_DROPPED lie before that time. */
+void builder_lose_at(struct builder *builder, enum loss_kind kind, uint32_t count, struct stamp stamp);
+
+/* Records that the rest of the source could not be read. */
+void builder_source_failed(struct builder *builder);
 
 /* A duration above this is damage, not a measurement. */
 #define LONGEST_DURATION_NS (INT64_C(30) * 86400 * NS_PER_S)

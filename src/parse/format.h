@@ -35,12 +35,12 @@ struct format {
     /* A stream's state starts as this many zero bytes, and owns no memory. */
     size_t state_bytes;
 
-    /* Whether the record begins afresh, or belongs to another JVM life; it changes nothing. */
+    /* Whether the record begins afresh, or belongs to another JVM life; it changes nothing. May be NULL. */
     enum line_role (*classify)(const void *state, const void *record, const struct builder *builder);
     void (*feed)(void *state, const void *record, struct builder *builder);
 
     /* The segment ends, or a LINE_OPENS follows: adds or drops what is unfinished. To tell a new segment, look at the
-     * run. */
+     * run. May be NULL. */
     void (*flush)(void *state, struct builder *builder);
 };
 

@@ -137,7 +137,7 @@ static bool stitch_block(void *context, size_t slot)
     const struct origin *origin = NULL;
     struct stream *of_wrapper = NULL, *of_origin = NULL;
     for (size_t at = 0; at < block->entries.count;) {
-        const struct entry *entry = (const struct entry *)(const void *)(block->entries.items + at);
+        const struct block_entry *entry = (const struct block_entry *)(const void *)(block->entries.items + at);
         at += entry->size;
         if (entry->has_origin || origin == NULL) { /* a block's first entry has one */
             origin = (const struct origin *)(entry + 1);

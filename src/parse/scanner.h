@@ -65,12 +65,48 @@ static inline int64_t scanner_scaled(const struct scanner *scanner, int group, u
     return number_take_scaled(&text, decimals, &value) ? value : -1;
 }
 
-/* A group that holds a size with its unit. */
+/* Removes a size with its unit. */
+__attribute__((always_inline)) static inline bool scan_kb(struct span *text, struct amount *kb)
+{
+    int64_t bytes;
+    if (!number_take_size(text, &bytes))
+        return false;
+    *kb = amount_of(bytes / KB);
+    return true;
+}
+
+/* A group that holds one. */
 static inline struct amount scanner_kb(const struct scanner *scanner, int group)
 {
     struct span text = scanner_group(scanner, group);
-    int64_t bytes;
-    return amount_of(number_take_size(&text, &bytes) ? bytes / KB : -1);
+    struct amount kb = { 0 };
+    scan_kb(&text, &kb);
+    return kb;
+}
+
+/* Removes the user, system and real seconds of a pause, each after its label, and gives them in milliseconds. */
+static inline bool scan_cpu_times(struct span *text, const char *user, const char *sys, const char *real,
+                                  struct amount ms[3])
+{
+    int64_t values[3];
+    if (!span_take(text, user) || !number_take_scaled(text, 3, &values[0]) || !span_take(text, sys) ||
+        !number_take_scaled(text, 3, &values[1]) || !span_take(text, real) || !number_take_scaled(text, 3, &values[2]))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        ms[i] = amount_of(values[i]);
+    return true;
+}
+
+/* Reads "- age   2:    1048576 bytes,    3145728 total" as the age and its size in K. */
+static inline bool scan_age_row(struct span text, struct amount values[2])
+{
+    int64_t age, bytes;
+    if (!span_take(&text, "- age ") || !span_ends_with(text, " total"))
+        return false;
+    struct span first = span_take_word(&text), second = span_take_word(&text);
+    values[0] = amount_of(number_take_whole(&first, &age) ? age : -1);
+    values[1] = amount_of(number_take_whole(&second, &bytes) ? bytes / KB + (bytes % KB >= KB / 2) : -1);
+    return true;
 }
 
 static inline uint16_t scanner_name(const struct scanner *scanner, int group)

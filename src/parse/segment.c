@@ -1,7 +1,5 @@
 #include "parse/segment.h"
 
-#include "timeline/join.h"
-
 /* No record is this long, so a head that is has nothing more to finish. */
 enum { LONGEST_HEAD_BYTES = 1024 * 1024 };
 
@@ -63,10 +61,14 @@ void segment_free(struct segment *segment)
 
 static void flush_all(struct segment *segment)
 {
+    struct losses *losses = &segment->builder.run->losses;
+    size_t earlier_losses = losses->list.count;
     for (size_t i = 0; i < FORMAT_COUNT; i++) {
-        if (segment->states[i] != NULL)
+        if (segment->states[i] != NULL && formats[i]->flush != NULL)
             formats[i]->flush(segment->states[i], &segment->builder);
     }
+    if (losses->list.count > earlier_losses && array_last(&losses->list)->kind == LOSS_CUT_RECORD)
+        array_last(&losses->list)->kind = LOSS_UNFINISHED;
 }
 
 static inline void *prepare(struct segment *segment, const struct scanned_line *line)
@@ -83,9 +85,7 @@ static void end_head(struct segment *segment)
 {
     const struct run *run = segment->builder.run;
     segment->in_head = false;
-    segment->head_events = run->events.count;
-    segment->head_safepoints = run->safepoints.count;
-    segment->head_losses = run->losses;
+    segment->head_gave = (struct run_prefix){ true, run->events.count, run->safepoints.count, run->losses.list.count };
     if (run->from_launch)
         drop_head(segment);
 }
@@ -106,10 +106,11 @@ bool segment_feed(struct segment *segment, const struct scanned_line *line)
 {
     const struct format *format = formats[line->format];
     void *state = prepare(segment, line);
-    enum line_role role = format->classify(state, line->record, &segment->builder);
+    enum line_role role =
+        format->classify != NULL ? format->classify(state, line->record, &segment->builder) : LINE_CONTINUES;
     if (role == LINE_RESTARTS)
         return false;
-    if (role == LINE_OPENS)
+    if (role == LINE_OPENS && format->flush != NULL)
         format->flush(state, &segment->builder);
     if (segment->in_head && role == LINE_OPENS)
         end_head(segment);
@@ -206,14 +207,15 @@ struct run *segments_join(struct segment **segments, size_t count, struct scanne
             continue_with_head(end.segment, later, scanner);
         if (seamless && later->in_head) {
             open->losses.gc_lines += part->losses.gc_lines;
-            open->losses.partial |= part->losses.partial;
+            if (part->losses.partial)
+                builder_source_failed(&end.segment->builder);
             segment_free(later);
             continue;
         }
         run = append_segment(run, &end);
         end = (struct open_end){ .segment = later };
         if (seamless)
-            end.taken = (struct run_prefix){ true, later->head_events, later->head_safepoints, later->head_losses };
+            end.taken = later->head_gave;
     }
     return append_segment(run, &end);
 }

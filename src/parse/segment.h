@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "parse/format.h"
+#include "timeline/join.h"
 
 enum format_id { FORMAT_UNIFIED, FORMAT_JSTAT, FORMAT_LEGACY, FORMAT_THROWN, FORMAT_COUNT };
 
@@ -33,9 +34,7 @@ struct segment {
     bool in_head;
     struct text head_text;
     ARRAY(struct head_line) head_lines;
-    /* What those lines gave on their own. */
-    size_t head_events, head_safepoints;
-    struct losses head_losses;
+    struct run_prefix head_gave; /* on their own */
 };
 
 typedef ARRAY(struct segment *) segment_list;

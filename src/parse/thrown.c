@@ -22,21 +22,10 @@ static size_t scan(struct scanner *scanner, struct span text, void *record)
     return sizeof(enum name);
 }
 
-static enum line_role classify(const void *state, const void *record, const struct builder *builder)
-{
-    (void)state, (void)record, (void)builder;
-    return LINE_CONTINUES;
-}
-
 static void feed(void *state, const void *record, struct builder *builder)
 {
     (void)state;
     builder_add_marker(builder, *(const enum name *)record);
 }
 
-static void flush(void *state, struct builder *builder)
-{
-    (void)state, (void)builder;
-}
-
-const struct format thrown_format = { .scan = scan, .classify = classify, .feed = feed, .flush = flush };
+const struct format thrown_format = { .scan = scan, .feed = feed };

@@ -4,14 +4,14 @@
 #define SKEW_NS (200 * NS_PER_MS)
 
 /* Walks the log's pauses and counts them as jstat does. */
-struct cursor {
+struct pause_cursor {
     const struct run *log;
     size_t next;
     const struct event *pause; /* the last one passed */
     double young, full, concurrent, young_ms;
 };
 
-static const struct event *upcoming(struct cursor *cursor)
+static const struct event *upcoming(struct pause_cursor *cursor)
 {
     const struct run *log = cursor->log;
     while (cursor->next < log->events.count && !event_is_pause(&log->events.items[cursor->next]))
@@ -19,7 +19,7 @@ static const struct event *upcoming(struct cursor *cursor)
     return cursor->next < log->events.count ? &log->events.items[cursor->next] : NULL;
 }
 
-static struct cursor passed(struct cursor cursor, const struct event *pause, bool counts_concurrent)
+static struct pause_cursor passed(struct pause_cursor cursor, const struct event *pause, bool counts_concurrent)
 {
     bool of_cycle = pause->kind >= EVENT_INITIAL_MARK && pause->kind <= EVENT_CLEANUP;
     cursor.young += event_is_young_gc(pause);
@@ -32,7 +32,7 @@ static struct cursor passed(struct cursor cursor, const struct event *pause, boo
     return cursor;
 }
 
-static bool within_counts(const struct cursor *cursor, const struct counters *counters)
+static bool within_counts(const struct pause_cursor *cursor, const struct counters *counters)
 {
     return !(cursor->young > amount_value(counters->young_count)) &&
            !(cursor->full > amount_value(counters->full_count)) &&
@@ -45,12 +45,12 @@ struct pairing {
 };
 
 /* Moves the cursor to the last pause before the row. Returns it if the row's sizes are surely that pause's. */
-static const struct event *pause_before(struct cursor *cursor, struct pairing *pairing, const struct event *row,
+static const struct event *pause_before(struct pause_cursor *cursor, struct pairing *pairing, const struct event *row,
                                         const struct counters *counters)
 {
     const struct event *next;
     while ((next = upcoming(cursor)) != NULL) {
-        struct cursor moved = passed(*cursor, next, amount_known(counters->concurrent_count));
+        struct pause_cursor moved = passed(*cursor, next, amount_known(counters->concurrent_count));
         if ((pairing->by_counts && !within_counts(&moved, counters)) ||
             (pairing->by_time && next->end_ns > row->end_ns + (pairing->by_counts ? SKEW_NS : -SKEW_NS)))
             break;
@@ -95,7 +95,7 @@ static struct pairing pair_rows(struct run *log, const struct run *dump, bool ch
     struct pairing pairing = { .by_counts = log->from_launch && log->losses.gaps == 0 && collector != COLLECTOR_ZGC &&
                                             collector != COLLECTOR_SHENANDOAH,
                                .by_time = log->clock == RUN_CLOCK_UPTIME && dump->clock == RUN_CLOCK_UPTIME };
-    struct cursor cursor = { .log = log };
+    struct pause_cursor cursor = { .log = log };
     for (size_t i = 0; i < dump->events.count && (pairing.by_counts || pairing.by_time); i++) {
         const struct event *row = &dump->events.items[i];
         const struct detail *detail = run_detail(dump, row);

@@ -189,37 +189,6 @@ static void number_collections(struct run *run)
     }
 }
 
-/* Ids are given out in order, so one that never appears is a collection whose lines are lost. */
-static uint64_t count_missing_ids(const struct run *run)
-{
-    enum { WINDOW = 64 };
-    uint64_t missing = 0, seen = UINT64_MAX; /* bit n: the id that is n below the highest */
-    uint32_t highest = 0;
-    array_each (event, &run->events) {
-        uint32_t id = event->gc_id.plus_one, ahead = id - highest;
-        if (id == 0 || (highest == 0 && event->kind > EVENT_DEGENERATED && event->kind != EVENT_CYCLE_START))
-            continue;
-        if (id > highest && highest != 0) {
-            missing += ahead - 1;
-            seen = (ahead < WINDOW ? seen << ahead : 0) | 1;
-        }
-        highest = id > highest ? id : highest;
-        /* A pause with another inside it stands for the id before or after its own, too. */
-        for (uint32_t below = highest - id; below <= highest - id + ((event->flags & EVENT_BEGAN_YOUNG) != 0);
-             below++) {
-            if (below < WINDOW && (seen >> below & 1) == 0) {
-                seen |= UINT64_C(1) << below;
-                missing--;
-            }
-        }
-        if (event->flags & EVENT_HOLDS_YOUNG) {
-            highest++;
-            seen = seen << 1 | 1;
-        }
-    }
-    return missing;
-}
-
 static void fill_size(struct amount *kb, const struct run *run, const char *flag)
 {
     double bytes = jvm_flags_value(&run->flags, flag);
@@ -275,9 +244,8 @@ void run_finish(struct run *run, const struct jvm_flags *user_flags)
     settle_events(&pass);
     settle_safepoints(run);
     settle_version(run);
-    if (pass.has_ids)
-        run->losses.missing_gcs = count_missing_ids(run);
-    else if (pass.has_pauses || pass.has_other_work)
+    losses_settle(run);
+    if (!pass.has_ids && (pass.has_pauses || pass.has_other_work))
         number_collections(run);
 
     array_each (safepoint, &run->safepoints)

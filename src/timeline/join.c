@@ -1,7 +1,9 @@
 #include "timeline/join.h"
 
 #include "base/hash.h"
+#include "timeline/ages.h"
 #include "timeline/amounts.h"
+#include "timeline/facts.h"
 
 /* How many events at each end are looked at, and how many collections identify a log. */
 enum { EDGE_EVENTS = 200, OPENING_COLLECTIONS = 8 };
@@ -217,15 +219,9 @@ bool run_holds_pause(const struct run *run, const struct event *pause)
     return false;
 }
 
-static void fill_amount(struct amount *amount, struct amount other)
+static void merge_facts(struct run *run, struct jvm_facts later)
 {
-    if (!amount_known(*amount))
-        *amount = other;
-}
-
-static void merge_facts(struct run *run, const struct jvm_facts *more)
-{
-    struct jvm_facts *jvm = &run->jvm;
+    struct jvm_facts *jvm = &run->jvm, *more = &later;
     if (jvm->version == 0)
         jvm->version = more->version;
     if (jvm->release[0] == '\0')
@@ -239,24 +235,23 @@ static void merge_facts(struct run *run, const struct jvm_facts *more)
     jvm->has_permgen |= more->has_permgen;
     jvm->serial_old |= more->serial_old;
     jvm->large_pages_failed |= more->large_pages_failed;
-    /* The rest of the struct is amounts. */
-    for (size_t at = offsetof(struct jvm_facts, cpus); at < sizeof *jvm; at += sizeof(struct amount))
-        fill_amount((struct amount *)(void *)((char *)jvm + at),
-                    *(const struct amount *)(const void *)((const char *)more + at));
+    for (enum jvm_amount which = 0; which < JVM_AMOUNT_COUNT; which++)
+        amount_fill(jvm_amount(jvm, which), *jvm_amount(more, which));
 }
 
-static void merge_losses(struct losses *losses, const struct losses *more, const struct losses *taken,
-                         size_t first_source)
+static void merge_losses(struct run *run, const struct losses *more, size_t skipped, size_t first_source)
 {
-    if (losses->unrecognized_lines == 0 && more->unrecognized_lines > taken->unrecognized_lines) {
+    struct losses *losses = &run->losses;
+    if (losses->unrecognized_lines == 0) {
         losses->first_unrecognized_line = more->first_unrecognized_line;
         losses->first_unrecognized_source = first_source + more->first_unrecognized_source;
     }
+    /* A pause that was unfinished where one part ended is not finished by a part that does not follow on. */
+    if (losses->list.count > 0 && array_last(&losses->list)->kind == LOSS_UNFINISHED)
+        array_last(&losses->list)->kind = LOSS_CUT_RECORD;
+    for (size_t i = skipped; i < more->list.count; i++)
+        run_add_loss(run, more->list.items[i]);
     losses->gc_lines += more->gc_lines;
-    losses->unrecognized_lines += more->unrecognized_lines - taken->unrecognized_lines;
-    losses->unrecognized_pauses += more->unrecognized_pauses - taken->unrecognized_pauses;
-    losses->dropped_messages += more->dropped_messages - taken->dropped_messages;
-    losses->cut_records += more->cut_records - taken->cut_records;
     losses->partial |= more->partial;
 }
 
@@ -288,7 +283,13 @@ static struct run_prefix common_part(struct run *run, const struct run *later)
     while (common.safepoints < later->safepoints.count && run->safepoints.count > 0 &&
            later->safepoints.items[common.safepoints].end_ns <= array_last(&run->safepoints)->end_ns)
         common.safepoints++;
-    run->losses.cut_records = 0;
+    while (common.losses < later->losses.list.count &&
+           later->losses.list.items[common.losses].from_ns < array_last(&run->events)->end_ns)
+        common.losses++;
+    if (run->losses.list.count > 0 && array_last(&run->losses.list)->kind == LOSS_UNFINISHED) {
+        run->losses.list.count--;
+        run->losses.cut_records--;
+    }
     return common;
 }
 
@@ -298,7 +299,7 @@ void run_append(struct run *run, const struct run *later, const struct run_prefi
     if (!taken->seamless && skipped.events == 0)
         mark_gap(run, later);
 
-    merge_losses(&run->losses, &later->losses, &skipped.losses, run->sources.count - taken->seamless);
+    merge_losses(run, &later->losses, skipped.losses, run->sources.count - taken->seamless);
     for (size_t i = taken->seamless; i < later->sources.count; i++) {
         struct source source = later->sources.items[i];
         size_t first_event = source.first_event > skipped.events ? source.first_event - skipped.events : 0;
@@ -307,7 +308,10 @@ void run_append(struct run *run, const struct run *later, const struct run_prefi
     }
     for (size_t i = skipped.events; i < later->events.count; i++) {
         const struct event *event = &later->events.items[i];
-        run_add_event(run, event, event->detail != 0 ? run_detail(later, event) : NULL);
+        struct event *added = run_add_event(run, event, event->detail != 0 ? run_detail(later, event) : NULL);
+        const struct age_table *ages = run_logged_ages(later, event);
+        if (ages != NULL)
+            run_add_ages(run, added, ages);
     }
     for (size_t i = skipped.safepoints; i < later->safepoints.count; i++)
         *array_push(&run->safepoints) = later->safepoints.items[i];
@@ -323,7 +327,7 @@ void run_append(struct run *run, const struct run *later, const struct run_prefi
     run->has_counters |= later->has_counters;
     run->flags_complete |= later->flags_complete;
     jvm_flags_merge(&run->flags, &later->flags);
-    merge_facts(run, &later->jvm);
+    merge_facts(run, later->jvm);
     array_each (note, &later->notes)
         run_note(run, "%s", *note);
 }

@@ -47,8 +47,7 @@ bool run_holds_pause(const struct run *run, const struct event *pause);
 /* The start of a part that the part before it has already taken in. */
 struct run_prefix {
     bool seamless; /* otherwise the rest is zero, and there may be a gap or an overlap */
-    size_t events, safepoints;
-    struct losses losses;
+    size_t events, safepoints, losses;
 };
 
 /* Appends `later` without its prefix, marks a gap between the two, and drops what they have in common. */

@@ -25,6 +25,8 @@ void run_free(struct run *run)
     array_free(&run->events);
     array_free(&run->details);
     array_free(&run->safepoints);
+    array_free(&run->ages);
+    array_free(&run->losses.list);
     string_list_free(&run->notes);
     free(run);
 }

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "jvm/flags.h"
 #include "timeline/event.h"
+#include "timeline/losses.h"
 
 /* What the times of a run count from. */
 enum run_clock {
@@ -35,19 +36,12 @@ struct jvm_facts {
     struct amount oom_max_metaspace_kb, oom_class_space_kb, oom_initial_threshold_kb;
 };
 
-/* What may be missing from the timeline. */
-struct losses {
-    uint64_t gc_lines;            /* lines that came from the JVM's GC logging, read or not */
-    uint64_t unrecognized_lines;  /* those of them that could not be read */
-    uint64_t unrecognized_pauses; /* those of the unread ones that may have been a pause */
-    uint64_t first_unrecognized_line;
-    size_t first_unrecognized_source; /* index into `sources` */
-    uint64_t dropped_messages;        /* by asynchronous logging */
-    uint64_t cut_records;             /* collections that began and never ended, as at the end of a live file */
-    uint64_t gaps;                    /* stretches that are missing between files; each is a MARKER_GAP event */
-    int64_t gap_ns;
-    uint64_t missing_gcs; /* collections that the ids show to be missing, in gaps or elsewhere */
-    bool partial;         /* a source could not be read to its end */
+enum { OLDEST_AGE = 15 };
+
+/* The survivors of a young GC by their age: see timeline/ages.h. */
+struct age_table {
+    uint32_t detail;         /* that of the event which it was logged with */
+    uint32_t kb[OLDEST_AGE]; /* from age 1 */
 };
 
 /* The part of a run that is reported on. The model is replayed from the start all the same. */
@@ -82,6 +76,7 @@ struct run {
     ARRAY(struct event) events;
     ARRAY(struct detail) details;
     ARRAY(struct safepoint) safepoints;
+    ARRAY(struct age_table) ages;
     struct window window;
     struct losses losses;
     string_list notes; /* printable sentences about the input, for the reader of a report */

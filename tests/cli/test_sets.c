@@ -250,6 +250,36 @@ static void a_file_that_shrinks_while_it_is_read_is_not_taken_for_whole(void **s
     array_free(&inputs);
 }
 
+/* The events of a fleet's finished files are put aside past 20M, which one of these files fills to three quarters. */
+static void a_fleets_files_are_put_aside_and_read_again(void **state)
+{
+    (void)state;
+    enum { PAUSES = 280000 };
+    shell("mkdir large; for n in 1 2 3 4; do awk -v n=$n 'BEGIN { for (i = 0; i < %d; i++) "
+          "printf \"[%%d.0s] GC(%%d) Pause Young 9M->2M(64M) %%d.0ms\\n\", i + 1, i, n }' > large/$n.log; done",
+          PAUSES);
+    string_list inputs = { 0 };
+    *array_push(&inputs) = (char *)scratch_path("large");
+    struct load_options options = { .names = names_new(), .jobs = 1 };
+    struct load_report report = { 0 };
+    struct error err = { "" };
+    struct catalog *catalog = catalog_open(&inputs, &options, &report, &err);
+    assert_int_equal(catalog_run_count(catalog), 4);
+    shell("sed -i 1d large/3.log");
+
+    struct run *run = catalog_take(catalog, 1, &err);
+    assert_int_equal(run->events.count, PAUSES);
+    assert_int_equal(array_last(&run->events)->duration_ns, 2 * NS_PER_MS);
+    assert_null(catalog_take(catalog, 2, &err));
+    assert_contains(err.message, "3.log: the file changed");
+    shell("rm -r large");
+    run_free(run);
+    catalog_free(catalog);
+    load_report_free(&report);
+    names_free(options.names);
+    array_free(&inputs);
+}
+
 static void results_do_not_depend_on_threads(void **state)
 {
     (void)state;
@@ -315,6 +345,7 @@ int main(void)
         cmocka_unit_test(a_flipped_bit_in_a_compressed_file_is_never_taken_for_the_log),
         cmocka_unit_test(gzip_files_joined_with_cat_are_one_text),
         cmocka_unit_test(a_file_that_shrinks_while_it_is_read_is_not_taken_for_whole),
+        cmocka_unit_test(a_fleets_files_are_put_aside_and_read_again),
         cmocka_unit_test(results_do_not_depend_on_threads),
         cmocka_unit_test(a_time_range_selects_by_uptime_or_by_date),
         cmocka_unit_test(a_jstat_dump_lends_its_committed_sizes_to_a_log_of_the_same_jvm),

@@ -1,5 +1,6 @@
 /* Lines of unified logs, and the events that they become. */
 #include "support/support.h"
+#include "timeline/ages.h"
 
 static const struct run *read_log(const char *text)
 {
@@ -180,6 +181,58 @@ static void no_line_of_a_real_log_is_lost(void **state)
     }
 }
 
+static void each_loss_lies_at_its_own_time(void **state)
+{
+    (void)state;
+    const struct run *run = read_log("[1.0s][info][gc] GC(0) Pause Young (Allocation Failure) 7M->6M(64M) 1.0ms\n"
+                                     "[2.0s][info][gc] GC(1) Pause Young (Allocation Failure) 7M->6M(6\n"
+                                     "[3.0s][info][gc] GC(2) Pause Young (Allocation Failure) 7M->6M(64M) 1.0ms\n"
+                                     "[4.0s][warning][  ] 9 messages dropped due to async logging\n"
+                                     "[5.0s][info][gc] GC(3) Pause Young (Allocation Failure) 7M->6M(64M) 1.0ms\n"
+                                     "[6.0s][info][gc] GC(9) Pause Young (Allocation Failure) 7M->6M(64M) 1.0ms\n"
+                                     "[7.0s][info][gc] GC(7) Pause Remark 7M->6M(64M) 1.0ms\n"
+                                     "[8.0s][info][gc,start] GC(10) Pause Full (System.gc())\n");
+    static const struct loss expected[] = { { 1, 3, 1, LOSS_IDS },
+                                            { 2, 2, 1, LOSS_PAUSE },
+                                            { 3, 4, 9, LOSS_DROPPED },
+                                            { 5, 6, 4, LOSS_IDS },
+                                            { 7, 7, 1, LOSS_UNFINISHED } };
+    assert_int_equal(run->losses.list.count, COUNT_OF(expected));
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        const struct loss *loss = &run->losses.list.items[i];
+        assert_int_equal(loss->kind, expected[i].kind);
+        assert_int_equal(loss->count, expected[i].count);
+        assert_int_equal(loss->from_ns, expected[i].from_ns * NS_PER_S);
+        assert_int_equal(loss->to_ns, expected[i].to_ns * NS_PER_S);
+    }
+}
+
+static void the_overhead_limits_line_is_the_jvm_giving_up(void **state)
+{
+    (void)state;
+    const struct run *run =
+        read_log("[9.1s][info][gc] " YOUNG "[9.2s][info][gc] GC Overhead Limit exceeded too often (5).\n");
+    assert_int_equal(first_of(run, EVENT_MARKER)->name, MARKER_OOM_OVERHEAD);
+}
+
+static void an_age_table_belongs_to_the_collection_that_it_follows(void **state)
+{
+    (void)state;
+    const struct run *run =
+        read_log("[1.0s][trace][gc,age] GC(3) Age table with threshold 15 (max threshold 15)\n"
+                 "[1.0s][trace][gc,age] GC(3) - age   1:    1048576 bytes,    1048576 total\n"
+                 "[1.0s][trace][gc,age] GC(3) - age  15:       2048 bytes,    1050624 total\n"
+                 "[1.0s][info ][gc    ] " YOUNG
+                 "[2.0s][info ][gc    ] GC(4) Pause Young (Normal) (G1 Evacuation Pause) 7M->6M(64M) 1.0ms\n");
+    const uint32_t expected_kb[OLDEST_AGE] = { [0] = 1024, [14] = 2 };
+    assert_memory_equal(run_ages(run, &run->events.items[0])->kb, expected_kb, sizeof expected_kb);
+    assert_null(run_ages(run, &run->events.items[1]));
+
+    /* JDK 8's G1 prints the first collection's 1013864 bytes at the start of the second. */
+    run = load_run(fixture_path("jdk8-g1-everything.log"), NULL);
+    assert_int_equal(run_ages(run, first_of(run, EVENT_YOUNG))->kb[0], 1013864 / 1024);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +247,9 @@ int main(void)
         cmocka_unit_test(the_region_size_of_a_log_without_its_start_is_inferred),
         cmocka_unit_test(the_start_up_block_and_a_pauses_lines_are_kept),
         cmocka_unit_test(each_concurrent_collectors_cycle_has_its_cause_at_both_ends),
+        cmocka_unit_test(each_loss_lies_at_its_own_time),
+        cmocka_unit_test(the_overhead_limits_line_is_the_jvm_giving_up),
+        cmocka_unit_test(an_age_table_belongs_to_the_collection_that_it_follows),
         cmocka_unit_test(no_line_of_a_real_log_is_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -153,7 +153,7 @@ static bool read_row(struct jstat_state *state, const struct jstat_line *line, s
     if (state->header.count > 0) {
         enum fit fit = fit_header(state, line, builder->line_is_cut, row);
         if (fit == FIT_DAMAGED)
-            builder_unrecognized(builder, false);
+            builder_lose(builder, LOSS_DETAIL);
         return fit == FIT_HEADER;
     }
     struct jstat_header header;
@@ -208,16 +208,9 @@ static enum line_role classify(const void *context, const void *record, const st
     return LINE_CONTINUES;
 }
 
-/* A row is complete in itself, and the header outlives the JVM. */
-static void flush(void *context, struct builder *builder)
-{
-    (void)context, (void)builder;
-}
-
 const struct format jstat_format = {
     .scan = jstat_scan,
     .state_bytes = sizeof(struct jstat_state),
     .classify = classify,
     .feed = feed,
-    .flush = flush,
 };

@@ -1,7 +1,7 @@
 /* Tokenises the bracketed records of JDK 8 and older, in the same way for every collector but Shenandoah. */
 #include "parse/legacy/token.h"
 
-struct cursor {
+struct bracket_cursor {
     struct names *names;
     struct token_line *line;
     const char *start; /* of the line */
@@ -147,7 +147,7 @@ static bool take_title(struct span *text, enum event_kind *kind, bool *is_g1)
     return true;
 }
 
-static bool scan_pause(struct cursor *cursor, struct span before)
+static bool scan_pause(struct bracket_cursor *cursor, struct span before)
 {
     struct span text = cursor->rest;
     enum event_kind kind;
@@ -173,7 +173,7 @@ static bool scan_pause(struct cursor *cursor, struct span before)
 }
 
 /* The CPU times after the end of a CMS phase are the phase's own, even in the middle of a pause. */
-static bool scan_concurrent(struct cursor *cursor, struct span before)
+static bool scan_concurrent(struct bracket_cursor *cursor, struct span before)
 {
     struct span text = cursor->rest;
     bool is_cms = span_take(&text, "CMS-concurrent-");
@@ -192,18 +192,13 @@ static bool scan_concurrent(struct cursor *cursor, struct span before)
     return true;
 }
 
-static bool scan_times(struct cursor *cursor)
+static bool scan_times(struct bracket_cursor *cursor)
 {
     struct span text = cursor->rest;
-    int64_t user, sys, real;
-    if (!span_take(&text, "Times: user=") || !number_take_scaled(&text, 3, &user) || !span_take(&text, " sys=") ||
-        !number_take_scaled(&text, 3, &sys) || !span_take(&text, ", real=") || !number_take_scaled(&text, 3, &real) ||
-        !span_take(&text, " secs]"))
+    struct amount ms[3];
+    if (!scan_cpu_times(&text, "Times: user=", " sys=", ", real=", ms) || !span_take(&text, " secs]"))
         return false;
-    struct token *token = token_add(cursor->line, TOKEN_TIMES, 0);
-    token->values[0] = amount_of(user);
-    token->values[1] = amount_of(sys);
-    token->values[2] = amount_of(real);
+    memcpy(token_add(cursor->line, TOKEN_TIMES, 0)->values, ms, sizeof ms);
     cursor->rest = text;
     return true;
 }
@@ -216,7 +211,7 @@ static bool is_left_open(struct span text)
     return depth > 0;
 }
 
-static void scan_open(struct cursor *cursor)
+static void scan_open(struct bracket_cursor *cursor)
 {
     struct span before = span_between(cursor->start, cursor->rest.ptr);
     cursor->rest = span_after(cursor->rest, 1);
@@ -241,7 +236,7 @@ static void scan_open(struct cursor *cursor)
         cursor->sure = is_left_open(cursor->rest);
 }
 
-static void scan_note(struct cursor *cursor)
+static void scan_note(struct bracket_cursor *cursor)
 {
     cursor->rest = span_after(cursor->rest, 1);
     const struct label_form *form = form_at(notes, COUNT_OF(notes), cursor->rest);
@@ -260,7 +255,7 @@ static bool is_number_byte(char c)
 }
 
 /* Sizes, a duration that closes a bracket, or a number of no interest, which stamps inside a record are. */
-static void scan_number(struct cursor *cursor)
+static void scan_number(struct bracket_cursor *cursor)
 {
     struct span text = cursor->rest, after = text;
     while (after.len > 0 && is_number_byte(after.ptr[0]))
@@ -321,7 +316,7 @@ bool legacy_scan_brackets(struct names *names, struct span text, struct token_li
 {
     if (!may_be_record(text))
         return false;
-    struct cursor cursor = { names, line, text.ptr, text, false };
+    struct bracket_cursor cursor = { names, line, text.ptr, text, false };
     while (skip_to_token(&cursor.rest)) {
         if (line->count + 3 > MOST_TOKENS) {
             token_add(line, TOKEN_UNREADABLE, 0);

@@ -14,7 +14,7 @@ static void set_collector(struct run *run, const struct token *token)
 
 static void drop_record(struct legacy_state *state, struct builder *builder)
 {
-    builder_unrecognized(builder, true);
+    builder_lose(builder, LOSS_PAUSE);
     if (state->pause.stage == PAUSE_OPEN)
         state->pause.stage = PAUSE_ABSENT;
     state->depth = 0;
@@ -67,7 +67,7 @@ static void close_bracket(struct legacy_state *state, int64_t ns, struct builder
     bool in_record = state->pause.stage == PAUSE_OPEN;
     if (state->depth == 0) {
         if (ns >= 0 && state->has_seen_pause) /* the end of a record whose start is lost */
-            builder_unrecognized(builder, true);
+            builder_lose(builder, LOSS_PAUSE);
         return;
     }
     if (in_record && state->depth == 1 && ns < 0)
@@ -135,7 +135,8 @@ static void feed_token(struct legacy_state *state, const struct token *token, co
     case TOKEN_TIMES:
     case TOKEN_PHASE:
     case TOKEN_TENURING:
-        legacy_pause_figures(&state->pause, token);
+    case TOKEN_AGE:
+        legacy_pause_figures(state, token);
         break;
     case TOKEN_CONCURRENT:
         take_concurrent(state, token->part, builder);

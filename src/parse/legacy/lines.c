@@ -235,7 +235,7 @@ static bool scan_alone(struct names *names, struct span text, size_t indent, str
     case '[':
         return scan_g1_phase(names, text, indent, line);
     case '-':
-        return span_starts_with(text, "- age ") && span_ends_with(text, " total");
+        return scan_age_row(text, token_add(line, TOKEN_AGE, 0)->values);
     case '{':
     case 'H':
         return legacy_scan_summary(text, line);

@@ -1,14 +1,9 @@
 /* Makes events of the parts of a JDK 8 or older record. */
 #include "parse/legacy/state.h"
+#include "timeline/ages.h"
 
 /* A header shows the launch only if the log goes on from there: people also paste one above an excerpt. */
 #define LATEST_FIRST_LINE_NS (1800 * NS_PER_S)
-
-static void fill(struct amount *amount, struct amount value)
-{
-    if (!amount_known(*amount))
-        *amount = value;
-}
 
 void legacy_advance(struct builder *builder, struct stamp stamp)
 {
@@ -85,9 +80,9 @@ void legacy_pause_leave(struct legacy_pause *pause, struct bracket bracket, int6
 
 static void set_space(struct space *space, struct space sizes)
 {
-    fill(&sizes.capacity_before_kb, space->capacity_before_kb);
-    fill(&sizes.capacity_after_kb, space->capacity_after_kb);
-    fill(&sizes.before_kb, sizes.after_kb);
+    amount_fill(&sizes.capacity_before_kb, space->capacity_before_kb);
+    amount_fill(&sizes.capacity_after_kb, space->capacity_after_kb);
+    amount_fill(&sizes.before_kb, sizes.after_kb);
     *space = sizes;
 }
 
@@ -119,7 +114,7 @@ void legacy_pause_sizes(struct legacy_pause *pause, enum part part, const struct
         struct amount before_young_gc_kb = pause->event.heap_before_kb;
         set_heap(&pause->event, token);
         if ((pause->event.flags & EVENT_HOLDS_YOUNG) != 0)
-            fill(&pause->event.heap_before_kb, before_young_gc_kb);
+            amount_fill(&pause->event.heap_before_kb, before_young_gc_kb);
         return;
     }
     pause->has_detail = true;
@@ -150,22 +145,20 @@ void legacy_pause_note(struct legacy_pause *pause, const struct token *token, co
         event->kind = EVENT_FULL;
 }
 
-static uint8_t threshold_plus_one(struct amount threshold)
+void legacy_pause_figures(struct legacy_state *state, const struct token *token)
 {
-    return threshold.plus_one <= UINT8_MAX ? (uint8_t)threshold.plus_one : 0;
-}
-
-void legacy_pause_figures(struct legacy_pause *pause, const struct token *token)
-{
+    struct legacy_pause *pause = &state->pause;
     struct collection_detail *collection = &pause->detail.collection;
     const struct amount *values = token->values;
     if (token->kind == TOKEN_TIMES && pause->stage == PAUSE_CLOSED && !amount_known(collection->real_ms)) {
-        collection->user_ms = values[0];
-        collection->sys_ms = values[1];
-        collection->real_ms = values[2];
+        collection_set_times(collection, values);
     } else if (token->kind == TOKEN_TENURING && pause->stage == PAUSE_OPEN) {
-        collection->tenuring_plus_one = threshold_plus_one(values[0]);
-        collection->max_tenuring_plus_one = threshold_plus_one(values[1]);
+        collection_set_tenuring(collection, values[0], values[1]);
+    } else if (token->kind == TOKEN_AGE && pause->stage == PAUSE_OPEN) {
+        if (!pause->has_ages)
+            state->ages = (struct age_table){ 0 };
+        pause->has_ages = true;
+        age_table_set(&state->ages, values[0], values[1]);
     } else if (token->kind == TOKEN_PHASE && pause->stage == PAUSE_CLOSED) {
         collection_keep_phase(collection, token->name, values[0]);
         if (token->part == PART_REFERENCES)
@@ -192,7 +185,7 @@ static void name_pause(struct legacy_state *state, struct run *run)
         run->jvm.collector = COLLECTOR_CMS;
         event->kind = state->cycle == CYCLE_RUNNING ? EVENT_REMARK : EVENT_INITIAL_MARK;
     }
-    fill(&event->heap_before_kb, event->heap_after_kb);
+    amount_fill(&event->heap_before_kb, event->heap_after_kb);
     if (event->kind == EVENT_FULL && pause->collected_young) {
         event->flags |= EVENT_BEGAN_YOUNG;
         event->gc_id = amount_plus(event->gc_id, amount_of(1));
@@ -246,12 +239,12 @@ static void derive_generations(const struct event *event, struct detail *detail,
          */
         young->after_kb = young->capacity_after_kb = old->before_kb = (struct amount){ 0 };
     }
-    fill(&old->before_kb, amount_minus(event->heap_before_kb, young->before_kb));
-    fill(&old->after_kb, amount_minus(event->heap_after_kb, young->after_kb));
-    fill(&old->capacity_after_kb, amount_minus(event->heap_capacity_kb, young->capacity_after_kb));
-    fill(&young->before_kb, amount_minus(event->heap_before_kb, old->before_kb));
-    fill(&young->after_kb, amount_minus(event->heap_after_kb, old->after_kb));
-    fill(&young->capacity_after_kb, amount_minus(event->heap_capacity_kb, old->capacity_after_kb));
+    amount_fill(&old->before_kb, amount_minus(event->heap_before_kb, young->before_kb));
+    amount_fill(&old->after_kb, amount_minus(event->heap_after_kb, young->after_kb));
+    amount_fill(&old->capacity_after_kb, amount_minus(event->heap_capacity_kb, young->capacity_after_kb));
+    amount_fill(&young->before_kb, amount_minus(event->heap_before_kb, old->before_kb));
+    amount_fill(&young->after_kb, amount_minus(event->heap_after_kb, old->after_kb));
+    amount_fill(&young->capacity_after_kb, amount_minus(event->heap_capacity_kb, old->capacity_after_kb));
 }
 
 void legacy_pause_finish(struct legacy_state *state, struct builder *builder)
@@ -262,7 +255,7 @@ void legacy_pause_finish(struct legacy_state *state, struct builder *builder)
     pause->stage = PAUSE_ABSENT;
     state->depth = 0;
     if (stage == PAUSE_OPEN)
-        run->losses.cut_records++;
+        builder_lose(builder, LOSS_CUT_RECORD);
     size_t end = run->events.count;
     while (stage == PAUSE_CLOSED && end > 0 && !event_is_pause(&run->events.items[end - 1]))
         end--;
@@ -276,7 +269,9 @@ void legacy_pause_finish(struct legacy_state *state, struct builder *builder)
     if (!pause->has_detail)
         return;
     if (pause->reference_kinds_ns > 0)
-        fill(&pause->detail.collection.reference_us, amount_of(pause->reference_kinds_ns / NS_PER_US));
+        amount_fill(&pause->detail.collection.reference_us, amount_of(pause->reference_kinds_ns / NS_PER_US));
     derive_generations(event, &pause->detail, run->jvm.collector);
     *run_edit_detail(run, event) = pause->detail;
+    if (pause->has_ages)
+        run_add_ages(run, event, &state->ages);
 }

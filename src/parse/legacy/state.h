@@ -17,7 +17,7 @@ struct legacy_pause {
     struct stamp start;
     int64_t reference_kinds_ns;
     enum pause_stage stage;
-    bool has_detail;
+    bool has_detail, has_ages;
     bool collected_young; /* DefNew or ParNew ran */
 };
 
@@ -36,6 +36,7 @@ enum cycle_stage { CYCLE_UNKNOWN, CYCLE_RUNNING, CYCLE_OVER };
 
 struct legacy_state {
     struct legacy_pause pause;
+    struct age_table ages;                    /* of that pause, if it has any */
     struct bracket brackets[DEEPEST_BRACKET]; /* the first is the record's own while a pause is open */
     size_t depth;
     bool has_seen_pause;
@@ -55,13 +56,13 @@ struct legacy_state {
     int64_t file_end_epoch_ms;
 };
 
-/* legacy_pause.c: from a record's parts to its event. */
+/* pause.c: from a record's parts to its event. */
 void legacy_pause_open(struct legacy_state *state, const struct token *token, const struct token *stamp);
 void legacy_pause_enter(struct legacy_pause *pause, const struct token *open);
 void legacy_pause_leave(struct legacy_pause *pause, struct bracket bracket, int64_t ns, bool is_top_level);
 void legacy_pause_sizes(struct legacy_pause *pause, enum part part, const struct token *token, const struct run *run);
 void legacy_pause_note(struct legacy_pause *pause, const struct token *token, const struct run *run);
-void legacy_pause_figures(struct legacy_pause *pause, const struct token *token);
+void legacy_pause_figures(struct legacy_state *state, const struct token *token);
 void legacy_pause_close(struct legacy_state *state, int64_t duration_ns, struct builder *builder);
 
 /* Completes the pause's event, or drops a record that never closed. */
@@ -73,14 +74,14 @@ void legacy_end_cycle(struct legacy_state *state, struct event end, struct build
 /* Moves the clock on. A line without a stamp in a log that has them leaves it where it is. */
 void legacy_advance(struct builder *builder, struct stamp stamp);
 
-/* legacy_summary.c: the header and heap summaries. */
+/* summary.c: the header and heap summaries. */
 void legacy_feed_header(struct legacy_state *state, const struct token *token, struct builder *builder);
 int64_t legacy_rotation_epoch_ms(const struct token *token, const struct builder *builder);
 void legacy_feed_summary(struct legacy_state *state, const struct token *token, struct run *run);
 void legacy_finish_sample(struct legacy_state *state, bool at_exit, struct builder *builder);
 void legacy_set_metaspace_kind(struct run *run, enum part part);
 
-/* legacy_shenandoah.c */
+/* shenandoah.c */
 void legacy_feed_shenandoah(struct legacy_state *state, const struct token *token, struct stamp stamp,
                             struct builder *builder);
 

@@ -70,8 +70,7 @@ static void set_space(struct detail *detail, const struct token *token, bool bef
     struct amount used_kb = token->values[0], committed_kb = token->values[1];
     if (token->part == PART_METASPACE || token->part == PART_PERMGEN || token->part == PART_CLASS_SPACE) {
         struct metaspace_sizes *sizes = token->part == PART_CLASS_SPACE ? &detail->class_space : &detail->metaspace;
-        *(before ? &sizes->used_before_kb : &sizes->used_after_kb) = used_kb;
-        *(before ? &sizes->committed_before_kb : &sizes->committed_after_kb) = committed_kb;
+        metaspace_set_side(sizes, !before, used_kb, committed_kb);
     } else if (token->part != PART_HEAP) {
         struct space *space = token->part == PART_YOUNG  ? &detail->young
                               : token->part == PART_OLD  ? &detail->old
@@ -92,8 +91,7 @@ static void feed_sample(struct legacy_state *state, const struct token *token)
         sample->heap_after_kb = token->values[0];
         sample->heap_capacity_kb = token->values[1];
     } else if (token->part == PART_OLD) {
-        sample->heap_after_kb = amount_plus(detail->young.after_kb, detail->old.after_kb);
-        sample->heap_capacity_kb = amount_plus(detail->young.capacity_after_kb, detail->old.capacity_after_kb);
+        sample_sum_generations(sample, detail);
     }
 }
 

@@ -35,6 +35,7 @@ enum token_kind {
     /* From whole lines. */
     TOKEN_PHASE,    /* of a G1 pause: `name`, `part`, and `values`: microseconds and workers */
     TOKEN_TENURING, /* `values`: the threshold and its maximum */
+    TOKEN_AGE,      /* `values`: an age, and the K that survive at it */
     TOKEN_STOPPED,  /* `values`: microseconds in all, and to reach the safepoint */
     TOKEN_SUMMARY,  /* begins or ends a heap summary: `part` is a summary_kind */
     TOKEN_SPACE,    /* a line of one: `part`, and `values`: used, committed and reserved */

@@ -2,11 +2,10 @@
  * metaspace. */
 #include "parse/unified/unified.h"
 
-#define FACT(member) offsetof(struct jvm_facts, member)
-
-static enum line_type take_fact(struct unified_scan *scan, enum line_type type, size_t field, struct amount value)
+static enum line_type take_fact(struct unified_scan *scan, enum line_type type, enum jvm_amount fact,
+                                struct amount value)
 {
-    scan->out->field = (uint8_t)field;
+    scan->out->fact = (uint8_t)fact;
     scan->out->values[0] = value;
     scan->out->count = 1;
     return type;
@@ -76,21 +75,21 @@ static enum line_type scan_start_fact(struct unified_scan *scan)
 {
     static const struct {
         const char *label, *pattern;
-        size_t field;
+        enum jvm_amount fact;
     } facts[] = {
-        { "CPUs: ", "[0-9]++ total, ([0-9]++) available$", FACT(cpus) },
-        { "Memory: ", SIZE "$", FACT(memory_kb) },
-        { "Heap Region Size: ", SIZE "$", FACT(region_kb) },
-        { "Heap region size: ", SIZE "$", FACT(region_kb) },
-        { "Heap Initial Capacity: ", SIZE "$", FACT(heap_initial_kb) },
-        { "Initial Capacity: ", SIZE "$", FACT(heap_initial_kb) },
-        { "Heap Max Capacity: ", SIZE "$", FACT(heap_max_kb) },
-        { "Max Capacity: ", SIZE "$", FACT(heap_max_kb) },
-        { "Initialize Shenandoah heap: ", ".* " SIZE " max$", FACT(heap_max_kb) },
-        { "Parallel Workers: ", "([0-9]++)$", FACT(parallel_workers) },
-        { "Concurrent Workers: ", "([0-9]++)$", FACT(concurrent_workers) },
-        { "GC Workers: ", "([0-9]++) \\(", FACT(concurrent_workers) },
-        { "GC Workers Max: ", "([0-9]++) \\(", FACT(concurrent_workers) },
+        { "CPUs: ", "[0-9]++ total, ([0-9]++) available$", JVM_cpus },
+        { "Memory: ", SIZE "$", JVM_memory_kb },
+        { "Heap Region Size: ", SIZE "$", JVM_region_kb },
+        { "Heap region size: ", SIZE "$", JVM_region_kb },
+        { "Heap Initial Capacity: ", SIZE "$", JVM_heap_initial_kb },
+        { "Initial Capacity: ", SIZE "$", JVM_heap_initial_kb },
+        { "Heap Max Capacity: ", SIZE "$", JVM_heap_max_kb },
+        { "Max Capacity: ", SIZE "$", JVM_heap_max_kb },
+        { "Initialize Shenandoah heap: ", ".* " SIZE " max$", JVM_heap_max_kb },
+        { "Parallel Workers: ", "([0-9]++)$", JVM_parallel_workers },
+        { "Concurrent Workers: ", "([0-9]++)$", JVM_concurrent_workers },
+        { "GC Workers: ", "([0-9]++) \\(", JVM_concurrent_workers },
+        { "GC Workers Max: ", "([0-9]++) \\(", JVM_concurrent_workers },
     };
     for (size_t i = 0; i < COUNT_OF(facts); i++) {
         struct span value = scan->message;
@@ -100,7 +99,7 @@ static enum line_type scan_start_fact(struct unified_scan *scan)
         if (unified_starts(scan, "Heap region size"))
             scan->out->max_version = 14;
         struct amount size = scanner_kb(scan->scanner, 1);
-        return take_fact(scan, TYPE_START_FACT, facts[i].field,
+        return take_fact(scan, TYPE_START_FACT, facts[i].fact,
                          amount_known(size) ? size : amount_of(scanner_scaled(scan->scanner, 1, 0)));
     }
     return TYPE_NOT_READ;
@@ -117,10 +116,10 @@ static enum line_type scan_start_up(struct unified_scan *scan)
         return take_fact(scan, TYPE_OOPS, 0,
                          amount_of(unified_starts(scan, "Compressed Oops: Enabled") ? ANSWER_YES : ANSWER_NO));
     if (unified_starts(scan, "Compressed class space mapped at") && unified_match(scan, ".* size: ([0-9]++)$"))
-        return take_fact(scan, TYPE_START_FACT, FACT(class_space_reserved_kb),
+        return take_fact(scan, TYPE_START_FACT, JVM_class_space_reserved_kb,
                          bytes_as_kb(scanner_scaled(scanner, 1, 0)));
     if (unified_starts(scan, "Heap address: ") && unified_match(scan, ".* size: ([0-9]{1,9}) MB, Compressed Oops"))
-        return take_fact(scan, TYPE_START_FACT, FACT(heap_max_kb), amount_of(scanner_scaled(scanner, 1, 0) * KB));
+        return take_fact(scan, TYPE_START_FACT, JVM_heap_max_kb, amount_of(scanner_scaled(scanner, 1, 0) * KB));
     if (span_is(scan->message, "Mode: Generational") || unified_starts(scan, "GC Workers for Old Generation")) {
         scan->out->generational = true;
         return TYPE_HINT;
@@ -134,15 +133,15 @@ static enum line_type scan_start_up(struct unified_scan *scan)
 
 static enum line_type scan_limit_report(struct unified_scan *scan)
 {
-    size_t field = unified_starts(scan, "MaxMetaspaceSize: ")           ? FACT(oom_max_metaspace_kb)
-                   : unified_starts(scan, "CompressedClassSpaceSize: ") ? FACT(oom_class_space_kb)
-                   : unified_starts(scan, "Initial GC threshold: ")     ? FACT(oom_initial_threshold_kb)
-                                                                        : 0;
-    if (field == 0 || !unified_match(scan, "[^:]++: ([0-9]{1,6}[.,][0-9]++) ([KMG])B$"))
+    enum jvm_amount fact = unified_starts(scan, "MaxMetaspaceSize: ")           ? JVM_oom_max_metaspace_kb
+                           : unified_starts(scan, "CompressedClassSpaceSize: ") ? JVM_oom_class_space_kb
+                           : unified_starts(scan, "Initial GC threshold: ")     ? JVM_oom_initial_threshold_kb
+                                                                                : JVM_AMOUNT_COUNT;
+    if (fact == JVM_AMOUNT_COUNT || !unified_match(scan, "[^:]++: ([0-9]{1,6}[.,][0-9]++) ([KMG])B$"))
         return TYPE_NOT_READ;
     char unit = scanner_group(scan->scanner, 2).ptr[0];
     int64_t hundredths = scanner_scaled(scan->scanner, 1, 2) * (unit == 'G' ? MB : unit == 'M' ? KB : 1);
-    return take_fact(scan, TYPE_REPORT_FACT, field, amount_of((hundredths + 50) / 100));
+    return take_fact(scan, TYPE_REPORT_FACT, fact, amount_of((hundredths + 50) / 100));
 }
 
 enum line_type unified_scan_jvm(struct unified_scan *scan)
@@ -160,6 +159,8 @@ enum line_type unified_scan_jvm(struct unified_scan *scan)
         return unified_event(scan, EVENT_MARKER, MARKER_METASPACE_DATA_FAILED);
     if (unified_starts(scan, "Metaspace (class) allocation failed"))
         return unified_event(scan, EVENT_MARKER, MARKER_METASPACE_CLASS_FAILED);
+    if (unified_starts(scan, "GC Overhead Limit exceeded too often")) /* and so the allocation fails */
+        return unified_event(scan, EVENT_MARKER, MARKER_OOM_OVERHEAD);
     if (span_ends_with(scan->message, " words") && span_find(scan->message, "Retried waiting for GCLocker too often"))
         return unified_event(scan, EVENT_MARKER, MARKER_GC_LOCKER_RETRIES);
     enum line_type type = scan_limit_report(scan);

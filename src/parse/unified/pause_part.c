@@ -32,17 +32,11 @@ static enum line_type scan_phase(struct unified_scan *scan, struct span text)
 
 static enum line_type scan_cpu(struct unified_scan *scan)
 {
-    struct span text = span_after(scan->message, strlen("User="));
-    int64_t user_ms, sys_ms, real_ms;
-    if (!number_take_scaled(&text, 3, &user_ms) || !span_take(&text, "s Sys=") ||
-        !number_take_scaled(&text, 3, &sys_ms) || !span_take(&text, "s Real=") ||
-        !number_take_scaled(&text, 3, &real_ms) || !span_take(&text, "s"))
-        return TYPE_UNREADABLE;
-    scan->out->values[0] = amount_of(user_ms);
-    scan->out->values[1] = amount_of(sys_ms);
-    scan->out->values[2] = amount_of(real_ms);
+    struct span text = scan->message;
     scan->out->count = 3;
-    return TYPE_CPU;
+    return scan_cpu_times(&text, "User=", "s Sys=", "s Real=", scan->out->values) && span_take(&text, "s")
+               ? TYPE_CPU
+               : TYPE_UNREADABLE;
 }
 
 /* "Using 2 workers of 8 for evacuation"; the same is said of concurrent work. */
@@ -62,8 +56,7 @@ static enum line_type scan_references(struct unified_scan *scan)
 {
     if (!unified_match(scan, " *+(?:Phase 1: )?Reference Processing:? " DECIMAL "ms"))
         return TYPE_NOT_READ;
-    scan->out->field = offsetof(struct detail, collection.reference_us);
-    return take_numbers(scan, TYPE_AMOUNTS, 1, 3);
+    return take_numbers(scan, TYPE_REFERENCES, 1, 3);
 }
 
 /* Top-level phases are logged at info level: indented by two in G1's young pauses, and not at all in Full GCs. */
@@ -103,6 +96,11 @@ enum line_type unified_scan_pause_part(struct unified_scan *scan)
         return unified_match(scan, "[^,]*+, new threshold ([0-9]++) \\(max(?: threshold)? ([0-9]++)\\)")
                    ? take_numbers(scan, TYPE_TENURING, 2, 0)
                    : TYPE_UNREADABLE;
+    if (amount_known(scan->out->gc_id) &&
+        (scan_age_row(scan->message, scan->out->values) || unified_starts(scan, "Age table with"))) {
+        scan->out->count = 2;
+        return TYPE_AGE;
+    }
     if (span_is(scan->message, "To-space exhausted"))
         return with_flags(scan, EVENT_EVACUATION_FAILED);
     if (span_is(scan->message, "Promotion failed"))

@@ -7,34 +7,32 @@
 static bool take_change(struct span *from, struct amount *values)
 {
     struct span text = *from;
-    if (!unified_take_kb(&text, &values[0]) ||
-        (span_take(&text, "(") && !(unified_take_kb(&text, &values[2]) && span_take(&text, ")"))) ||
-        !span_take(&text, "->") || !unified_take_kb(&text, &values[1]) || !span_take(&text, "(") ||
-        !unified_take_kb(&text, &values[3]) || !span_take(&text, ")"))
+    if (!scan_kb(&text, &values[0]) ||
+        (span_take(&text, "(") && !(scan_kb(&text, &values[2]) && span_take(&text, ")"))) || !span_take(&text, "->") ||
+        !scan_kb(&text, &values[1]) || !span_take(&text, "(") || !scan_kb(&text, &values[3]) || !span_take(&text, ")"))
         return false;
     *from = text;
     return true;
 }
 
-static enum line_type scan_generation(struct unified_scan *scan, size_t field, enum collector collector)
+static enum line_type scan_generation(struct unified_scan *scan, enum area area, enum collector collector)
 {
     struct unified_line *out = scan->out;
     struct span text = scan->message;
-    out->field = (uint8_t)field;
+    out->area = (uint8_t)area;
     out->collector = (uint8_t)collector;
     if (!take_change(&text, out->values)) /* at trace level, sentences start with the generation's name too */
         return text.len > 0 && is_letter(text.ptr[0]) ? TYPE_SKIPPED : TYPE_UNREADABLE;
-    bool has_spaces = field == offsetof(struct detail, young) && span_take(&text, " Eden: ") &&
-                      take_change(&text, out->values + 4) && span_take(&text, " From: ") &&
-                      take_change(&text, out->values + 8);
+    bool has_spaces = area == AREA_YOUNG && span_take(&text, " Eden: ") && take_change(&text, out->values + 4) &&
+                      span_take(&text, " From: ") && take_change(&text, out->values + 8);
     out->count = has_spaces ? 12 : 4;
     bool has_both_capacities = amount_known(out->values[2]);
     unified_limit_version(scan, has_both_capacities ? 14 : 0, has_both_capacities ? 0 : 13);
-    return TYPE_AMOUNTS;
+    return TYPE_GENERATION;
 }
 
 /* "14->0(12)", where the last is the target for the next collection and may be missing. */
-static enum line_type scan_regions(struct unified_scan *scan, size_t field)
+static enum line_type scan_regions(struct unified_scan *scan, enum area area)
 {
     struct unified_line *out = scan->out;
     struct span text = scan->message;
@@ -45,8 +43,8 @@ static enum line_type scan_regions(struct unified_scan *scan, size_t field)
     out->values[0] = amount_of(before);
     out->values[1] = amount_of(after);
     out->values[3] = amount_of(target);
-    out->count = field == offsetof(struct detail, humongous_before_kb) ? 2 : 4;
-    out->field = (uint8_t)field;
+    out->count = 4;
+    out->area = (uint8_t)area;
     out->collector = COLLECTOR_G1;
     return TYPE_REGIONS;
 }
@@ -87,7 +85,7 @@ static enum line_type scan_metaspace(struct unified_scan *scan)
 }
 
 /* A line of the summaries around a collection (at debug level) and at exit. */
-static enum line_type scan_summary(struct unified_scan *scan, size_t field)
+static enum line_type scan_summary(struct unified_scan *scan, enum area area)
 {
     struct unified_line *out = scan->out;
     if (!unified_match(scan, " ++used " SIZE ",(?: capacity " SIZE ",)? committed " SIZE ", reserved " SIZE))
@@ -100,7 +98,7 @@ static enum line_type scan_summary(struct unified_scan *scan, size_t field)
     out->values[1] = scanner_kb(scan->scanner, 3);
     out->values[2] = scanner_kb(scan->scanner, 4);
     out->count = 3;
-    out->field = (uint8_t)field;
+    out->area = (uint8_t)area;
     if (amount_known(out->gc_id))
         return TYPE_DUMP;
     struct span tags = layout_tags(&scan->scanner->layout, scan->line);
@@ -134,18 +132,18 @@ static enum line_type scan_exit_heap(struct unified_scan *scan)
         return TYPE_NOT_READ;
     int used = 2, capacity = 1;
     if (unified_match(scan, "(?:PSYoungGen|DefNew|(?:def|par) new generation) ++total " SIZE ", used " SIZE)) {
-        out->field = EXIT_YOUNG;
+        out->area = AREA_YOUNG;
     } else if (unified_match(scan, "(?:\\w+OldGen|Tenured|[a-z -]+ generation) ++total " SIZE ", used " SIZE)) {
-        out->field = EXIT_OLD;
+        out->area = AREA_OLD;
     } else if (unified_match(scan, "from space " SIZE)) {
-        out->field = EXIT_SURVIVOR;
+        out->area = AREA_SURVIVOR;
     } else if (unified_match(scan, "ZHeap ++used " SIZE ", capacity " SIZE)) {
         used = 1;
         capacity = 2;
     } else if (!unified_match(scan, "garbage-first heap ++total (?:reserved \\w++, committed )?" SIZE ", used " SIZE)) {
         return TYPE_NOT_READ;
     }
-    if (out->field != EXIT_SURVIVOR)
+    if (out->area != AREA_SURVIVOR)
         out->values[0] = scanner_kb(scan->scanner, used);
     out->values[1] = scanner_kb(scan->scanner, capacity);
     return TYPE_EXIT_HEAP;
@@ -157,9 +155,9 @@ static enum line_type scan_indented(struct unified_scan *scan)
     span_skip_spaces(rest);
     enum line_type type = TYPE_NOT_READ;
     if (span_take(rest, "Metaspace"))
-        type = scan_summary(scan, offsetof(struct detail, metaspace));
+        type = scan_summary(scan, AREA_METASPACE);
     else if (span_take(rest, "class space"))
-        type = scan_summary(scan, offsetof(struct detail, class_space));
+        type = scan_summary(scan, AREA_CLASS_SPACE);
     else if (!amount_known(scan->out->gc_id))
         type = scan_exit_heap(scan);
     else if (span_take(rest, "Live: "))
@@ -174,33 +172,33 @@ static enum line_type scan_with_id(struct unified_scan *scan)
 {
     struct span *rest = &scan->message;
     if (span_take(rest, "Eden regions: "))
-        return scan_regions(scan, offsetof(struct detail, eden));
+        return scan_regions(scan, AREA_EDEN);
     if (span_take(rest, "Survivor regions: "))
-        return scan_regions(scan, offsetof(struct detail, survivor));
+        return scan_regions(scan, AREA_SURVIVOR);
     if (span_take(rest, "Old regions: "))
-        return scan_regions(scan, offsetof(struct detail, old));
+        return scan_regions(scan, AREA_OLD);
     if (span_take(rest, "Humongous regions: "))
-        return scan_regions(scan, offsetof(struct detail, humongous_before_kb));
+        return scan_regions(scan, AREA_HUMONGOUS);
     if (span_take(rest, "PSYoungGen: "))
-        return scan_generation(scan, offsetof(struct detail, young), COLLECTOR_PARALLEL);
+        return scan_generation(scan, AREA_YOUNG, COLLECTOR_PARALLEL);
     if (span_take(rest, "ParOldGen: ") || (scan->out->serial_old = span_take(rest, "PSOldGen: ")))
-        return scan_generation(scan, offsetof(struct detail, old), COLLECTOR_PARALLEL);
+        return scan_generation(scan, AREA_OLD, COLLECTOR_PARALLEL);
     if (span_take(rest, "DefNew: "))
-        return scan_generation(scan, offsetof(struct detail, young), COLLECTOR_SERIAL);
+        return scan_generation(scan, AREA_YOUNG, COLLECTOR_SERIAL);
     if (span_take(rest, "Tenured: "))
-        return scan_generation(scan, offsetof(struct detail, old), COLLECTOR_SERIAL);
+        return scan_generation(scan, AREA_OLD, COLLECTOR_SERIAL);
     if (span_take(rest, "ParNew: "))
-        return scan_generation(scan, offsetof(struct detail, young), COLLECTOR_CMS);
+        return scan_generation(scan, AREA_YOUNG, COLLECTOR_CMS);
     if (span_take(rest, "CMS: "))
-        return scan_generation(scan, offsetof(struct detail, old), COLLECTOR_CMS);
+        return scan_generation(scan, AREA_OLD, COLLECTOR_CMS);
     if (span_take(rest, "Reclaimed:"))
         return scan_table_row(scan, TYPE_RECLAIMED, " ++- ++- ++[0-9]++M \\([0-9]++%\\) ++" SIZE);
     if (span_take(rest, "Max Capacity: ")) {
-        scan->out->field = offsetof(struct jvm_facts, heap_max_kb);
+        scan->out->fact = JVM_heap_max_kb;
         return scan_table_row(scan, TYPE_REPORT_FACT, SIZE);
     }
     if (unified_starts(scan, "Heap before GC") || unified_starts(scan, "Heap after GC")) {
-        scan->out->field = unified_starts(scan, "Heap after");
+        scan->out->after_pause = unified_starts(scan, "Heap after");
         return TYPE_DUMP_SIDE;
     }
     return TYPE_NOT_READ;

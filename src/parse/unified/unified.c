@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "timeline/ages.h"
 #include "timeline/amounts.h"
 #include "timeline/regions.h"
 
@@ -20,6 +21,8 @@ struct assembly {
     bool has_detail, in_regions, started, in_dump_after;
     unsigned phases;
     uint32_t flags;
+    struct age_table ages;
+    struct amount ages_id; /* of the collection that the table is for */
 
     size_t last_pause; /* one more than its index */
     uint16_t trigger;
@@ -50,25 +53,38 @@ static struct event *finished_pause(const struct assembly *assembly, const struc
     return pause->gc_id.plus_one == line->gc_id.plus_one ? pause : NULL;
 }
 
-static void copy_values(void *into, const struct unified_line *line)
+static struct space *space_of(struct detail *detail, enum area area)
 {
-    struct amount *fields = (struct amount *)(void *)((char *)into + line->field);
-    for (size_t i = 0; i < line->count; i++)
-        fields[i] = line->values[i];
+    return area == AREA_YOUNG      ? &detail->young
+           : area == AREA_EDEN     ? &detail->eden
+           : area == AREA_SURVIVOR ? &detail->survivor
+                                   : &detail->old;
 }
 
-static uint8_t small_plus_one(struct amount value)
+static struct space space_in(const struct amount *values)
 {
-    return value.plus_one <= UINT8_MAX ? (uint8_t)value.plus_one : 0;
+    return (struct space){ values[0], values[1], values[2], values[3] };
+}
+
+static void set_spaces(struct detail *detail, const struct unified_line *line)
+{
+    if (line->area == AREA_HUMONGOUS) {
+        detail->humongous_before_kb = line->values[0];
+        detail->humongous_after_kb = line->values[1];
+        return;
+    }
+    *space_of(detail, line->area) = space_in(line->values);
+    if (line->count == MOST_VALUES) {
+        detail->eden = space_in(line->values + 4);
+        detail->survivor = space_in(line->values + 8);
+    }
 }
 
 static void set_summary(struct detail *detail, const struct unified_line *line, bool after, struct run *run)
 {
-    bool is_class_space = line->field == offsetof(struct detail, class_space);
-    struct metaspace_sizes *sizes = is_class_space ? &detail->class_space : &detail->metaspace;
-    *(after ? &sizes->used_after_kb : &sizes->used_before_kb) = line->values[0];
-    *(after ? &sizes->committed_after_kb : &sizes->committed_before_kb) = line->values[1];
-    if (is_class_space)
+    metaspace_set_side(line->area == AREA_CLASS_SPACE ? &detail->class_space : &detail->metaspace, after,
+                       line->values[0], line->values[1]);
+    if (line->area == AREA_CLASS_SPACE)
         run->jvm.class_space_reserved_kb = line->values[2];
 }
 
@@ -87,16 +103,12 @@ static void feed_dump(struct assembly *assembly, const struct unified_line *line
 
 static void set_exit_heap(struct event *sample, struct detail *detail, const struct unified_line *line)
 {
-    struct space *spaces[] = {
-        [EXIT_YOUNG] = &detail->young, [EXIT_SURVIVOR] = &detail->survivor, [EXIT_OLD] = &detail->old
-    };
     sample->heap_after_kb = line->values[0];
     sample->heap_capacity_kb = line->values[1];
-    if (line->field == EXIT_WHOLE_HEAP)
+    if (line->area == AREA_HEAP)
         return;
-    *spaces[line->field] = (struct space){ .after_kb = line->values[0], .capacity_after_kb = line->values[1] };
-    sample->heap_after_kb = amount_plus(detail->young.after_kb, detail->old.after_kb);
-    sample->heap_capacity_kb = amount_plus(detail->young.capacity_after_kb, detail->old.capacity_after_kb);
+    *space_of(detail, line->area) = (struct space){ .after_kb = line->values[0], .capacity_after_kb = line->values[1] };
+    sample_sum_generations(sample, detail);
 }
 
 static void feed_exit(const struct unified_line *line, struct builder *builder)
@@ -112,20 +124,35 @@ static void feed_exit(const struct unified_line *line, struct builder *builder)
     run->exited = true;
 }
 
+/* An older form of the line has fewer sizes, and must not undo what a heap summary gave. */
+static void update_metaspace(struct metaspace_sizes *sizes, const struct amount *values, bool has_committed)
+{
+    struct amount *members[] = { &sizes->used_before_kb, &sizes->used_after_kb, &sizes->committed_before_kb,
+                                 &sizes->committed_after_kb };
+    for (size_t i = 0; i < (has_committed ? 4U : 2U); i++)
+        *members[i] = amount_known(values[i]) ? values[i] : *members[i];
+}
+
 static void feed_metaspace(struct assembly *assembly, const struct unified_line *line, struct builder *builder)
 {
     bool of_pause = amount_known(line->gc_id) && pauses_show_metaspace(builder->run);
     struct detail *detail = detail_of(assembly, line);
-    struct amount *sizes = &detail->metaspace.used_before_kb;
-    for (size_t i = 0; i < line->count; i++) {
-        if (amount_known(line->values[i])) /* an older form would undo what a heap summary gave */
-            sizes[i] = line->values[i];
-    }
+    update_metaspace(&detail->metaspace, line->values, line->count > 2);
+    if (line->count > 4)
+        update_metaspace(&detail->class_space, line->values + 4, true);
     if (of_pause)
         return;
     struct detail sample = { .metaspace = detail->metaspace, .class_space = detail->class_space };
     builder_add(builder, &(struct event){ .kind = EVENT_SAMPLE, .gc_id = line->gc_id, .flags = line->flags }, &sample);
     assembly->has_detail = false;
+}
+
+static void feed_age(struct assembly *assembly, const struct unified_line *line)
+{
+    if (assembly->ages_id.plus_one != line->gc_id.plus_one)
+        assembly->ages = (struct age_table){ 0 };
+    assembly->ages_id = line->gc_id;
+    age_table_set(&assembly->ages, line->values[0], line->values[1]);
 }
 
 /* A major cycle has a table for each generation. */
@@ -210,7 +237,9 @@ static void add_pause(struct assembly *assembly, struct event *pause, struct bui
     if (run->jvm.collector == COLLECTOR_SHENANDOAH)
         use_trigger(assembly, pause, builder);
 
-    builder_add(builder, pause, has_detail ? &assembly->detail : NULL);
+    struct event *added = builder_add(builder, pause, has_detail ? &assembly->detail : NULL);
+    if (pause->kind <= EVENT_MIXED && amount_known(pause->gc_id) && assembly->ages_id.plus_one == pause->gc_id.plus_one)
+        run_add_ages(run, added, &assembly->ages);
     assembly->last_pause = run->events.count;
     assembly->has_detail = assembly->started = false;
     assembly->flags = 0;
@@ -242,11 +271,11 @@ static void feed_event(struct assembly *assembly, const struct unified_line *lin
         builder_add(builder, &event, NULL);
 }
 
-static void feed_pause_start(struct assembly *assembly, const struct unified_line *line, struct run *run)
+static void feed_pause_start(struct assembly *assembly, const struct unified_line *line, struct builder *builder)
 {
     /* Serial and CMS start a Full GC inside a young pause, and CMS a young pause inside its remark. */
     if (assembly->started && span_find(line->text, "Pause Full") == NULL && span_find(line->text, "CMS") == NULL)
-        run->losses.cut_records++;
+        builder_lose(builder, LOSS_CUT_RECORD);
     assembly->started = true;
     assembly->has_detail &= assembly->gc_id.plus_one == line->gc_id.plus_one;
     assembly->gc_id = line->gc_id;
@@ -266,7 +295,7 @@ static void feed_start_up(const struct unified_line *line, struct run *run)
     } else if (line->type == TYPE_LARGE_PAGES_FAILED) {
         jvm->large_pages_failed = true;
     } else {
-        copy_values(jvm, line);
+        *jvm_amount(jvm, line->fact) = line->values[0];
     }
 }
 
@@ -277,20 +306,25 @@ static bool is_ambiguous(const void *record)
     return line->is_bare && !amount_known(line->gc_id) && !unified_is_start_up(line);
 }
 
+/* For the types of line that are stored without their stamp, as it is seldom needed. */
+static struct stamp stamp_of(const struct unified_line *line)
+{
+    struct layout layout = { 0 };
+    if (line->timed_prefix_len != 0)
+        layout_read(&layout, line->text, line->timed_prefix_len);
+    struct stamp stamp;
+    layout_stamp(&layout, line->text, &stamp);
+    return stamp;
+}
+
 /* Every line may say something of the JVM, and the first says when the segment starts. */
 static void feed_hints(const struct unified_line *line, struct builder *builder)
 {
     struct run *run = builder->run;
-    if (line->type >= TYPE_EVENT) {
+    if (line->type >= TYPE_EVENT)
         builder_advance(builder, line->stamp);
-    } else if (run->clock == RUN_CLOCK_NONE) {
-        struct layout layout = { 0 };
-        if (line->timed_prefix_len != 0)
-            layout_read(&layout, line->text, line->timed_prefix_len);
-        struct stamp stamp;
-        layout_stamp(&layout, line->text, &stamp);
-        builder_advance(builder, stamp);
-    }
+    else if (run->clock == RUN_CLOCK_NONE)
+        builder_advance(builder, stamp_of(line));
     if (run->jvm.collector == COLLECTOR_UNKNOWN)
         run->jvm.collector = line->collector;
     run->jvm.generational |= line->generational;
@@ -314,27 +348,28 @@ static void feed(void *state, const void *record, struct builder *builder)
     switch ((enum line_type)line->type) {
     case TYPE_UNREADABLE_PAUSE:
         assembly->started = false;
-        builder_unrecognized(builder, true);
+        builder_lose_at(builder, LOSS_PAUSE, 1, stamp_of(line));
         break;
     case TYPE_UNREADABLE:
-        builder_unrecognized(builder, false);
+        builder_lose_at(builder, LOSS_DETAIL, 1, stamp_of(line));
         break;
     case TYPE_DROPPED:
-        run->losses.dropped_messages += amount_known(line->values[0]) ? line->values[0].plus_one - 1 : 1;
+        builder_lose_at(builder, LOSS_DROPPED, amount_known(line->values[0]) ? line->values[0].plus_one - 1 : 1,
+                        stamp_of(line));
         break;
     case TYPE_PAUSE_START:
-        feed_pause_start(assembly, line, run);
+        feed_pause_start(assembly, line, builder);
         break;
     case TYPE_FLAGS:
         assembly->flags |= line->flags;
         break;
-    case TYPE_AMOUNTS:
+    case TYPE_GENERATION:
     case TYPE_REGIONS:
-        copy_values(detail_of(assembly, line), line);
+        set_spaces(detail_of(assembly, line), line);
         assembly->in_regions |= line->type == TYPE_REGIONS;
         break;
     case TYPE_DUMP_SIDE:
-        assembly->in_dump_after = line->field;
+        assembly->in_dump_after = line->after_pause;
         break;
     case TYPE_DUMP:
         feed_dump(assembly, line, run);
@@ -344,15 +379,20 @@ static void feed(void *state, const void *record, struct builder *builder)
         assembly->phases++;
         break;
     case TYPE_TENURING:
-        detail_of(assembly, line)->collection.tenuring_plus_one = small_plus_one(line->values[0]);
-        assembly->detail.collection.max_tenuring_plus_one = small_plus_one(line->values[1]);
+        collection_set_tenuring(&detail_of(assembly, line)->collection, line->values[0], line->values[1]);
+        break;
+    case TYPE_AGE:
+        feed_age(assembly, line);
+        break;
+    case TYPE_REFERENCES:
+        detail_of(assembly, line)->collection.reference_us = line->values[0];
         break;
     case TYPE_WORKERS:
         detail_of(assembly, line)->collection.workers = (uint16_t)(line->values[0].plus_one - 1);
         break;
     case TYPE_CPU:
         if ((pause = finished_pause(assembly, line, run)) != NULL)
-            memcpy(&run_edit_detail(run, pause)->collection, line->values, 3 * sizeof(struct amount));
+            collection_set_times(&run_edit_detail(run, pause)->collection, line->values);
         break;
     case TYPE_TRIGGER:
         assembly->trigger = line->cause;
@@ -363,7 +403,7 @@ static void feed(void *state, const void *record, struct builder *builder)
         feed_table_row(assembly, line, run);
         break;
     case TYPE_REPORT_FACT:
-        copy_values(&run->jvm, line);
+        *jvm_amount(&run->jvm, line->fact) = line->values[0];
         break;
     case TYPE_EVENT:
         feed_event(assembly, line, builder);
@@ -426,7 +466,8 @@ static enum line_role classify(const void *state, const void *record, const stru
 static void flush(void *state, struct builder *builder)
 {
     struct assembly *assembly = state;
-    builder->run->losses.cut_records += assembly->started;
+    if (assembly->started)
+        builder_lose(builder, LOSS_CUT_RECORD);
     assembly->started = false;
     assembly->opened = true;
 }

@@ -4,6 +4,7 @@
 #define GCWHY_PARSE_UNIFIED_UNIFIED_H
 
 #include "parse/format.h"
+#include "timeline/facts.h"
 
 enum line_type {
     TYPE_NOT_READ, /* no pattern applies; never stored */
@@ -13,36 +14,47 @@ enum line_type {
     TYPE_UNREADABLE_PAUSE,
     TYPE_DROPPED, /* values[0] messages were lost */
     TYPE_PAUSE_START,
-    TYPE_FLAGS,     /* `flags` belong to the pause that is under way */
-    TYPE_AMOUNTS,   /* `count` values for the pause's detail, from offset `field` */
-    TYPE_REGIONS,   /* likewise, in G1 regions */
-    TYPE_DUMP_SIDE, /* a heap summary follows: before (0) or after (1) the pause, in `field` */
-    TYPE_DUMP,      /* its used and committed size, for the struct metaspace_sizes at `field`; and the reserved size */
-    TYPE_PHASE,     /* `name` took values[0] microseconds */
+    TYPE_FLAGS,      /* `flags` belong to the pause that is under way */
+    TYPE_GENERATION, /* a struct space for the `area`; the young generation's may be followed by eden's and a survivor's
+                      */
+    TYPE_REGIONS,    /* a struct space for the `area`, in G1 regions */
+    TYPE_REFERENCES, /* values[0] microseconds went on processing them */
+    TYPE_DUMP_SIDE,  /* a heap summary follows: before the pause, or with `after_pause` */
+    TYPE_DUMP,       /* its used and committed size, and then the reserved size, of the `area` */
+    TYPE_PHASE,      /* `name` took values[0] microseconds */
     TYPE_TENURING,
+    TYPE_AGE, /* values: an age, and the K that survive at it; unknown for the table's heading */
     TYPE_WORKERS,
     TYPE_CPU,     /* for the pause that has just ended */
     TYPE_TRIGGER, /* `cause` is that of Shenandoah's next collection */
     TYPE_LIVE,    /* rows of ZGC's table */
     TYPE_RECLAIMED,
     TYPE_CAPACITY,    /* values[1] is known if it is the most that the heap may have */
-    TYPE_REPORT_FACT, /* values[0] for the struct jvm_facts at `field`, from an OutOfMemoryError's report or ZGC's table
-                       */
+    TYPE_REPORT_FACT, /* values[0] is the `fact`, from an OutOfMemoryError's report or ZGC's table */
     /* The rest have a stamp. */
     TYPE_EVENT,     /* values: the three heap sizes */
     TYPE_METASPACE, /* values: the two struct metaspace_sizes; part of a pause, or a sample */
     TYPE_EXIT,      /* like TYPE_DUMP, as the JVM exits */
-    TYPE_EXIT_HEAP, /* then too: the used size and the capacity of the enum exit_space in `field` */
+    TYPE_EXIT_HEAP, /* then too: the used size and the capacity of the `area` */
     TYPE_SAFEPOINT, /* values: total and reaching microseconds */
     /* And these come from the start-up block. */
     TYPE_COLLECTOR,
-    TYPE_START_FACT, /* `count` values for the struct jvm_facts from `field` */
+    TYPE_START_FACT, /* values[0] is the `fact` */
     TYPE_VERSION,    /* `text` is the release */
     TYPE_OOPS,       /* values[0]: enum answer */
     TYPE_LARGE_PAGES_FAILED,
 };
 
-enum exit_space { EXIT_WHOLE_HEAP, EXIT_YOUNG, EXIT_SURVIVOR, EXIT_OLD };
+enum area {
+    AREA_HEAP,
+    AREA_YOUNG,
+    AREA_EDEN,
+    AREA_SURVIVOR,
+    AREA_OLD,
+    AREA_HUMONGOUS,
+    AREA_METASPACE,
+    AREA_CLASS_SPACE
+};
 
 enum { MOST_VALUES = 12 };
 
@@ -53,7 +65,11 @@ struct unified_line {
     uint8_t min_version, max_version;
     bool generational;
     uint8_t count;
-    uint8_t field; /* an offset into the struct that `type` names */
+    union {
+        uint8_t area; /* enum area */
+        uint8_t fact; /* enum jvm_amount */
+        bool after_pause;
+    };
     uint16_t name, cause;
     uint32_t flags;
     struct amount gc_id;
@@ -100,16 +116,6 @@ static inline bool unified_starts(const struct unified_scan *scan, const char *p
 static inline bool unified_match(struct unified_scan *scan, const char *pattern)
 {
     return scanner_match(scan->scanner, pattern, scan->message);
-}
-
-/* Removes a size with its unit. */
-__attribute__((always_inline)) static inline bool unified_take_kb(struct span *text, struct amount *kb)
-{
-    int64_t bytes;
-    if (!number_take_size(text, &bytes))
-        return false;
-    *kb = amount_of(bytes / KB);
-    return true;
 }
 
 /* Stores the first `count` groups of the last match, which are sizes, as the line's values. */

@@ -1,0 +1,116 @@
+#include "timeline/losses.h"
+
+#include "timeline/run.h"
+
+void run_add_loss(struct run *run, struct loss loss)
+{
+    struct losses *losses = &run->losses;
+    *array_push(&losses->list) = loss;
+    losses->unrecognized_lines += loss.kind == LOSS_DETAIL || loss.kind == LOSS_PAUSE;
+    losses->unrecognized_pauses += loss.kind == LOSS_PAUSE;
+    losses->cut_records += loss.kind == LOSS_CUT_RECORD || loss.kind == LOSS_UNFINISHED;
+    losses->dropped_messages += loss.kind == LOSS_DROPPED ? loss.count : 0;
+    losses->missing_gcs += loss.kind == LOSS_IDS || loss.kind == LOSS_IDS_IN_GAP ? loss.count : 0;
+}
+
+/* The JVM gives out ids in order, so one that never appears is a collection whose lines are lost. An id can appear
+ * late, as a concurrent cycle's does, so a skip becomes a loss only once the ids have moved this far past it. */
+enum { LATEST_ID = 64 };
+
+struct id_check {
+    struct run *run;
+    uint32_t highest;   /* plus one, as in struct amount */
+    int64_t highest_ns; /* when it first appeared */
+    uint64_t seen;      /* bit n stands for the id that is n below the highest */
+    bool in_gap;        /* a gap lies after the highest id */
+    struct skip {
+        uint32_t next_id; /* the one after those that were skipped */
+        struct loss loss;
+    } skips[LATEST_ID];
+    size_t first_skip, end_skip; /* of those that may yet shrink; the array is a ring */
+};
+
+static void keep_oldest_skip(struct id_check *check)
+{
+    struct loss loss = check->skips[check->first_skip++ % LATEST_ID].loss;
+    if (loss.count > 0)
+        run_add_loss(check->run, loss);
+}
+
+static void see_higher_id(struct id_check *check, uint32_t id, int64_t time_ns)
+{
+    uint32_t ahead = check->highest != 0 ? id - check->highest : 1;
+    if (ahead > 1 && check->end_skip - check->first_skip == LATEST_ID)
+        keep_oldest_skip(check);
+    if (ahead > 1)
+        check->skips[check->end_skip++ % LATEST_ID] =
+            (struct skip){ id, { check->highest_ns, time_ns, ahead - 1, check->in_gap ? LOSS_IDS_IN_GAP : LOSS_IDS } };
+    check->seen = (ahead < LATEST_ID ? check->seen << ahead : 0) | 1;
+    check->highest = id;
+    check->highest_ns = time_ns;
+    check->in_gap = false;
+}
+
+static void see_id(struct id_check *check, uint32_t id, int64_t time_ns)
+{
+    uint32_t below = check->highest - id;
+    if (id > check->highest) {
+        see_higher_id(check, id, time_ns);
+    } else if (below < LATEST_ID && (check->seen >> below & 1) == 0) {
+        check->seen |= UINT64_C(1) << below;
+        size_t skip = check->end_skip - 1;
+        while (skip > check->first_skip && check->skips[(skip - 1) % LATEST_ID].next_id > id)
+            skip--;
+        check->skips[skip % LATEST_ID].loss.count--;
+    }
+}
+
+static void find_skipped_ids(struct run *run)
+{
+    struct id_check check = { .run = run, .seen = UINT64_MAX };
+    array_each (event, &run->events) {
+        uint32_t id = event->gc_id.plus_one;
+        if (event->kind == EVENT_MARKER && event->name == MARKER_GAP) {
+            check.in_gap = true;
+            if (check.highest == 0)
+                run_add_loss(run, (struct loss){ event_start_ns(event), event->end_ns, 0, LOSS_UNCOUNTED });
+        }
+        if (id == 0 || (check.highest == 0 && event->kind > EVENT_DEGENERATED && event->kind != EVENT_CYCLE_START))
+            continue;
+        see_id(&check, id, event->end_ns);
+        /* A pause with another inside it stands for the id before or after its own, too. */
+        if (event->flags & EVENT_BEGAN_YOUNG)
+            see_id(&check, id - 1, event->end_ns);
+        if (event->flags & EVENT_HOLDS_YOUNG)
+            see_id(&check, check.highest + 1, event->end_ns);
+    }
+    if (check.in_gap && check.highest != 0)
+        run_add_loss(run, (struct loss){ check.highest_ns, run->last_ns, 0, LOSS_UNCOUNTED });
+    while (check.first_skip < check.end_skip)
+        keep_oldest_skip(&check);
+}
+
+static int compare_losses(const void *left, const void *right)
+{
+    const struct loss *a = left, *b = right;
+    if (a->from_ns != b->from_ns)
+        return a->from_ns < b->from_ns ? -1 : 1;
+    return a->to_ns != b->to_ns ? (a->to_ns < b->to_ns ? -1 : 1) : a->kind - b->kind;
+}
+
+static int64_t within_run(const struct run *run, int64_t time_ns)
+{
+    return time_ns < run->first_ns ? run->first_ns : time_ns > run->last_ns ? run->last_ns : time_ns;
+}
+
+void losses_settle(struct run *run)
+{
+    find_skipped_ids(run);
+    array_each (loss, &run->losses.list) {
+        size_t next = loss->to_ns == LOSS_UNTIL_NEXT_EVENT ? run_first_event_from(run, loss->from_ns + 1) : SIZE_MAX;
+        loss->to_ns = within_run(run, next < run->events.count ? run->events.items[next].end_ns : loss->to_ns);
+        loss->from_ns = within_run(run, loss->from_ns);
+    }
+    if (run->losses.list.count > 0)
+        qsort(run->losses.list.items, run->losses.list.count, sizeof(struct loss), compare_losses);
+}
