@@ -34,7 +34,7 @@ libgcwhy_a_SOURCES += \
 	src/input/wrapper.h
 libgcwhy_a_SOURCES += \
 	src/jvm/collector.c src/jvm/collector.h src/jvm/flag_table.c src/jvm/flag_table.h src/jvm/flags.c \
-	src/jvm/flags.h src/jvm/names.c src/jvm/names.h
+	src/jvm/flags.h src/jvm/names.c src/jvm/names.h src/jvm/traits.c src/jvm/traits.h
 libgcwhy_a_SOURCES += \
 	src/load/load.c src/load/load.h src/load/piece.c src/load/piece.h src/load/plan.c src/load/plan.h
 libgcwhy_a_SOURCES += \

@@ -7,6 +7,6 @@ check_PROGRAMS = \
 	tests/unit/test_full_gc tests/unit/test_heap tests/unit/test_jstat tests/unit/test_legacy \
 	tests/unit/test_legacy_records tests/unit/test_metaspace_policy tests/unit/test_metaspace_replay \
 	tests/unit/test_metrics tests/unit/test_metrics_fixtures tests/unit/test_report_writers tests/unit/test_series \
-	tests/unit/test_unified tests/unit/test_whatif_heap
+	tests/unit/test_traits tests/unit/test_unified tests/unit/test_whatif_heap
 libtestsupport_a_SOURCES = \
 	tests/support/support.c tests/support/support.h tests/support/timelines.c tests/support/timelines.h

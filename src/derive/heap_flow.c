@@ -1,6 +1,6 @@
 #include "derive/heap_flow.h"
 
-#include "model/heap/policy.h"
+#include "base/units.h"
 
 enum {
     LOOK_BACK_EVENTS = 256, /* enough to reach the collection before any event, stalls aside */
@@ -143,7 +143,7 @@ static bool step_pause(struct heap_cursor *cursor, const struct event *event, st
         sizes.young_after_bytes = sizes.young_before_bytes;
         sizes.old_after_bytes = sizes.old_before_bytes;
     }
-    bool split = heap_is_split(run->jvm.collector);
+    bool split = run->traits.split_heap;
     double before = split ? heap_before_bytes(event, &sizes) : amount_bytes(event->heap_before_kb);
     double after = split ? heap_after_bytes(event, &sizes) : amount_bytes(event->heap_after_kb);
     if (isnan(after)) {

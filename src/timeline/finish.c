@@ -234,6 +234,8 @@ static void settle_version(struct run *run)
     }
     if (jvm->version == 0 && jvm->min_version == jvm->max_version)
         jvm->version = jvm->min_version;
+    run->traits = traits_of(
+        (struct jvm_kind){ jvm->collector, jvm->generational, jvm->min_version, traits_update_of(jvm->release) });
 }
 
 void run_finish(struct run *run, const struct jvm_flags *user_flags)

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "jvm/flags.h"
+#include "jvm/traits.h"
 #include "timeline/event.h"
 #include "timeline/losses.h"
 
@@ -63,6 +64,7 @@ struct run {
     char *stream; /* printable: the pod, container or pid that sets it apart in its source; may be NULL */
 
     struct jvm_facts jvm;
+    struct traits traits;   /* of the oldest JDK that it can be; set when the run is finished */
     struct jvm_flags flags; /* from the log's header, with the user's over them */
     bool flags_complete; /* the log lists the command line, or the user gave flags: an absent flag is at its default */
 

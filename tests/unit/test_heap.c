@@ -49,7 +49,8 @@ static void geometry_is_the_jvms(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct heap_split split = { NAN, DEFAULT_NEW_RATIO, cases[i].survivor_ratio };
-        struct heap_geometry got = heap_geometry(cases[i].collector, 100 * MB, split);
+        struct traits traits = traits_of((struct jvm_kind){ cases[i].collector, .jdk = 17 });
+        struct heap_geometry got = heap_geometry(&traits, 100 * MB, split);
         assert_near(got.eden_bytes, cases[i].eden_kb * KB, 0);
         assert_near(got.survivor_bytes, cases[i].survivor_kb * KB, 0);
         assert_near(got.old_bytes, cases[i].old_kb * KB, 0);
@@ -63,9 +64,10 @@ static void padded_average_follows_the_jvms_trace(void **state)
         { 1687552, 1687552 }, { 3604480, 4083712 }, { 2416656, 3685718 }, { 1949808, 3600782 },
         { 1982480, 3484826 }, { 1908736, 3401963 }, { 229376, 3691792 },
     };
+    const struct traits parallel = traits_of((struct jvm_kind){ COLLECTOR_PARALLEL, .jdk = 17 });
     struct promotion_average average = { 0 };
     for (size_t i = 0; i < COUNT_OF(promoted_and_padded); i++) {
-        promotion_sample(&average, COLLECTOR_PARALLEL, promoted_and_padded[i][0]);
+        promotion_sample(&average, &parallel, promoted_and_padded[i][0]);
         assert_near(promotion_padded_bytes(&average), promoted_and_padded[i][1], 4);
     }
 }

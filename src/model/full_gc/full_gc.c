@@ -63,7 +63,7 @@ bool pauses_adjoin(const struct run *run, const struct event *first, const struc
     if (first == NULL || amount_value(second->gc_id) - amount_value(first->gc_id) > 2)
         return false;
     double allocated = amount_bytes(second->heap_before_kb) - amount_bytes(first->heap_after_kb);
-    if (heap_is_split(run->jvm.collector)) {
+    if (run->traits.split_heap) {
         double exact =
             heap_generations(run, second).young_before_bytes - heap_generations(run, first).young_after_bytes;
         if (!isnan(exact))
@@ -77,11 +77,11 @@ bool judge_heap_full(const struct judge *judge, const struct event *event, struc
 {
     struct generations sizes = heap_generations(judge->run, event);
     double stayed = heap_after_bytes(event, &sizes), capacity = amount_bytes(event->heap_capacity_kb);
-    if (heap_is_split(judge->run->jvm.collector) && sizes.young_after_bytes > 0) {
+    if (judge->run->traits.split_heap && sizes.young_after_bytes > 0) {
         /* A Full GC leaves the survivors empty, so they are no room for live objects. */
         double eden = amount_bytes(run_detail(judge->run, event)->eden.capacity_after_kb);
         capacity = sizes.old_capacity_bytes + (isnan(eden) ? sizes.young_capacity_bytes : eden);
-    } else if (!heap_is_split(judge->run->jvm.collector)) {
+    } else if (!judge->run->traits.split_heap) {
         stayed = amount_bytes(event->heap_after_kb);
         capacity = fmax(capacity, judge->heap->replay->max_bytes);
     }
@@ -236,7 +236,7 @@ static void add_sample(struct judge *judge, const struct event *event)
         double young_gcs = amount_value(to->counters.young_count) - amount_value(from->counters.young_count);
         double promoted = amount_bytes(to->old.after_kb) - amount_bytes(from->old.after_kb);
         if (young_gcs > 0 && promoted >= 0)
-            promotion_sample(&judge->sampled_promotion, run->jvm.collector, promoted / young_gcs);
+            promotion_sample(&judge->sampled_promotion, &run->traits, promoted / young_gcs);
     }
     judge->sample = event;
 }

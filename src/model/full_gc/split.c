@@ -49,8 +49,7 @@ static struct scene scene_of(const struct judge *judge, const struct event *even
     scene.old_free_bytes = scene.room_bytes =
         fmax(scene.old_capacity_bytes, sizes->old_before_bytes) - sizes->old_before_bytes;
     double old_max_bytes = judge->heap->replay->old_max_bytes;
-    if ((run->jvm.collector != COLLECTOR_PARALLEL || run->jvm.min_version >= 21) &&
-        old_max_bytes > scene.old_capacity_bytes)
+    if (run->traits.counts_uncommitted_old && old_max_bytes > scene.old_capacity_bytes)
         scene.room_bytes = old_max_bytes - sizes->old_before_bytes;
 
     double eden = amount_bytes(detail->eden.capacity_before_kb), used = amount_bytes(detail->eden.before_kb);
@@ -58,7 +57,7 @@ static struct scene scene_of(const struct judge *judge, const struct event *even
         /* Only young is logged. Eden is no more than it holds, and at least half its capacity under Parallel. */
         const struct event *earlier = scene.young == judge->pause ? judge->before_that : judge->pause;
         struct generations last = earlier != NULL ? heap_generations(run, earlier) : *sizes;
-        double ratio = run->jvm.collector == COLLECTOR_PARALLEL ? 1 : judge->heap->replay->layout.split.survivor_ratio;
+        double ratio = run->traits.adaptive_sizing ? 1 : judge->heap->replay->layout.split.survivor_ratio;
         eden = fmin(last.young_capacity_bytes, sizes->young_capacity_bytes);
         eden *= isnan(ratio) ? 0.8 : ratio / (ratio + 1);
         used = sizes->young_before_bytes;
@@ -101,7 +100,7 @@ static void judge_forecast(const struct judge *judge, const struct scene *scene,
     bool holds = full || need >= FORECAST_TOLERANCE * scene->room_bytes;
     /* No forecast can be over what young holds. */
     bool possible = isnan(need) && (after_young || sizes->young_before_bytes >= scene->room_bytes);
-    bool only_grew = judge->run->jvm.collector == COLLECTOR_PARALLEL && scene->room_bytes == scene->old_free_bytes &&
+    bool only_grew = judge->run->traits.adaptive_sizing && scene->room_bytes == scene->old_free_bytes &&
                      had_to_grow(scene->old_capacity_bytes, sizes->old_capacity_bytes, sizes->old_before_bytes,
                                  sizes->old_after_bytes);
 
@@ -169,8 +168,7 @@ static void judge_serial(const struct judge *judge, const struct scene *scene, s
     bool skipped = separate ? heap_young_gc_was_skipped(young)
                             : need > scene->room_bytes && !isnan(judge->heap->replay->old_max_bytes);
 
-    /* Newer Serial lets old expand without a Full GC. */
-    if (young != NULL && judge->run->jvm.min_version < NEW_SERIAL_JDK &&
+    if (young != NULL && judge->run->traits.growth_forces_full_gc &&
         (expanded || (scene->old_grew && may_grow && !skipped && sizes->young_before_bytes > scene->old_free_bytes))) {
         row_set(row, REASON_HEAP_GROWTH, BASIS_OLD_EXPANDED, sizes->old_capacity_bytes, scene->old_capacity_bytes);
     } else if (!scene->eden_full && scene->full->cause == CAUSE_ALLOCATION_FAILURE && !(need > scene->room_bytes)) {
@@ -213,8 +211,8 @@ void judge_split_heap(const struct judge *judge, const struct event *event, cons
     struct scene scene = scene_of(judge, event, sizes);
     bool named = event->cause != NAME_NONE || scene.young != NULL;
     /* Unified logs mark the failure only at debug level. */
-    bool in_cycle =
-        (event->flags & EVENT_CONCURRENT_MODE_FAILURE) != 0 || (judge->open_cycle != NULL && run->jvm.min_version >= 9);
+    bool in_cycle = (event->flags & EVENT_CONCURRENT_MODE_FAILURE) != 0 ||
+                    (judge->open_cycle != NULL && run->traits.unified_logging);
     bool retry = scene.young == NULL && judge->pause != NULL && judge->pause->kind == EVENT_FULL &&
                  event->cause == CAUSE_ALLOCATION_FAILURE && pauses_adjoin(run, judge->pause, event);
 
@@ -231,7 +229,7 @@ void judge_split_heap(const struct judge *judge, const struct event *event, cons
         set_large_allocation(&scene, row);
     } else if (only_totals(sizes)) {
         judge_from_totals(judge, &scene, row);
-    } else if (run->jvm.collector == COLLECTOR_PARALLEL) {
+    } else if (run->traits.adaptive_sizing) {
         judge_parallel(judge, &scene, row);
     } else {
         judge_serial(judge, &scene, row);

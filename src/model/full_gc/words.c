@@ -117,7 +117,7 @@ static void tell_committed_full(const struct telling *t)
 static void tell_uncommitted(const struct telling *t)
 {
     double committed = heap_generations(t->run, t->event).old_capacity_bytes, most = t->replay->heap.old_max_bytes;
-    if (t->run->jvm.collector == COLLECTOR_PARALLEL && t->run->jvm.min_version < 21 && most > 1.2 * committed)
+    if (!t->run->traits.counts_uncommitted_old && most > 1.2 * committed)
         text_addf(t->out, " Only committed space counts, though old may grow to %s.", SIZE(most));
 }
 

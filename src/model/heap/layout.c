@@ -35,7 +35,7 @@ struct heap_geometry heap_geometry_at(const struct run *run, const struct event 
 static double survivor_beside_full_eden(const struct run *run, const struct event *first,
                                         const struct generations *sizes)
 {
-    double alignment = heap_alignment_bytes(run->jvm.collector);
+    double alignment = run->traits.space_alignment_bytes;
     double rest = sizes->young_capacity_bytes - sizes->young_before_bytes,
            survivor = floor(rest / alignment) * alignment;
     bool filled = first->cause == CAUSE_ALLOCATION_FAILURE && rest - survivor <= 4 * KB;
@@ -62,20 +62,20 @@ static struct generations first_generations(const struct run *run, double *survi
 }
 
 /* The whole ratio that gives this survivor, trying the default first. */
-static double matching_survivor_ratio(enum collector collector, double young_bytes, double survivor_bytes)
+static double matching_survivor_ratio(const struct traits *traits, double young_bytes, double survivor_bytes)
 {
-    struct heap_split split = { young_bytes, NAN, heap_default_survivor_ratio(collector) };
-    if (heap_geometry(collector, 2 * young_bytes, split).survivor_bytes == survivor_bytes)
+    struct heap_split split = { young_bytes, NAN, traits->survivor_ratio };
+    if (heap_geometry(traits, 2 * young_bytes, split).survivor_bytes == survivor_bytes)
         return split.survivor_ratio;
     return floor(young_bytes / survivor_bytes) - 2;
 }
 
 /* A young generation that no whole NewRatio gives was set with -Xmn. */
-static void infer_young(enum collector collector, double heap_bytes, double old_bytes, struct heap_split *split)
+static void infer_young(const struct traits *traits, double heap_bytes, double old_bytes, struct heap_split *split)
 {
     for (int ratio = 1; ratio <= LARGEST_RATIO; ratio++) {
-        struct heap_split tried = { NAN, ratio, heap_default_survivor_ratio(collector) };
-        if (heap_geometry(collector, heap_bytes, tried).old_bytes == old_bytes) {
+        struct heap_split tried = { NAN, ratio, traits->survivor_ratio };
+        if (heap_geometry(traits, heap_bytes, tried).old_bytes == old_bytes) {
             /* Round sizes under -Xmn often fit some ratio, and few people set one but the default. */
             split->new_ratio = ratio;
             if (ratio == DEFAULT_NEW_RATIO)
@@ -87,7 +87,7 @@ static void infer_young(enum collector collector, double heap_bytes, double old_
 
 struct heap_layout heap_layout_of(const struct run *run)
 {
-    enum collector collector = run->jvm.collector;
+    const struct traits *traits = &run->traits;
     struct heap_layout layout = { .initial_bytes = amount_bytes(run->jvm.heap_initial_kb),
                                   .max_bytes = amount_bytes(run->jvm.heap_max_kb),
                                   .split = { NAN, NAN, NAN } };
@@ -95,27 +95,27 @@ struct heap_layout heap_layout_of(const struct run *run)
     heap_layout_apply(&layout, &run->flags);
     if (!isnan(logged.max_bytes))
         layout.max_bytes = logged.max_bytes;
-    if (collector != COLLECTOR_SERIAL && collector != COLLECTOR_PARALLEL)
+    if (!traits->split_by_ratio)
         return layout;
 
     double survivor_bytes = NAN;
     struct generations first = first_generations(run, &survivor_bytes);
     double heap_bytes = first.young_capacity_bytes + survivor_bytes + first.old_capacity_bytes;
-    bool unresized = run->from_launch || (collector == COLLECTOR_SERIAL && heap_bytes == layout.max_bytes);
+    bool unresized = run->from_launch || (!traits->adaptive_sizing && heap_bytes == layout.max_bytes);
     if (isnan(layout.initial_bytes) && run->from_launch)
         layout.initial_bytes = heap_bytes;
     if (isnan(layout.split.survivor_ratio)) {
         layout.split.survivor_ratio =
-            survivor_bytes > 0 && (run->from_launch || collector == COLLECTOR_SERIAL)
-                ? matching_survivor_ratio(collector, first.young_capacity_bytes + survivor_bytes, survivor_bytes)
-                : heap_default_survivor_ratio(collector);
+            survivor_bytes > 0 && (run->from_launch || !traits->adaptive_sizing)
+                ? matching_survivor_ratio(traits, first.young_capacity_bytes + survivor_bytes, survivor_bytes)
+                : traits->survivor_ratio;
     }
     if (isnan(layout.split.young_bytes) && isnan(layout.split.new_ratio)) {
         if (layout.initial_bytes == layout.max_bytes || (unresized && isnan(heap_bytes)))
             heap_bytes = layout.initial_bytes;
         bool shown = (unresized || layout.initial_bytes == layout.max_bytes) && heap_bytes > first.old_capacity_bytes;
         if (shown)
-            infer_young(collector, heap_bytes, first.old_capacity_bytes, &layout.split);
+            infer_young(traits, heap_bytes, first.old_capacity_bytes, &layout.split);
         else if (run->flags_complete)
             layout.split.new_ratio = DEFAULT_NEW_RATIO;
         layout.split_inferred = shown;

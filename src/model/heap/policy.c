@@ -4,26 +4,14 @@
 
 #include "base/units.h"
 
-enum { PROMOTION_WEIGHT_PCT = 10, CMS_PROMOTION_WEIGHT_PCT = 50 };
-
-double heap_default_survivor_ratio(enum collector collector)
-{
-    return collector == COLLECTOR_PARALLEL ? 6 : 8;
-}
-
-double heap_alignment_bytes(enum collector collector)
-{
-    return collector == COLLECTOR_PARALLEL ? 512 * KB : 64 * KB;
-}
-
 static double aligned_down(double bytes, double alignment)
 {
     return bytes < alignment ? alignment : floor(bytes / alignment) * alignment;
 }
 
-struct heap_geometry heap_geometry(enum collector collector, double heap_bytes, struct heap_split split)
+struct heap_geometry heap_geometry(const struct traits *traits, double heap_bytes, struct heap_split split)
 {
-    double alignment = heap_alignment_bytes(collector);
+    double alignment = traits->space_alignment_bytes;
     double heap = ceil(heap_bytes / (2 * MB)) * (2 * MB);
     double young = aligned_down(isnan(split.young_bytes) ? heap / (split.new_ratio + 1) : split.young_bytes, alignment);
     if (young >= heap)
@@ -37,10 +25,10 @@ double heap_grown_old_bytes(double used_bytes, double min_free_pct)
     return used_bytes / (1 - min_free_pct / 100);
 }
 
-void promotion_sample(struct promotion_average *average, enum collector collector, double promoted_bytes)
+void promotion_sample(struct promotion_average *average, const struct traits *traits, double promoted_bytes)
 {
     /* The first samples weigh more, so that the average does not start from zero. */
-    unsigned least_pct = collector == COLLECTOR_CMS ? CMS_PROMOTION_WEIGHT_PCT : PROMOTION_WEIGHT_PCT;
+    unsigned least_pct = traits->promotion_weight_pct;
     unsigned early_pct = ++average->count < 100 ? 100 / average->count : 0;
     double weight = (early_pct > least_pct ? early_pct : least_pct) / 100.0;
 

@@ -3,17 +3,9 @@
 #ifndef GCWHY_MODEL_HEAP_POLICY_H
 #define GCWHY_MODEL_HEAP_POLICY_H
 
-#include "jvm/collector.h"
+#include "jvm/traits.h"
 
 enum { DEFAULT_NEW_RATIO = 2, DEFAULT_MIN_HEAP_FREE_PCT = 40 };
-
-/* Serial was reworked between JDK 21 and 25, which are the two that were measured. */
-enum { NEW_SERIAL_JDK = 23 };
-
-static inline bool heap_is_split(enum collector collector)
-{
-    return collector == COLLECTOR_SERIAL || collector == COLLECTOR_PARALLEL || collector == COLLECTOR_CMS;
-}
 
 /* How a heap is divided. */
 struct heap_split {
@@ -26,12 +18,7 @@ struct heap_geometry {
     double young_bytes, eden_bytes, survivor_bytes, old_bytes;
 };
 
-/* Parallel starts at 6:1:1 unless SurvivorRatio is given; the others at 8:1:1. */
-double heap_default_survivor_ratio(enum collector collector);
-
-double heap_alignment_bytes(enum collector collector);
-
-struct heap_geometry heap_geometry(enum collector collector, double heap_bytes, struct heap_split split);
+struct heap_geometry heap_geometry(const struct traits *traits, double heap_bytes, struct heap_split split);
 
 /* What Serial grows old to after a Full GC that left this much in it. */
 double heap_grown_old_bytes(double used_bytes, double min_free_pct);
@@ -42,7 +29,7 @@ struct promotion_average {
     unsigned count;
 };
 
-void promotion_sample(struct promotion_average *average, enum collector collector, double promoted_bytes);
+void promotion_sample(struct promotion_average *average, const struct traits *traits, double promoted_bytes);
 
 static inline double promotion_padded_bytes(const struct promotion_average *average)
 {

@@ -8,7 +8,6 @@ static const double SWING_SHARE = 0.2, FULL_SURVIVOR_SHARE = 0.98;
 struct heap_tracker heap_tracker_start(const struct run *run, struct heap_replay *replay)
 {
     struct heap_layout layout = heap_layout_of(run);
-    enum collector collector = run->jvm.collector;
     *replay = (struct heap_replay){
         .layout = layout,
         .young_bytes = NAN,
@@ -18,8 +17,8 @@ struct heap_tracker heap_tracker_start(const struct run *run, struct heap_replay
         .new_ratio = NAN,
         .survivor_ratio = NAN,
         .max_bytes = layout.max_bytes,
-        .old_max_bytes = heap_is_split(collector) ? heap_geometry(collector, layout.max_bytes, layout.split).old_bytes
-                                                  : layout.max_bytes,
+        .old_max_bytes = run->traits.split_heap ? heap_geometry(&run->traits, layout.max_bytes, layout.split).old_bytes
+                                                : layout.max_bytes,
         .committed_min_bytes = NAN,
         .committed_peak_bytes = NAN,
         .tenuring_min = NAN,
@@ -36,7 +35,7 @@ struct heap_tracker heap_tracker_start(const struct run *run, struct heap_replay
 double heap_tracker_forecast_bytes(const struct heap_tracker *tracker)
 {
     bool known = tracker->promotion_whole || tracker->promotion.count >= SAMPLES_TO_SETTLE;
-    return known && heap_is_split(tracker->run->jvm.collector) ? promotion_padded_bytes(&tracker->promotion) : NAN;
+    return known && tracker->run->traits.split_heap ? promotion_padded_bytes(&tracker->promotion) : NAN;
 }
 
 /* Serial and CMS also average the young GC that a Full GC follows, whose promotion shows only in its effects: none if
@@ -55,17 +54,15 @@ static double promoted_before_full_gc(const struct run *run, const struct event 
 static void track_promotion(struct heap_tracker *tracker, const struct event *event, const struct generations *sizes)
 {
     const struct run *run = tracker->run;
-    bool parallel = run->jvm.collector == COLLECTOR_PARALLEL;
-    /* Newer Serial averages what a Full GC adds to old, in place of the young GC before. */
-    bool averages_full_gcs = !parallel && run->jvm.min_version >= NEW_SERIAL_JDK;
+    const struct traits *traits = &run->traits;
     double promoted = sizes->old_after_bytes - sizes->old_before_bytes;
 
     if (event->kind == EVENT_YOUNG) {
-        if ((event->flags & EVENT_PROMOTION_FAILED) != 0 && (parallel || averages_full_gcs))
+        if ((event->flags & EVENT_PROMOTION_FAILED) != 0 && !traits->growth_forces_full_gc)
             return;
-    } else if (event->kind != EVENT_FULL || parallel) {
+    } else if (event->kind != EVENT_FULL || !(traits->growth_forces_full_gc || traits->averages_full_gcs)) {
         return;
-    } else if (!averages_full_gcs) {
+    } else if (!traits->averages_full_gcs) {
         bool paired = event > run->events.items && event[-1].kind == EVENT_YOUNG &&
                       !amount_known(run_detail(run, event - 1)->young.before_kb);
         if (!paired && (event->flags & EVENT_BEGAN_YOUNG) == 0)
@@ -73,7 +70,7 @@ static void track_promotion(struct heap_tracker *tracker, const struct event *ev
         promoted = promoted_before_full_gc(run, event, sizes);
     }
     if (!isnan(promoted))
-        promotion_sample(&tracker->promotion, run->jvm.collector, promoted > 0 ? promoted : 0);
+        promotion_sample(&tracker->promotion, traits, promoted > 0 ? promoted : 0);
     else if (event == array_last(&run->events) || event[1].kind != EVENT_FULL || event->kind == EVENT_FULL)
         tracker->promotion_whole = false;
 }
@@ -115,7 +112,7 @@ static void track_survivor(struct heap_tracker *tracker, const struct detail *de
 {
     struct heap_replay *replay = tracker->replay;
     double capacity = amount_bytes(detail->survivor.capacity_after_kb);
-    if (isnan(capacity) && tracker->run->jvm.collector == COLLECTOR_SERIAL)
+    if (isnan(capacity) && tracker->run->traits.fixed_survivor_ratio)
         capacity = sizes->young_capacity_bytes / (replay->layout.split.survivor_ratio + 1);
     if (capacity > 0 && !isnan(sizes->young_after_bytes)) {
         replay->survivor_seen_count++;
@@ -131,7 +128,7 @@ void heap_tracker_add(struct heap_tracker *tracker, const struct event *event, c
         tracker->promotion = (struct promotion_average){ 0 };
         tracker->promotion_whole = false;
     }
-    if (heap_is_split(run->jvm.collector)) {
+    if (run->traits.split_heap) {
         track_promotion(tracker, event, sizes);
         /* Sizes beat a split that was only inferred. */
         if (sizes->old_capacity_bytes > tracker->replay->old_max_bytes + MB)
@@ -161,13 +158,13 @@ void heap_tracker_finish(struct heap_tracker *tracker)
         return;
 
     /* Parallel moves its survivors all the time, so only Serial's follow from the ratio. */
-    double ratio = run->jvm.collector == COLLECTOR_SERIAL ? replay->layout.split.survivor_ratio : NAN;
+    double ratio = run->traits.fixed_survivor_ratio ? replay->layout.split.survivor_ratio : NAN;
     struct heap_geometry last = heap_geometry_at(run, tracker->shaped, ratio);
     replay->young_bytes = last.young_bytes;
     replay->eden_bytes = last.eden_bytes;
     replay->survivor_bytes = last.survivor_bytes;
     replay->old_bytes = last.old_bytes;
-    if (!heap_is_split(run->jvm.collector))
+    if (!run->traits.split_heap)
         return;
     replay->new_ratio = last.old_bytes / last.young_bytes;
     replay->survivor_ratio = last.survivor_bytes > 0 ? last.eden_bytes / last.survivor_bytes : NAN;

@@ -30,7 +30,7 @@ struct demand {
 };
 
 struct question {
-    enum collector collector;
+    const struct traits *traits;
     struct heap_layout was, now;
     struct heap_geometry before, after; /* at the maximum heap */
     bool adaptive;
@@ -153,7 +153,7 @@ static bool same_young(const struct question *q)
 /* Whether old, as it is committed at the start, would hold all that ever went into it and a young generation more. */
 static bool old_never_fills(const struct question *q, const struct demand *demand)
 {
-    struct heap_geometry initial = heap_geometry(q->collector, q->now.initial_bytes, q->now.split);
+    struct heap_geometry initial = heap_geometry(q->traits, q->now.initial_bytes, q->now.split);
     return initial.eden_bytes >= fmin(q->before.eden_bytes, demand->eden_max_bytes) &&
            initial.old_bytes >= demand->tenured_bytes + initial.young_bytes;
 }
@@ -269,9 +269,9 @@ static enum heap_outcome predict_outcome(const struct question *q, const struct 
 
 static const char *why_unanswerable(const struct run *run, const struct question *q, const struct jvm_flags *changes)
 {
-    if (q->collector == COLLECTOR_UNKNOWN)
+    if (run->jvm.collector == COLLECTOR_UNKNOWN)
         return "the input does not show which collector ran";
-    if (q->collector != COLLECTOR_SERIAL && q->collector != COLLECTOR_PARALLEL)
+    if (!q->traits->split_by_ratio)
         return "this collector sizes its heap by timing, which a log cannot replay";
     if (!run->shows_pauses)
         return "jstat samples do not show single collections";
@@ -293,13 +293,13 @@ static const char *why_unanswerable(const struct run *run, const struct question
 
 static struct question question_of(const struct replay *replay, const struct jvm_flags *changes)
 {
-    struct question q = { replay->run->jvm.collector, .was = replay->heap.layout, .now = replay->heap.layout };
+    struct question q = { &replay->run->traits, .was = replay->heap.layout, .now = replay->heap.layout };
     /* An -Xmn that was only inferred may have been a NewRatio, which a new one replaces. */
     if (q.was.split_inferred && jvm_flags_find(changes, "NewRatio") != NULL)
         q.now.split.young_bytes = NAN;
     heap_layout_apply(&q.now, changes);
-    q.before = heap_geometry(q.collector, q.was.max_bytes, q.was.split);
-    q.after = heap_geometry(q.collector, q.now.max_bytes, q.now.split);
+    q.before = heap_geometry(q.traits, q.was.max_bytes, q.was.split);
+    q.after = heap_geometry(q.traits, q.now.max_bytes, q.now.split);
     return q;
 }
 
@@ -336,7 +336,7 @@ struct whatif_heap whatif_heap(const struct replay *replay, const struct jvm_fla
         double adaptive = jvm_flags_value(&run->flags, "UseAdaptiveSizePolicy");
         bool seen_fixed =
             !run->flags_complete && demand.eden_fills >= 8 && demand.eden_min_bytes == demand.eden_max_bytes;
-        q.adaptive = q.collector == COLLECTOR_PARALLEL && adaptive != 0 && !seen_fixed;
+        q.adaptive = q.traits->adaptive_sizing && adaptive != 0 && !seen_fixed;
         answer.full_gcs = predict_full_gcs(&q, &demand);
         answer.young_gcs = predict_young_gcs(&q, &demand, &answer.full_gcs);
         answer.outcome = predict_outcome(&q, &demand, &answer.full_gcs);
