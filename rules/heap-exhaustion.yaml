@@ -1,77 +1,7 @@
-# A heap that is full of live objects, or on its way there.
+# A heap that is full of live objects.
 version: 1
 
-thresholds:
-  heap_rise_share: 10%
-
-let:
-  heap_rises: >-
-    past_start_up and heap_trend_span_s >= trend_span and heap_trend_steadiness_pct >= trend_steadiness
-    and heap_trend_end_bytes - heap_trend_start_bytes >= heap_rise_share * heap_seen
-  heap_time_left: (old_max_bytes - heap_trend_end_bytes) / heap_trend_bytes_per_s
-
 rules:
-  - id: heap-leak
-    title: The heap is leaking
-    thresholds:
-      fewest_points: 6
-      leak_span: 10min
-    when: >-
-      heap_rises and heap_trend_is_live_set and heap_trend_point_count >= fewest_points
-      and heap_trend_span_s >= leak_span
-    severity: critical
-    message:
-      - >-
-        What survives collections of the whole heap grew from {heap_trend_start_bytes} to {heap_trend_end_bytes} in
-        {heap_trend_span_s}, and still grows by {heap_trend_bytes_per_s * 1h} an hour.
-      - if: heap_ran_out
-        then: The heap has already run out of room.
-        else: { if: heap_time_left > 0s, then: "At that rate the heap is full in about {heap_time_left}." }
-      - No flag cures this. A larger heap only puts off the crash.
-    why: The application holds on to more and more objects. A cache without a limit looks the same, and ends the same.
-    confirm: Run `jcmd PID GC.class_histogram` twice, some minutes apart, and see which classes grow. Each is a Full GC.
-    suggest:
-      - &heap_dump Take a heap dump with `jcmd PID GC.heap_dump FILE`, and see what holds the most memory.
-    suppresses: [heap-growth, heap-resize-full-gcs]
-    explains:
-      [gc-thrashing, live-set-too-large, old-fills-often, premature-promotion, promotion-failure, g1-evacuation-failure,
-       concurrent-full-gcs, futile-marking, cms-concurrent-mode-failure, zgc-stalls, shenandoah-fallback,
-       collector-never-rests, low-throughput,
-       { if: longest_is_for_room, then: long-pauses }]
-    examples:
-      - given: &leak
-          { jdk: 17, collector: serial, end_uptime_s: 16min, heap_max_bytes: 128M, heap_trend_is_live_set: true,
-            heap_trend_point_count: 12, heap_trend_span_s: 14min, heap_trend_steadiness_pct: 90%,
-            heap_trend_start_bytes: 24M, heap_trend_end_bytes: 66M, heap_trend_bytes_per_s: 50K/s }
-        expect: critical
-        flags: []
-      - name: a cache that has filled
-        given: { <<: *leak, heap_trend_steadiness_pct: 5% }
-        expect: quiet
-      - name: old rises between Full GCs
-        given: { <<: *leak, heap_trend_is_live_set: false }
-        expect: quiet
-
-  - id: heap-growth
-    title: The heap keeps growing
-    when: heap_rises
-    severity: info
-    message:
-      - >-
-        The heap in use after collections grew steadily from {heap_trend_start_bytes} to {heap_trend_end_bytes} in
-        {heap_trend_span_s}.
-      - if: heap_trend_is_live_set
-        then: The log is too short, or has too few collections of the whole heap, to call that a leak.
-        else: That is normal while the old generation goes uncollected, so it proves no leak.
-    why: Objects that outlive a few young GCs stay in the old generation, dead or alive, until it is collected.
-    confirm: Analyse a longer log, with at least six collections of the old generation.
-    examples:
-      - given: { <<: *leak, heap_trend_is_live_set: false }
-        expect: info
-        flags: []
-      - given: { <<: *leak, heap_trend_is_live_set: false, heap_trend_end_bytes: 30M }
-        expect: quiet
-
   - id: heap-out-of-memory
     title: The heap ran out
     when: heap_oom_count > 0
@@ -108,7 +38,10 @@ rules:
         expect: critical
         flags: [-Xmx192m]
       - name: a larger heap is no cure for a leak
-        given: { <<: *leak, heap_oom_count: 1 }
+        given:
+          { <<: *died, end_uptime_s: 16min, heap_trend_is_live_set: true, heap_trend_point_count: 12,
+            heap_trend_span_s: 14min, heap_trend_steadiness_pct: 90%, heap_trend_start_bytes: 24M,
+            heap_trend_end_bytes: 62M, heap_trend_bytes_per_s: 50K/s }
         expect: critical
         flags: []
       - name: the advice keeps compressed references
@@ -152,7 +85,9 @@ rules:
       - *room_or_leak
     why: The heap is full of live objects, so the application gets almost no time between collections.
     confirm: Run with the larger heap for fifteen minutes or more, and check that the heap after GC levels off.
-    suggest: [*heap_dump, *on_out_of_memory]
+    suggest:
+      - Take a heap dump with `jcmd PID GC.heap_dump FILE`, and see what holds the most memory.
+      - *on_out_of_memory
     flags: *bigger_heap
     suppresses: [allocation-surge, promotion-burst, heap-size-swings, heap-growth]
     explains:

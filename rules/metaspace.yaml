@@ -6,8 +6,6 @@ thresholds:
   # Without committed sizes, a stretch without metadata GCs must be this many times as long as all before it.
   plateau_quiet_factor: 10
   least_metaspace_size: 256M
-  metaspace_rise: 8M
-  metaspace_rise_share: 15%
 
 in_force:
   MetaspaceSize: metaspace_size_bytes
@@ -34,16 +32,8 @@ let:
   all_full: hits_stop_world or first(best(metadata_full_gc_count) >= metadata_gcs and metadata_gcs > 0, false)
   # Whatever an inferred cap really is, a new one is not below this.
   cap_at_most: if(high(metaspace_cap_bytes) < 1T, high(metaspace_cap_bytes), best(metaspace_cap_bytes))
-  metaspace_rises: >-
-    past_start_up and metaspace_trend_span_s >= trend_span
-    and metaspace_trend_end_bytes - metaspace_trend_start_bytes
-        >= max(metaspace_rise, metaspace_rise_share * metaspace_trend_start_bytes)
-    and not (plateau and metaspace_trend_age_s > metaspace_trend_span_s / 4)
   loaders_leak: first(fired('classloader-leak'), false)
   class_memory: if(has_permgen, 'PermGen', 'metaspace')
-  metaspace_time_left: >-
-    (first(best(metaspace_cap_bytes), flag(MaxPermSize))
-     - first(metaspace_committed_bytes, metaspace_trend_end_bytes)) / metaspace_trend_bytes_per_s
 
 rules:
   - id: metaspace-startup-gcs
@@ -228,75 +218,4 @@ rules:
         expect: warning
       - name: one redeployment
         given: { <<: *churn, metadata_gc_count: 4, metaspace_unloading_count: 1 }
-        expect: quiet
-
-  - id: classloader-leak
-    title: Class loaders are leaking
-    when: metaspace_rises and metaspace_trend_is_proven and metaspace_trend_steadiness_pct >= trend_steadiness
-    severity: critical
-    message:
-      - >-
-        The classes that survive collections grew from {metaspace_trend_start_bytes} to {metaspace_trend_end_bytes} in
-        {metaspace_trend_span_s}, long after start-up, and still grow by {metaspace_trend_bytes_per_s * 1h} an hour.
-      - if: metaspace_time_left > 0s
-        then: At that rate {class_memory} reaches its cap in about {metaspace_time_left}.
-      - if: not known(metaspace_time_left) and not has_permgen
-        then: The input shows no cap, and without one the JVM grows until the system kills it.
-      - No flag cures this. A higher cap only puts off the crash.
-    why: >-
-      A class is unloaded only when its class loader is unreachable. One reference, from a static cache, a thread or a
-      ThreadLocal, keeps all of a loader's classes.
-    confirm: >-
-      Run `jcmd PID VM.classloader_stats` (JDK 8 `jmap -clstats PID`) twice, some minutes apart, and see which kind of
-      loader multiplies.
-    suggest:
-      - Take a heap dump with `jcmd PID GC.heap_dump FILE`, and follow the path from a GC root to one such loader.
-      - >-
-        If only soft references hold the loaders, as with Groovy scripts, the JVM frees them at its cap and will not
-        crash. Then set MaxMetaspaceSize, and cache the scripts.
-    suppresses: [metaspace-startup-gcs, metaspace-growth, permgen-resize-gcs]
-    explains: metaspace-churn
-    examples:
-      - given: &leak
-          { jdk: 17, collector: parallel, has_permgen: false, end_uptime_s: 15min, metaspace_trend_is_proven: true,
-            metaspace_trend_span_s: 12min, metaspace_trend_age_s: 2min, metaspace_trend_steadiness_pct: 95%,
-            metaspace_trend_start_bytes: 30M, metaspace_trend_end_bytes: 150M, metaspace_trend_bytes_per_s: 170K/s }
-        expect: critical
-        flags: []
-      - name: a rise that is levelling off
-        given: { <<: *leak, metaspace_trend_steadiness_pct: 20% }
-        expect: quiet
-      - name: a slow start-up
-        given: { <<: *leak, end_uptime_s: 8min }
-        expect: quiet
-
-  - id: metaspace-growth
-    title: Metaspace keeps growing
-    thresholds:
-      # Cycles unload some of the dead loaders now and then, so the rise is less even than a proven leak's.
-      steadiness: 25%
-    when: metaspace_rises and not metaspace_trend_is_proven and metaspace_trend_steadiness_pct >= steadiness
-    severity: warning
-    message:
-      - >-
-        Used {class_memory} grew from {metaspace_trend_start_bytes} to {metaspace_trend_end_bytes} in
-        {metaspace_trend_span_s}, long after start-up, and still grows by {metaspace_trend_bytes_per_s * 1h} an hour.
-      - if: metaspace_time_left > 0s
-        then: At that rate it reaches its cap in about {metaspace_time_left}.
-      - if: is_g1 or first(generational, false)
-        then: >-
-          The log cannot tell whether this is a leak, as this collector's cycles keep a dead class loader for as long
-          as it is young.
-        else: The log cannot tell whether this is a leak, as too few collections show which classes are still in use.
-    why: Dead classes stay until a collection unloads them. Leaked ones stay until the JVM runs out of memory.
-    confirm: >-
-      Run `jcmd PID GC.run` three times, ten minutes apart, and analyse the log again. If metaspace falls back each
-      time, nothing leaks. That command may stop the application for a Full GC.
-    suppresses: metaspace-startup-gcs
-    explains: metaspace-churn
-    examples:
-      - given: { <<: *leak, collector: g1, metaspace_trend_is_proven: false }
-        expect: warning
-        flags: []
-      - given: { <<: *leak, collector: g1, metaspace_trend_is_proven: false, metaspace_trend_end_bytes: 33M }
         expect: quiet

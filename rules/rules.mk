@@ -3,6 +3,7 @@ RULE_FILES = \
 	rules/flags.yaml \
 	rules/g1.yaml \
 	rules/generations.yaml \
+	rules/growth.yaml \
 	rules/heap-exhaustion.yaml \
 	rules/metaspace-limits.yaml \
 	rules/metaspace.yaml \

@@ -20,9 +20,10 @@ gcwhy_SOURCES += \
 libgcwhy_a_SOURCES += \
 	src/derive/heap_flow.c src/derive/heap_flow.h
 libgcwhy_a_SOURCES += \
-	src/expr/build.c src/expr/build.h src/expr/document.c src/expr/document.h src/expr/document_read.c \
-	src/expr/eval.c src/expr/expr.h src/expr/functions.c src/expr/label.c src/expr/names.c src/expr/names.h \
-	src/expr/parse.c
+	src/document/document.c src/document/document.h src/document/read.c
+libgcwhy_a_SOURCES += \
+	src/expr/eval.c src/expr/eval.h src/expr/expr.c src/expr/expr.h src/expr/functions.c src/expr/functions.h \
+	src/expr/names.c src/expr/names.h src/expr/node.c src/expr/node.h
 libgcwhy_a_SOURCES += \
 	src/gate/check.c src/gate/check.h src/gate/comparison.c src/gate/comparison.h src/gate/gate.c src/gate/gate.h \
 	src/gate/policy.c src/gate/policy.h src/gate/policy_starter.c src/gate/profile.c src/gate/profile.h \
@@ -108,15 +109,15 @@ libgcwhy_a_SOURCES += \
 libgcwhy_a_SOURCES += \
 	src/report/whatif/json.c src/report/whatif/text.c src/report/whatif/whatif.h
 libgcwhy_a_SOURCES += \
-	src/report/words/arguments.h src/report/words/decimal.c src/report/words/decimal.h src/report/words/escape.c \
-	src/report/words/escape.h src/report/words/summary.c src/report/words/summary.h \
-	src/report/words/summary_caveats.c src/report/words/summary_figures.c src/report/words/summary_fleet.c \
-	src/report/words/summary_stairs.c src/report/words/table.c src/report/words/table.h src/report/words/words.c \
-	src/report/words/words.h
+	src/report/words/decimal.c src/report/words/decimal.h src/report/words/escape.c src/report/words/escape.h \
+	src/report/words/summary.c src/report/words/summary.h src/report/words/summary_caveats.c \
+	src/report/words/summary_figures.c src/report/words/summary_fleet.c src/report/words/summary_stairs.c \
+	src/report/words/table.c src/report/words/table.h src/report/words/words.c src/report/words/words.h
 libgcwhy_a_SOURCES += \
-	src/rules/advice.c src/rules/advice.h src/rules/compile.c src/rules/examples.c src/rules/examples.h \
-	src/rules/fit.c src/rules/load.c src/rules/merge.c src/rules/merge.h src/rules/predict.c src/rules/rule.h \
-	src/rules/steps.c src/rules/wording.c src/rules/wording.h
+	src/rules/advice.c src/rules/advice.h src/rules/compile.c src/rules/compile.h src/rules/examples.c \
+	src/rules/examples.h src/rules/finding.c src/rules/finding.h src/rules/fit.c src/rules/fit.h src/rules/judge.c \
+	src/rules/judge.h src/rules/load.c src/rules/load.h src/rules/merge.c src/rules/merge.h src/rules/rule.c \
+	src/rules/rule.h src/rules/steps.c src/rules/steps.h src/rules/wording.c src/rules/wording.h
 libgcwhy_a_SOURCES += \
 	src/timeline/ages.c src/timeline/ages.h src/timeline/amounts.h src/timeline/borrow.c src/timeline/borrow.h \
 	src/timeline/cycles.c src/timeline/cycles.h src/timeline/event.c src/timeline/event.h src/timeline/facts.h \

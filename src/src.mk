@@ -16,7 +16,7 @@ CLEANFILES += $(nodist_libgcwhy_a_SOURCES) store-documents$(EXEEXT)
 STORED_DOCUMENTS = src/rules/memory.yaml $(RULE_FILES)
 EXTRA_DIST += $(STORED_DOCUMENTS)
 EXTRA_PROGRAMS = store-documents
-store_documents_SOURCES = src/cli/store_documents.c src/base/arena.c src/expr/document_read.c \
+store_documents_SOURCES = src/cli/store_documents.c src/base/arena.c src/document/read.c \
 	src/base/alloc.c src/base/encoding.c src/base/error.c src/base/text.c
 store_documents_LDADD = $(DEPS_LIBS)
 

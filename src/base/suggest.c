@@ -50,3 +50,9 @@ bool suggestion_is_close(const struct suggestion *suggestion)
 {
     return suggestion->nearest != NULL && suggestion->distance <= 1 + suggestion->typed.len / 4;
 }
+
+void suggestion_explain(const struct suggestion *suggestion, const char *what, const char *hint, struct error *err)
+{
+    error_format(err, "unknown %s '%.*s'; the nearest is '%s'%s", what, (int)smaller(suggestion->typed.len, 80),
+                 suggestion->typed.ptr, suggestion->nearest != NULL ? suggestion->nearest : "", hint);
+}

@@ -2,6 +2,7 @@
 #ifndef GCWHY_BASE_SUGGEST_H
 #define GCWHY_BASE_SUGGEST_H
 
+#include "base/error.h"
 #include "base/span.h"
 
 /* Start with `{ .typed = name }` and offer each valid name. */
@@ -15,5 +16,8 @@ void suggestion_offer(struct suggestion *suggestion, const char *candidate);
 
 /* Whether the nearest name is near enough to be what was meant. */
 bool suggestion_is_close(const struct suggestion *suggestion);
+
+/* Sets the error "unknown WHAT 'typed'; the nearest is 'name'", followed by the hint. */
+void suggestion_explain(const struct suggestion *suggestion, const char *what, const char *hint, struct error *err);
 
 #endif

@@ -36,6 +36,12 @@ void text_addv(struct text *text, const char *format, va_list args)
     text->len += len > 0 ? (size_t)len : 0;
 }
 
+void text_add_item(struct text *text, const char *separator, const char *item)
+{
+    if (item != NULL)
+        text_addf(text, "%s%s", text->len > 0 ? separator : "", item);
+}
+
 void text_addf(struct text *text, const char *format, ...)
 {
     va_list args;

@@ -17,6 +17,18 @@ void text_add(struct text *text, struct span more);
 void text_addf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_addv(struct text *text, const char *format, va_list args) __attribute__((format(printf, 2, 0)));
 
+/* Adds `format` with the variable arguments that follow it in the calling function. */
+#define TEXT_ADD_ARGUMENTS(text, format)    \
+    do {                                    \
+        va_list arguments;                  \
+        va_start(arguments, format);        \
+        text_addv(text, format, arguments); \
+        va_end(arguments);                  \
+    } while (0)
+
+/* Adds an item of a list, after the separator unless the text is empty. NULL adds nothing. */
+void text_add_item(struct text *text, const char *separator, const char *item);
+
 /* Adds `more` as valid UTF-8 on one line: control characters, direction overrides and stray bytes become "\xNN". */
 void text_add_printable(struct text *text, struct span more);
 

@@ -23,12 +23,12 @@ static void describe(const struct invocation *invocation, const struct rules *ru
         report_rules_text(&terminal, rules);
 }
 
-struct tally {
+struct example_tally {
     size_t rule_count, example_count;
     string_list failures;
 };
 
-static void test_rule(const struct rules *rules, const struct rule *rule, struct tally *tally)
+static void test_rule(const struct rules *rules, const struct rule *rule, struct example_tally *tally)
 {
     string_list failures = { 0 };
     tally->rule_count++;
@@ -38,7 +38,7 @@ static void test_rule(const struct rules *rules, const struct rule *rule, struct
     string_list_free(&failures);
 }
 
-static void print_tally(const struct invocation *invocation, const struct tally *tally)
+static void print_tally(const struct invocation *invocation, const struct example_tally *tally)
 {
     if (wants(invocation, "json")) {
         struct json_stream stream = { .out = invocation->out };
@@ -66,7 +66,7 @@ static enum exit_status test(const struct invocation *invocation, const struct r
     struct rules *shipped = rules_load(NULL, NULL, err);
     if (shipped == NULL)
         return EXIT_UNUSABLE;
-    struct tally tally = { 0 };
+    struct example_tally tally = { 0 };
     array_each (rule, &rules->list) {
         if ((*rule)->ignored || (only != NULL && *rule != only))
             continue;

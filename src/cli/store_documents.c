@@ -3,7 +3,7 @@
  * Scanning the built-in rules takes libyaml longer than gcwhy needs for a whole small log, so the build does it. */
 #include <stdio.h>
 
-#include "expr/document.h"
+#include "document/document.h"
 
 static void print_tree(const struct document *document, int number)
 {
@@ -19,7 +19,7 @@ static void print_tree(const struct document *document, int number)
 
 int main(int argc, char **argv)
 {
-    puts("#include \"expr/document.h\"");
+    puts("#include \"document/document.h\"");
     for (int i = 1; i < argc; i++) {
         struct arena arena = { 0 };
         struct error err;

@@ -1,6 +1,6 @@
-/* Evaluating expressions over bounds. A truth is 0, 1 or unknown. */
+#include "expr/eval.h"
+
 #include "base/text.h"
-#include "expr/expr.h"
 
 enum { OLDEST_JDK = 7 };
 
@@ -20,7 +20,7 @@ struct facts facts_of_run(const struct run *run, const struct estimate *metrics)
 
 struct evaluation evaluation_start(const struct compiler *compiler, struct facts facts, struct arena *arena)
 {
-    struct slot *slots = arena_alloc(arena, compiler->slot_count, sizeof *slots);
+    struct name_slot *slots = arena_alloc(arena, compiler->slot_count, sizeof *slots);
     return (struct evaluation){ .facts = facts, .arena = arena, .slots = slots, .round = 1 };
 }
 
@@ -30,7 +30,7 @@ static struct estimate text_value(const char *text)
 }
 
 /* True if `surely`, false if `surely_not`. Comparisons with NAN give neither. */
-static struct estimate verdict(bool surely, bool surely_not)
+static struct estimate truth_of(bool surely, bool surely_not)
 {
     return estimate_exact(surely ? 1 : surely_not ? 0 : NAN);
 }
@@ -82,7 +82,7 @@ static struct estimate equality(struct estimate a, struct estimate b)
 {
     if (a.text != NULL && b.text != NULL)
         return estimate_exact(strcmp(a.text, b.text) == 0);
-    return verdict(a.low == b.high && a.high == b.low, a.high < b.low || b.high < a.low);
+    return truth_of(a.low == b.high && a.high == b.low, a.high < b.low || b.high < a.low);
 }
 
 static struct estimate combine(enum op op, struct estimate a, struct estimate b)
@@ -91,9 +91,9 @@ static struct estimate combine(enum op op, struct estimate a, struct estimate b)
         return estimate_unknown();
     switch (op) {
     case OP_LESS:
-        return verdict(a.high < b.low, a.low >= b.high);
+        return truth_of(a.high < b.low, a.low >= b.high);
     case OP_AT_MOST:
-        return verdict(a.high <= b.low, a.low > b.high);
+        return truth_of(a.high <= b.low, a.low > b.high);
     case OP_MORE:
         return combine(OP_LESS, b, a);
     case OP_AT_LEAST:
@@ -128,7 +128,7 @@ static struct estimate apply(enum op op, struct estimate a)
         return estimate_unknown();
     switch (op) {
     case OP_NOT:
-        return verdict(a.high == 0, a.low == 1);
+        return truth_of(a.high == 0, a.low == 1);
     case OP_ABS:
         return bounded(fabs(a.value), fmax(0, fmax(a.low, -a.high)), fmax(-a.low, a.high));
     case OP_POWER_OF_TWO:
@@ -144,7 +144,7 @@ static struct estimate logical(struct evaluation *evaluation, const struct expr 
     enum answer left = expr_truth(evaluation, expr->args[0]);
     enum answer right = left == deciding ? left : expr_truth(evaluation, expr->args[1]);
     enum answer result = right == deciding || left == right ? right : ANSWER_UNKNOWN;
-    return verdict(result == ANSWER_YES, result == ANSWER_NO);
+    return truth_of(result == ANSWER_YES, result == ANSWER_NO);
 }
 
 static struct estimate counted(struct evaluation *evaluation, const struct expr *expr)
@@ -166,7 +166,7 @@ static struct estimate obsolete_flags(struct evaluation *evaluation)
     array_each (given, &facts->flags->list) {
         const struct flag_info *flag = flag_table_find(span_of(given->name));
         if (flag != NULL && flag_is_obsolete_on(flag, facts->target))
-            text_addf(&options, "%s%s", options.len > 0 ? " " : "", given->written);
+            text_add_item(&options, " ", given->written);
     }
     if (options.len == 0)
         return text_value(facts->flags_complete ? "" : NULL);
@@ -186,7 +186,7 @@ static struct estimate of_flag(struct evaluation *evaluation, const struct expr 
     }
     const struct jvm_flag *given = jvm_flags_find(facts->flags, expr->flag->name);
     if (expr->op == OP_HAS_FLAG)
-        return verdict(given != NULL, facts->flags_complete);
+        return truth_of(given != NULL, facts->flags_complete);
     if (given == NULL)
         return estimate_unknown();
     return expr->op == OP_WRITTEN ? text_value(given->written)
@@ -203,7 +203,7 @@ static struct estimate of_jdk(struct jvm_target target)
 
 static struct estimate of_name(struct evaluation *evaluation, const struct expr *expr)
 {
-    struct slot *slot = &evaluation->slots[expr->index];
+    struct name_slot *slot = &evaluation->slots[expr->index];
     if (slot->valid_in == 0 || (expr->late && slot->valid_in != evaluation->round)) {
         slot->value = expr_value(evaluation, expr->args[0]);
         slot->valid_in = evaluation->round;
@@ -283,7 +283,7 @@ enum answer expr_truth(struct evaluation *evaluation, const struct expr *expr)
     return isnan(value.value) || value.low != value.high ? ANSWER_UNKNOWN : value.value != 0 ? ANSWER_YES : ANSWER_NO;
 }
 
-struct walk {
+struct leaf_search {
     struct evaluation *evaluation;
     bool only_undecided;
     leaf_visitor *visit;
@@ -295,10 +295,10 @@ static bool is_decided(struct estimate value)
     return value.text != NULL || (!isnan(value.value) && value.low == value.high);
 }
 
-static void walk_from(const struct walk *walk, const struct expr *expr)
+static void search_from(const struct leaf_search *search, const struct expr *expr)
 {
-    struct evaluation *evaluation = walk->evaluation;
-    if (!expr->varies || (walk->only_undecided ? is_decided(expr_value(evaluation, expr)) : expr->op == OP_FIRED))
+    struct evaluation *evaluation = search->evaluation;
+    if (!expr->varies || (search->only_undecided ? is_decided(expr_value(evaluation, expr)) : expr->op == OP_FIRED))
         return;
     if (expr->op == OP_NAMED) {
         if (evaluation->slots[expr->index].visited_in == evaluation->walk)
@@ -310,18 +310,18 @@ static void walk_from(const struct walk *walk, const struct expr *expr)
                               : expr->op == OP_FIRST ? first_known(evaluation, expr, &value)
                                                      : NULL;
     if (only != NULL && (expr->op == OP_IF || estimate_is_known(value))) {
-        walk_from(walk, only);
+        search_from(search, only);
         return;
     }
     if (expr->args[0] == NULL)
-        walk->visit(expr, walk->context);
+        search->visit(expr, search->context);
     for (const struct expr *const *arg = expr->args; *arg != NULL; arg++)
-        walk_from(walk, *arg);
+        search_from(search, *arg);
 }
 
 void expr_each_leaf(struct evaluation *evaluation, const struct expr *expr, bool only_undecided, leaf_visitor *visit,
                     void *context)
 {
     evaluation->walk++;
-    walk_from(&(struct walk){ evaluation, only_undecided, visit, context }, expr);
+    search_from(&(struct leaf_search){ evaluation, only_undecided, visit, context }, expr);
 }

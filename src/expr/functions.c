@@ -1,5 +1,4 @@
-/* The functions that take values, and the types that they take and give. */
-#include "expr/build.h"
+#include "expr/functions.h"
 
 static const struct expr *alike(struct compiler *compiler, enum op op, const struct expr **args, size_t count,
                                 struct error *err)

@@ -114,15 +114,15 @@ static const struct expr *unknown_name(const struct scope *scope, struct span na
     for (size_t i = 0; i < COUNT_OF(words) && !of_baseline; i++)
         suggestion_offer(&suggestion, words[i].name);
     if (scope->offer != NULL) {
-        scope->offer(scope, NAME_OF_VALUE, &suggestion);
+        scope->offer(scope, &suggestion);
         for (enum prediction prediction = 0; prediction < PREDICTION_COUNT; prediction++)
             suggestion_offer(&suggestion, prediction_name(prediction));
     }
     if (collector_from_id(name) != COLLECTOR_UNKNOWN)
         error_format(err, "a collector's name needs quotes: '%.*s'", SPAN_ARGS(name));
     else
-        error_format(err, "unknown %s '%.*s'; the nearest is '%s' (`gcwhy metrics` lists the metrics)",
-                     scope->offer != NULL ? "name" : "metric", SPAN_ARGS(name), suggestion.nearest);
+        suggestion_explain(&suggestion, scope->offer != NULL ? "name" : "metric",
+                           " (`gcwhy metrics` lists the metrics)", err);
     return NULL;
 }
 
@@ -185,15 +185,8 @@ const struct flag_info *compiler_flag(struct compiler *compiler, struct span nam
     }
     array_each (declared, &compiler->declared_flags)
         suggestion_offer(&suggestion, (*declared)->name);
-    error_format(err, "unknown JVM flag '%.*s'; the nearest is '%s' (a rule file can declare more under 'jvm_flags')",
-                 SPAN_ARGS(name), suggestion.nearest);
+    suggestion_explain(&suggestion, "JVM flag", " (a rule file can declare more under 'jvm_flags')", err);
     return NULL;
-}
-
-void compiler_free(struct compiler *compiler)
-{
-    array_free(&compiler->declared_flags);
-    arena_free(&compiler->arena);
 }
 
 struct naming_function {
@@ -223,21 +216,6 @@ const struct naming_function *naming_function_find(struct span name)
     return NULL;
 }
 
-static const struct expr *fired(const struct scope *scope, struct span id, bool *located, struct error *err)
-{
-    const struct expr *condition = NULL;
-    *located = !scope->find(scope, NAME_OF_RULE, id, &condition, err);
-    if (condition != NULL)
-        return expr_node(scope->compiler, OP_FIRED, condition->type, &condition, 1);
-    if (!*located) {
-        struct suggestion suggestion = { .typed = id };
-        scope->offer(scope, NAME_OF_RULE, &suggestion);
-        error_format(err, "unknown rule '%.*s'; the nearest is '%s'", SPAN_ARGS(id),
-                     suggestion.nearest != NULL ? suggestion.nearest : "");
-    }
-    return NULL;
-}
-
 const struct expr *naming_function_call(const struct scope *scope, const struct naming_function *function,
                                         struct span argument, bool *located, struct error *err)
 {
@@ -245,8 +223,11 @@ const struct expr *naming_function_call(const struct scope *scope, const struct 
         error_format(err, "%s() is for rules only", function->name);
         return NULL;
     }
-    if (function->op == OP_FIRED)
-        return fired(scope, argument, located, err);
+    if (function->op == OP_FIRED) {
+        const struct expr *condition = NULL;
+        *located = !scope->find(scope, NAME_OF_RULE, argument, &condition, err);
+        return condition != NULL ? expr_node(scope->compiler, OP_FIRED, condition->type, &condition, 1) : NULL;
+    }
     const struct flag_info *flag = compiler_flag(scope->compiler, argument, err);
     if (flag == NULL)
         return NULL;
@@ -270,6 +251,6 @@ const struct function *function_find(struct span name, struct error *err)
         suggestion_offer(&suggestion, function->name);
     for (size_t i = 0; i < COUNT_OF(naming_functions); i++)
         suggestion_offer(&suggestion, naming_functions[i].name);
-    error_format(err, "unknown function '%.*s'; the nearest is '%s'", SPAN_ARGS(name), suggestion.nearest);
+    suggestion_explain(&suggestion, "function", "", err);
     return NULL;
 }

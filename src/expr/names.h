@@ -2,7 +2,26 @@
 #ifndef GCWHY_EXPR_NAMES_H
 #define GCWHY_EXPR_NAMES_H
 
-#include "expr/build.h"
+#include "base/suggest.h"
+#include "expr/functions.h"
+
+enum name_kind { NAME_OF_VALUE, NAME_OF_RULE, NAME_OF_FLAG_IN_FORCE };
+
+struct scope {
+    struct compiler *compiler;
+    /* For rules; NULL in a gate. `find` leaves *found alone for a name that it does not know, with an error if that is
+     * a rule's. It fails, with the place in the error, if the name's own expression is faulty. */
+    bool (*find)(const struct scope *scope, enum name_kind kind, struct span name, const struct expr **found,
+                 struct error *err);
+    void (*offer)(const struct scope *scope, struct suggestion *suggestion);
+    void *context;
+};
+
+/* "predicted.full_gc_count" */
+const char *prediction_name(enum prediction prediction);
+
+/* The flag of that name, or NULL with an error that names the nearest. */
+const struct flag_info *compiler_flag(struct compiler *compiler, struct span name, struct error *err);
 
 /* Removes a number with its unit from the text. */
 const struct expr *expr_take_number(struct compiler *compiler, struct span *text, struct error *err);

@@ -14,12 +14,23 @@ static void set(struct jvm_flags *flags, struct span name, struct span written, 
     struct jvm_flag flag = { text_printable(name), text_printable(written), value, origin };
     struct jvm_flag *known = (struct jvm_flag *)jvm_flags_find(flags, flag.name);
     if (known == NULL) {
-        *array_push(&flags->list) = flag;
-        return;
+        known = array_push(&flags->list);
+    } else {
+        free(known->name);
+        free(known->written);
     }
-    free(known->name);
-    free(known->written);
     *known = flag;
+    if (span_is(name, "Xmn")) {
+        set(flags, span_of("NewSize"), written, value, origin);
+        set(flags, span_of("MaxNewSize"), written, value, origin);
+    }
+}
+
+void jvm_flags_set(struct jvm_flags *flags, const struct flag_info *flag, double value)
+{
+    char *option = flag_option(flag, value);
+    set(flags, span_of(flag->name), span_of(option), value, FLAG_FROM_USER);
+    free(option);
 }
 
 /* A number as the JVM takes it: digits and one letter, or a decimal fraction. Otherwise NAN. */
@@ -67,24 +78,20 @@ static bool add_xx(struct jvm_flags *flags, struct span word, enum flag_origin o
 
 static bool add_option(struct jvm_flags *flags, struct span word, enum flag_origin origin, struct error *err)
 {
-    static const struct {
-        const char *prefix, *names[4];
-    } sizes[] = { { "-Xmx", { "MaxHeapSize" } },
-                  { "-Xms", { "InitialHeapSize" } },
-                  { "-Xss", { "ThreadStackSize" } },
-                  { "-Xmn", { "Xmn", "NewSize", "MaxNewSize" } } };
+    static const char *const sizes[][2] = {
+        { "-Xmx", "MaxHeapSize" }, { "-Xms", "InitialHeapSize" }, { "-Xss", "ThreadStackSize" }, { "-Xmn", "Xmn" }
+    };
 
     if (span_starts_with(word, "-XX:"))
         return add_xx(flags, word, origin, err);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         struct span size = word;
-        if (!span_take(&size, sizes[i].prefix))
+        if (!span_take(&size, sizes[i][0]))
             continue;
         double bytes = read_value(size);
         if (!(bytes >= 0) || memchr(size.ptr, '.', size.len) != NULL)
             return bad_size(word, err);
-        for (const char *const *name = sizes[i].names; *name != NULL; name++)
-            set(flags, span_of(*name), word, bytes, origin);
+        set(flags, span_of(sizes[i][1]), word, bytes, origin);
         return true;
     }
     const char *equals = span_starts_with(word, "-D") ? memchr(word.ptr, '=', word.len) : NULL;

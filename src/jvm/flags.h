@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "jvm/collector.h"
+#include "jvm/flag_table.h"
 
 enum flag_origin { FLAG_FROM_USER, FLAG_FROM_LOG };
 
@@ -26,6 +26,9 @@ struct jvm_flags {
 /* Adds the JVM options in a command line, an options file or the output of `jcmd PID VM.flags`, and skips the other
  * words. Fails on a JVM option that is malformed, keeping the rest. */
 bool jvm_flags_parse(struct jvm_flags *flags, struct span text, enum flag_origin origin, struct error *err);
+
+/* Sets a flag as its option would. */
+void jvm_flags_set(struct jvm_flags *flags, const struct flag_info *flag, double value);
 
 /* Copies `more` over `flags`. */
 void jvm_flags_merge(struct jvm_flags *flags, const struct jvm_flags *more);

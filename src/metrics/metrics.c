@@ -1,7 +1,7 @@
 #include "metrics/measure.h"
 
 static const struct metric table[] = {
-#define METRIC(name, unit, needs, help) { #name, unit, help, needs, TOPIC },
+#define METRIC(name, unit, logging, help) { #name, unit, help, .topic = TOPIC, .needs = logging },
 #include "metrics/table/all.def"
 #undef METRIC
 };

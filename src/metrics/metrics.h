@@ -18,6 +18,7 @@ struct metric {
     const char *help;
     const char *needs; /* the logging that supplies it, for a report to name when it is unknown; may be NULL */
     const char *topic; /* the heading that it is listed under */
+    const char *unified_needs, *legacy_needs; /* the part of `needs` for JDK 9 and later, and for older; may be NULL */
 };
 
 /* What the user said that no log shows. NAN where nothing was said. */

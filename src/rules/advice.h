@@ -1,73 +1,11 @@
-/* What the rules find in a run, and the one set of flags that follows. */
+/* The advice for a run: the rules, with the what-if model to predict what their flags do. */
 #ifndef GCWHY_RULES_ADVICE_H
 #define GCWHY_RULES_ADVICE_H
 
-#include "base/arena.h"
-#include "metrics/metrics.h"
-
-/* Loaded rules. Threads may share them. They must outlive the advice that they gave. */
-struct rules;
-
-/* The built-in rules, extended or overridden by those in the folders, without the ignored ids. NULL on failure. */
-struct rules *rules_load(const string_list *folders, const string_list *ignored_ids, struct error *err);
-void rules_free(struct rules *rules);
-
-enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_CRITICAL, SEVERITY_COUNT };
-
-/* "info", "warning" or "critical". */
-const char *severity_id(enum severity severity);
-bool severity_parse(struct span id, enum severity *severity);
-
-/* Every string below is printable, on one line, and owned by the advice or the rules. */
-typedef ARRAY(const char *) phrase_list;
-
-void phrase_list_add_once(phrase_list *list, const char *phrase);
-
-struct finding {
-    const char *id, *title;
-    enum severity severity;
-    const char *message;            /* with the evidence filled in; it agrees with the merged flags */
-    const char *why, *confirm;      /* NULL if the rule says nothing */
-    const char *effect;             /* of the merged flags, by the model: "4 Full GCs (45 ms) -> 0"; may be NULL */
-    phrase_list suggestions;        /* sentences: changes of code or behaviour, which stay out of the line of flags */
-    phrase_list flags;              /* its part of the recommended flags, with any unlock option */
-    phrase_list remove_flags;       /* its part of those to remove */
-    ARRAY(size_t) evidence;         /* indexes of the known metrics that it rests on */
-    double cost_ms;                 /* the pause time that it accounts for; NAN if it is a risk instead */
-    ARRAY(struct finding) symptoms; /* folded under this cause: never more severe, and without flags or symptoms */
-};
-
-struct unevaluated_rule {
-    const char *id, *title;
-    const char *missing; /* the name of a metric, or "flags", that it lacked */
-    const char *needs;   /* the logging or option that would supply that; NULL if none would */
-};
-
-struct recommended_flag {
-    const char *name;      /* HotSpot's own: "MaxHeapSize" */
-    const char *option;    /* "-Xmx512m"; needs no quoting in a shell */
-    const char *old_value; /* "256m", "on", "20"; NULL if it is not known or was not set */
-    const char *new_value; /* in the same form; it may equal the old one where flags belong together */
-    const char *rule_id;   /* of the finding that asked for it */
-};
-
-struct advice {
-    ARRAY(struct finding) findings; /* the most severe first, then the most costly */
-    ARRAY(struct unevaluated_rule) not_evaluated;
-    ARRAY(struct recommended_flag) flags; /* in the order to paste them */
-    phrase_list remove_flags;             /* as they were written */
-    double extra_memory_bytes; /* that the flags let the JVM take beyond today's; 0 if none, NAN if unknown */
-    double memory_limit_bytes; /* that they were fitted to; NAN if none is known */
-    phrase_list notes;         /* sentences to show under the flags: memory needed, and what was cut or left out */
-    struct arena arena;
-};
+#include "rules/finding.h"
+#include "rules/load.h"
 
 void advise(const struct rules *rules, const struct replay *replay, const struct estimate *metrics,
             struct advice *advice);
-void advice_free(struct advice *advice);
-
-/* By the id of the rule; NULL if there is none. The first looks among the symptoms too. */
-const struct finding *advice_finding(const struct advice *advice, const char *id);
-const struct unevaluated_rule *advice_unevaluated(const struct advice *advice, const char *id);
 
 #endif

@@ -1,8 +1,9 @@
-/* Resolving the names that rules use, in any order and without circles. */
-#include "base/hash.h"
-#include "expr/build.h"
-#include "rules/rule.h"
+#include "rules/compile.h"
 
+#include "base/hash.h"
+#include "rules/steps.h"
+
+/* Where an expression stands, which decides the names that it can use. */
 struct place {
     struct rules *rules;
     struct rule *rule; /* NULL among the shared names */
@@ -11,7 +12,7 @@ struct place {
 
 static bool find(const struct scope *scope, enum name_kind kind, struct span name, const struct expr **found,
                  struct error *err);
-static void offer(const struct scope *scope, enum name_kind kind, struct suggestion *suggestion);
+static void offer(const struct scope *scope, struct suggestion *suggestion);
 
 /* Every name in every expression is looked for among the shared ones, each time that the program starts. */
 static struct definition **chain_of(struct rules *rules, struct span name)
@@ -32,18 +33,6 @@ static struct scope scope_of(struct place *place)
     return (struct scope){ &place->rules->compiler, find, offer, place };
 }
 
-const struct expr *early_expr_compile(const struct scope *scope, struct item item, struct span text, struct type type,
-                                      struct error *err)
-{
-    const struct expr *expr = expr_compile_as(scope, item, text, type, err);
-    if (expr != NULL && expr->late) {
-        (void)item_error(item, err,
-                         "advised() and predicted values exist only in sentences, after the flags are merged");
-        return NULL;
-    }
-    return expr;
-}
-
 static const struct expr *both(struct compiler *compiler, enum op op, const struct expr *a, const struct expr *b)
 {
     const struct expr *args[] = { a, b };
@@ -59,7 +48,6 @@ static const struct expr *jdk_test(struct compiler *compiler, enum op op, int ve
 static const struct expr *compile_condition(const struct scope *scope, const struct rule *rule, struct error *err)
 {
     struct compiler *compiler = scope->compiler;
-    struct item when = rule->source[KEY_WHEN];
     int first_jdk, last_jdk;
     unsigned collectors;
     if (!jdks_read(rule->source[KEY_JDKS], &first_jdk, &last_jdk, err) ||
@@ -73,22 +61,23 @@ static const struct expr *compile_condition(const struct scope *scope, const str
         applies = both(compiler, OP_AND, applies, jdk_test(compiler, OP_AT_LEAST, first_jdk));
     if (last_jdk != 0)
         applies = both(compiler, OP_AND, applies, jdk_test(compiler, OP_AT_MOST, last_jdk));
-    const struct expr *condition = early_expr_compile(scope, when, item_text(when), type_of_kind(TYPE_TRUTH), err);
-    return condition != NULL ? both(compiler, OP_AND, applies, condition) : NULL;
+    const struct expr *when = NULL;
+    bool ok = early_expr_compile(scope, rule->source[KEY_WHEN], type_of_kind(TYPE_TRUTH), &when, err);
+    return ok ? both(compiler, OP_AND, applies, when) : NULL;
 }
 
 static const struct expr *compile_value(const struct scope *scope, enum name_kind kind,
                                         const struct definition *definition, struct error *err)
 {
     struct item source = definition->source;
+    const struct expr *expr = NULL;
     if (kind == NAME_OF_FLAG_IN_FORCE) {
         const struct flag_info *flag = compiler_flag(scope->compiler, definition->name, err);
-        if (flag != NULL)
-            return early_expr_compile(scope, source, item_text(source), type_of_flag(flag), err);
-        item_locate(item_key(source), 0, err);
-        return NULL;
+        if (flag == NULL)
+            item_locate(item_key(source), 0, err);
+        return flag != NULL && early_expr_compile(scope, source, type_of_flag(flag), &expr, err) ? expr : NULL;
     }
-    const struct expr *expr = expr_compile(scope, source, item_text(source), err);
+    expr = expr_compile(scope, source, item_text(source), err);
     if (expr != NULL && expr->varies && definition->is_threshold) {
         (void)item_error(source, err, "a threshold is a constant; put what depends on the log under 'let'");
         return NULL;
@@ -120,7 +109,7 @@ static bool find(const struct scope *scope, enum name_kind kind, struct span nam
     struct place place = *(const struct place *)scope->context;
     struct definition *definition = NULL;
     if (kind == NAME_OF_RULE) {
-        place.rule = rules_find(place.rules, name, NULL);
+        place.rule = rules_find(place.rules, name, err);
         definition = place.rule != NULL ? &place.rule->condition : NULL;
     } else {
         if (kind == NAME_OF_VALUE && place.rule != NULL)
@@ -155,14 +144,9 @@ static void offer_list(const struct definition *list, bool only_used, struct sug
     }
 }
 
-static void offer(const struct scope *scope, enum name_kind kind, struct suggestion *suggestion)
+static void offer(const struct scope *scope, struct suggestion *suggestion)
 {
     const struct place *place = scope->context;
-    if (kind == NAME_OF_RULE) {
-        array_each (rule, &place->rules->list)
-            suggestion_offer(suggestion, (*rule)->id);
-        return;
-    }
     offer_list(place->rule != NULL ? place->rule->definitions : NULL, false, suggestion);
     offer_list(place->rules->own, false, suggestion);
     offer_list(place->rules->shared, false, suggestion);
@@ -197,24 +181,18 @@ static bool check_used(const struct rules *rules, const struct definition *list,
 
 static bool compile_rule(struct rules *rules, struct rule *rule, struct error *err)
 {
-    const struct step **lists[KEY_COUNT] = {
-        [KEY_SEVERITY] = &rule->severity, [KEY_MESSAGE] = &rule->message,       [KEY_WHY] = &rule->why,
-        [KEY_CONFIRM] = &rule->confirm,   [KEY_SUGGEST] = &rule->suggest,       [KEY_EFFECT] = &rule->effect,
-        [KEY_FLAGS] = &rule->flags,       [KEY_SUPPRESSES] = &rule->suppresses, [KEY_EXPLAINS] = &rule->explains,
-    };
+    static const enum rule_key lists[] = { KEY_SEVERITY, KEY_MESSAGE, KEY_WHY,        KEY_CONFIRM, KEY_SUGGEST,
+                                           KEY_EFFECT,   KEY_FLAGS,   KEY_SUPPRESSES, KEY_EXPLAINS };
     struct place place = { rules, rule, &rule->condition };
     struct scope scope = scope_of(&place);
     if (!compile_definition(place, NAME_OF_RULE, &rule->condition, err) ||
         !compile_list(place, NAME_OF_VALUE, rule->definitions, err))
         return false;
     struct item cost = rule->source[KEY_COST];
-    if (!item_is_empty(cost)) {
-        rule->cost = early_expr_compile(&scope, cost, item_text(cost), type_of_unit(UNIT_MS), err);
-        if (rule->cost == NULL)
-            return false;
-    }
-    for (enum rule_key key = KEY_ID; key < KEY_COUNT; key++) {
-        if (lists[key] != NULL && !steps_compile(&scope, rules, key, rule->source[key], lists[key], err))
+    if (!item_is_empty(cost) && !early_expr_compile(&scope, cost, type_of_unit(UNIT_MS), &rule->cost, err))
+        return false;
+    for (const enum rule_key *key = lists; key < lists + COUNT_OF(lists); key++) {
+        if (!steps_compile(&scope, rules, *key, rule->source[*key], &rule->steps[*key], err))
             return false;
     }
     return check_used(rules, rule->definitions, err);
@@ -229,9 +207,7 @@ static bool compile_memory(struct rules *rules, struct error *err)
         struct definition *definition = definition_find(rules->shared, span_of(names[figure]));
         struct type type = type_of_unit(figure == FIGURE_HEAP_OVERHEAD ? UNIT_RATIO : UNIT_BYTES);
         definition->is_used = true;
-        rules->memory[figure] =
-            early_expr_compile(&scope, definition->source, item_text(definition->source), type, err);
-        if (rules->memory[figure] == NULL)
+        if (!early_expr_compile(&scope, definition->source, type, &rules->memory[figure], err))
             return false;
     }
     return true;

@@ -1,7 +1,7 @@
 #include "rules/examples.h"
 
 #include "base/text.h"
-#include "expr/build.h"
+#include "rules/judge.h"
 
 enum field { NAME, GIVEN, JVM_FLAGS, EXPECT, FLAGS, REMOVE, SAYS, FIELD_COUNT };
 enum { QUIET = SEVERITY_COUNT, NOT_EVALUATED };
@@ -98,13 +98,11 @@ static bool example_read(struct example *example, struct item item, struct error
         return item_error(item, err, "an example needs 'expect': a severity, quiet or not-evaluated");
     example->facts.flags_complete = fields[JVM_FLAGS].node != NULL;
     example->metrics[METRIC_flags_known] = estimate_exact(example->facts.flags_complete);
-    item_each(given, fields[GIVEN])
-    {
+    item_each (given, fields[GIVEN]) {
         if (!read_given(example, given, err))
             return false;
     }
-    item_each_listed(words, fields[JVM_FLAGS])
-    {
+    item_each_listed (words, fields[JVM_FLAGS]) {
         if (!jvm_flags_parse(&example->flags, item_text(words), FLAG_FROM_USER, err)) {
             item_locate(words, 0, err);
             return false;
@@ -121,8 +119,7 @@ static void example_free(struct example *example)
 
 bool examples_check(const struct rule *rule, struct error *err)
 {
-    item_each_listed(item, rule->source[KEY_EXAMPLES])
-    {
+    item_each_listed (item, rule->source[KEY_EXAMPLES]) {
         struct example example;
         bool ok = example_read(&example, item, err);
         example_free(&example);
@@ -132,38 +129,30 @@ bool examples_check(const struct rule *rule, struct error *err)
     return true;
 }
 
-static void add_spaced(struct text *text, const char *more)
-{
-    if (more != NULL)
-        text_addf(text, "%s%s", text->len > 0 ? " " : "", more);
-}
-
 static bool check_options(struct item expected, const phrase_list *actual, struct error *err)
 {
-    struct text want = { 0 }, got = { 0 };
-    item_each_listed(option, expected) add_spaced(&want, item_text(option).ptr);
-    array_each (option, actual)
-        add_spaced(&got, *option);
-    bool ok = expected.node == NULL || strcmp(text_string(&want), text_string(&got)) == 0 ||
-              error_set(err, "expected %s [%s], got [%s]", item_text(item_key(expected)).ptr, text_string(&want),
-                        text_string(&got));
+    struct text want = { 0 };
+    item_each_listed (option, expected)
+        text_add_item(&want, " ", item_text(option).ptr);
+    char *got = phrase_list_join(actual, " ");
+    bool ok = expected.node == NULL || strcmp(text_string(&want), got) == 0 ||
+              error_set(err, "expected %s [%s], got [%s]", item_text(item_key(expected)).ptr, text_string(&want), got);
     text_free(&want);
-    text_free(&got);
+    free(got);
     return ok;
 }
 
 static bool check_words(struct item expected, const struct finding *finding, struct error *err)
 {
     struct text said = { 0 };
-    add_spaced(&said, finding->message);
-    add_spaced(&said, finding->effect);
+    text_add_item(&said, " ", finding->message);
+    text_add_item(&said, " ", finding->effect);
     array_each (suggestion, &finding->suggestions)
-        add_spaced(&said, *suggestion);
-    add_spaced(&said, finding->why);
-    add_spaced(&said, finding->confirm);
+        text_add_item(&said, " ", *suggestion);
+    text_add_item(&said, " ", finding->why);
+    text_add_item(&said, " ", finding->confirm);
     bool ok = true;
-    item_each_listed(part, expected)
-    {
+    item_each_listed (part, expected) {
         if (ok && strstr(text_string(&said), item_text(part).ptr) == NULL)
             ok = error_set(err, "expected it to say '%s', but it says: %s", item_text(part).ptr, text_string(&said));
     }
@@ -212,8 +201,7 @@ size_t examples_run(const struct rules *rules, const struct rule *rule, string_l
 {
     size_t count = 0, firing = 0;
     struct error err;
-    item_each_listed(item, rule->source[KEY_EXAMPLES])
-    {
+    item_each_listed (item, rule->source[KEY_EXAMPLES]) {
         size_t expected;
         if (!example_run(rules, rule, item, &expected, &err))
             *array_push(failures) = alloc_string(err.message);

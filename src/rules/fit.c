@@ -1,21 +1,8 @@
-/* Keeping the recommended flags within the memory that there is. */
+#include "rules/fit.h"
+
 #include "base/text.h"
-#include "rules/merge.h"
 
 enum { HALVINGS = 24 };
-
-/* Today's use; any figure may be NAN. */
-struct use {
-    double figures[FIGURE_COUNT];
-};
-
-static struct use use_today(const struct merge *merge)
-{
-    struct use use;
-    for (enum memory_figure figure = 0; figure < FIGURE_COUNT; figure++)
-        use.figures[figure] = expr_value(merge->evaluation, merge->rules->memory[figure]).value;
-    return use;
-}
 
 static bool is_new_fuse(const struct setting *setting)
 {
@@ -30,11 +17,11 @@ static bool takes_memory(const struct setting *setting)
 enum counted { COUNT_NONE, COUNT_GROWTH, COUNT_ALL };
 
 /* The process if it fills what the flags allow. Growth leaves out limits that it is not expected to reach. */
-static double footprint(const struct merge *merge, const struct use *use, enum counted counted, double heap_overhead)
+static double footprint(const struct memory_plan *plan, enum counted counted, double heap_overhead)
 {
-    double heap = fmax(use->figures[FIGURE_HEAP], 0), initial_heap = 0;
-    double metaspace = fmax(use->figures[FIGURE_METASPACE], 0), native = fmax(use->figures[FIGURE_NATIVE], 0);
-    array_each (setting, &merge->settings) {
+    double heap = fmax(plan->figures[FIGURE_HEAP], 0), initial_heap = 0;
+    double metaspace = fmax(plan->figures[FIGURE_METASPACE], 0), native = fmax(plan->figures[FIGURE_NATIVE], 0);
+    array_each (setting, plan->settings) {
         if (counted == COUNT_NONE || isnan(setting->value) || setting->value == setting->in_force ||
             (counted == COUNT_GROWTH && (!setting->needs_memory || is_new_fuse(setting))))
             continue;
@@ -46,14 +33,14 @@ static double footprint(const struct merge *merge, const struct use *use, enum c
             native += setting->value - fmax(setting->in_force, 0);
     }
     /* -Xms ends up within a known -Xmx, and raises one that was left to the JVM. */
-    if (isnan(use->figures[FIGURE_HEAP]))
+    if (isnan(plan->figures[FIGURE_HEAP]))
         heap = fmax(heap, initial_heap);
     return heap * (1 + heap_overhead) + metaspace + native;
 }
 
-static double full_footprint(const struct merge *merge, const struct use *use, enum counted counted)
+static double full_footprint(const struct memory_plan *plan, enum counted counted)
 {
-    return footprint(merge, use, counted, fmax(use->figures[FIGURE_HEAP_OVERHEAD], 0));
+    return footprint(plan, counted, fmax(plan->figures[FIGURE_HEAP_OVERHEAD], 0));
 }
 
 static void note(struct advice *advice, char *sentence)
@@ -71,73 +58,65 @@ static void note_setting(struct advice *advice, const struct setting *setting, d
 }
 
 /* Gives each setting, in the order of rank, the least that helps, if that fits. */
-static void grant_least(struct merge *merge, const struct use *use, double limit_bytes)
+static void grant_least(const struct memory_plan *plan, double limit_bytes)
 {
-    array_each (setting, &merge->settings) {
+    array_each (setting, plan->settings) {
         if (takes_memory(setting))
             setting->value = NAN;
     }
-    array_each (setting, &merge->settings) {
+    array_each (setting, plan->settings) {
         if (!takes_memory(setting))
             continue;
-        double before = full_footprint(merge, use, COUNT_ALL);
+        double before = full_footprint(plan, COUNT_ALL);
         setting->value = setting->at_least;
-        bool fits = full_footprint(merge, use, COUNT_ALL) <= fmax(limit_bytes, setting->flag->is_fuse ? 0 : before);
-        bool fits_alone = setting->value + fmax(use->figures[FIGURE_NATIVE], 0) <= limit_bytes;
+        bool fits = full_footprint(plan, COUNT_ALL) <= fmax(limit_bytes, setting->flag->is_fuse ? 0 : before);
+        bool fits_alone = setting->value + fmax(plan->figures[FIGURE_NATIVE], 0) <= limit_bytes;
         if (!fits && (setting->needs_memory || setting->flag->is_fuse || !fits_alone))
             setting->value = NAN;
     }
 }
 
 /* Moves the settings that are in by the same share of the way from their least to what was wanted. */
-static void grant_share(struct merge *merge, double share)
+static void grant_share(const struct memory_plan *plan, double share)
 {
-    array_each (setting, &merge->settings) {
+    array_each (setting, plan->settings) {
         if (takes_memory(setting) && !isnan(setting->value))
             setting->value = setting->at_least + floor((setting->wanted - setting->at_least) * share / MB) * MB;
     }
 }
 
-void merge_fit(struct merge *merge, struct advice *advice)
+void fit_to_limit(const struct memory_plan *plan, struct advice *advice)
 {
-    double limit = merge->evaluation->facts.metrics[METRIC_memory_limit_bytes].value;
-    advice->memory_limit_bytes = limit;
-    if (isnan(limit) || merge->settings.count == 0)
+    double limit = advice->memory_limit_bytes, needed = full_footprint(plan, COUNT_ALL);
+    if (!(needed > limit))
         return;
-    struct use use = use_today(merge);
-    double needed = full_footprint(merge, &use, COUNT_ALL);
-    if (needed <= limit)
-        return;
-    grant_least(merge, &use, limit);
-    double allowed = fmax(limit, full_footprint(merge, &use, COUNT_ALL)), fitting = 0, too_much = 2;
+    grant_least(plan, limit);
+    double allowed = fmax(limit, full_footprint(plan, COUNT_ALL)), fitting = 0, too_much = 2;
     for (int i = 0; i < HALVINGS && fitting < 1; i++) {
         double share = (fitting + too_much) / 2;
-        grant_share(merge, share);
-        *(full_footprint(merge, &use, COUNT_ALL) <= allowed ? &fitting : &too_much) = share;
+        grant_share(plan, share);
+        *(full_footprint(plan, COUNT_ALL) <= allowed ? &fitting : &too_much) = share;
     }
-    grant_share(merge, fitting);
-    array_each (setting, &merge->settings) {
+    grant_share(plan, fitting);
+    array_each (setting, plan->settings) {
         if (setting->value != setting->wanted)
             note_setting(advice, setting, needed);
     }
 }
 
-void merge_count_memory(struct merge *merge, struct advice *advice)
+void fit_count_memory(const struct memory_plan *plan, struct advice *advice)
 {
-    if (merge->settings.count == 0)
-        return;
-    struct use use = use_today(merge);
     bool from_unknown = false;
-    array_each (setting, &merge->settings) {
+    array_each (setting, plan->settings) {
         enum flag_memory memory = setting->flag->memory;
         if (takes_memory(setting) && !isnan(setting->value) && setting->needs_memory && !is_new_fuse(setting))
             from_unknown |=
-                memory != MEMORY_NATIVE && isnan(use.figures[memory == MEMORY_HEAP ? FIGURE_HEAP : FIGURE_METASPACE]);
+                memory != MEMORY_NATIVE && isnan(plan->figures[memory == MEMORY_HEAP ? FIGURE_HEAP : FIGURE_METASPACE]);
     }
-    double extra = fmax(footprint(merge, &use, COUNT_GROWTH, 0) - footprint(merge, &use, COUNT_NONE, 0), 0);
+    double extra = fmax(footprint(plan, COUNT_GROWTH, 0) - footprint(plan, COUNT_NONE, 0), 0);
     advice->extra_memory_bytes = from_unknown ? NAN : extra;
-    double needed = full_footprint(merge, &use, COUNT_GROWTH);
-    if (needed > advice->memory_limit_bytes && needed < full_footprint(merge, &use, COUNT_NONE))
+    double needed = full_footprint(plan, COUNT_GROWTH);
+    if (needed > advice->memory_limit_bytes && needed < full_footprint(plan, COUNT_NONE))
         note(advice, text_format("Even with these flags the JVM may need about %s in all, and the limit is %s.",
                                  units_bytes(needed).text, units_bytes(advice->memory_limit_bytes).text));
     if (extra == 0)

@@ -1,75 +1,13 @@
-/* Collecting rules and shared names from documents, later ones over earlier ones. */
+#include "rules/load.h"
+
 #include <dirent.h>
 #include <errno.h>
 
-#include "base/number.h"
 #include "base/text.h"
+#include "rules/compile.h"
 #include "rules/examples.h"
 
 enum { MOST_RULES = 2000, MOST_NAMES = 2000 };
-
-const char *const rule_keys[] = { "id",         "title",      "when",       "severity", "message",
-                                  "jdks",       "collectors", "thresholds", "let",      "cost",
-                                  "why",        "confirm",    "suggest",    "effect",   "flags",
-                                  "suppresses", "explains",   "examples",   NULL };
-
-struct rule *rules_find(const struct rules *rules, struct span id, struct error *err)
-{
-    array_each (rule, &rules->list) {
-        if (span_equals((*rule)->condition.name, id))
-            return *rule;
-    }
-    if (err != NULL) {
-        struct suggestion suggestion = { .typed = id, .nearest = NULL };
-        array_each (rule, &rules->list)
-            suggestion_offer(&suggestion, (*rule)->id);
-        error_format(err, "unknown rule '%.*s'; the nearest is '%s'", SPAN_ARGS(id),
-                     suggestion.nearest != NULL ? suggestion.nearest : "");
-    }
-    return NULL;
-}
-
-struct definition *definition_find(struct definition *list, struct span name)
-{
-    while (list != NULL && !span_equals(list->name, name))
-        list = list->next;
-    return list;
-}
-
-bool jdks_read(struct item item, int *first, int *last, struct error *err)
-{
-    struct span text = item_text(item);
-    int64_t from = 0, to = 0;
-    if (item.node != NULL) {
-        bool ok = number_take_whole(&text, &from);
-        to = from;
-        if (span_take(&text, "+"))
-            to = 0;
-        else if (span_take(&text, "-"))
-            ok = ok && number_take_whole(&text, &to) && to >= from;
-        if (!ok || text.len > 0 || from < 1 || from > 999 || to > 999)
-            return item_error(item, err, "write JDKs as 17, 8-17 or 21+");
-    }
-    *first = (int)from;
-    *last = (int)to;
-    return true;
-}
-
-bool collectors_read(struct item item, unsigned *collectors, struct error *err)
-{
-    const char *ids[COLLECTOR_COUNT] = { 0 };
-    for (enum collector collector = COLLECTOR_SERIAL; collector < COLLECTOR_COUNT; collector++)
-        ids[collector - COLLECTOR_SERIAL] = collector_info(collector)->id;
-    *collectors = 0;
-    item_each_listed(name, item)
-    {
-        size_t index;
-        if (!item_choose(name, "collector", ids, &index, err))
-            return false;
-        *collectors |= COLLECTOR_BIT(COLLECTOR_SERIAL + index);
-    }
-    return true;
-}
 
 static bool is_word(struct span text, char also)
 {
@@ -91,8 +29,7 @@ static bool add_definitions(struct rules *rules, struct definition **list, struc
 {
     if (!item_expect(map, NODE_MAP, err))
         return false;
-    item_each(source, map)
-    {
+    item_each (source, map) {
         struct item key = item_key(source);
         struct span name = item_text(key);
         struct definition **place = list;
@@ -215,13 +152,11 @@ static bool add_document(struct rules *rules, const struct document *document, s
         !add_definitions(rules, &rules->in_force, fields[IN_FORCE], false, err) ||
         !item_expect(fields[JVM_FLAGS], NODE_MAP, err) || !item_expect(fields[RULES], NODE_LIST, err))
         return false;
-    item_each(entry, fields[JVM_FLAGS])
-    {
+    item_each (entry, fields[JVM_FLAGS]) {
         if (!declare_flag(rules, entry, err))
             return false;
     }
-    item_each(entry, fields[RULES])
-    {
+    item_each (entry, fields[RULES]) {
         if (!add_rule(rules, entry, err))
             return false;
     }

@@ -41,11 +41,6 @@ static bool changes(const struct setting *setting)
     return !isnan(setting->value) && setting->value != setting->in_force;
 }
 
-struct adding {
-    struct merge *merge;
-    const struct rule *rule;
-};
-
 static void add_setting(struct merge *merge, const struct rule *rule, const struct flag_step *step)
 {
     struct evaluation *evaluation = merge->evaluation;
@@ -57,7 +52,7 @@ static void add_setting(struct merge *merge, const struct rule *rule, const stru
         return;
     struct setting wish = { flag, rule, in_force(merge, flag), .needs_memory = true };
     wish.value = wish.wanted = flag_valid_value(flag, value, target);
-    double least = step->at_least != NULL ? expr_value(evaluation, step->at_least).value : NAN;
+    double least = expr_number(evaluation, step->at_least);
     if (isnan(least))
         least = isnan(wish.in_force) ? wish.wanted : (wish.in_force + wish.wanted) / 2;
     wish.at_least = fmin(flag_valid_value(flag, fmax(least, wish.in_force), target), wish.wanted);
@@ -75,7 +70,7 @@ static void add_setting(struct merge *merge, const struct rule *rule, const stru
     } else if (earlier->wanted != wish.wanted) {
         return;
     }
-    *array_push(&merge->requests) = (struct request){ rule, flag };
+    *array_push(&merge->requests) = (struct flag_request){ rule, flag };
 }
 
 static void add_removals(struct merge *merge, const struct rule *rule, const char *names)
@@ -89,18 +84,14 @@ static void add_removals(struct merge *merge, const struct rule *rule, const cha
     }
 }
 
-static void add_step(const struct step *step, void *context)
-{
-    struct adding *adding = context;
-    if (step->kind == STEP_SET)
-        add_setting(adding->merge, adding->rule, &step->set);
-    else
-        add_removals(adding->merge, adding->rule, sentence_write(adding->merge->evaluation, step->sentence));
-}
-
 void merge_add(struct merge *merge, const struct rule *rule)
 {
-    steps_each(merge->evaluation, rule->flags, add_step, &(struct adding){ merge, rule });
+    steps_each (step, merge->evaluation, rule->steps[KEY_FLAGS]) {
+        if (step->kind == STEP_SET)
+            add_setting(merge, rule, &step->set);
+        else
+            add_removals(merge, rule, sentence_write(merge->evaluation, step->sentence));
+    }
 }
 
 static double share_within(const struct flag_info *flag, double limit)
@@ -141,7 +132,7 @@ static void lower_inner_flags(struct merge *merge, struct setting outer)
             is_removed(merge, flag->name) || !flag_works_on(flag, merge->evaluation->facts.target))
             continue;
         *array_push(&merge->settings) = (struct setting){ flag, outer.rule, now, value, value, value, false };
-        *array_push(&merge->requests) = (struct request){ outer.rule, flag };
+        *array_push(&merge->requests) = (struct flag_request){ outer.rule, flag };
     }
 }
 
@@ -157,20 +148,14 @@ static bool changes_anything(const struct merge *merge, const struct rule *rule)
 /* A flag that keeps its value stays only beside a change that the same finding asks for. */
 static void drop_idle(struct merge *merge)
 {
-    size_t kept = 0;
     array_each (request, &merge->requests) {
         if (!changes_anything(merge, request->rule))
             request->rule = NULL;
     }
-    array_each (request, &merge->requests) {
-        if (request->rule != NULL)
-            merge->requests.items[kept++] = *request;
-    }
-    merge->requests.count = kept;
     array_each (setting, &merge->settings) {
         bool wanted = false;
         array_each (request, &merge->requests)
-            wanted |= request->flag == setting->flag;
+            wanted |= request->rule != NULL && request->flag == setting->flag;
         if (!wanted)
             setting->value = NAN;
     }
@@ -205,7 +190,11 @@ static void recommend(const struct merge *merge, const struct setting *setting, 
 
 void merge_finish(struct merge *merge, struct advice *advice)
 {
-    merge_fit(merge, advice);
+    struct memory_plan plan = { .settings = &merge->settings };
+    for (enum memory_figure figure = 0; figure < FIGURE_COUNT; figure++)
+        plan.figures[figure] = expr_number(merge->evaluation, merge->rules->memory[figure]);
+    advice->memory_limit_bytes = merge->evaluation->facts.metrics[METRIC_memory_limit_bytes].value;
+    fit_to_limit(&plan, advice);
     for (size_t i = 0, count = merge->settings.count; i < count; i++)
         lower_inner_flags(merge, merge->settings.items[i]);
     array_each (setting, &merge->settings) {
@@ -213,7 +202,7 @@ void merge_finish(struct merge *merge, struct advice *advice)
             keep_within(merge, setting);
     }
     drop_idle(merge);
-    merge_count_memory(merge, advice);
+    fit_count_memory(&plan, advice);
     array_each (setting, &merge->settings) {
         if (!isnan(setting->value))
             recommend(merge, setting, advice);

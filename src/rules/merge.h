@@ -2,11 +2,11 @@
 #ifndef GCWHY_RULES_MERGE_H
 #define GCWHY_RULES_MERGE_H
 
-#include "rules/rule.h"
+#include "rules/fit.h"
 
 /* One finding's wish for one flag. */
-struct request {
-    const struct rule *rule;
+struct flag_request {
+    const struct rule *rule; /* NULL once it is dropped */
     const struct flag_info *flag;
 };
 
@@ -15,22 +15,13 @@ struct removal {
     const struct jvm_flag *given;
 };
 
-struct setting {
-    const struct flag_info *flag;
-    const struct rule *rule; /* whose value won */
-    double in_force;         /* NAN if it is not known, or a fuse is not set */
-    double wanted, at_least;
-    double value; /* NAN once it is left out */
-    bool needs_memory;
-};
-
 /* Start with the first two members. */
 struct merge {
     const struct rules *rules;
     struct evaluation *evaluation;
-    ARRAY(struct request) requests;
+    ARRAY(struct flag_request) requests;
     ARRAY(struct removal) removals;
-    ARRAY(struct setting) settings;
+    setting_list settings;
 };
 
 /* Takes the flags of a rule that fired. Call it in the order of rank. */
@@ -46,16 +37,5 @@ double merge_advised(const struct merge *merge, const struct rule *rule, const s
 void merge_share(const struct merge *merge, const struct rule *rule, struct finding *finding);
 
 void merge_free(struct merge *merge);
-
-/* Steps of merge_finish(), in fit.c and predict.c. */
-
-/* Cuts or leaves out the settings that take memory until they fit the limit. */
-void merge_fit(struct merge *merge, struct advice *advice);
-
-/* Works out the memory that the final settings add. */
-void merge_count_memory(struct merge *merge, struct advice *advice);
-
-/* What the model predicts under the final settings. */
-void merge_predict(const struct merge *merge, const struct replay *replay, struct estimate *predictions);
 
 #endif

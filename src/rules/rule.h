@@ -3,7 +3,7 @@
 #define GCWHY_RULES_RULE_H
 
 #include "expr/expr.h"
-#include "rules/advice.h"
+#include "rules/finding.h"
 
 enum { RULES_VERSION = 1 };
 
@@ -33,10 +33,10 @@ enum rule_key {
 extern const char *const rule_keys[];
 
 /* Text and then a value; either may be missing. */
-struct piece {
+struct sentence_part {
     struct span text;
     const struct expr *value;
-    const struct piece *next;
+    const struct sentence_part *next;
 };
 
 struct flag_step {
@@ -46,14 +46,14 @@ struct flag_step {
 
 /* An item of a list, or a choice between two lists. */
 struct step {
-    const struct step *next;
+    const struct step *next, *choice; /* the one that follows, and the choice whose branch this is in */
     enum { STEP_CHOICE, STEP_SENTENCE, STEP_SEVERITY, STEP_RULE, STEP_SET, STEP_REMOVE } kind;
     union {
         struct {
             const struct expr *condition;
             const struct step *then, *otherwise;
         };
-        const struct piece *sentence; /* also the names to remove */
+        const struct sentence_part *sentence; /* also the names to remove */
         enum severity severity;
         const struct rule *rule;
         struct flag_step set;
@@ -82,12 +82,12 @@ struct rule {
     bool ignored;
     struct item source[KEY_COUNT];
     struct definition *definitions;
-    struct definition condition; /* `when`, within its JDKs and collectors */
-    const struct expr *cost;     /* may be NULL */
-    const struct step *severity, *message, *why, *confirm, *suggest, *effect, *flags, *suppresses, *explains;
+    struct definition condition;         /* `when`, within its JDKs and collectors */
+    const struct expr *cost;             /* may be NULL */
+    const struct step *steps[KEY_COUNT]; /* of the keys that take choices */
 };
 
-/* What the merge needs to know of a run's memory: see memory.yaml. */
+/* What fit.c needs to know of a run's memory: see memory.yaml. */
 enum memory_figure { FIGURE_HEAP, FIGURE_HEAP_OVERHEAD, FIGURE_METASPACE, FIGURE_NATIVE, FIGURE_COUNT };
 
 struct rules {
@@ -104,36 +104,26 @@ struct rule *rules_find(const struct rules *rules, struct span id, struct error 
 
 struct definition *definition_find(struct definition *list, struct span name);
 
-/* Compiles what the loader has collected. */
-bool rules_compile(struct rules *rules, struct error *err);
-
-/* Compiles the value of one of a rule's keys that takes choices. */
-bool steps_compile(const struct scope *scope, const struct rules *rules, enum rule_key key, struct item item,
-                   const struct step **steps, struct error *err);
-
-/* Compiles an expression that is needed before the flags are merged. NULL on failure. */
-const struct expr *early_expr_compile(const struct scope *scope, struct item item, struct span text, struct type type,
-                                      struct error *err);
-
 /* Reads "17", "8-17" or "21+", and a list of collectors as COLLECTOR_BITs. An absent item gives zeros. */
 bool jdks_read(struct item item, int *first, int *last, struct error *err);
 bool collectors_read(struct item item, unsigned *collectors, struct error *err);
 
 bool severity_read(struct item item, enum severity *severity, struct error *err);
 
-/* Visits, in order, the items that the choices lead to. */
-typedef void step_visitor(const struct step *step, void *context);
-void steps_each(struct evaluation *evaluation, const struct step *steps, step_visitor *visit, void *context);
+/* The first item, from this step on, that the choices lead to; NULL if there is none. */
+const struct step *step_taken(struct evaluation *evaluation, const struct step *step);
+const struct step *step_after(const struct step *step);
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a declared name
+
+/* Loops over the items of a list that the choices lead to. */
+#define steps_each(step, evaluation, steps)                                     \
+    for (const struct step *step = step_taken(evaluation, steps); step != NULL; \
+         step = step_taken(evaluation, step_after(step)))
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* The sentence with its values filled in, in the evaluation's arena; NULL if one is unknown. */
-const char *sentence_write(struct evaluation *evaluation, const struct piece *sentence);
-
-/* Where `predicted.NAME` comes from: the model for a run, or fixed values for an example. */
-struct predictor {
-    const struct replay *replay; /* NULL: `values` are given */
-    struct estimate values[PREDICTION_COUNT];
-};
-
-void advise_on_facts(const struct rules *rules, struct facts facts, struct predictor predictor, struct advice *advice);
+const char *sentence_write(struct evaluation *evaluation, const struct sentence_part *sentence);
 
 #endif

@@ -1,69 +1,60 @@
 #include "rules/wording.h"
 
-#include "base/text.h"
-
-struct writer {
-    struct evaluation *evaluation;
+struct evidence_list {
+    const struct estimate *metrics;
     struct finding *finding;
-    bool is_evidence; /* what the sentences read counts as evidence */
-    phrase_list sentences;
 };
 
 static void add_evidence(const struct expr *leaf, void *context)
 {
-    const struct writer *writer = context;
-    if (leaf->op != OP_METRIC || !estimate_is_known(writer->evaluation->facts.metrics[leaf->index]))
+    const struct evidence_list *evidence = context;
+    if (leaf->op != OP_METRIC || !estimate_is_known(evidence->metrics[leaf->index]))
         return;
-    array_each (index, &writer->finding->evidence) {
+    array_each (index, &evidence->finding->evidence) {
         if (*index == leaf->index)
             return;
     }
-    *array_push(&writer->finding->evidence) = leaf->index;
+    *array_push(&evidence->finding->evidence) = leaf->index;
 }
 
-static void add_sentence(const struct step *step, void *context)
+/* The sentences whose values are known. What they read goes to the evidence, unless that is NULL. */
+static phrase_list sentences_of(struct evaluation *evaluation, const struct step *steps, struct evidence_list *evidence)
 {
-    struct writer *writer = context;
-    const char *sentence = sentence_write(writer->evaluation, step->sentence);
-    if (sentence == NULL)
-        return;
-    *array_push(&writer->sentences) = sentence;
-    for (const struct piece *piece = step->sentence; piece != NULL && writer->is_evidence; piece = piece->next) {
-        if (piece->value != NULL)
-            expr_each_leaf(writer->evaluation, piece->value, false, add_evidence, writer);
+    phrase_list sentences = { 0 };
+    steps_each (step, evaluation, steps) {
+        const char *sentence = sentence_write(evaluation, step->sentence);
+        if (sentence == NULL)
+            continue;
+        *array_push(&sentences) = sentence;
+        for (const struct sentence_part *part = step->sentence; part != NULL && evidence != NULL; part = part->next) {
+            if (part->value != NULL)
+                expr_each_leaf(evaluation, part->value, false, add_evidence, evidence);
+        }
     }
+    return sentences;
 }
 
 /* NULL if no sentence could be written. */
-static const char *paragraph(struct writer *writer, const struct step *steps)
+static const char *paragraph(struct evaluation *evaluation, const struct step *steps, struct evidence_list *evidence)
 {
-    writer->sentences.count = 0;
-    steps_each(writer->evaluation, steps, add_sentence, writer);
-    if (writer->sentences.count < 2)
-        return writer->sentences.count == 1 ? writer->sentences.items[0] : NULL;
-    struct text text = { 0 };
-    array_each (sentence, &writer->sentences) {
-        text_add(&text, span_of(text.len > 0 ? " " : ""));
-        text_add(&text, span_of(*sentence));
-    }
-    return arena_adopt(writer->evaluation->arena, text_take(&text));
+    phrase_list sentences = sentences_of(evaluation, steps, evidence);
+    const char *joined = sentences.count > 0 ? arena_adopt(evaluation->arena, phrase_list_join(&sentences, " ")) : NULL;
+    array_free(&sentences);
+    return joined;
 }
 
 void word_finding(struct evaluation *evaluation, const struct rule *rule, struct finding *finding)
 {
-    struct writer writer = { evaluation, finding, .is_evidence = true };
-    finding->message = paragraph(&writer, rule->message);
+    struct evidence_list evidence = { evaluation->facts.metrics, finding };
+    finding->message = paragraph(evaluation, rule->steps[KEY_MESSAGE], &evidence);
     if (finding->message == NULL)
         finding->message = rule->title;
-    expr_each_leaf(evaluation, rule->condition.expr, false, add_evidence, &writer);
-    writer.is_evidence = false;
-    finding->why = paragraph(&writer, rule->why);
-    finding->confirm = paragraph(&writer, rule->confirm);
+    expr_each_leaf(evaluation, rule->condition.expr, false, add_evidence, &evidence);
+    finding->why = paragraph(evaluation, rule->steps[KEY_WHY], NULL);
+    finding->confirm = paragraph(evaluation, rule->steps[KEY_CONFIRM], NULL);
     if (finding->flags.count > 0 || finding->remove_flags.count > 0)
-        finding->effect = paragraph(&writer, rule->effect);
-    writer.sentences.count = 0;
-    steps_each(evaluation, rule->suggest, add_sentence, &writer);
-    finding->suggestions = writer.sentences;
+        finding->effect = paragraph(evaluation, rule->steps[KEY_EFFECT], NULL);
+    finding->suggestions = sentences_of(evaluation, rule->steps[KEY_SUGGEST], NULL);
 }
 
 struct source_of_leaf word_leaf(const struct expr *leaf)
@@ -94,10 +85,16 @@ static void note_lack(const struct expr *leaf, void *context)
     struct source_of_leaf source = word_leaf(leaf);
     if (lack->facts->flags_complete && source.needs != NULL && strcmp(source.needs, "--flags") == 0)
         source.needs = NULL;
-    if (lack->rule.missing == NULL || (lack->rule.needs == NULL && source.needs != NULL)) {
-        lack->rule.missing = source.name;
-        lack->rule.needs = source.needs;
-    }
+    if (lack->rule.missing != NULL && (lack->rule.needs != NULL || source.needs == NULL))
+        return;
+    struct jvm_target target = lack->facts->target;
+    const struct metric *metric = leaf->op == OP_METRIC ? metric_at(leaf->index) : NULL;
+    lack->rule.missing = source.name;
+    lack->rule.needs = lack->rule.needs_here = source.needs;
+    if (metric != NULL && metric->unified_needs != NULL && target.min_jdk > 8)
+        lack->rule.needs_here = metric->unified_needs;
+    else if (metric != NULL && metric->legacy_needs != NULL && target.max_jdk != 0 && target.max_jdk <= 8)
+        lack->rule.needs_here = metric->legacy_needs;
 }
 
 struct unevaluated_rule word_unevaluated(struct evaluation *evaluation, const struct rule *rule)

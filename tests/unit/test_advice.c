@@ -1,64 +1,64 @@
 /* Ranking, folding and merging, on rules of the test's own with the built-in ones ignored. */
 #include "base/text.h"
-#include "rules/rule.h"
+#include "rules/judge.h"
 #include "support/support.h"
 
-static struct scene {
+static struct setup {
     struct text yaml;
     struct estimate metrics[METRIC_ID_COUNT];
     struct jvm_target target;
     struct jvm_flags flags;
     struct rules *rules;
     struct advice advice;
-} scene;
+} setup;
 
 static int set_up(void **state)
 {
     (void)state;
-    scene = (struct scene){ .target = { 17, 17, COLLECTOR_G1 } };
+    setup = (struct setup){ .target = { 17, 17, COLLECTOR_G1 } };
     for (size_t i = 0; i < METRIC_ID_COUNT; i++)
-        scene.metrics[i] = estimate_unknown();
-    text_addf(&scene.yaml, "version: 1\nrules:\n");
+        setup.metrics[i] = estimate_unknown();
+    text_addf(&setup.yaml, "version: 1\nrules:\n");
     return 0;
 }
 
 static int tear_down(void **state)
 {
     (void)state;
-    advice_free(&scene.advice);
-    rules_free(scene.rules);
-    jvm_flags_free(&scene.flags);
-    text_free(&scene.yaml);
+    advice_free(&setup.advice);
+    rules_free(setup.rules);
+    jvm_flags_free(&setup.flags);
+    text_free(&setup.yaml);
     return 0;
 }
 
 /* The keys override those of a warning that always fires. */
 static void add_rule(const char *id, const char *keys)
 {
-    text_addf(&scene.yaml, "  - { <<: { title: T, when: true, severity: warning, message: M. }, id: %s, %s }\n", id,
+    text_addf(&setup.yaml, "  - { <<: { title: T, when: true, severity: warning, message: M. }, id: %s, %s }\n", id,
               keys);
 }
 
 static const struct advice *advised_with(const char *flags)
 {
     struct error err;
-    char *path = (char *)scratch_file("rules.yaml", text_span(&scene.yaml));
-    advice_free(&scene.advice);
-    rules_free(scene.rules);
-    scene.rules = rules_load(&(string_list){ &path, 1, 1 }, NULL, &err);
-    if (scene.rules == NULL) {
+    char *path = (char *)scratch_file("rules.yaml", text_span(&setup.yaml));
+    advice_free(&setup.advice);
+    rules_free(setup.rules);
+    setup.rules = rules_load(&(string_list){ &path, 1, 1 }, NULL, &err);
+    if (setup.rules == NULL) {
         fail_msg("%s", err.message);
         abort();
     }
-    array_each (rule, &scene.rules->list)
+    array_each (rule, &setup.rules->list)
         (*rule)->ignored = item_is_built_in((*rule)->source[KEY_ID]) || strcmp((*rule)->id, "ignored") == 0;
-    jvm_flags_free(&scene.flags);
-    assert_true(jvm_flags_parse(&scene.flags, span_of(flags != NULL ? flags : ""), FLAG_FROM_USER, &err));
-    struct facts facts = { scene.metrics, NULL, scene.target, &scene.flags, flags != NULL };
-    advise_on_facts(scene.rules, facts,
+    jvm_flags_free(&setup.flags);
+    assert_true(jvm_flags_parse(&setup.flags, span_of(flags != NULL ? flags : ""), FLAG_FROM_USER, &err));
+    struct facts facts = { setup.metrics, NULL, setup.target, &setup.flags, flags != NULL };
+    advise_on_facts(setup.rules, facts,
                     (struct predictor){ .values = { estimate_exact(0), estimate_unknown(), estimate_unknown() } },
-                    &scene.advice);
-    return &scene.advice;
+                    &setup.advice);
+    return &setup.advice;
 }
 
 static const char *line_with(const char *flags)
@@ -116,7 +116,7 @@ static void an_ignored_rule_still_suppresses_but_folds_nothing(void **state)
 static void a_rule_without_evidence_names_the_logging(void **state)
 {
     (void)state;
-    scene.metrics[METRIC_full_gc_count] = estimate_exact(0);
+    setup.metrics[METRIC_full_gc_count] = estimate_exact(0);
     add_rule("lacks", "when: full_gc_count > 0 and stall_count > 0 or metaspace_committed_peak_bytes > 1G");
     add_rule("other-collector", "when: stall_count > 0, collectors: zgc");
     add_rule("older-jdk", "when: stall_count > 0, jdks: 8-11");
@@ -131,20 +131,20 @@ static void a_rule_without_evidence_names_the_logging(void **state)
 static void sentences_agree_with_the_merged_line(void **state)
 {
     (void)state;
-    scene.metrics[METRIC_full_gc_count] = estimate_exact(4);
+    setup.metrics[METRIC_full_gc_count] = estimate_exact(4);
     add_rule("small",
              "flags: '-Xmx{300.2M}', effect: '{full_gc_count} -> {predicted.metadata_gc_count}', message: "
              "['{{{full_gc_count}}.', 'Use {advised(MaxHeapSize)}.', 'Never {stall_count}.', '{advised(Xmn)}']");
     add_rule("large", "flags: [-Xmx1g, -Xmn100m]");
     assert_string_equal(line_with("-Xmx256m"), "-Xmx1024m -Xmn100m");
-    const struct finding *small = advice_finding(&scene.advice, "small");
+    const struct finding *small = advice_finding(&setup.advice, "small");
     assert_string_equal(small->message, "{4}. Use -Xmx1024m.");
     assert_string_equal(small->effect, "4 -> 0");
     assert_string_equal(small->flags.items[0], "-Xmx1024m");
     assert_int_equal(small->evidence.count, 1);
-    assert_string_equal(scene.advice.flags.items[0].old_value, "256m");
-    assert_near(scene.advice.extra_memory_bytes, 768 * MB, 0);
-    assert_contains(scene.advice.notes.items[0], "768M more");
+    assert_string_equal(setup.advice.flags.items[0].old_value, "256m");
+    assert_near(setup.advice.extra_memory_bytes, 768 * MB, 0);
+    assert_contains(setup.advice.notes.items[0], "768M more");
 }
 
 static void the_higher_rank_wins_a_conflict(void **state)
@@ -155,9 +155,9 @@ static void the_higher_rank_wins_a_conflict(void **state)
              "flags: [-Xmx512m, -XX:G1ReservePercent=20, {remove: NewSize Xmn NewRatio}, -XX:MaxGCPauseMillis=99]");
     assert_string_equal(line_with("-Xmx256m -Xmn64m -XX:MaxGCPauseMillis=1"),
                         "-Xmx512m -XX:G1ReservePercent=20 -XX:MaxGCPauseMillis=99");
-    assert_int_equal(scene.advice.remove_flags.count, 1);
-    assert_string_equal(scene.advice.remove_flags.items[0], "-Xmn64m");
-    assert_int_equal(advice_finding(&scene.advice, "low")->flags.count, 0);
+    assert_int_equal(setup.advice.remove_flags.count, 1);
+    assert_string_equal(setup.advice.remove_flags.items[0], "-Xmn64m");
+    assert_int_equal(advice_finding(&setup.advice, "low")->flags.count, 0);
 }
 
 static void flags_are_valid_on_every_candidate_jdk(void **state)
@@ -166,14 +166,14 @@ static void flags_are_valid_on_every_candidate_jdk(void **state)
     add_rule("a", "flags: [-XX:G1HeapRegionSize=40m, -XX:G1NewSizePercent=20, -XX:G1MaxNewSizePercent=70, "
                   "-XX:G1PeriodicGCInterval=5000, -XX:+CMSScavengeBeforeRemark]");
     const char *percents = "-XX:+UnlockExperimentalVMOptions -XX:G1NewSizePercent=20 -XX:G1MaxNewSizePercent=70";
-    scene.target = (struct jvm_target){ 11, 0, COLLECTOR_G1 };
+    setup.target = (struct jvm_target){ 11, 0, COLLECTOR_G1 };
     assert_string_equal(line_with(NULL), formatted("-XX:G1HeapRegionSize=32m %s", percents));
-    scene.target.min_jdk = 21;
+    setup.target.min_jdk = 21;
     assert_string_equal(line_with(NULL),
                         formatted("-XX:G1HeapRegionSize=64m %s -XX:G1PeriodicGCInterval=5000", percents));
-    scene.target = (struct jvm_target){ 8, 11, COLLECTOR_CMS };
+    setup.target = (struct jvm_target){ 8, 11, COLLECTOR_CMS };
     assert_string_equal(line_with(NULL), "-XX:+CMSScavengeBeforeRemark");
-    scene.target.collector = COLLECTOR_UNKNOWN;
+    setup.target.collector = COLLECTOR_UNKNOWN;
     assert_string_equal(line_with(NULL), "");
 }
 
@@ -198,51 +198,51 @@ static void limits_hold_what_stands_under_them(void **state)
 static void the_heap_is_cut_to_the_memory_limit(void **state)
 {
     (void)state;
-    scene.metrics[METRIC_metaspace_committed_peak_bytes] = estimate_exact(40 * MB);
+    setup.metrics[METRIC_metaspace_committed_peak_bytes] = estimate_exact(40 * MB);
     add_rule("grow", "flags: [-Xmx1g, -Xms1g]");
-    scene.metrics[METRIC_memory_limit_bytes] = estimate_exact(2 * GB);
+    setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(2 * GB);
     assert_string_equal(line_with("-Xmx256m"), "-Xmx1024m -Xms1024m");
-    scene.metrics[METRIC_memory_limit_bytes] = estimate_exact(GB);
+    setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(GB);
     assert_string_equal(line_with("-Xmx256m"), "-Xmx815m -Xms815m"); /* (1024 - 168) / 1.05 */
-    assert_contains(scene.advice.notes.items[0], "-Xmx1024m is cut to fit: it needs about 1.21G");
-    scene.metrics[METRIC_memory_limit_bytes] = estimate_exact(512 * MB);
+    assert_contains(setup.advice.notes.items[0], "-Xmx1024m is cut to fit: it needs about 1.21G");
+    setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(512 * MB);
     assert_string_equal(line_with("-Xmx256m"), "");
-    assert_contains(scene.advice.notes.items[0], "-Xmx1024m is left out");
-    assert_near(scene.advice.extra_memory_bytes, 0, 0);
+    assert_contains(setup.advice.notes.items[0], "-Xmx1024m is left out");
+    assert_near(setup.advice.extra_memory_bytes, 0, 0);
 }
 
 static void short_memory_never_gives_a_cap_below_the_least(void **state)
 {
     (void)state;
-    scene.metrics[METRIC_metaspace_committed_peak_bytes] = estimate_exact(100 * MB);
+    setup.metrics[METRIC_metaspace_committed_peak_bytes] = estimate_exact(100 * MB);
     add_rule("plateau", "flags: [{set: -XX:MetaspaceSize=256m, at_least: 128M, needs_memory: false}, "
                         "{set: -XX:MaxMetaspaceSize=256m, at_least: 128M, needs_memory: false}]");
-    scene.metrics[METRIC_memory_limit_bytes] = estimate_exact(538 * MB); /* 210M of heap, 128M native, 200M left */
+    setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(538 * MB); /* 210M of heap, 128M native, 200M left */
     assert_string_equal(line_with("-Xmx200m"), "-XX:MetaspaceSize=200m -XX:MaxMetaspaceSize=200m");
-    scene.metrics[METRIC_memory_limit_bytes] = estimate_exact(450 * MB);
+    setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(450 * MB);
     assert_string_equal(line_with("-Xmx200m -XX:MaxMetaspaceSize=110m"), "");
     assert_string_equal(line_with("-Xmx200m"), "-XX:MetaspaceSize=128m");
-    assert_near(scene.advice.extra_memory_bytes, 0, 0);
-    scene.metrics[METRIC_memory_limit_bytes] = estimate_exact(250 * MB);
+    assert_near(setup.advice.extra_memory_bytes, 0, 0);
+    setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(250 * MB);
     assert_string_equal(line_with("-Xmx200m"), "");
 }
 
-#define SCENE_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+#define RULE_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SCENE_TEST(findings_rank_by_severity_then_risk_then_cost),
-        SCENE_TEST(symptoms_fold_under_the_root_cause_without_their_flags),
-        SCENE_TEST(an_ignored_rule_still_suppresses_but_folds_nothing),
-        SCENE_TEST(a_rule_without_evidence_names_the_logging),
-        SCENE_TEST(sentences_agree_with_the_merged_line),
-        SCENE_TEST(the_higher_rank_wins_a_conflict),
-        SCENE_TEST(flags_are_valid_on_every_candidate_jdk),
-        SCENE_TEST(flags_that_change_nothing_are_left_out),
-        SCENE_TEST(limits_hold_what_stands_under_them),
-        SCENE_TEST(the_heap_is_cut_to_the_memory_limit),
-        SCENE_TEST(short_memory_never_gives_a_cap_below_the_least),
+        RULE_TEST(findings_rank_by_severity_then_risk_then_cost),
+        RULE_TEST(symptoms_fold_under_the_root_cause_without_their_flags),
+        RULE_TEST(an_ignored_rule_still_suppresses_but_folds_nothing),
+        RULE_TEST(a_rule_without_evidence_names_the_logging),
+        RULE_TEST(sentences_agree_with_the_merged_line),
+        RULE_TEST(the_higher_rank_wins_a_conflict),
+        RULE_TEST(flags_are_valid_on_every_candidate_jdk),
+        RULE_TEST(flags_that_change_nothing_are_left_out),
+        RULE_TEST(limits_hold_what_stands_under_them),
+        RULE_TEST(the_heap_is_cut_to_the_memory_limit),
+        RULE_TEST(short_memory_never_gives_a_cap_below_the_least),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,50 +23,28 @@ definition_list rule_shared_definitions(const struct rule *rule)
     return list;
 }
 
-/* Calls `visit` for each item on any branch. */
-static void each_possible(const struct step *step, step_visitor *visit, void *context)
+static void add_possible_names(phrase_list *names, const struct step *step)
 {
     for (; step != NULL; step = step->next) {
-        if (step->kind != STEP_CHOICE) {
-            visit(step, context);
-        } else {
-            each_possible(step->then, visit, context);
-            each_possible(step->otherwise, visit, context);
+        if (step->kind == STEP_CHOICE) {
+            add_possible_names(names, step->then);
+            add_possible_names(names, step->otherwise);
+        } else if (step->kind != STEP_REMOVE) {
+            phrase_list_add_once(names, step->kind == STEP_SEVERITY ? severity_id(step->severity)
+                                        : step->kind == STEP_RULE   ? step->rule->id
+                                                                    : step->set.flag->name);
         }
     }
 }
 
-static void note_possible(const struct step *step, void *context)
-{
-    phrase_list *names = context;
-    const char *name = step->kind == STEP_SEVERITY ? severity_id(step->severity)
-                       : step->kind == STEP_RULE   ? step->rule->id
-                       : step->kind == STEP_SET    ? step->set.flag->name
-                                                   : NULL;
-    array_each (known, names) {
-        if (*known == name)
-            return;
-    }
-    if (name != NULL)
-        *array_push(names) = name;
-}
-
-/* The severities, ids or names of flags in a list, each once. The caller frees the result. */
-static phrase_list possible(const struct step *steps)
-{
-    phrase_list names = { 0 };
-    each_possible(steps, note_possible, &names);
-    return names;
-}
-
+/* The severities, ids or names of flags on any branch of a list, each once. The caller frees the result. */
 static char *possible_joined(const struct step *steps)
 {
-    phrase_list names = possible(steps);
-    struct text text = { 0 };
-    array_each (name, &names)
-        text_addf(&text, "%s%s", text.len > 0 ? ", " : "", *name);
+    phrase_list names = { 0 };
+    add_possible_names(&names, steps);
+    char *joined = phrase_list_join(&names, ", ");
     array_free(&names);
-    return text_take(&text);
+    return joined;
 }
 
 static bool is_listed(const struct rule *rule, const struct rule *only)
@@ -81,7 +59,7 @@ void report_rules_text(struct terminal *terminal, const struct rules *rules)
     array_each (rule, &rules->list) {
         if (!is_listed(*rule, NULL))
             continue;
-        char *severities = possible_joined((*rule)->severity);
+        char *severities = possible_joined((*rule)->steps[KEY_SEVERITY]);
         struct item id = (*rule)->source[KEY_ID];
         table_add(&table, STYLE_STRONG, (*rule)->id);
         table_add(&table, STYLE_PLAIN, severities);
@@ -100,8 +78,7 @@ static json_t *json_of_item(struct item item)
     if (item.node == NULL || item.node->kind == NODE_SCALAR)
         return json_of_text(item.node != NULL ? item_text(item).ptr : NULL);
     json_t *json = alloc_checked(item.node->kind == NODE_LIST ? json_array() : json_object());
-    item_each(child, item)
-    {
+    item_each (child, item) {
         if (item.node->kind == NODE_LIST)
             json_array_append_new(json, json_of_item(child));
         else
@@ -112,7 +89,8 @@ static json_t *json_of_item(struct item item)
 
 static json_t *json_of_possible(const struct step *steps)
 {
-    phrase_list names = possible(steps);
+    phrase_list names = { 0 };
+    add_possible_names(&names, steps);
     json_t *json = json_of_texts((char *const *)names.items, names.count);
     array_free(&names);
     return json;
@@ -142,8 +120,8 @@ static json_t *json_of_rule(const struct rule *rule, bool in_full)
     }
     json_object_set_new(json, "thresholds", thresholds);
     json_object_set_new(json, "let", lets);
-    json_object_set_new(json, "severities", json_of_possible(rule->severity));
-    json_object_set_new(json, "flag_names", json_of_possible(rule->flags));
+    json_object_set_new(json, "severities", json_of_possible(rule->steps[KEY_SEVERITY]));
+    json_object_set_new(json, "flag_names", json_of_possible(rule->steps[KEY_FLAGS]));
     json_object_set_new(json, "source", json_of_text(rule->source[KEY_ID].document->path));
     return json;
 }
@@ -191,14 +169,14 @@ static void add_rule_section(struct text *page, const struct rule *rule)
     array_free(&definitions);
     text_add(page, span_of("\n"));
     struct text collectors = { 0 };
-    item_each_listed(collector, rule->source[KEY_COLLECTORS])
-        text_addf(&collectors, "%s%s", collectors.len > 0 ? ", " : "", item_text(collector).ptr);
-    add_possible(page, "Severity", rule->severity);
+    item_each_listed (collector, rule->source[KEY_COLLECTORS])
+        text_add_item(&collectors, ", ", item_text(collector).ptr);
+    add_possible(page, "Severity", rule->steps[KEY_SEVERITY]);
     add_fact(page, "Collectors", text_string(&collectors));
     add_fact(page, "JDKs", item_text(rule->source[KEY_JDKS]).ptr);
-    add_possible(page, "May set", rule->flags);
-    add_possible(page, "Suppresses", rule->suppresses);
-    add_possible(page, "Explains", rule->explains);
+    add_possible(page, "May set", rule->steps[KEY_FLAGS]);
+    add_possible(page, "Suppresses", rule->steps[KEY_SUPPRESSES]);
+    add_possible(page, "Explains", rule->steps[KEY_EXPLAINS]);
     text_free(&collectors);
 }
 

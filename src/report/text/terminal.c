@@ -2,8 +2,6 @@
 
 #include <sys/ioctl.h>
 
-#include "report/words/arguments.h"
-
 enum { WIDEST = 100, NARROWEST_WRAP = 30, COLUMN_GAP = 2 };
 
 struct terminal terminal_open(FILE *out, bool colour)
@@ -25,11 +23,7 @@ static size_t characters(struct span text)
 
 static void put_spaces(struct terminal *terminal, size_t count)
 {
-    static const char spaces[] = "                                ";
-    for (size_t some; count > 0; count -= some) {
-        some = count < sizeof spaces - 1 ? count : sizeof spaces - 1;
-        fwrite(spaces, 1, some, terminal->out);
-    }
+    fprintf(terminal->out, "%*s", (int)count, "");
 }
 
 /* CI runners take "##[" or "##vso[" for a command wherever it stands in a line. */
@@ -117,15 +111,6 @@ void terminal_gap(struct terminal *terminal)
         end_line(terminal);
 }
 
-void terminal_heading(struct terminal *terminal, const char *format, ...)
-{
-    struct text text = { 0 };
-    TEXT_ADD_ARGUMENTS(&text, format);
-    terminal_gap(terminal);
-    start_line(terminal, 0, text_string(&text));
-    put_paragraph(terminal, 0, STYLE_STRONG, &text);
-}
-
 void terminal_line(struct terminal *terminal, size_t indent, enum style style, const char *format, ...)
 {
     struct text text = { 0 };
@@ -162,24 +147,24 @@ void terminal_item(struct terminal *terminal, size_t indent, enum style style, c
 static void put_row(struct terminal *terminal, size_t indent, const struct table *table, size_t row,
                     const size_t *widths)
 {
-    size_t columns = table_columns(table), column = indent, owed = 0;
+    size_t columns = table_columns(table), column = indent, spaces = 0;
     start_line(terminal, indent, table_text(table, row, 0));
     for (size_t i = 0; i < columns; i++) {
         struct span text = span_of(table_text(table, row, i));
         enum style style = row == 0 && table->has_header ? STYLE_FAINT : table_cell(table, row, i)->style;
         size_t padding = widths[i] - characters(text);
         bool left = table->align[i] != 'r';
-        owed += left ? 0 : padding;
+        spaces += left ? 0 : padding;
         if (text.len > 0) {
-            put_spaces(terminal, owed);
-            owed = 0;
+            put_spaces(terminal, spaces);
+            spaces = 0;
             if (table->align[i] == 'l' && i + 1 == columns) {
                 put_wrapped(terminal, column, style, text);
                 return;
             }
             put_styled(terminal, style, text);
         }
-        owed += (left ? padding : 0) + COLUMN_GAP;
+        spaces += (left ? padding : 0) + COLUMN_GAP;
         column += widths[i] + COLUMN_GAP;
     }
     end_line(terminal);

@@ -21,7 +21,8 @@ struct terminal terminal_open(FILE *out, bool colour);
 void terminal_gap(struct terminal *terminal);
 
 /* A gap, then a line in bold. */
-void terminal_heading(struct terminal *terminal, const char *format, ...) PRINTF_LIKE(2);
+#define terminal_heading(terminal, ...) \
+    (terminal_gap(terminal), terminal_paragraph(terminal, 0, STYLE_STRONG, __VA_ARGS__))
 
 /* One line that is never wrapped, for whatever is to be copied. */
 void terminal_line(struct terminal *terminal, size_t indent, enum style style, const char *format, ...) PRINTF_LIKE(4);

@@ -100,7 +100,6 @@ void summary_of(const struct analysis *analysis, struct summary *summary)
                                  .figures.align = "ll",
                                  .reasons.align = "rrl",
                                  .stairs.align = "lrll",
-
                                  .unchecked.align = "ll",
                                  .flag_changes.align = "lll" };
     add_headline(analysis, &summary->verdict);

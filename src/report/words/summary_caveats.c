@@ -41,34 +41,24 @@ static void add_sentences(string_list *notes, const string_list *more)
         *array_push(notes) = alloc_string(*sentence);
 }
 
-/* A need is worded "unified option (JDK 8: older option)". Where the input is a log, only one half applies. */
-static struct span need_of(const struct run *run, const struct unevaluated_rule *rule)
+static const char *need_of(const struct unevaluated_rule *rule)
 {
-    static const char older_half[] = " (JDK 8: ";
-    struct span need = span_of(rule->needs != NULL ? rule->needs : "evidence in this input");
-    const char *split = span_find(need, older_half);
-    if (split == NULL || !span_ends_with(need, ")"))
-        return need;
-    if (run->jvm.version > 8 || run->jvm.min_version > 8)
-        return span_between(need.ptr, split);
-    bool is_old = run->jvm.version != 0 || (run->jvm.max_version != 0 && run->jvm.max_version <= 8);
-    return is_old ? span_between(split + strlen(older_half), span_end(need) - 1) : need;
+    return rule->needs_here != NULL ? rule->needs_here : "evidence in this input";
 }
 
 /* One row for all the rules that need the same as `first`, unless an earlier rule has made it. */
 static void add_need(const struct analysis *analysis, const struct unevaluated_rule *first, struct table *table)
 {
-    struct span need = need_of(analysis->run, first);
     const char *second_id = NULL;
     size_t count = 0;
     array_each (rule, &analysis->advice.not_evaluated) {
-        if (!span_equals(need_of(analysis->run, rule), need))
+        if (strcmp(need_of(rule), need_of(first)) != 0)
             continue;
         if (rule < first)
             return;
         second_id = ++count == 2 ? rule->id : second_id;
     }
-    table_addf(table, STYLE_PLAIN, "%.*s", SPAN_ARGS(need));
+    table_add(table, STYLE_PLAIN, need_of(first));
     if (count > 2)
         table_addf(table, STYLE_FAINT, "%s and %zu more rules", first->id, count - 1);
     else

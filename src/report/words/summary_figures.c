@@ -3,28 +3,28 @@
 #include "report/words/summary.h"
 #include "report/words/words.h"
 
-struct line {
+struct figure_line {
     const struct estimate *metrics;
     struct text words;
 };
 
-static double number(const struct line *line, size_t metric)
+static double number(const struct figure_line *line, size_t metric)
 {
     return line->metrics[metric].value;
 }
 
-static bool is_known(const struct line *line, size_t metric)
+static bool is_known(const struct figure_line *line, size_t metric)
 {
     return !isnan(number(line, metric)) || line->metrics[metric].low < line->metrics[metric].high;
 }
 
-static bool may_be_positive(const struct line *line, size_t metric)
+static bool may_be_positive(const struct figure_line *line, size_t metric)
 {
     return number(line, metric) > 0 || line->metrics[metric].low > 0;
 }
 
 /* Adds the value between two pieces of text, after a separator unless it is first; nothing if it is unknown. */
-static bool add(struct line *line, const char *separator, const char *before, size_t metric, const char *after)
+static bool add(struct figure_line *line, const char *separator, const char *before, size_t metric, const char *after)
 {
     if (!is_known(line, metric))
         return false;
@@ -33,7 +33,7 @@ static bool add(struct line *line, const char *separator, const char *before, si
     return true;
 }
 
-static bool add_count(struct line *line, size_t metric, const char *noun)
+static bool add_count(struct figure_line *line, size_t metric, const char *noun)
 {
     bool added = add(line, ", ", "", metric, noun);
     if (added && line->metrics[metric].high != 1)
@@ -41,7 +41,7 @@ static bool add_count(struct line *line, size_t metric, const char *noun)
     return added;
 }
 
-static void describe_span(struct line *line, const struct run *run)
+static void describe_span(struct figure_line *line, const struct run *run)
 {
     const struct window *window = &run->window;
     if (run->clock == RUN_CLOCK_NONE) {
@@ -60,7 +60,7 @@ static void describe_span(struct line *line, const struct run *run)
     }
 }
 
-static void describe_pauses(struct line *line)
+static void describe_pauses(struct figure_line *line)
 {
     if (line->metrics[METRIC_pause_count].high == 0) {
         text_addf(&line->words, "none");
@@ -77,7 +77,7 @@ static void describe_pauses(struct line *line)
         add(line, ", ", "median ", METRIC_pause_p50_ms, "");
 }
 
-static void describe_collections(struct line *line)
+static void describe_collections(struct figure_line *line)
 {
     if (may_be_positive(line, METRIC_young_gc_count))
         add_count(line, METRIC_young_gc_count, " young GC");
@@ -93,7 +93,7 @@ static void describe_collections(struct line *line)
         add(line, " ", "(longest ", METRIC_stall_max_ms, ")");
 }
 
-static void describe_heap(struct line *line)
+static void describe_heap(struct figure_line *line)
 {
     if (!add(line, ", ", "", METRIC_live_set_bytes, " live"))
         add(line, ", ", "down to ", METRIC_heap_after_gc_floor_bytes, " after GC");
@@ -105,7 +105,7 @@ static void describe_heap(struct line *line)
         add(line, ", ", "promotes ", METRIC_promotion_rate_bytes_per_s, "");
 }
 
-static void describe_metaspace(struct line *line, const struct metaspace_replay *metaspace)
+static void describe_metaspace(struct figure_line *line, const struct metaspace_replay *metaspace)
 {
     if (!add(line, ", ", "peak ", METRIC_metaspace_committed_peak_bytes, " committed"))
         add(line, ", ", "peak ", METRIC_metaspace_used_peak_bytes, " used");
@@ -121,13 +121,13 @@ static void describe_metaspace(struct line *line, const struct metaspace_replay 
         metaspace_word_setting(metaspace, METASPACE_MAX_SIZE, &line->words);
 }
 
-static void describe_permgen(struct line *line)
+static void describe_permgen(struct figure_line *line)
 {
     add(line, ", ", "peak ", METRIC_permgen_used_peak_bytes, " used");
     add(line, ", ", "", METRIC_permgen_committed_peak_bytes, " committed");
 }
 
-static void describe_lifetime(struct line *line)
+static void describe_lifetime(struct figure_line *line)
 {
     if (may_be_positive(line, METRIC_lifetime_young_gc_count))
         add_count(line, METRIC_lifetime_young_gc_count, " young GC");
@@ -135,7 +135,7 @@ static void describe_lifetime(struct line *line)
     add(line, "; ", "paused ", METRIC_lifetime_pause_total_ms, " in all");
 }
 
-static void end_line(struct line *line, const char *topic, struct table *figures)
+static void end_line(struct figure_line *line, const char *topic, struct table *figures)
 {
     table_add(figures, STYLE_STRONG, topic);
     table_add(figures, STYLE_PLAIN, line->words.len > 0 ? text_string(&line->words) : "unknown");
@@ -144,7 +144,7 @@ static void end_line(struct line *line, const char *topic, struct table *figures
 
 void summary_add_figures(const struct analysis *analysis, struct table *figures)
 {
-    struct line line = { .metrics = analysis->metrics };
+    struct figure_line line = { .metrics = analysis->metrics };
     describe_span(&line, analysis->run);
     end_line(&line, "Covers", figures);
     describe_pauses(&line);

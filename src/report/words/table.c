@@ -1,7 +1,5 @@
 #include "report/words/table.h"
 
-#include "report/words/arguments.h"
-
 void table_add(struct table *table, enum style style, const char *text)
 {
     *array_push(&table->cells) = (struct table_cell){ table->strings.len, style };

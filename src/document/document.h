@@ -1,6 +1,6 @@
 /* A YAML file as a tree that knows where each value stood. It holds no pointers, so the build can store one. */
-#ifndef GCWHY_EXPR_DOCUMENT_H
-#define GCWHY_EXPR_DOCUMENT_H
+#ifndef GCWHY_DOCUMENT_DOCUMENT_H
+#define GCWHY_DOCUMENT_DOCUMENT_H
 
 #include <stdint.h>
 

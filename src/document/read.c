@@ -2,7 +2,7 @@
 #include <yaml.h>
 
 #include "base/text.h"
-#include "expr/document.h"
+#include "document/document.h"
 
 enum {
     MOST_FILE_BYTES = 1 << 20,
@@ -18,7 +18,7 @@ struct anchor {
     uint32_t node;
 };
 
-struct reader {
+struct yaml_reader {
     const char *path;
     yaml_parser_t parser;
     yaml_event_t event;
@@ -29,8 +29,8 @@ struct reader {
     struct error *err;
 };
 
-/* Children as they are added to a map or list. */
-struct family {
+/* A map or list that is being filled. */
+struct children {
     uint32_t parent, last;
     size_t count;
 };
@@ -40,7 +40,7 @@ struct family {
      error_prefix((reader)->err, "%s:%zu:%zu", (reader)->path, (mark).line + 1, (mark).column + 1))
 #define fail(reader, ...) fail_at(reader, (reader)->event.start_mark, __VA_ARGS__)
 
-static bool next_event(struct reader *reader)
+static bool next_event(struct yaml_reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
     yaml_event_delete(&reader->event);
@@ -54,7 +54,7 @@ static bool next_event(struct reader *reader)
                    parser->problem ? parser->problem : "no memory", at_tab ? " (indent with spaces, not tabs)" : "");
 }
 
-static bool add_node(struct reader *reader, struct node node, unsigned depth, uint32_t *index)
+static bool add_node(struct yaml_reader *reader, struct node node, unsigned depth, uint32_t *index)
 {
     reader->expanded_bytes += node.len;
     if (depth > MOST_DEPTH)
@@ -67,31 +67,31 @@ static bool add_node(struct reader *reader, struct node node, unsigned depth, ui
     return true;
 }
 
-static void adopt(struct reader *reader, struct family *family, uint32_t child)
+static void adopt(struct yaml_reader *reader, struct children *children, uint32_t child)
 {
     struct node *nodes = reader->nodes.items;
-    *(family->last != 0 ? &nodes[family->last].next : &nodes[family->parent].first) = child;
-    family->last = child;
-    family->count++;
+    *(children->last != 0 ? &nodes[children->last].next : &nodes[children->parent].first) = child;
+    children->last = child;
+    children->count++;
 }
 
-static bool copy_tree(struct reader *reader, uint32_t original, unsigned depth, uint32_t *copy)
+static bool copy_tree(struct yaml_reader *reader, uint32_t original, unsigned depth, uint32_t *copy)
 {
     struct node node = reader->nodes.items[original];
     uint32_t child = node.first;
     node.first = node.next = 0;
     if (!add_node(reader, node, depth, copy))
         return false;
-    for (struct family family = { .parent = *copy }; child != 0; child = reader->nodes.items[child].next) {
+    for (struct children children = { .parent = *copy }; child != 0; child = reader->nodes.items[child].next) {
         uint32_t added;
         if (!copy_tree(reader, child, depth + 1, &added))
             return false;
-        adopt(reader, &family, added);
+        adopt(reader, &children, added);
     }
     return true;
 }
 
-static bool read_alias(struct reader *reader, unsigned depth, uint32_t *index)
+static bool read_alias(struct yaml_reader *reader, unsigned depth, uint32_t *index)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
     for (size_t i = reader->anchors.count; i-- > 0;) {
@@ -102,7 +102,7 @@ static bool read_alias(struct reader *reader, unsigned depth, uint32_t *index)
 }
 
 /* Every run of blanks becomes one space: the text is a word, an expression or a sentence. */
-static void store_text(struct reader *reader, struct node *node)
+static void store_text(struct yaml_reader *reader, struct node *node)
 {
     struct span rest = { (const char *)reader->event.data.scalar.value, reader->event.data.scalar.length };
     node->text = (uint32_t)reader->strings.len;
@@ -115,12 +115,12 @@ static void store_text(struct reader *reader, struct node *node)
     text_add(&reader->strings, (struct span){ "", 1 });
 }
 
-static const char *text_of(const struct reader *reader, uint32_t index)
+static const char *text_of(const struct yaml_reader *reader, uint32_t index)
 {
     return reader->strings.ptr + reader->nodes.items[index].text;
 }
 
-static bool has_key(const struct reader *reader, uint32_t map, uint32_t key)
+static bool has_key(const struct yaml_reader *reader, uint32_t map, uint32_t key)
 {
     const struct node *nodes = reader->nodes.items;
     for (uint32_t child = nodes[map].first; child != 0; child = nodes[child].next) {
@@ -131,8 +131,8 @@ static bool has_key(const struct reader *reader, uint32_t map, uint32_t key)
     return false;
 }
 
-/* Moves the values of a `<<` map, or list of maps, that the family lacks. */
-static bool merge(struct reader *reader, struct family *family, uint32_t from)
+/* Moves the values of a `<<` map, or list of maps, that the map lacks. */
+static bool merge(struct yaml_reader *reader, struct children *children, uint32_t from)
 {
     struct node *nodes = reader->nodes.items;
     if (nodes[from].kind == NODE_SCALAR)
@@ -140,41 +140,41 @@ static bool merge(struct reader *reader, struct family *family, uint32_t from)
     for (uint32_t child = nodes[from].first, next; child != 0; child = next) {
         next = nodes[child].next;
         nodes[child].next = 0;
-        if (family->count >= MOST_KEYS)
+        if (children->count >= MOST_KEYS)
             return fail(reader, "more than the limit of %d keys in one map", MOST_KEYS);
-        if (nodes[from].kind == NODE_LIST && !merge(reader, family, child))
+        if (nodes[from].kind == NODE_LIST && !merge(reader, children, child))
             return false;
-        if (nodes[from].kind == NODE_MAP && !has_key(reader, family->parent, nodes[child].key))
-            adopt(reader, family, child);
+        if (nodes[from].kind == NODE_MAP && !has_key(reader, children->parent, nodes[child].key))
+            adopt(reader, children, child);
     }
     return true;
 }
 
-static bool read_value(struct reader *reader, unsigned depth, uint32_t *index);
+static bool read_value(struct yaml_reader *reader, unsigned depth, uint32_t *index);
 
-static bool read_list(struct reader *reader, unsigned depth, uint32_t list)
+static bool read_list(struct yaml_reader *reader, unsigned depth, uint32_t list)
 {
-    for (struct family family = { .parent = list }; next_event(reader);) {
+    for (struct children children = { .parent = list }; next_event(reader);) {
         uint32_t child;
         if (reader->event.type == YAML_SEQUENCE_END_EVENT)
             return true;
         if (!read_value(reader, depth + 1, &child))
             return false;
-        adopt(reader, &family, child);
+        adopt(reader, &children, child);
     }
     return false;
 }
 
-static bool read_map(struct reader *reader, unsigned depth, uint32_t map)
+static bool read_map(struct yaml_reader *reader, unsigned depth, uint32_t map)
 {
     uint32_t merged = 0;
-    for (struct family family = { .parent = map }; next_event(reader);) {
+    for (struct children children = { .parent = map }; next_event(reader);) {
         uint32_t key, value;
         if (reader->event.type == YAML_MAPPING_END_EVENT)
-            return merged == 0 || merge(reader, &family, merged);
+            return merged == 0 || merge(reader, &children, merged);
         if (reader->event.type != YAML_SCALAR_EVENT)
             return fail(reader, "a key must be a word (put quotes around text that starts with '{')");
-        if (family.count >= MOST_KEYS)
+        if (children.count >= MOST_KEYS)
             return fail(reader, "more than the limit of %d keys in one map", MOST_KEYS);
         if (!read_value(reader, depth + 1, &key))
             return false;
@@ -187,13 +187,13 @@ static bool read_map(struct reader *reader, unsigned depth, uint32_t map)
         if (merges)
             merged = value;
         else
-            adopt(reader, &family, value);
+            adopt(reader, &children, value);
     }
     return false;
 }
 
 /* Reads the value that starts at the current event. */
-static bool read_value(struct reader *reader, unsigned depth, uint32_t *index)
+static bool read_value(struct yaml_reader *reader, unsigned depth, uint32_t *index)
 {
     const yaml_event_t *event = &reader->event;
     if (event->type == YAML_ALIAS_EVENT)
@@ -228,7 +228,7 @@ static bool read_value(struct reader *reader, unsigned depth, uint32_t *index)
     return ok;
 }
 
-static bool read_stream(struct reader *reader)
+static bool read_stream(struct yaml_reader *reader)
 {
     uint32_t root;
     while (reader->event.type != YAML_DOCUMENT_START_EVENT) {
@@ -260,7 +260,7 @@ const struct document *document_read(struct arena *arena, const char *path, stru
     document->source.len = source.len;
     document->source.ptr = arena_adopt(arena, text_take(&source));
 
-    struct reader reader = { .path = document->path, .err = err };
+    struct yaml_reader reader = { .path = document->path, .err = err };
     *array_push(&reader.nodes) = (struct node){ 0 };
     text_add(&reader.strings, (struct span){ "", 1 });
     alloc_checked(yaml_parser_initialize(&reader.parser) ? &reader : NULL);

@@ -1,5 +1,5 @@
 /* Finding things in a document, and saying where they are wrong. */
-#include "expr/document.h"
+#include "document/document.h"
 
 #include "base/number.h"
 #include "base/suggest.h"
@@ -14,8 +14,7 @@ struct item item_first_listed(struct item item)
 struct item item_get(struct item map, const char *key)
 {
     if (item_is(map, NODE_MAP)) {
-        item_each(value, map)
-        {
+        item_each (value, map) {
             if (span_is(item_text(item_key(value)), key))
                 return value;
         }
@@ -23,40 +22,40 @@ struct item item_get(struct item map, const char *key)
     return item_at(map.document, 0);
 }
 
-struct cursor {
+struct source_place {
     struct span rest;
     unsigned line, column;
 };
 
-static void advance(struct cursor *cursor)
+static void advance(struct source_place *place)
 {
-    bool newline = cursor->rest.ptr[0] == '\n';
+    bool newline = place->rest.ptr[0] == '\n';
     do
-        cursor->rest = span_after(cursor->rest, 1);
-    while (cursor->rest.len > 0 && ((unsigned char)cursor->rest.ptr[0] & 0xC0) == 0x80);
-    cursor->line += newline;
-    cursor->column = newline ? 1 : cursor->column + 1;
+        place->rest = span_after(place->rest, 1);
+    while (place->rest.len > 0 && ((unsigned char)place->rest.ptr[0] & 0xC0) == 0x80);
+    place->line += newline;
+    place->column = newline ? 1 : place->column + 1;
 }
 
 /* Quotes and folding make a scalar differ from its source, but its visible characters come there in the same order. */
-static bool follow(struct cursor *cursor, struct item item, size_t offset)
+static bool follow(struct source_place *place, struct item item, size_t offset)
 {
     struct span text = item_text(item);
-    while (cursor->rest.len > 0 && (cursor->line < item.node->line || cursor->column < item.node->column))
-        advance(cursor);
-    if (span_starts_with(cursor->rest, ">") || span_starts_with(cursor->rest, "|")) {
-        while (cursor->rest.len > 0 && cursor->line == item.node->line)
-            advance(cursor);
+    while (place->rest.len > 0 && (place->line < item.node->line || place->column < item.node->column))
+        advance(place);
+    if (span_starts_with(place->rest, ">") || span_starts_with(place->rest, "|")) {
+        while (place->rest.len > 0 && place->line == item.node->line)
+            advance(place);
     }
     for (size_t i = 0; i <= offset && i < text.len; i++) {
         if (text.ptr[i] == ' ' || ((unsigned char)text.ptr[i] & 0xC0) == 0x80)
             continue;
-        while (cursor->rest.len > 0 && cursor->rest.ptr[0] != text.ptr[i])
-            advance(cursor);
-        if (cursor->rest.len == 0)
+        while (place->rest.len > 0 && place->rest.ptr[0] != text.ptr[i])
+            advance(place);
+        if (place->rest.len == 0)
             return false;
         if (i < offset)
-            advance(cursor);
+            advance(place);
     }
     return item.document->source.len > 0;
 }
@@ -65,10 +64,10 @@ void item_locate(struct item item, size_t offset, struct error *err)
 {
     if (item.node == NULL)
         return;
-    struct cursor cursor = { item.document->source, 1, 1 };
-    if (!follow(&cursor, item, offset))
-        cursor = (struct cursor){ .line = item.node->line, .column = item.node->column };
-    error_format_prefix(err, "%s:%u:%u", item.document->path, cursor.line, cursor.column);
+    struct source_place place = { item.document->source, 1, 1 };
+    if (!follow(&place, item, offset))
+        place = (struct source_place){ .line = item.node->line, .column = item.node->column };
+    error_format_prefix(err, "%s:%u:%u", item.document->path, place.line, place.column);
 }
 
 bool item_expect(struct item item, enum node_kind kind, struct error *err)
@@ -95,15 +94,16 @@ bool item_choose(struct item item, const char *what, const char *const *words, s
     struct suggestion suggestion = { .typed = text };
     for (size_t i = 0; words[i] != NULL; i++)
         suggestion_offer(&suggestion, words[i]);
-    return item_error(item, err, "unknown %s '%.80s'; the nearest is '%s'", what, text.ptr, suggestion.nearest);
+    suggestion_explain(&suggestion, what, "", err);
+    item_locate(item, 0, err);
+    return false;
 }
 
 bool item_fields(struct item map, const char *const *keys, struct item *values, struct error *err)
 {
     if (!item_expect(map, NODE_MAP, err))
         return false;
-    item_each(value, map)
-    {
+    item_each (value, map) {
         size_t index;
         if (!item_choose(item_key(value), "key", keys, &index, err))
             return false;

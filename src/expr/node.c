@@ -1,6 +1,14 @@
-#include "expr/build.h"
+#include "expr/node.h"
+
+#include "base/suggest.h"
 
 enum { MOST_POWER = 4 };
+
+void compiler_free(struct compiler *compiler)
+{
+    array_free(&compiler->declared_flags);
+    arena_free(&compiler->arena);
+}
 
 struct expr *expr_node(struct compiler *compiler, enum op op, struct type type, const struct expr *const *args,
                        size_t count)
@@ -68,6 +76,23 @@ struct type type_of_flag(const struct flag_info *flag)
         [FLAG_MILLISECONDS] = UNIT_MS,
     };
     return type_of_unit(units[flag->type]);
+}
+
+static enum unit unit_of_type(struct type type)
+{
+    if (type.kind == TYPE_TRUTH || type.kind == TYPE_PERCENT)
+        return type.kind == TYPE_TRUTH ? UNIT_BOOL : UNIT_PCT;
+    if (type.bytes == 1)
+        return type.time == -1 ? UNIT_BYTES_PER_S : UNIT_BYTES;
+    return type.bytes != 0 || type.time != 1 ? UNIT_RATIO : type.in_seconds ? UNIT_S : UNIT_MS;
+}
+
+struct label value_label(struct estimate value, struct type type)
+{
+    enum unit unit = unit_of_type(type);
+    struct label label = estimate_label(unit, value);
+    bool is_plain_rate = unit == UNIT_RATIO && type.time == -1 && isfinite(value.value);
+    return is_plain_rate ? units_label("%s/s", label.text) : label;
 }
 
 const char *type_description(struct type type)
@@ -196,7 +221,8 @@ static bool check_collector(const struct expr *subject, const struct expr *name,
     struct suggestion suggestion = { .typed = span_of(name->text) };
     for (enum collector collector = COLLECTOR_SERIAL; collector < COLLECTOR_COUNT; collector++)
         suggestion_offer(&suggestion, collector_info(collector)->id);
-    return error_set(err, "unknown collector '%.80s'; the nearest is '%s'", name->text, suggestion.nearest);
+    suggestion_explain(&suggestion, "collector", "", err);
+    return false;
 }
 
 static bool check_operand(enum op op, struct type type, struct error *err)

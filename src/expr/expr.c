@@ -1,6 +1,5 @@
 /* The grammar of expressions, by precedence climbing. Functions that parse return NULL on failure. */
-#include "base/text.h"
-#include "expr/names.h"
+#include "expr/expr.h"
 
 enum { MOST_DEPTH = 100, MOST_BYTES = 4096 };
 enum level { LEVEL_OR, LEVEL_AND, LEVEL_NOT, LEVEL_COMPARE, LEVEL_SUM, LEVEL_PRODUCT, LEVEL_SIGN };
