@@ -11,22 +11,22 @@ enum { MAX_INTERVALS = 5000000 };
 static const struct csv_table *const tables[] = { &csv_events, &csv_metaspace, &csv_intervals, &csv_summary,
                                                   &csv_findings };
 
-struct sheet {
+struct csv_sheet {
     const struct csv_table *table;
     struct csv_layout layout;
-    struct output output; /* with --out-dir */
 };
 
-struct request {
+struct csv_request {
     struct invocation *invocation;
     const char *folder; /* NULL for the invocation's own output */
-    struct sheet sheets[COUNT_OF(tables)];
+    struct csv_sheet sheets[COUNT_OF(tables)];
+    struct output outputs[COUNT_OF(tables)]; /* of the sheets, with --out-dir */
     size_t sheet_count;
     int64_t every_ns;
     bool has_begun;
 };
 
-static bool choose_tables(struct request *request, struct error *err)
+static bool choose_tables(struct csv_request *request, struct error *err)
 {
     const char *name = invocation_value(request->invocation, "table");
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
@@ -54,7 +54,7 @@ static bool choose_marks(const struct invocation *invocation, struct csv_layout 
     return true;
 }
 
-static bool show_column(struct sheet *sheet, struct span name, struct error *err)
+static bool show_column(struct csv_sheet *sheet, struct span name, struct error *err)
 {
     struct csv_layout *layout = &sheet->layout;
     struct suggestion suggestion = { .typed = name };
@@ -76,7 +76,7 @@ static bool show_column(struct sheet *sheet, struct span name, struct error *err
                      sheet->table->name, SPAN_ARGS(name));
 }
 
-static bool choose_columns(struct sheet *sheet, const char *list, struct error *err)
+static bool choose_columns(struct csv_sheet *sheet, const char *list, struct error *err)
 {
     static const char separators[] = ",; \t";
     sheet->table->add_columns(&sheet->layout);
@@ -91,7 +91,7 @@ static bool choose_columns(struct sheet *sheet, const char *list, struct error *
     return sheet->layout.shown.count > 0 || error_set(err, "--columns names no column");
 }
 
-static bool read_options(struct request *request, struct error *err)
+static bool read_options(struct csv_request *request, struct error *err)
 {
     const struct invocation *invocation = request->invocation;
     const char *columns = invocation_value(invocation, "columns"), *every = invocation_value(invocation, "every");
@@ -110,37 +110,34 @@ static bool read_options(struct request *request, struct error *err)
     if (columns != NULL && request->sheet_count > 1)
         return error_set(err, "--columns applies to one table: name it with --table");
     for (size_t i = 0; i < request->sheet_count; i++) {
-        struct sheet *sheet = &request->sheets[i];
+        struct csv_sheet *sheet = &request->sheets[i];
         if (!choose_marks(invocation, &sheet->layout, err) || !choose_columns(sheet, columns, err))
             return false;
     }
     return true;
 }
 
-static FILE *file_of(const struct request *request, const struct sheet *sheet)
+static FILE *file_of(const struct csv_request *request, const struct csv_sheet *sheet)
 {
-    return request->folder != NULL ? sheet->output.file : request->invocation->out;
+    return request->folder != NULL ? request->outputs[sheet - request->sheets].file : request->invocation->out;
 }
 
-static bool open_file(struct request *request, struct sheet *sheet, struct error *err)
+static bool open_file(struct csv_request *request, struct csv_sheet *sheet, struct error *err)
 {
     char *path = text_format("%s/%s.csv", request->folder, sheet->table->name);
-    struct output output;
-    bool opened = output_open(&output, path, request->invocation, err);
-    if (opened)
-        sheet->output = output;
+    bool opened = output_open(&request->outputs[sheet - request->sheets], path, request->invocation, err);
     free(path);
     return opened;
 }
 
 /* Waits for the first run, so that unusable input leaves no folder and no header behind. */
-static bool begin(struct request *request, struct error *err)
+static bool begin(struct csv_request *request, struct error *err)
 {
     request->has_begun = true;
     if (request->folder != NULL && mkdir(request->folder, 0777) != 0 && errno != EEXIST)
         return error_set(err, "%s: %s", request->folder, strerror(errno));
     for (size_t i = 0; i < request->sheet_count; i++) {
-        struct sheet *sheet = &request->sheets[i];
+        struct csv_sheet *sheet = &request->sheets[i];
         if (request->folder != NULL && !open_file(request, sheet, err))
             return false;
         struct csv_writer writer = { .layout = &sheet->layout };
@@ -151,7 +148,7 @@ static bool begin(struct request *request, struct error *err)
     return true;
 }
 
-static bool check_intervals(const struct request *request, const struct run *run, struct error *err)
+static bool check_intervals(const struct csv_request *request, const struct run *run, struct error *err)
 {
     uint64_t count = intervals_count(run, request->every_ns);
     if (count == 0)
@@ -163,7 +160,7 @@ static bool check_intervals(const struct request *request, const struct run *run
 
 static bool write_run(struct analysis *analysis, void *context, struct error *err)
 {
-    struct request *request = context;
+    struct csv_request *request = context;
     for (size_t i = 0; i < request->sheet_count; i++) {
         if (request->sheets[i].table == &csv_intervals && !check_intervals(request, analysis->run, err))
             return false;
@@ -171,7 +168,7 @@ static bool write_run(struct analysis *analysis, void *context, struct error *er
     if (!request->has_begun && !begin(request, err))
         return false;
     for (size_t i = 0; i < request->sheet_count; i++) {
-        const struct sheet *sheet = &request->sheets[i];
+        const struct csv_sheet *sheet = &request->sheets[i];
         struct csv_job job = { &sheet->layout, file_of(request, sheet), request->every_ns,
                                request->invocation->options.load.jobs };
         sheet->table->write_run(&job, analysis);
@@ -181,15 +178,13 @@ static bool write_run(struct analysis *analysis, void *context, struct error *er
 
 static enum exit_status run(struct invocation *invocation, struct error *err)
 {
-    struct request request = { .invocation = invocation, .folder = invocation_value(invocation, "out-dir") };
+    struct csv_request request = { .invocation = invocation, .folder = invocation_value(invocation, "out-dir") };
     bool ok =
         read_options(&request, err) && invocation_analyze(invocation, &invocation->operands, write_run, &request, err);
+    ok = ok && (request.folder == NULL || output_commit(request.outputs, request.sheet_count, err));
     for (size_t i = 0; i < request.sheet_count; i++) {
-        struct sheet *sheet = &request.sheets[i];
-        if (sheet->output.file != NULL && ok)
-            ok = output_commit(&sheet->output, err);
-        else if (sheet->output.file != NULL)
-            output_discard(&sheet->output);
+        struct csv_sheet *sheet = &request.sheets[i];
+        output_discard(&request.outputs[i]);
         array_free(&sheet->layout.columns);
         array_free(&sheet->layout.shown);
     }

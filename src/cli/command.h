@@ -73,6 +73,7 @@ struct invocation {
 
     /* Printable sentences on the files that invocation_analyze() could not read. They make the status EXIT_UNUSABLE. */
     string_list failures;
+    string_list lost_logs; /* see struct load_report; printable */
 };
 
 /* The value of an option, or NULL if it was not given. */

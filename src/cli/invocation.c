@@ -102,6 +102,8 @@ static void tell_of_files(struct invocation *invocation, const struct load_repor
         cli_tell("%s", report->notes.items[i]);
     if (report->notes.count > MOST_NOTES_SHOWN)
         cli_tell("skipped %zu more files", report->notes.count - MOST_NOTES_SHOWN);
+    array_each (lost, &report->lost_logs)
+        *array_push(&invocation->lost_logs) = text_printable(span_of(*lost));
     array_each (failure, &report->failures) {
         cli_tell("%s", *failure);
         *array_push(&invocation->failures) = text_printable(span_of(*failure));

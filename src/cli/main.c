@@ -73,7 +73,7 @@ static enum exit_status run_with_output(struct invocation *invocation, struct er
     if (to_file && err->message[0] != '\0')
         output_discard(&output);
     else if (to_file)
-        output_commit(&output, err);
+        output_commit(&output, 1, err);
     return invocation->failures.count > 0 ? EXIT_UNUSABLE : status;
 }
 
@@ -107,6 +107,7 @@ static void invocation_free(struct invocation *invocation)
     string_list_free(&invocation->rule_folders);
     string_list_free(&invocation->ignored_rules);
     string_list_free(&invocation->failures);
+    string_list_free(&invocation->lost_logs);
     jvm_flags_free(&invocation->flags);
     rules_free(invocation->rules);
     names_free(invocation->options.load.names);

@@ -10,12 +10,12 @@ struct output {
     char *temporary_path; /* NULL where `path` is a device or a pipe, which is written directly */
 };
 
-/* Refuses a path that is one of the invocation's inputs. */
+/* Refuses a path that is one of the invocation's inputs, or that holds a GC log or a jstat dump. */
 bool output_open(struct output *output, const char *path, const struct invocation *invocation, struct error *err);
 
-/* Each of these ends the output. */
-bool output_commit(struct output *output, struct error *err);
-void output_discard(struct output *output);
+/* Each of these ends the output. A commit replaces the files of all the outputs, or of none. */
+bool output_commit(struct output *outputs, size_t count, struct error *err);
+void output_discard(struct output *output); /* which may be zeroed */
 
 /* Removes the temporary files that are open. Safe in a signal handler. */
 void output_abandon_all(void);

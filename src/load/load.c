@@ -124,6 +124,15 @@ static int compare_families(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* A JVM opens its log at launch, so one that is killed before its first collection may leave it empty. Its name then
+ * ends as those of the other logs do. */
+static bool may_be_lost_log(const struct catalog *catalog, const struct refusal *refusal)
+{
+    if (!refusal->is_empty || catalog->chains.count == 0)
+        return refusal->has_unread_gc_lines;
+    return refusal->ending == piece_ending(catalog->pieces.items[catalog->chains.items[0].items[0]].source);
+}
+
 /* A file that has just been rotated is empty, or holds a few lines that join the others. */
 static void report_refusals(const struct survey *survey)
 {
@@ -143,6 +152,8 @@ static void report_refusals(const struct survey *survey)
             *array_push(&survey->report->failures) = alloc_string(refusal->sentence);
         else
             *array_push(&survey->report->notes) = text_format("skipped %s", refusal->sentence);
+        if (!refusal->named && may_be_lost_log(catalog, refusal))
+            *array_push(&survey->report->lost_logs) = alloc_string(refusal->sentence);
     }
     array_free(&families);
 }
@@ -209,7 +220,8 @@ struct catalog *catalog_open(const string_list *inputs, const struct load_option
     catalog->reading =
         (struct read_options){ { options->names, patterns_new(), options->sample_interval_ns, options->jobs },
                                options->progress != NULL ? add_progress : NULL,
-                               catalog };
+                               catalog,
+                               options->start_bytes };
     pthread_mutex_init(&catalog->progress_lock, NULL);
     bool ok =
         (options->jstat_path == NULL || load_dump(catalog, report, err)) && survey_files(catalog, inputs, report, err);
@@ -301,5 +313,6 @@ struct run *catalog_take(struct catalog *catalog, size_t index, struct error *er
 void load_report_free(struct load_report *report)
 {
     string_list_free(&report->notes);
+    string_list_free(&report->lost_logs);
     string_list_free(&report->failures);
 }

@@ -10,6 +10,7 @@ struct load_options {
     const char *jstat_path; /* a dump of the same JVM, whose committed sizes fill those the log lacks; may be NULL */
     int64_t sample_interval_ns; /* between jstat rows that carry no time; 0 if unknown */
     struct time_range range;    /* becomes each run's window */
+    size_t start_bytes;         /* only this much of each text is read; 0 for all of it */
     unsigned jobs;
     /* Called from one thread at a time as input is read; may be NULL. `total_bytes` is 0 if unknown. */
     void (*progress)(void *context, uint64_t done_bytes, uint64_t total_bytes);
@@ -18,8 +19,9 @@ struct load_options {
 
 /* What became of the files that gave no run. Sentences, not yet printable. */
 struct load_report {
-    string_list notes;    /* skipped as unrelated, or as copies */
-    string_list failures; /* could not be read, or not to the end, or named by the user and no GC log */
+    string_list notes;     /* skipped as unrelated, or as copies */
+    string_list lost_logs; /* those of the skipped files that a JVM probably meant to log to */
+    string_list failures;  /* could not be read, or not to the end, or named by the user and no GC log */
 };
 
 /* With no run to report on, the last failure is the error itself: this moves it there, and returns false. */

@@ -39,6 +39,15 @@ static void refuse(const struct visit *visit, struct refusal refusal, const char
     *array_push(&visit->reading->refusals) = refusal;
 }
 
+uint64_t piece_ending(const char *name)
+{
+    struct span family = files_family(name);
+    size_t at = family.len;
+    while (at > 0 && family.ptr[at - 1] != '.' && family.ptr[at - 1] != '/')
+        at--;
+    return hash_span(0, span_after(family, at > 0 && family.ptr[at - 1] == '.' ? at : family.len));
+}
+
 static void read_text(void *context, const char *name, bool is_member, struct reader *text)
 {
     const struct visit *visit = context;
@@ -47,6 +56,7 @@ static void read_text(void *context, const char *name, bool is_member, struct re
     const struct foreign_format *foreign = foreign_format_of(start);
     struct refusal refusal = { .family = hash_span(0, files_family(name)),
                                .named = visit->file->named && !is_member,
+                               .ending = piece_ending(name),
                                .is_empty = start.len < SNIFFED_BYTES && span_trim(start).len == 0,
                                .is_foreign = foreign != NULL };
     segment_list segments = { 0 };
@@ -75,6 +85,7 @@ static void read_text(void *context, const char *name, bool is_member, struct re
     array_free(&segments);
     if (any_stands_alone || reader_failed(text))
         return;
+    refusal.has_unread_gc_lines = unread_line != 0;
     char *unread = text_format(
         "line %" PRIu64 " looks like a GC log or jstat output, but no figures in the file can be read", unread_line);
     refuse(visit, refusal, name,
@@ -83,6 +94,20 @@ static void read_text(void *context, const char *name, bool is_member, struct re
            : unread_line != 0 ? unread
                               : "not a HotSpot GC log or jstat output");
     free(unread);
+}
+
+static size_t read_nothing(struct reader *self, char *buffer, size_t room) // NOLINT(readability-non-const-parameter)
+{
+    (void)self, (void)buffer, (void)room;
+    return 0;
+}
+
+static void read_start(void *context, const char *name, bool is_member, struct reader *text)
+{
+    struct reader start = { .read = read_nothing, .failure = text->failure };
+    reader_unread(&start, reader_peek(text, ((const struct visit *)context)->options->start_bytes));
+    read_text(context, name, is_member, &start);
+    reader_close(&start);
 }
 
 static void pass_progress(void *context, uint64_t more_bytes)
@@ -95,7 +120,8 @@ void pieces_read(const struct input_file *file, const struct read_options *optio
 {
     *reading = (struct file_reading){ 0 };
     struct visit visit = { file, options, reading };
-    struct unpack_visitor visitor = { read_text, options->progress != NULL ? pass_progress : NULL, &visit };
+    struct unpack_visitor visitor = { options->start_bytes > 0 ? read_start : read_text,
+                                      options->progress != NULL ? pass_progress : NULL, &visit };
     if (unpack_file(file->path, &visitor, &reading->failure) && reading->pieces.count + reading->refusals.count == 0)
         refuse(&visit, (struct refusal){ .named = file->named }, file->path, "the archive holds no files");
 }

@@ -22,8 +22,9 @@ typedef ARRAY(struct piece) piece_list;
 struct refusal {
     char *sentence;
     uint64_t family;
-    bool named; /* by the user, who therefore expects it to be read */
-    bool is_empty;
+    bool named;      /* by the user, who therefore expects it to be read */
+    uint64_t ending; /* see piece_ending() */
+    bool is_empty, has_unread_gc_lines;
     bool is_foreign; /* one of the formats that get advice of their own */
 };
 
@@ -38,10 +39,14 @@ struct read_options {
     struct parse_options parse;
     void (*progress)(void *context, uint64_t more_bytes); /* may be NULL */
     void *progress_context;
+    size_t start_bytes; /* see struct load_options */
 };
 
 void pieces_read(const struct input_file *file, const struct read_options *options, struct file_reading *reading);
 void file_reading_free(struct file_reading *reading);
+
+/* A hash of what follows the last dot of a file's name, rotation and compression aside. */
+uint64_t piece_ending(const char *name);
 
 void piece_free(struct piece *piece);
 
