@@ -123,4 +123,5 @@ libgcwhy_a_SOURCES += \
 	src/timeline/cycles.c src/timeline/cycles.h src/timeline/event.c src/timeline/event.h src/timeline/facts.h \
 	src/timeline/finish.c src/timeline/finish.h src/timeline/join.c src/timeline/join.h src/timeline/launch.c \
 	src/timeline/launch.h src/timeline/losses.c src/timeline/losses.h src/timeline/regions.c \
-	src/timeline/regions.h src/timeline/run.c src/timeline/run.h src/timeline/window.c src/timeline/window.h
+	src/timeline/regions.h src/timeline/run.c src/timeline/run.h src/timeline/shows.c src/timeline/shows.h \
+	src/timeline/window.c src/timeline/window.h

@@ -76,7 +76,7 @@ static void add_sizes(struct interval *sum, const struct moment *moment)
 static void add_counts(struct interval *sum, const struct moment *moment, const struct run *run)
 {
     const struct event *event = moment->event;
-    if (run->shows_pauses || run->has_counters) {
+    if (run->shows.pauses || run->shows.only_totals) {
         add_known(&sum->counted.pause_count, moment->counted.pause_count);
         add_known(&sum->counted.pause_ms, moment->counted.pause_ms);
     }
@@ -117,8 +117,8 @@ static struct interval empty_interval(struct slicer *slicer, int64_t from_ns, in
     size_t near = slicer->walk.next < run->events.count ? slicer->walk.next : run->events.count - 1;
     double covered = covered_s(slicer, from_ns, to_ns);
     bool in_gap = covered == 0 && to_ns > from_ns;
-    double logged = !in_gap && (run->shows_pauses || !run->has_counters) ? 0 : NAN;
-    double pauses = run->shows_pauses ? logged : NAN;
+    double logged = !in_gap && (!run->shows.only_totals) ? 0 : NAN;
+    double pauses = run->shows.pauses ? logged : NAN;
     return (struct interval){
         .from_ns = from_ns,
         .to_ns = to_ns,

@@ -10,7 +10,7 @@
 /* Only a run without pause records takes its totals from jstat's counters. */
 static bool counts_by_rows(const struct run *run)
 {
-    return run->has_counters && !run->shows_pauses;
+    return run->shows.only_totals;
 }
 
 static void seek(struct walk *walk, size_t event_index)

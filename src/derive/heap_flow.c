@@ -79,7 +79,7 @@ struct heap_cursor heap_cursor_at(const struct run *run, size_t first_event)
 {
     struct heap_cursor cursor = { .run = run };
     size_t start = first_event > LOOK_BACK_EVENTS ? first_event - LOOK_BACK_EVENTS : 0;
-    if (start == 0 && run->from_launch && run->shows_pauses)
+    if (start == 0 && run->from_launch && run->shows.pauses)
         cursor.since_ns = run->clock == RUN_CLOCK_UPTIME ? 0 : run->first_ns;
     else
         forget(&cursor);
@@ -302,7 +302,7 @@ bool heap_cursor_advance(struct heap_cursor *cursor, const struct event *event, 
     bool tells = false;
 
     if ((event->flags & EVENT_COUNTERS) != 0)
-        tells = !run->shows_pauses && step_counters(cursor, event, &found);
+        tells = !run->shows.pauses && step_counters(cursor, event, &found);
     else if (shows_a_change(run, event))
         tells = step_pause(cursor, event, &found);
     else if (event->kind == EVENT_SAMPLE)

@@ -75,6 +75,6 @@ void measure_collections(struct measure *m)
         return;
     measure_kinds(m);
     measure_causes(m);
-    if (m->run->shows_pauses)
+    if (m->run->shows.pauses)
         measure_young_pauses(m);
 }

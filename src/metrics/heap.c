@@ -212,7 +212,7 @@ static void set_bursts(struct measure *m, struct heap_tally *tally)
         SET(m, allocation_usual_bytes_per_s, stats_percentile(minutes->rates.items, minutes->rates.count, 50));
         SET(m, allocation_surge_bytes_per_s, minutes->top_rate);
         SET(m, allocation_surge_at_s, run_time_s(m->run, minutes->top_start_ns));
-        SET(m, allocation_surge_pause_pct, m->run->shows_pauses ? minutes->top_pause_pct : NAN);
+        SET(m, allocation_surge_pause_pct, m->run->shows.pauses ? minutes->top_pause_pct : NAN);
     }
 }
 

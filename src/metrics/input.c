@@ -25,7 +25,7 @@ void measure_input(struct measure *m)
     SET(m, end_uptime_s, run_uptime_s(run, run->window.to_ns));
     SET(m, from_launch, run->from_launch);
     SET(m, exited, run->exited);
-    SET(m, shows_pauses, run->shows_pauses);
+    SET(m, shows_pauses, run->shows.pauses);
     SET(m, sample_count, (double)m->census.samples);
     SET(m, flags_known, run->flags_complete);
     SET(m, gc_line_count, (double)run->losses.gc_lines);

@@ -91,7 +91,7 @@ static void see(struct marking *marking, const struct run *run, const struct eve
 void measure_marking(struct measure *m)
 {
     enum collector collector = m->run->jvm.collector;
-    if (!m->run->shows_pauses || (collector != COLLECTOR_G1 && collector != COLLECTOR_CMS))
+    if (!m->run->shows.pauses || (collector != COLLECTOR_G1 && collector != COLLECTOR_CMS))
         return;
     struct marking marking = { .heap_bytes = NAN, .old_bytes = NAN, .capacity_bytes = NAN };
     bool has_mixed = m->census.kinds[EVENT_MIXED].count > 0;

@@ -78,7 +78,7 @@ static inline bool measure_is_steady(const struct measure *m, const struct event
 /* Whether the input has a record for each collection, as jstat has not. */
 static inline bool measure_has_records(const struct measure *m)
 {
-    return !m->run->has_counters || m->run->shows_pauses;
+    return !m->run->shows.only_totals;
 }
 
 /* A count, and a sum or maximum of durations, widened by the collections that the input lost. */

@@ -101,7 +101,7 @@ static void measure_shares(struct measure *m)
 
 void measure_pauses(struct measure *m)
 {
-    if (m->run->shows_pauses)
+    if (m->run->shows.pauses)
         measure_each_pause(m);
     measure_shares(m);
 }

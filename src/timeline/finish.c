@@ -13,7 +13,7 @@ struct pass {
     size_t last_pause; /* one more than its index */
     int64_t latest_ns;
     struct cycles cycles;
-    bool dropped_last, inferred_regions, has_ids, has_pauses, has_other_work;
+    bool dropped_last, inferred_regions, has_ids;
 };
 
 /* Exports from log stores repeat stretches of lines, and an exception is printed with its cause. */
@@ -127,12 +127,8 @@ static bool settle(struct pass *pass, struct event *event)
         pass->inferred_regions = true;
         regions_to_sizes(event, run_edit_detail(run, event), run->jvm.region_kb);
     }
-    if (!event_is_pause(event)) {
-        pass->has_other_work |=
-            event->kind <= EVENT_STALL || (event->kind == EVENT_SAMPLE && !(event->flags & EVENT_AT_EXIT));
+    if (!event_is_pause(event))
         return cycles_link(&pass->cycles, run, event, pass->kept);
-    }
-    pass->has_pauses = true;
     bool merged = (event->kind == EVENT_YOUNG || event->kind == EVENT_REMARK) && merge_nested(pass, event);
     if (merged)
         event = &run->events.items[pass->last_pause - 1];
@@ -241,18 +237,15 @@ static void settle_version(struct run *run)
 void run_finish(struct run *run, const struct jvm_flags *user_flags)
 {
     struct pass pass = { .run = run };
+    /* The line that names the collector has the tag of the collections. Up to JDK 8 any GC option logs them. */
+    bool logs_gc = run->jvm.collector != COLLECTOR_UNKNOWN || (run->jvm.version > 0 && run->jvm.version <= 8);
     launch_infer(run);
     settle_jvm(run, user_flags);
     settle_events(&pass);
     settle_safepoints(run);
     settle_version(run);
     losses_settle(run);
-    if (!pass.has_ids && (pass.has_pauses || pass.has_other_work))
+    if (!pass.has_ids)
         number_collections(run);
-
-    array_each (safepoint, &run->safepoints)
-        pass.has_other_work |= safepoint->for_gc;
-    /* With no sign of any collection there were no pauses, provided that the log would have shown them. */
-    bool logs_gc = run->jvm.collector != COLLECTOR_UNKNOWN || run->jvm.version != 0 || run->exited;
-    run->shows_pauses = pass.has_pauses || (logs_gc && !pass.has_other_work && !run->has_counters);
+    shows_settle(run, logs_gc);
 }

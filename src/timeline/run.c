@@ -25,6 +25,7 @@ void run_free(struct run *run)
     array_free(&run->events);
     array_free(&run->details);
     array_free(&run->safepoints);
+    array_free(&run->gaps);
     array_free(&run->ages);
     array_free(&run->losses.list);
     string_list_free(&run->notes);
@@ -76,20 +77,13 @@ void run_limit_version(struct run *run, int min_version, int max_version)
         jvm->max_version = max_version;
 }
 
-double run_span_s(const struct run *run)
+double run_covered_s(const struct run *run, int64_t from_ns, int64_t to_ns)
 {
-    const struct window *window = &run->window;
     if (run->clock == RUN_CLOCK_NONE)
         return NAN;
-    double span_ns = (double)(window->to_ns - window->from_ns);
-    for (size_t i = 0; run->losses.gaps > 0 && i < run->events.count; i++) {
-        const struct event *gap = &run->events.items[i];
-        if (gap->kind == EVENT_MARKER && gap->name == MARKER_GAP) {
-            int64_t from_ns = event_start_ns(gap) > window->from_ns ? event_start_ns(gap) : window->from_ns;
-            int64_t to_ns = gap->end_ns < window->to_ns ? gap->end_ns : window->to_ns;
-            span_ns -= fmax((double)(to_ns - from_ns), 0);
-        }
-    }
+    double span_ns = (double)(to_ns - from_ns);
+    array_each (gap, &run->gaps)
+        span_ns -= (double)overlap_ns(*gap, (struct period){ from_ns, to_ns });
     return fmax(span_ns, 0) / NS_PER_S;
 }
 

@@ -7,6 +7,7 @@
 #include "jvm/traits.h"
 #include "timeline/event.h"
 #include "timeline/losses.h"
+#include "timeline/shows.h"
 
 /* What the times of a run count from. */
 enum run_clock {
@@ -53,6 +54,10 @@ struct window {
     bool narrowed; /* it is less than the whole run */
 };
 
+struct period {
+    int64_t from_ns, to_ns;
+};
+
 struct source {
     char *name;         /* printable */
     size_t first_event; /* it holds the events from this one up to the next source's first */
@@ -72,8 +77,8 @@ struct run {
     int64_t first_ns, last_ns; /* of the first and last line */
     bool from_launch;          /* the input starts where the JVM did, before any collection */
     bool exited;               /* it ends with the JVM's exit summary */
-    bool shows_pauses;         /* every pause is an event; false for jstat, and for ZGC under plain -Xlog:gc */
-    bool has_counters;         /* it has EVENT_COUNTERS samples */
+    bool has_counters;         /* it has EVENT_COUNTERS samples. Once it is finished, ask `shows` instead. */
+    struct shows shows;
 
     ARRAY(struct event) events;
     ARRAY(struct detail) details;
@@ -81,7 +86,8 @@ struct run {
     ARRAY(struct age_table) ages;
     struct window window;
     struct losses losses;
-    string_list notes; /* printable sentences about the input, for the reader of a report */
+    ARRAY(struct period) gaps; /* the time that is missing between files */
+    string_list notes;         /* printable sentences about the input, for the reader of a report */
 };
 
 struct run *run_new(const struct names *names);
@@ -119,8 +125,19 @@ static inline double run_time_s(const struct run *run, int64_t time_ns)
     return (double)(time_ns - run->first_ns) / NS_PER_S;
 }
 
-/* The seconds that the window covers, less any gaps. NAN without a clock. */
-double run_span_s(const struct run *run);
+/* The seconds from one time to another, less any gaps. NAN without a clock. */
+double run_covered_s(const struct run *run, int64_t from_ns, int64_t to_ns);
+
+static inline double run_span_s(const struct run *run)
+{
+    return run_covered_s(run, run->window.from_ns, run->window.to_ns);
+}
+
+static inline int64_t overlap_ns(struct period a, struct period b)
+{
+    int64_t from_ns = a.from_ns > b.from_ns ? a.from_ns : b.from_ns, to_ns = a.to_ns < b.to_ns ? a.to_ns : b.to_ns;
+    return to_ns > from_ns ? to_ns - from_ns : 0;
+}
 
 static inline bool run_window_holds(const struct run *run, size_t event_index)
 {

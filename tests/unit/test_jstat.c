@@ -42,7 +42,7 @@ static void last_row_agrees_with_the_log(void **state)
         if (amount_known(logged->metaspace.committed_after_kb))
             assert_amount(last_row(dump)->metaspace.committed_after_kb,
                           amount_value(logged->metaspace.committed_after_kb));
-        assert_true(dump->from_launch && dump->has_counters && !dump->shows_pauses);
+        assert_true(dump->from_launch && dump->has_counters && !dump->shows.pauses);
         assert_int_equal(dump->losses.unrecognized_lines, 0);
     }
 }

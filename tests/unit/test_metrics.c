@@ -20,7 +20,6 @@ static int set_up(void **state)
     bench->run->jvm =
         (struct jvm_facts){ .version = 17, .min_version = 17, .max_version = 17, .collector = COLLECTOR_PARALLEL };
     bench->run->clock = RUN_CLOCK_UPTIME;
-    bench->run->shows_pauses = true;
     return 0;
 }
 
@@ -59,13 +58,13 @@ static void add_row(struct bench *bench, int64_t at_s, int young, int full, int 
                                            .concurrent_ms = amount_of(concurrent) } };
     add(bench, EVENT_SAMPLE, at_s, 0, &detail)->flags = EVENT_COUNTERS;
     bench->run->has_counters = true;
-    bench->run->shows_pauses = false;
 }
 
 static void measure_range(struct bench *bench, struct time_range range)
 {
     struct error err = { 0 };
     struct replay replay = { 0 };
+    shows_settle(bench->run, true);
     assert_true(window_select(bench->run, &range, &err));
     replay_run(bench->run, &replay);
     free(bench->values);

@@ -286,7 +286,7 @@ void judge_add(struct judge *judge, const struct event *event, const struct gene
         struct full_gc row = { .event = judge_index(judge, event), .count = 1 };
         judge_stall(judge, &row);
         keep(judge, &judge->replay->stalls, &row);
-    } else if ((event->flags & EVENT_COUNTERS) != 0 && !judge->run->shows_pauses) {
+    } else if ((event->flags & EVENT_COUNTERS) != 0 && !judge->run->shows.pauses) {
         add_sample(judge, event);
     } else if (event->kind == EVENT_MARKER && event->name == MARKER_GAP) {
         judge->pause = judge->before_that = judge->open_cycle = NULL;

@@ -26,7 +26,7 @@ struct heap_tracker heap_tracker_start(const struct run *run, struct heap_replay
     };
     return (struct heap_tracker){ .run = run,
                                   .replay = replay,
-                                  .promotion_whole = run->from_launch && run->shows_pauses,
+                                  .promotion_whole = run->from_launch && run->shows.pauses,
                                   .committed_bytes = NAN,
                                   .high_bytes = NAN,
                                   .low_bytes = NAN };

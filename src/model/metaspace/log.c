@@ -144,7 +144,7 @@ static void open_cycle(struct reader *reader, const struct event *event)
     if (event->kind == EVENT_CYCLE)
         start->work_ns -= event->duration_ns;
     if (start->kind == MOMENT_HIT)
-        start->pause_ms = reader->run->shows_pauses ? claim_young_pauses(reader) : NAN;
+        start->pause_ms = reader->run->shows.pauses ? claim_young_pauses(reader) : NAN;
     reader->cycle_start = reader->track->moments.count - 1;
     reader->cycle_hit = start->kind == MOMENT_HIT ? reader->cycle_start : NO_MOMENT;
     reader->hit_cycle |= start->kind == MOMENT_HIT;

@@ -64,7 +64,7 @@ void metaspace_replay(const struct run *run, struct metaspace_replay *replay)
     struct track track = { .peak_bytes = NAN, .class_peak_bytes = NAN };
     *replay = (struct metaspace_replay){ .why_not = why_no_threshold(run) };
     track.jdk = track_jdk(run, &track.jdk_is_sure);
-    if (run->has_counters && !run->shows_pauses)
+    if (run->shows.only_totals)
         track_jstat(run, &track, replay);
     else
         track_log(run, &track, replay);

@@ -273,7 +273,7 @@ static const char *why_unanswerable(const struct run *run, const struct question
         return "the input does not show which collector ran";
     if (!q->traits->split_by_ratio)
         return "this collector sizes its heap by timing, which a log cannot replay";
-    if (!run->shows_pauses)
+    if (!run->shows.pauses)
         return "jstat samples do not show single collections";
     if (run->losses.gaps > 0 || run->losses.missing_gcs > 0)
         return "collections are missing from the log";
@@ -317,7 +317,7 @@ struct whatif_heap whatif_heap(const struct replay *replay, const struct jvm_fla
     const struct run *run = replay->run;
     struct question q = question_of(replay, changes);
     struct demand demand = demand_of(replay);
-    double young_gcs = run->shows_pauses ? demand.young_gcs : NAN, full_gcs = run->shows_pauses ? demand.full_gcs : NAN;
+    double young_gcs = run->shows.pauses ? demand.young_gcs : NAN, full_gcs = run->shows.pauses ? demand.full_gcs : NAN;
     struct whatif_heap answer = {
         .eden_before_bytes = NAN, .eden_after_bytes = NAN, .old_before_bytes = NAN, .old_after_bytes = NAN
     };

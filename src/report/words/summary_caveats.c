@@ -70,7 +70,7 @@ void summary_add_caveats(const struct analysis *analysis, struct summary *summar
     add_losses(analysis->run, &summary->notes);
     add_sentences(&summary->notes, &analysis->run->notes);
     /* Without a hit the summary shows no thresholds, unless jstat leaves it to them what was one. */
-    if (analysis->replay.metaspace.hits.count > 0 || analysis->run->has_counters)
+    if (analysis->replay.metaspace.hits.count > 0 || analysis->run->shows.only_totals)
         add_sentences(&summary->notes, &analysis->replay.metaspace.notes);
     add_sentences(&summary->notes, &analysis->replay.metaspace.disagreements);
     array_each (rule, &analysis->advice.not_evaluated)

@@ -48,7 +48,7 @@ static void describe_span(struct figure_line *line, const struct run *run)
         text_addf(&line->words, "unknown: the input has no time stamps");
         return;
     }
-    add(line, "", "", METRIC_span_s, run->shows_pauses || !run->has_counters ? "" : " of jstat samples");
+    add(line, "", "", METRIC_span_s, !run->shows.only_totals ? "" : " of jstat samples");
     if (run->from_launch && window->from_ns <= run->first_ns)
         text_addf(&line->words, " from the JVM's start");
     else if (run->clock == RUN_CLOCK_UPTIME)

@@ -50,7 +50,7 @@ static void add_cost(const struct run *run, const struct threshold_change *chang
     struct text cost = { 0 };
     text_addf(&cost, "%s %s%s", hit->certain ? "cost" : "probably cost", hit_words(run, hit), limits[hit->kind]);
     if (!isnan(change->hit_ms))
-        text_addf(&cost, ", paused %s%s", run->has_counters ? "about " : "", units_duration(change->hit_ms).text);
+        text_addf(&cost, ", paused %s%s", run->shows.only_totals ? "about " : "", units_duration(change->hit_ms).text);
     table_add(table, STYLE_PLAIN, text_string(&cost));
     text_free(&cost);
 }

@@ -60,7 +60,7 @@ struct label words_time(const struct run *run, int64_t time_ns, struct date date
     }
     if (isnan(seconds))
         return units_label("%s", "");
-    const char *prefix = run->clock != RUN_CLOCK_UPTIME ? "after " : run->has_counters ? "by " : "at ";
+    const char *prefix = run->clock != RUN_CLOCK_UPTIME ? "after " : run->shows.only_totals ? "by " : "at ";
     return seconds < 120 ? units_label("%s%.2f s", prefix, seconds)
                          : units_label("%s%s", prefix, units_duration(seconds * 1000).text);
 }
