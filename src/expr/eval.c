@@ -240,7 +240,7 @@ struct estimate expr_value(struct evaluation *evaluation, const struct expr *exp
     case OP_BASELINE:
         return facts->baseline != NULL ? facts->baseline[expr->index] : estimate_unknown();
     case OP_PREDICTED:
-        return evaluation->predicted(evaluation->context, (enum prediction)expr->index);
+        return evaluation->predicted(evaluation->context, (enum predicted_name)expr->index);
     case OP_JDK:
         return of_jdk(facts->target);
     case OP_COLLECTOR:

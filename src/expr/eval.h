@@ -28,7 +28,7 @@ struct evaluation {
     unsigned round, walk;
     /* What late expressions read; NULL in a gate. Increase `round` whenever their answers change. */
     double (*advised)(void *context, const struct flag_info *flag);
-    struct estimate (*predicted)(void *context, enum prediction prediction);
+    struct estimate (*predicted)(void *context, enum predicted_name prediction);
     void *context;
 };
 

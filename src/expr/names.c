@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 
-const char *prediction_name(enum prediction prediction)
+const char *prediction_name(enum predicted_name prediction)
 {
     static const char *const names[] = { "predicted.metadata_gc_count", "predicted.full_gc_count",
                                          "predicted.young_gc_count" };
@@ -115,7 +115,7 @@ static const struct expr *unknown_name(const struct scope *scope, struct span na
         suggestion_offer(&suggestion, words[i].name);
     if (scope->offer != NULL) {
         scope->offer(scope, &suggestion);
-        for (enum prediction prediction = 0; prediction < PREDICTION_COUNT; prediction++)
+        for (enum predicted_name prediction = 0; prediction < PREDICTION_COUNT; prediction++)
             suggestion_offer(&suggestion, prediction_name(prediction));
     }
     if (collector_from_id(name) != COLLECTOR_UNKNOWN)
@@ -146,7 +146,7 @@ const struct expr *expr_of_name(const struct scope *scope, struct span name, boo
     if (metric_find(name, &index))
         return of_baseline ? indexed_leaf(compiler, OP_BASELINE, metric_at(index)->unit, index)
                            : metric_leaf(compiler, index);
-    for (enum prediction prediction = 0; prediction < PREDICTION_COUNT && scope->find != NULL; prediction++) {
+    for (enum predicted_name prediction = 0; prediction < PREDICTION_COUNT && scope->find != NULL; prediction++) {
         if (span_is(name, prediction_name(prediction)))
             return indexed_leaf(compiler, OP_PREDICTED, UNIT_COUNT, prediction);
     }

@@ -85,7 +85,7 @@ struct expr {
     const struct expr *args[]; /* ended by NULL */
 };
 
-enum prediction { PREDICTED_METADATA_GCS, PREDICTED_FULL_GCS, PREDICTED_YOUNG_GCS, PREDICTION_COUNT };
+enum predicted_name { PREDICTED_METADATA_GCS, PREDICTED_FULL_GCS, PREDICTED_YOUNG_GCS, PREDICTION_COUNT };
 
 /* What all expressions of one set of rules, or of one gate, share. A zeroed one is ready. */
 struct compiler {

@@ -203,9 +203,9 @@ static bool compile_memory(struct rules *rules, struct error *err)
     static const char *const names[] = { "fit_heap", "fit_heap_overhead", "fit_metaspace", "fit_native" };
     struct place place = { .rules = rules };
     struct scope scope = scope_of(&place);
-    for (enum memory_figure figure = 0; figure < FIGURE_COUNT; figure++) {
+    for (enum memory_figure figure = 0; figure < FIT_COUNT; figure++) {
         struct definition *definition = definition_find(rules->shared, span_of(names[figure]));
-        struct type type = type_of_unit(figure == FIGURE_HEAP_OVERHEAD ? UNIT_RATIO : UNIT_BYTES);
+        struct type type = type_of_unit(figure == FIT_HEAP_OVERHEAD ? UNIT_RATIO : UNIT_BYTES);
         definition->is_used = true;
         if (!early_expr_compile(&scope, definition->source, type, &rules->memory[figure], err))
             return false;

@@ -60,7 +60,7 @@ static bool read_given(struct example *example, struct item item, struct error *
 {
     struct item key = item_key(item);
     struct jvm_target *target = &example->facts.target;
-    for (enum prediction prediction = 0; prediction < PREDICTION_COUNT; prediction++) {
+    for (enum predicted_name prediction = 0; prediction < PREDICTION_COUNT; prediction++) {
         if (span_is(item_text(key), prediction_name(prediction)))
             return read_value(example, item, type_of_kind(TYPE_COUNT), &example->predictor.values[prediction], err);
     }

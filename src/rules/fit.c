@@ -19,8 +19,8 @@ enum counted { COUNT_NONE, COUNT_GROWTH, COUNT_ALL };
 /* The process if it fills what the flags allow. Growth leaves out limits that it is not expected to reach. */
 static double footprint(const struct memory_plan *plan, enum counted counted, double heap_overhead)
 {
-    double heap = fmax(plan->figures[FIGURE_HEAP], 0), initial_heap = 0;
-    double metaspace = fmax(plan->figures[FIGURE_METASPACE], 0), native = fmax(plan->figures[FIGURE_NATIVE], 0);
+    double heap = fmax(plan->figures[FIT_HEAP], 0), initial_heap = 0;
+    double metaspace = fmax(plan->figures[FIT_METASPACE], 0), native = fmax(plan->figures[FIT_NATIVE], 0);
     array_each (setting, plan->settings) {
         if (counted == COUNT_NONE || isnan(setting->value) || setting->value == setting->in_force ||
             (counted == COUNT_GROWTH && (!setting->needs_memory || is_new_fuse(setting))))
@@ -33,14 +33,14 @@ static double footprint(const struct memory_plan *plan, enum counted counted, do
             native += setting->value - fmax(setting->in_force, 0);
     }
     /* -Xms ends up within a known -Xmx, and raises one that was left to the JVM. */
-    if (isnan(plan->figures[FIGURE_HEAP]))
+    if (isnan(plan->figures[FIT_HEAP]))
         heap = fmax(heap, initial_heap);
     return heap * (1 + heap_overhead) + metaspace + native;
 }
 
 static double full_footprint(const struct memory_plan *plan, enum counted counted)
 {
-    return footprint(plan, counted, fmax(plan->figures[FIGURE_HEAP_OVERHEAD], 0));
+    return footprint(plan, counted, fmax(plan->figures[FIT_HEAP_OVERHEAD], 0));
 }
 
 static void note(struct advice *advice, char *sentence)
@@ -70,7 +70,7 @@ static void grant_least(const struct memory_plan *plan, double limit_bytes)
         double before = full_footprint(plan, COUNT_ALL);
         setting->value = setting->at_least;
         bool fits = full_footprint(plan, COUNT_ALL) <= fmax(limit_bytes, setting->flag->is_fuse ? 0 : before);
-        bool fits_alone = setting->value + fmax(plan->figures[FIGURE_NATIVE], 0) <= limit_bytes;
+        bool fits_alone = setting->value + fmax(plan->figures[FIT_NATIVE], 0) <= limit_bytes;
         if (!fits && (setting->needs_memory || setting->flag->is_fuse || !fits_alone))
             setting->value = NAN;
     }
@@ -111,7 +111,7 @@ void fit_count_memory(const struct memory_plan *plan, struct advice *advice)
         enum flag_memory memory = setting->flag->memory;
         if (takes_memory(setting) && !isnan(setting->value) && setting->needs_memory && !is_new_fuse(setting))
             from_unknown |=
-                memory != MEMORY_NATIVE && isnan(plan->figures[memory == MEMORY_HEAP ? FIGURE_HEAP : FIGURE_METASPACE]);
+                memory != MEMORY_NATIVE && isnan(plan->figures[memory == MEMORY_HEAP ? FIT_HEAP : FIT_METASPACE]);
     }
     double extra = fmax(footprint(plan, COUNT_GROWTH, 0) - footprint(plan, COUNT_NONE, 0), 0);
     advice->extra_memory_bytes = from_unknown ? NAN : extra;

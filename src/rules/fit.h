@@ -19,7 +19,7 @@ typedef ARRAY(struct setting) setting_list;
 /* The settings, and the memory that the JVM takes today; any figure may be NAN. */
 struct memory_plan {
     setting_list *settings;
-    double figures[FIGURE_COUNT];
+    double figures[FIT_COUNT];
 };
 
 /* Cuts or leaves out the settings that take memory until they fit the advice's limit. */

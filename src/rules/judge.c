@@ -82,7 +82,7 @@ static double advised(void *context, const struct flag_info *flag)
     return merge_advised(&diagnosis->merge, diagnosis->wording, flag);
 }
 
-static struct estimate predicted(void *context, enum prediction prediction)
+static struct estimate predicted(void *context, enum predicted_name prediction)
 {
     struct diagnosis *diagnosis = context;
     struct predictor *predictor = &diagnosis->predictor;

@@ -191,7 +191,7 @@ static void recommend(const struct merge *merge, const struct setting *setting, 
 void merge_finish(struct merge *merge, struct advice *advice)
 {
     struct memory_plan plan = { .settings = &merge->settings };
-    for (enum memory_figure figure = 0; figure < FIGURE_COUNT; figure++)
+    for (enum memory_figure figure = 0; figure < FIT_COUNT; figure++)
         plan.figures[figure] = expr_number(merge->evaluation, merge->rules->memory[figure]);
     advice->memory_limit_bytes = merge->evaluation->facts.metrics[METRIC_memory_limit_bytes].value;
     fit_to_limit(&plan, advice);

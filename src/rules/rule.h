@@ -88,7 +88,7 @@ struct rule {
 };
 
 /* What fit.c needs to know of a run's memory: see memory.yaml. */
-enum memory_figure { FIGURE_HEAP, FIGURE_HEAP_OVERHEAD, FIGURE_METASPACE, FIGURE_NATIVE, FIGURE_COUNT };
+enum memory_figure { FIT_HEAP, FIT_HEAP_OVERHEAD, FIT_METASPACE, FIT_NATIVE, FIT_COUNT };
 
 struct rules {
     struct compiler compiler;
@@ -96,7 +96,7 @@ struct rules {
     struct definition *shared, *in_force;
     struct definition *shared_by_hash[256]; /* each starts a chain through `same_hash` */
     struct definition *own; /* the shared names of users' files, which built-in expressions do not see */
-    const struct expr *memory[FIGURE_COUNT];
+    const struct expr *memory[FIT_COUNT];
 };
 
 /* NULL, with an error that names the nearest unless `err` is NULL. */

@@ -26,8 +26,7 @@ static int add_item(yaml_document_t *yaml, struct item item)
         return add_scalar(yaml, item_text(item).ptr);
     bool is_list = item.node->kind == NODE_LIST;
     int node = is_list ? yaml_document_add_sequence(yaml, NULL, YAML_BLOCK_SEQUENCE_STYLE) : add_map(yaml);
-    item_each(child, item)
-    {
+    item_each (child, item) {
         if (is_list)
             yaml_document_append_sequence_item(yaml, node, add_item(yaml, child));
         else
