@@ -54,20 +54,16 @@ libgcwhy_a_SOURCES += \
 	src/model/replay.c src/model/replay.h
 libgcwhy_a_SOURCES += \
 	src/model/full_gc/full_gc.c src/model/full_gc/full_gc.h src/model/full_gc/judge.h src/model/full_gc/regions.c \
-	src/model/full_gc/split.c src/model/full_gc/words.c
+	src/model/full_gc/split.c
 libgcwhy_a_SOURCES += \
 	src/model/heap/layout.c src/model/heap/layout.h src/model/heap/policy.c src/model/heap/policy.h \
 	src/model/heap/replay.c src/model/heap/replay.h
 libgcwhy_a_SOURCES += \
-	src/model/metaspace/demand.c src/model/metaspace/demand.h src/model/metaspace/fit.c \
-	src/model/metaspace/hidden.c src/model/metaspace/hidden.h src/model/metaspace/jstat.c \
-	src/model/metaspace/limit.c src/model/metaspace/log.c src/model/metaspace/metaspace.c \
-	src/model/metaspace/metaspace.h src/model/metaspace/policy.c src/model/metaspace/policy.h \
-	src/model/metaspace/range.c src/model/metaspace/settings.c src/model/metaspace/settings.h \
-	src/model/metaspace/simulation.c src/model/metaspace/simulation.h src/model/metaspace/track.c \
-	src/model/metaspace/track.h src/model/metaspace/walk.c src/model/metaspace/walk.h \
-	src/model/metaspace/walk_hit.c src/model/metaspace/walk_unload.c src/model/metaspace/walker.h \
-	src/model/metaspace/words.c
+	src/model/metaspace/demand.c src/model/metaspace/demand.h src/model/metaspace/hidden.c \
+	src/model/metaspace/metaspace.c src/model/metaspace/metaspace.h src/model/metaspace/policy.c \
+	src/model/metaspace/policy.h src/model/metaspace/settings.c src/model/metaspace/simulation.c \
+	src/model/metaspace/simulation.h src/model/metaspace/track.c src/model/metaspace/track.h \
+	src/model/metaspace/walk.c
 libgcwhy_a_SOURCES += \
 	src/model/whatif/heap.c src/model/whatif/heap.h src/model/whatif/metaspace.c src/model/whatif/metaspace.h \
 	src/model/whatif/whatif.c src/model/whatif/whatif.h
@@ -110,9 +106,10 @@ libgcwhy_a_SOURCES += \
 	src/report/whatif/json.c src/report/whatif/text.c src/report/whatif/whatif.h
 libgcwhy_a_SOURCES += \
 	src/report/words/decimal.c src/report/words/decimal.h src/report/words/escape.c src/report/words/escape.h \
-	src/report/words/summary.c src/report/words/summary.h src/report/words/summary_caveats.c \
-	src/report/words/summary_figures.c src/report/words/summary_fleet.c src/report/words/summary_stairs.c \
-	src/report/words/table.c src/report/words/table.h src/report/words/words.c src/report/words/words.h
+	src/report/words/full_gc.c src/report/words/metaspace.c src/report/words/model.h src/report/words/summary.c \
+	src/report/words/summary.h src/report/words/summary_caveats.c src/report/words/summary_figures.c \
+	src/report/words/summary_fleet.c src/report/words/summary_stairs.c src/report/words/table.c \
+	src/report/words/table.h src/report/words/words.c src/report/words/words.h
 libgcwhy_a_SOURCES += \
 	src/rules/advice.c src/rules/advice.h src/rules/compile.c src/rules/compile.h src/rules/examples.c \
 	src/rules/examples.h src/rules/finding.c src/rules/finding.h src/rules/fit.c src/rules/fit.h src/rules/judge.c \

@@ -102,7 +102,7 @@ struct reason_shares reason_shares_of(const struct replay *replay, const full_gc
         struct reason_share *share = &shares.items[row->reason];
         share->reason = row->reason;
         share->count += row->count;
-        share->total_ms += full_gc_duration_ms(replay->run, row);
+        share->total_ms += row->duration_ms;
         if (replay->run->shows.only_totals && reason_info(row->reason)->family == FAMILY_METASPACE) {
             const struct metaspace_hit *hit = metaspace_hit_at(&replay->metaspace, row->event);
             share->deduced = share->deduced || (hit != NULL && !hit->certain);

@@ -3,6 +3,7 @@
 #define GCWHY_ANALYSIS_FLEET_H
 
 #include "analysis/analysis.h"
+#include "base/text.h"
 
 /* What a run comes to, from the best to the worst. */
 enum grade { GRADE_OK, GRADE_INFO, GRADE_UNCLEAR, GRADE_WARNING, GRADE_CRITICAL, GRADE_COUNT };

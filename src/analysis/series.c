@@ -121,7 +121,7 @@ static void plot_pause(struct plotter *plotter, const struct moment *moment, dou
     else if (moment->counted.pause_ms > 0)
         plot(plotter, SERIES_SAMPLED_PAUSES, moment->index, x, moment->counted.pause_ms);
     if (event->kind == EVENT_SAMPLE && moment->explained != NULL)
-        plot(plotter, SERIES_FULL_GCS, moment->index, x, full_gc_duration_ms(plotter->run, moment->explained));
+        plot(plotter, SERIES_FULL_GCS, moment->index, x, moment->explained->duration_ms);
 }
 
 static void plot_flow(struct plotter *plotter, enum series_id id, const struct moment *moment, double x, double bytes)
@@ -203,16 +203,18 @@ static void plot_limit(struct plotter *plotter, enum series_id id, double bytes)
 
 static void plot_advised_thresholds(struct plotter *plotter, const struct advice *advice)
 {
-    struct jvm_flags changes = { 0 };
-    struct error unused;
+    double given[METASPACE_FLAG_COUNT];
+    bool changed = false;
+    memcpy(given, plotter->replay->metaspace.given, sizeof given);
     array_each (flag, &advice->flags) {
+        struct error unused;
         if (metaspace_whatif_models(flag->name))
-            jvm_flags_parse(&changes, span_of(flag->option), FLAG_FROM_USER, &unused);
+            changed |= units_parse_bytes(flag->new_value, &given[metaspace_flag_named(flag->name)], &unused);
     }
-    if (changes.list.count > 0 && plotter->run->clock != RUN_CLOCK_NONE) {
+    if (changed && plotter->run->clock != RUN_CLOCK_NONE) {
         struct metaspace_whatif whatif = { 0 };
         double level = NAN;
-        metaspace_whatif(plotter->run, &plotter->replay->metaspace, &changes, &whatif);
+        metaspace_whatif(plotter->run, &plotter->replay->metaspace, given, &whatif);
         array_each (stair, &whatif.staircase) {
             double x = fmax(run_time_s(plotter->run, stair->time_ns), plotter->out->from_x);
             if (x <= plotter->out->to_x)
@@ -221,7 +223,6 @@ static void plot_advised_thresholds(struct plotter *plotter, const struct advice
         end_stairs(plotter, SERIES_THRESHOLD_ADVISED, level);
         metaspace_whatif_free(&whatif);
     }
-    jvm_flags_free(&changes);
 }
 
 static int by_event(const void *left, const void *right)

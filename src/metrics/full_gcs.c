@@ -50,7 +50,7 @@ static void extend_streak(struct streak *streak, const struct run *run, const st
     }
     size_t slot = streak->rows++ % THRASH_ROWS;
     streak->recent[slot].start_ns = start_ns;
-    streak->recent[slot].ms = full_gc_duration_ms(run, row);
+    streak->recent[slot].ms = row->duration_ms;
     streak->recent[slot].count = row->count;
     streak->count += row->count;
     if (streak->count > streak->longest_count) {

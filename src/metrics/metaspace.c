@@ -48,7 +48,7 @@ static struct estimate full_hits(const struct measure *m, const struct hit_tally
     struct estimate all = VALUE(m, metadata_gc_count);
     if (measure_has_records(m))
         return seen_count(m, tally->full);
-    if (isnan(all.value) || !collector_info(m->run->jvm.collector)->concurrent)
+    if (isnan(all.value) || !m->run->traits.concurrent)
         return all;
     return estimate_between((double)tally->full, (double)tally->certain_full, fmin(all.high, GET(m, full_gc_count)));
 }
@@ -109,7 +109,7 @@ static void measure_settings(struct measure *m)
 /* The collections that metaspace takes to grow to a size from the start of the JVM, if nothing is unloaded. */
 static double gcs_to_reach(const struct metaspace_replay *replay, double committed_bytes)
 {
-    if (replay->why_not != NULL || isnan(committed_bytes))
+    if (replay->obstacle != METASPACE_REPLAYED || isnan(committed_bytes))
         return NAN;
     struct threshold threshold = { .bytes = replay->policy.flags[METASPACE_SIZE] };
     double count = 0;
@@ -123,8 +123,7 @@ static double gcs_to_reach(const struct metaspace_replay *replay, double committ
 static void measure_earlier_hits(struct measure *m)
 {
     const struct run *run = m->run;
-    if (measure_has_records(m) || m->census.first_sample == NULL || run->window.narrowed ||
-        collector_info(run->jvm.collector)->concurrent)
+    if (measure_has_records(m) || m->census.first_sample == NULL || run->window.narrowed || run->traits.concurrent)
         return;
     const struct detail *first = run_detail(run, m->census.first_sample);
     double needed = gcs_to_reach(&m->replay->metaspace, amount_bytes(first->metaspace.committed_after_kb));

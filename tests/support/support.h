@@ -12,6 +12,7 @@
 #include <jansson.h>
 
 #include "analysis/analysis.h"
+#include "base/text.h"
 
 /* A string made as by printf. */
 const char *formatted(const char *format, ...) PRINTF_LIKE(1);

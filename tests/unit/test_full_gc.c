@@ -1,3 +1,4 @@
+#include "report/words/model.h"
 #include "support/support.h"
 
 static const struct replay *replay_of(const char *path)

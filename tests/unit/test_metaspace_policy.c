@@ -1,6 +1,6 @@
 /* The metaspace policy against figures from real JVMs, and its invariants under any flags. */
 #include "base/units.h"
-#include "model/metaspace/walk.h"
+#include "model/metaspace/policy.h"
 #include "support/support.h"
 
 enum { TRIALS = 2000, MOVES = 40 };
@@ -8,9 +8,16 @@ enum { TRIALS = 2000, MOVES = 40 };
 #define K(count) ((double)((count)*KB))
 #define M(count) ((double)((count)*MB))
 
+static const struct traits *jdk_of(int jdk)
+{
+    static struct traits traits;
+    traits = traits_of((struct jvm_kind){ .jdk = jdk, .update = LATEST_UPDATE });
+    return &traits;
+}
+
 static struct metaspace_policy policy_with(int jdk, double size, double cap)
 {
-    return metaspace_policy_of(jdk, (const double[]){ size, cap, NAN, NAN, NAN, NAN, NAN });
+    return metaspace_policy_of(jdk_of(jdk), (const double[]){ size, cap, NAN, NAN, NAN, NAN, NAN });
 }
 
 static void defaults_are_those_of_print_flags_final(void **state)
@@ -40,9 +47,9 @@ static void flags_that_stop_the_jvm_are_refused(void **state)
 {
     (void)state;
     const double tiny_cap[] = { NAN, M(8), NAN, NAN, NAN, NAN, NAN }, crossed[] = { NAN, NAN, NAN, 80, NAN, NAN, NAN };
-    assert_non_null(metaspace_policy_refusal(11, tiny_cap));
-    assert_null(metaspace_policy_refusal(17, tiny_cap));
-    assert_contains(metaspace_policy_refusal(17, crossed), "must not exceed");
+    assert_int_equal(metaspace_policy_refusal(jdk_of(11), tiny_cap), REFUSED_SMALL_CAP);
+    assert_int_equal(metaspace_policy_refusal(jdk_of(17), tiny_cap), METASPACE_ACCEPTED);
+    assert_int_equal(metaspace_policy_refusal(jdk_of(17), crossed), REFUSED_CROSSED_RATIOS);
 }
 
 static void shrinking_is_damped_and_stops_a_granule_above_the_floor(void **state)
@@ -97,7 +104,7 @@ static struct metaspace_policy any_policy(uint64_t *seed)
     double given[METASPACE_FLAG_COUNT];
     for (size_t flag = 0; flag < METASPACE_FLAG_COUNT; flag++)
         given[flag] = below(seed, 3) == 0 ? NAN : below(seed, limits[flag]);
-    return metaspace_policy_of(jdks[(size_t)below(seed, 5)], given);
+    return metaspace_policy_of(jdk_of(jdks[(size_t)below(seed, 5)]), given);
 }
 
 static void the_threshold_keeps_between_floor_and_cap_under_any_flags(void **state)

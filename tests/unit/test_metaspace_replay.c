@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/units.h"
+#include "report/words/model.h"
 #include "support/support.h"
 
 /* The threshold after each collection that recomputed it. */
@@ -82,9 +82,9 @@ static void add_score(struct score *score, const char *name, const char *flags)
         score->near += fabs(value - truth) <= fmax(0.03 * truth, 2 * MB);
         score->inside += amount_bytes(row->low_kb) <= truth && !(amount_bytes(row->high_kb) < truth);
     }
-    if (seen != truths.count || replay->disagreement_count > 0)
+    if (seen != truths.count || metaspace_disagreement_count(replay) > 0)
         fail_msg("%s: %zu recomputations for %zu, %zu disagreements", name, seen, truths.count,
-                 replay->disagreement_count);
+                 metaspace_disagreement_count(replay));
     score->count += truths.count;
     array_free(&truths);
 }
@@ -191,19 +191,28 @@ static void a_metaspace_size_that_was_never_reached_is_only_bounded(void **state
     assert_int_equal(replay->settings[METASPACE_SIZE].origin, SETTING_UNKNOWN);
     assert_in_range(replay->settings[METASPACE_SIZE].is.low, 64 * MB, 256 * MB);
     assert_false(amount_known(replay->thresholds.items[0].to_kb));
-    assert_int_equal(replay->disagreement_count, 0);
+    assert_int_equal(metaspace_disagreement_count(replay), 0);
+}
+
+static const char *first_disagreement(const char *name, const char *flags)
+{
+    string_list sentences = { 0 };
+    metaspace_word_disagreements(&analyze_fixture(name, flags)->replay, &sentences);
+    const char *first = formatted("%s", sentences.count > 0 ? sentences.items[0] : "");
+    string_list_free(&sentences);
+    return first;
 }
 
 static void wrong_flags_are_reported_and_the_log_is_followed(void **state)
 {
     (void)state;
     const struct metaspace_replay *replay = replay_of("jdk17-parallel-startup.log", "-XX:MetaspaceSize=128m");
-    assert_true(replay->disagreement_count > 0);
-    assert_contains(replay->disagreements.items[0], "at 128M, but metaspace asked for a collection at 21.0M");
+    assert_true(metaspace_disagreement_count(replay) > 0);
+    assert_contains(first_disagreement("jdk17-parallel-startup.log", "-XX:MetaspaceSize=128m"),
+                    "at 128M, but metaspace asked for a collection at 21.0M");
     assert_near(amount_bytes(replay->hits.items[0].threshold_kb), 21 * MB, 0);
-
-    replay = replay_of("jdk17-parallel-metaspace-cap.log", "-XX:MaxMetaspaceSize=128m");
-    assert_contains(replay->disagreements.items[0], "OutOfMemoryError report says 64.0M");
+    assert_contains(first_disagreement("jdk17-parallel-metaspace-cap.log", "-XX:MaxMetaspaceSize=128m"),
+                    "OutOfMemoryError report says 64.0M");
 }
 
 static enum hit_kind last_hit_kind(const char *name)
@@ -230,7 +239,7 @@ static void the_last_hit_names_the_limit_that_the_jvm_was_given(void **state)
 static void permgen_and_epsilon_have_no_threshold(void **state)
 {
     (void)state;
-    assert_contains(replay_of("jdk7-parallel-permgen.log", NULL)->why_not, "PermGen");
+    assert_int_equal(replay_of("jdk7-parallel-permgen.log", NULL)->obstacle, METASPACE_IS_PERMGEN);
     assert_int_equal(replay_of("jdk7-parallel-permgen.log", NULL)->thresholds.count, 0);
     assert_int_equal(replay_of("jdk17-epsilon-basic.log", NULL)->thresholds.count, 0);
 }
@@ -315,7 +324,7 @@ static void a_hit_without_a_size_bounds_nothing_once_the_log_contradicts_the_mod
                               "[3.754s]  Metaspace       used 88946K, committed 90240K, reserved 1179648K\n";
     const struct metaspace_replay *replay =
         &analyze_file(scratch_file("zgc-21.log", span_of(log)), NULL)->replay.metaspace;
-    assert_true(replay->disagreement_count > 0 && replay->thresholds.count > 1);
+    assert_true(metaspace_disagreement_count(replay) > 0 && replay->thresholds.count > 1);
     array_each (row, &replay->thresholds)
         assert_false(amount_bytes(row->high_kb) < 96 * MB);
 }

@@ -1,7 +1,12 @@
 /* Follows a run, and gives each Full GC the reason that is common to all collectors, or else asks its collector's. */
 #include "model/full_gc/judge.h"
 
-static const double FULL_HEAP_SHARE = 0.92, FULL_PERMGEN_SHARE = 0.99;
+/* A collector cannot fill its heap to the brim: it holds back a reserve, and loses the ends of regions. In the runs of
+ * the fixtures that died, the last Full GCs left more than this share. */
+static const double FULL_HEAP_SHARE = 0.92;
+
+/* PermGen is filled in order, so it runs out only when the room left is less than one class. */
+static const double FULL_PERMGEN_SHARE = 0.99;
 
 /* With sizes in whole M, two pauses also have to be this close to count as one stop. */
 static const int64_t ADJOINING_NS = 20 * NS_PER_MS;
@@ -9,46 +14,29 @@ static const int64_t ADJOINING_NS = 20 * NS_PER_MS;
 const struct reason_info *reason_info(enum gc_reason reason)
 {
     static const struct reason_info reasons[REASON_COUNT] = {
-        [REASON_UNEXPLAINED] = { "unexplained", "the input does not show why", FAMILY_NONE },
-        [REASON_METASPACE_THRESHOLD] = { "metaspace-threshold", "metaspace reached its threshold", FAMILY_METASPACE },
-        [REASON_METASPACE_CAP] = { "metaspace-cap", "metaspace reached MaxMetaspaceSize", FAMILY_METASPACE },
-        [REASON_CLASS_SPACE] = { "class-space", "the compressed class space was full", FAMILY_METASPACE },
-        [REASON_METASPACE_LIMIT] = { "metaspace-limit", "metaspace or its class space could not grow",
-                                     FAMILY_METASPACE },
-        [REASON_PERMGEN_FULL] = { "permgen-full", "the permanent generation was full", FAMILY_METASPACE },
-        [REASON_OLD_FULL] = { "old-full", "the old generation was full", FAMILY_HEAP },
-        [REASON_PROMOTION_FORECAST] = { "promotion-forecast", "old had too little room for the next promotion",
-                                        FAMILY_HEAP },
-        [REASON_PROMOTION_FAILURE] = { "promotion-failure", "a young GC ran out of room in old", FAMILY_HEAP },
-        [REASON_HEAP_GROWTH] = { "heap-growth", "the heap had to grow", FAMILY_HEAP },
-        [REASON_LARGE_ALLOCATION] = { "large-allocation", "a large object fitted neither eden nor old", FAMILY_HEAP },
-        [REASON_HEAP_FULL] = { "heap-full", "live objects filled the heap", FAMILY_HEAP },
-        [REASON_EVACUATION_FAILURE] = { "evacuation-failure", "no free region was left to copy objects into",
-                                        FAMILY_HEAP },
-        [REASON_HUMONGOUS_ALLOCATION] = { "humongous-allocation", "a humongous object found no run of free regions",
-                                          FAMILY_HEAP },
-        [REASON_CONCURRENT_MODE_FAILURE] = { "concurrent-mode-failure", "old filled before the CMS cycle ended",
-                                             FAMILY_HEAP },
-        [REASON_ALLOCATION_OUTRAN_GC] = { "allocation-outran-gc", "allocation outran the concurrent collector",
-                                          FAMILY_HEAP },
-        [REASON_DEGENERATED_FAILED] = { "degenerated-failed", "degenerated GCs did not free enough", FAMILY_HEAP },
-        [REASON_EXPLICIT] = { "explicit", "code called System.gc()", FAMILY_REQUESTED },
-        [REASON_TOOL] = { "tool", "a diagnostic tool asked for it", FAMILY_REQUESTED },
-        [REASON_PERIODIC] = { "periodic", "G1's periodic timer ran out", FAMILY_OTHER },
-        [REASON_CODE_CACHE] = { "code-cache", "the code cache needed compiled code unloaded", FAMILY_OTHER },
+        [REASON_UNEXPLAINED] = { "unexplained", FAMILY_NONE },
+        [REASON_METASPACE_THRESHOLD] = { "metaspace-threshold", FAMILY_METASPACE },
+        [REASON_METASPACE_CAP] = { "metaspace-cap", FAMILY_METASPACE },
+        [REASON_CLASS_SPACE] = { "class-space", FAMILY_METASPACE },
+        [REASON_METASPACE_LIMIT] = { "metaspace-limit", FAMILY_METASPACE },
+        [REASON_PERMGEN_FULL] = { "permgen-full", FAMILY_METASPACE },
+        [REASON_OLD_FULL] = { "old-full", FAMILY_HEAP },
+        [REASON_PROMOTION_FORECAST] = { "promotion-forecast", FAMILY_HEAP },
+        [REASON_PROMOTION_FAILURE] = { "promotion-failure", FAMILY_HEAP },
+        [REASON_HEAP_GROWTH] = { "heap-growth", FAMILY_HEAP },
+        [REASON_LARGE_ALLOCATION] = { "large-allocation", FAMILY_HEAP },
+        [REASON_HEAP_FULL] = { "heap-full", FAMILY_HEAP },
+        [REASON_EVACUATION_FAILURE] = { "evacuation-failure", FAMILY_HEAP },
+        [REASON_HUMONGOUS_ALLOCATION] = { "humongous-allocation", FAMILY_HEAP },
+        [REASON_CONCURRENT_MODE_FAILURE] = { "concurrent-mode-failure", FAMILY_HEAP },
+        [REASON_ALLOCATION_OUTRAN_GC] = { "allocation-outran-gc", FAMILY_HEAP },
+        [REASON_DEGENERATED_FAILED] = { "degenerated-failed", FAMILY_HEAP },
+        [REASON_EXPLICIT] = { "explicit", FAMILY_REQUESTED },
+        [REASON_TOOL] = { "tool", FAMILY_REQUESTED },
+        [REASON_PERIODIC] = { "periodic", FAMILY_OTHER },
+        [REASON_CODE_CACHE] = { "code-cache", FAMILY_OTHER },
     };
     return &reasons[reason];
-}
-
-double full_gc_duration_ms(const struct run *run, const struct full_gc *row)
-{
-    const struct event *event = &run->events.items[row->event];
-    if ((event->flags & EVENT_COUNTERS) == 0)
-        return event_duration_ms(event);
-    const struct event *earlier = &run->events.items[row->evidence];
-    double all_ms = amount_value(run_detail(run, event)->counters.full_ms) -
-                    amount_value(run_detail(run, earlier)->counters.full_ms);
-    return all_ms * row->count / heap_full_gcs_between(run, earlier, event);
 }
 
 void full_gc_replay_free(struct full_gc_replay *replay)
@@ -73,7 +61,7 @@ bool pauses_adjoin(const struct run *run, const struct event *first, const struc
     return allocated <= 0 || (close && !(allocated > MB));
 }
 
-bool judge_heap_full(const struct judge *judge, const struct event *event, struct full_gc *row)
+bool judge_heap_is_full(const struct judge *judge, const struct event *event, struct full_gc *row)
 {
     struct generations sizes = heap_generations(judge->run, event);
     double stayed = heap_after_bytes(event, &sizes), capacity = amount_bytes(event->heap_capacity_kb);
@@ -87,7 +75,8 @@ bool judge_heap_full(const struct judge *judge, const struct event *event, struc
     }
     if (!(stayed >= FULL_HEAP_SHARE * capacity))
         return false;
-    row_set(row, REASON_HEAP_FULL, BASIS_LIVE_SET, stayed, fmax(stayed, capacity));
+    row->live_bytes = stayed;
+    row->heap_capacity_bytes = fmax(stayed, capacity);
     return true;
 }
 
@@ -134,13 +123,13 @@ static bool heap_may_cause(unsigned cause)
     }
 }
 
-static void set_from_hit(const struct metaspace_hit *hit, struct full_gc *row)
+static enum gc_reason reason_of_hit(const struct metaspace_hit *hit)
 {
     static const enum gc_reason reasons[] = { [HIT_THRESHOLD] = REASON_METASPACE_THRESHOLD,
                                               [HIT_CAP] = REASON_METASPACE_CAP,
                                               [HIT_CLASS_SPACE] = REASON_CLASS_SPACE,
                                               [HIT_LIMIT] = REASON_METASPACE_LIMIT };
-    row_set(row, reasons[hit->kind], BASIS_METASPACE_HIT, NAN, NAN);
+    return reasons[hit->kind];
 }
 
 /* The next Full GC that metaspace asked for at this event. Events must come in order. */
@@ -156,39 +145,58 @@ static const struct metaspace_hit *take_hit(struct judge *judge, uint32_t event_
 }
 
 /* JDK 7 gives a Full GC for PermGen no cause of its own. */
-static void judge_permgen(const struct judge *judge, const struct event *event, struct full_gc *row)
+static bool permgen_was_full(const struct judge *judge, const struct event *event, struct full_gc *row)
 {
     const struct metaspace_sizes *permgen = &run_detail(judge->run, event)->metaspace;
-    double used = amount_bytes(permgen->used_before_kb);
-    double capacity = isnan(judge->permgen_capacity_bytes) ? amount_bytes(permgen->committed_after_kb)
-                                                           : judge->permgen_capacity_bytes;
-    if (used >= FULL_PERMGEN_SHARE * capacity || event->cause == CAUSE_PERMGEN_FULL)
-        row_set(row, REASON_PERMGEN_FULL, BASIS_PERMGEN, used, fmax(used, capacity));
+    row->permgen_committed_bytes = isnan(judge->permgen_capacity_bytes) ? amount_bytes(permgen->committed_after_kb)
+                                                                        : judge->permgen_capacity_bytes;
+    return amount_bytes(permgen->used_before_kb) >= FULL_PERMGEN_SHARE * row->permgen_committed_bytes;
 }
 
-static void judge_pause(struct judge *judge, const struct event *event, const struct generations *sizes,
-                        struct full_gc *row)
+static enum gc_reason judge_pause(struct judge *judge, const struct event *event, const struct generations *sizes,
+                                  struct full_gc *row)
 {
     const struct run *run = judge->run;
     const struct metaspace_hit *hit = take_hit(judge, row->event);
-    enum gc_reason asked = reason_of_cause(event->cause);
+    enum gc_reason reason = hit != NULL ? reason_of_hit(hit) : reason_of_cause(event->cause);
+    bool permgen_full = run->jvm.has_permgen && permgen_was_full(judge, event, row);
+    if (reason != REASON_UNEXPLAINED)
+        return reason;
+    if (run->traits.evacuates_concurrently)
+        return judge_shenandoah(judge, event, row);
+    if (!heap_may_cause(event->cause))
+        return REASON_UNEXPLAINED;
+    reason =
+        run->traits.cycles_start_in_young_gc ? judge_g1(judge, event, row) : judge_split_heap(judge, event, sizes, row);
+    /* A large object is only what is left when no test holds, and a full PermGen is the better explanation. */
+    if (!permgen_full || (reason != REASON_UNEXPLAINED && reason != REASON_LARGE_ALLOCATION))
+        return reason;
+    row->disagrees = false;
+    return REASON_PERMGEN_FULL;
+}
 
-    if (hit != NULL)
-        set_from_hit(hit, row);
-    else if (asked == REASON_PERMGEN_FULL)
-        judge_permgen(judge, event, row);
-    else if (asked != REASON_UNEXPLAINED)
-        row_set(row, asked, BASIS_CAUSE, NAN, NAN);
-    else if (run->jvm.collector == COLLECTOR_SHENANDOAH)
-        judge_shenandoah(judge, event, row);
-    else if (heap_may_cause(event->cause) && run->jvm.collector == COLLECTOR_G1)
-        judge_g1(judge, event, row);
-    else if (heap_may_cause(event->cause))
-        judge_split_heap(judge, event, sizes, row);
-
-    bool guessed = row->reason == REASON_UNEXPLAINED || row->reason == REASON_LARGE_ALLOCATION;
-    if (guessed && run->jvm.has_permgen && heap_may_cause(event->cause))
-        judge_permgen(judge, event, row);
+static struct full_gc row_at(const struct judge *judge, const struct event *event)
+{
+    const struct event *events = judge->run->events.items;
+    return (struct full_gc){ .event = (uint32_t)(event - events),
+                             .count = 1,
+                             .open_cycle =
+                                 judge->open_cycle != NULL ? (uint32_t)(judge->open_cycle - events) : NO_EVENT,
+                             .degenerated_before = judge->degenerated_in_a_row,
+                             .duration_ms = event_duration_ms(event),
+                             /* Every size: */ NAN,
+                             NAN,
+                             NAN,
+                             NAN,
+                             NAN,
+                             NAN,
+                             NAN,
+                             NAN,
+                             NAN,
+                             NAN,
+                             NAN,
+                             NAN,
+                             NAN };
 }
 
 static void keep(struct judge *judge, full_gc_list *list, const struct full_gc *row)
@@ -200,13 +208,8 @@ static void keep(struct judge *judge, full_gc_list *list, const struct full_gc *
     if (list != &replay->full)
         return;
     replay->count_by_reason[row->reason] += row->count;
-    replay->ms_by_reason[row->reason] += full_gc_duration_ms(judge->run, row);
-    replay->disagreement_count += full_gc_disagrees(row);
-}
-
-bool full_gc_disagrees(const struct full_gc *row)
-{
-    return row->basis == BASIS_FORECAST_MISSED || row->basis == BASIS_NO_TEST_HOLDS;
+    replay->ms_by_reason[row->reason] += row->duration_ms;
+    replay->disagreement_count += row->disagrees;
 }
 
 /* The Full GCs between two jstat rows make a row for each reason. */
@@ -214,21 +217,23 @@ static void add_sample(struct judge *judge, const struct event *event)
 {
     const struct run *run = judge->run;
     double count = judge->sample != NULL ? heap_full_gcs_between(run, judge->sample, event) : 0;
-    struct full_gc row = { .event = judge_index(judge, event), .evidence = judge_index(judge, judge->sample) };
-    if (count > 0 && run_window_holds(run, row.evidence)) {
+    if (count > 0 && run_window_holds(run, (size_t)(judge->sample - run->events.items))) {
+        struct full_gc row = row_at(judge, event);
+        row.duration_ms = (amount_value(run_detail(run, event)->counters.full_ms) -
+                           amount_value(run_detail(run, judge->sample)->counters.full_ms)) /
+                          count;
         uint32_t left = (uint32_t)count;
         for (const struct metaspace_hit *hit; left > 0 && (hit = take_hit(judge, row.event)) != NULL; left--) {
-            set_from_hit(hit, &row);
-            row.count = 1;
+            row.reason = reason_of_hit(hit);
             keep(judge, &judge->replay->full, &row);
         }
-        row.count = left;
         if (left > 0) {
+            row.count = left;
+            row.duration_ms *= left;
             /* jstat names only the last cause, which settles a lone Full GC. */
-            enum gc_reason asked = count == 1 ? reason_of_cause(event->cause) : REASON_UNEXPLAINED;
-            row_set(&row, asked, asked != REASON_UNEXPLAINED ? BASIS_CAUSE : BASIS_SAMPLED_NOTHING, NAN, NAN);
-            if (asked == REASON_UNEXPLAINED && (heap_may_cause(event->cause) || event->cause == CAUSE_NO_GC))
-                judge_sample(judge, event, &row);
+            row.reason = count == 1 ? reason_of_cause(event->cause) : REASON_UNEXPLAINED;
+            if (row.reason == REASON_UNEXPLAINED && (heap_may_cause(event->cause) || event->cause == CAUSE_NO_GC))
+                row.reason = judge_sample(judge, event, &row);
             keep(judge, &judge->replay->full, &row);
         }
     } else if (count == 0 && judge->sample != NULL) {
@@ -244,10 +249,10 @@ static void add_sample(struct judge *judge, const struct event *event)
 static void add_pause(struct judge *judge, const struct event *event, const struct generations *sizes)
 {
     if (event->kind >= EVENT_FULL) {
-        struct full_gc row = { .event = judge_index(judge, event), .count = 1, .evidence = NO_EVENT };
-        judge_pause(judge, event, sizes, &row);
+        struct full_gc row = row_at(judge, event);
+        row.reason = judge_pause(judge, event, sizes, &row);
         keep(judge, event->kind == EVENT_FULL ? &judge->replay->full : &judge->replay->degenerated, &row);
-        judge->last = row;
+        judge->last_reason = row.reason;
         judge->open_cycle = NULL;
         judge->degenerated_in_a_row = event->kind == EVENT_FULL ? 0 : judge->degenerated_in_a_row + 1;
         judge->permgen_capacity_bytes = amount_bytes(run_detail(judge->run, event)->metaspace.committed_after_kb);
@@ -280,11 +285,11 @@ void judge_add(struct judge *judge, const struct event *event, const struct gene
         judge->degenerated_in_a_row = 0;
         if ((event->flags & EVENT_MINOR) == 0)
             judge->ended_cycle = event;
-    } else if (event->kind == EVENT_CYCLE && judge->run->jvm.collector == COLLECTOR_G1) {
+    } else if (event->kind == EVENT_CYCLE && judge->run->traits.cycles_start_in_young_gc) {
         judge->open_cycle = NULL;
     } else if (event->kind == EVENT_STALL && event->name != STALL_PACING) {
-        struct full_gc row = { .event = judge_index(judge, event), .count = 1 };
-        judge_stall(judge, &row);
+        struct full_gc row = row_at(judge, event);
+        row.reason = judge_stall(judge, &row);
         keep(judge, &judge->replay->stalls, &row);
     } else if ((event->flags & EVENT_COUNTERS) != 0 && !judge->run->shows.pauses) {
         add_sample(judge, event);

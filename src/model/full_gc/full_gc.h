@@ -2,7 +2,6 @@
 #ifndef GCWHY_MODEL_FULL_GC_FULL_GC_H
 #define GCWHY_MODEL_FULL_GC_FULL_GC_H
 
-#include "base/text.h"
 #include "timeline/run.h"
 
 enum gc_reason {
@@ -33,20 +32,36 @@ enum gc_reason {
 enum reason_family { FAMILY_NONE, FAMILY_METASPACE, FAMILY_HEAP, FAMILY_REQUESTED, FAMILY_OTHER };
 
 struct reason_info {
-    const char *id;    /* "metaspace-threshold" */
-    const char *title; /* "metaspace reached its threshold": lower case, and fit to follow a count */
+    const char *id; /* "metaspace-threshold" */
     enum reason_family family;
 };
 
 const struct reason_info *reason_info(enum gc_reason reason);
 
+static const uint32_t NO_EVENT = UINT32_MAX;
+
 struct full_gc {
-    uint32_t event;    /* index of its EVENT_FULL, EVENT_DEGENERATED or EVENT_STALL, or of the jstat row after it */
-    uint32_t count;    /* 1, or the Full GCs that jstat's counters prove since the row before */
-    uint32_t evidence; /* the rest is private to full_gc*.c */
-    struct amount need_kb, room_kb;
-    uint8_t reason; /* enum gc_reason */
-    uint8_t basis;
+    uint32_t event;      /* index of its EVENT_FULL, EVENT_DEGENERATED or EVENT_STALL, or of the sample after it */
+    uint32_t count;      /* 1, or the Full GCs that the counters prove since the sample before */
+    uint32_t open_cycle; /* the event that opened the concurrent cycle which was running; or NO_EVENT */
+    uint32_t degenerated_before; /* degenerated GCs in a row before it */
+    enum gc_reason reason;
+    bool after_young_gc;    /* a young GC came first in the same stop */
+    bool is_retry;          /* the Full GC just before it had freed too little for the same allocation */
+    bool lacks_generations; /* the log gives only the sizes of the whole heap */
+    bool disagrees;         /* by the replayed promotion forecast, the JVM would not have run it */
+    double duration_ms;     /* the pause or the wait; between samples, its share of their difference */
+
+    /* The sizes behind the reason, as the stop began or at the sample before. Each is NAN where it is not known. */
+    double heap_capacity_bytes;  /* what the heap can hold */
+    double heap_committed_bytes; /* only where the log lacks the generations */
+    double live_bytes;
+    double young_used_bytes, eden_free_bytes;
+    double old_committed_bytes, old_free_bytes, old_used_pct;
+    double old_room_bytes; /* what the JVM counts as free for a promotion, which may include uncommitted space */
+    double forecast_bytes; /* the promotion that it expected */
+    double permgen_committed_bytes;
+    double old_committed_after_bytes, old_used_after_bytes;
 };
 
 typedef ARRAY(struct full_gc) full_gc_list;
@@ -55,21 +70,10 @@ typedef ARRAY(struct full_gc) full_gc_list;
 struct full_gc_replay {
     full_gc_list full, degenerated, stalls;
     size_t count_by_reason[REASON_COUNT]; /* of `full`: sums of `count` */
-    double ms_by_reason[REASON_COUNT];    /* of `full`: sums of full_gc_duration_ms() */
-    size_t disagreement_count;            /* of `full`: see full_gc_disagrees() */
+    double ms_by_reason[REASON_COUNT];    /* of `full`: sums of `duration_ms` */
+    size_t disagreement_count;            /* of `full`: those that `disagrees` marks */
 };
 
 void full_gc_replay_free(struct full_gc_replay *replay);
-
-/* Whether the replayed policy would not have run this Full GC. Its explanation says so. */
-bool full_gc_disagrees(const struct full_gc *row);
-
-struct replay;
-
-/* The pause or the wait; for jstat, its share of the time between the rows. NAN if that is not known. */
-double full_gc_duration_ms(const struct run *run, const struct full_gc *row);
-
-/* Adds whole sentences that give the reason with its numbers, on one line, starting with a capital. */
-void full_gc_explain(const struct replay *replay, const struct full_gc *row, struct text *out);
 
 #endif

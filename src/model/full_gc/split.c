@@ -9,21 +9,20 @@ static const double FORECAST_TOLERANCE = 0.9; /* sizes in K, and promotions that
 /* With the default split, a full eden and an old that cannot take it are at least this much of the heap. */
 static const double TIGHT_HEAP_SHARE = 0.65;
 
-/* What a Full GC and the young GC that led to it show, as of the start of the Full GC. */
-struct scene {
+/* A sample this full of old explains a Full GC before the next one. */
+static const double SAMPLED_FULL_OLD_PCT = 95;
+
+/* A Full GC with the young GC that led to it. */
+struct split_gc {
+    const struct judge *judge;
     const struct event *full;
-    const struct event *young; /* the Full GC itself, where it is logged inside the young pause; or NULL */
+    const struct event *young;   /* the Full GC itself, where it is logged inside the young pause; or NULL */
+    const struct event *earlier; /* the collection before both; or NULL */
     const struct generations *sizes;
-    double old_capacity_bytes, old_free_bytes, eden_free_bytes;
-    double room_bytes; /* what the JVM counts as free for a promotion */
-    double padded_bytes;
+    struct full_gc *row;
+    double padded_bytes; /* the JVM's padded average of promotions */
     bool eden_full, old_grew;
 };
-
-static bool only_totals(const struct generations *sizes)
-{
-    return isnan(sizes->old_before_bytes + sizes->young_before_bytes);
-}
 
 /* Parallel resizes old a little at most Full GCs. One was needed for growth if that did more than collecting did. */
 static bool had_to_grow(double capacity_bytes, double grown_bytes, double used_bytes, double left_bytes)
@@ -31,225 +30,219 @@ static bool had_to_grow(double capacity_bytes, double grown_bytes, double used_b
     return grown_bytes > 1.05 * capacity_bytes && grown_bytes - capacity_bytes > used_bytes - left_bytes;
 }
 
-static struct scene scene_of(const struct judge *judge, const struct event *event, const struct generations *sizes)
+static void measure_old(struct split_gc *gc)
 {
-    const struct run *run = judge->run;
-    const struct detail *detail = run_detail(run, event);
-    struct scene scene = { .full = event, .sizes = sizes, .padded_bytes = heap_tracker_forecast_bytes(judge->heap) };
-    if ((event->flags & EVENT_BEGAN_YOUNG) != 0)
-        scene.young = event;
-    else if (judge->pause != NULL && judge->pause->kind == EVENT_YOUNG && pauses_adjoin(run, judge->pause, event))
-        scene.young = judge->pause;
-
-    scene.old_capacity_bytes = amount_known(detail->old.capacity_before_kb)
-                                   ? amount_bytes(detail->old.capacity_before_kb)
+    const struct judge *judge = gc->judge;
+    const struct generations *sizes = gc->sizes;
+    struct full_gc *row = gc->row;
+    double logged = amount_bytes(run_detail(judge->run, gc->full)->old.capacity_before_kb);
+    double most = judge->heap->replay->old_max_bytes;
+    row->old_committed_bytes = !isnan(logged)                      ? logged
                                : !isnan(judge->old_capacity_bytes) ? judge->old_capacity_bytes
                                                                    : sizes->old_capacity_bytes;
-    scene.old_grew = sizes->old_capacity_bytes > scene.old_capacity_bytes;
-    scene.old_free_bytes = scene.room_bytes =
-        fmax(scene.old_capacity_bytes, sizes->old_before_bytes) - sizes->old_before_bytes;
-    double old_max_bytes = judge->heap->replay->old_max_bytes;
-    if (run->traits.counts_uncommitted_old && old_max_bytes > scene.old_capacity_bytes)
-        scene.room_bytes = old_max_bytes - sizes->old_before_bytes;
+    row->old_committed_after_bytes = sizes->old_capacity_bytes;
+    row->old_used_after_bytes = sizes->old_after_bytes;
+    row->old_free_bytes = fmax(row->old_committed_bytes, sizes->old_before_bytes) - sizes->old_before_bytes;
+    bool counts_more = judge->run->traits.counts_uncommitted_old && most > row->old_committed_bytes;
+    row->old_room_bytes = counts_more ? most - sizes->old_before_bytes : row->old_free_bytes;
+    gc->old_grew = row->old_committed_after_bytes > row->old_committed_bytes;
+}
 
+static void measure_young(struct split_gc *gc)
+{
+    const struct run *run = gc->judge->run;
+    const struct detail *detail = run_detail(run, gc->full);
     double eden = amount_bytes(detail->eden.capacity_before_kb), used = amount_bytes(detail->eden.before_kb);
     if (isnan(eden - used)) {
         /* Only young is logged. Eden is no more than it holds, and at least half its capacity under Parallel. */
-        const struct event *earlier = scene.young == judge->pause ? judge->before_that : judge->pause;
-        struct generations last = earlier != NULL ? heap_generations(run, earlier) : *sizes;
-        double ratio = run->traits.adaptive_sizing ? 1 : judge->heap->replay->layout.split.survivor_ratio;
-        eden = fmin(last.young_capacity_bytes, sizes->young_capacity_bytes);
+        struct generations last = gc->earlier != NULL ? heap_generations(run, gc->earlier) : *gc->sizes;
+        double ratio = run->traits.adaptive_sizing ? 1 : gc->judge->heap->replay->layout.split.survivor_ratio;
+        eden = fmin(last.young_capacity_bytes, gc->sizes->young_capacity_bytes);
         eden *= isnan(ratio) ? 0.8 : ratio / (ratio + 1);
-        used = sizes->young_before_bytes;
+        used = gc->sizes->young_before_bytes;
     }
-    scene.eden_full = used >= FULL_EDEN_SHARE * eden;
-    scene.eden_free_bytes = amount_known(detail->eden.before_kb) ? eden - used : NAN;
-    return scene;
+    gc->eden_full = used >= FULL_EDEN_SHARE * eden;
+    gc->row->eden_free_bytes = amount_known(detail->eden.before_kb) ? eden - used : NAN;
+    gc->row->young_used_bytes = gc->sizes->young_before_bytes;
+    gc->row->forecast_bytes = promotion_need_bytes(gc->padded_bytes, gc->sizes->young_before_bytes);
 }
 
-static bool promotion_failed(const struct scene *scene)
+static bool promotion_failed(const struct split_gc *gc)
 {
-    if (scene->young == NULL)
-        return (scene->full->flags & EVENT_PROMOTION_FAILED) != 0;
+    const struct event *young = gc->young != NULL ? gc->young : gc->full;
     /* The copies made before the failure count twice, so the heap seems to grow. */
-    double growth = amount_bytes(scene->young->heap_after_kb) - amount_bytes(scene->young->heap_before_kb);
-    bool sizes_only = only_totals(scene->sizes);
-    return ((scene->young->flags | scene->full->flags) & EVENT_PROMOTION_FAILED) != 0 ||
-           (sizes_only && growth > MB && growth > 0.05 * amount_bytes(scene->young->heap_before_kb));
+    double before = amount_bytes(young->heap_before_kb), growth = amount_bytes(young->heap_after_kb) - before;
+    return ((young->flags | gc->full->flags) & EVENT_PROMOTION_FAILED) != 0 ||
+           (gc->young != NULL && gc->row->lacks_generations && growth > MB && growth > 0.05 * before);
 }
 
-static void set_promotion_failure(const struct judge *judge, const struct scene *scene, struct full_gc *row)
+/* The stop began with the young GC that failed, so the row takes the sizes from before that. */
+static void measure_failed_promotion(const struct split_gc *gc)
 {
-    struct generations before = scene->young != NULL ? heap_generations(judge->run, scene->young) : *scene->sizes;
+    struct generations before = gc->young != NULL ? heap_generations(gc->judge->run, gc->young) : *gc->sizes;
     if (isnan(before.old_before_bytes))
-        before = *scene->sizes;
-    double capacity = fmax(scene->old_capacity_bytes, scene->old_grew ? judge->heap->replay->old_max_bytes : NAN);
-    row_set(row, REASON_PROMOTION_FAILURE, BASIS_PROMOTION, before.young_before_bytes,
-            capacity - before.old_before_bytes);
+        before = *gc->sizes;
+    double capacity = fmax(gc->row->old_committed_bytes, gc->old_grew ? gc->judge->heap->replay->old_max_bytes : NAN);
+    gc->row->young_used_bytes = before.young_before_bytes;
+    gc->row->old_room_bytes = capacity - before.old_before_bytes;
 }
 
 /* For a Full GC that took the place of a young GC, or that Parallel ran because the next would not fit. `proven` says
  * that the log leaves no other way to it. */
-static void judge_forecast(const struct judge *judge, const struct scene *scene, bool after_young, bool proven,
-                           struct full_gc *row)
+static enum gc_reason judge_forecast(const struct split_gc *gc, bool proven)
 {
-    const struct generations *sizes = scene->sizes;
-    double need =
-        after_young ? scene->padded_bytes : promotion_need_bytes(scene->padded_bytes, sizes->young_before_bytes);
-    bool full = scene->room_bytes <= (1 - FULL_OLD_SHARE) * scene->old_capacity_bytes;
-    bool holds = full || need >= FORECAST_TOLERANCE * scene->room_bytes;
-    /* No forecast can be over what young holds. */
-    bool possible = isnan(need) && (after_young || sizes->young_before_bytes >= scene->room_bytes);
-    bool only_grew = judge->run->traits.adaptive_sizing && scene->room_bytes == scene->old_free_bytes &&
-                     had_to_grow(scene->old_capacity_bytes, sizes->old_capacity_bytes, sizes->old_before_bytes,
-                                 sizes->old_after_bytes);
+    const struct generations *sizes = gc->sizes;
+    struct full_gc *row = gc->row;
+    double need = row->forecast_bytes, room = row->old_room_bytes;
+    bool named = gc->full->cause != NAME_NONE, full = room <= (1 - FULL_OLD_SHARE) * row->old_committed_bytes;
+    bool holds = full || need >= FORECAST_TOLERANCE * room;
+    /* Before a young GC, no forecast can be over what young holds. */
+    bool possible = isnan(need) && (row->after_young_gc || sizes->young_before_bytes >= room);
 
-    if (!holds && !proven && !(possible && scene->full->cause != NAME_NONE))
-        row_set(row, REASON_UNEXPLAINED,
-                isnan(need) || scene->full->cause == NAME_NONE ? BASIS_NONE : BASIS_NO_TEST_HOLDS, need,
-                scene->room_bytes);
-    else if (only_grew)
-        row_set(row, REASON_HEAP_GROWTH, BASIS_COMMITTED_FULL, need > scene->room_bytes ? need : NAN,
-                scene->room_bytes);
-    else if (full)
-        row_set(row, REASON_OLD_FULL, BASIS_OLD_FULL, scene->old_capacity_bytes, scene->room_bytes);
-    else if (!holds && !isnan(need))
-        row_set(row, REASON_PROMOTION_FORECAST, BASIS_FORECAST_MISSED, need, scene->room_bytes);
-    else
-        row_set(row, REASON_PROMOTION_FORECAST, after_young ? BASIS_AFTER_YOUNG : BASIS_SKIPPED_YOUNG,
-                need >= scene->room_bytes ? need : NAN, scene->room_bytes);
-}
-
-static void set_large_allocation(const struct scene *scene, struct full_gc *row)
-{
-    row_set(row, REASON_LARGE_ALLOCATION, BASIS_LARGE_OBJECT, scene->eden_free_bytes, scene->old_free_bytes);
+    if (!holds && !proven && !(possible && named)) {
+        row->disagrees = named && !isnan(need);
+        return REASON_UNEXPLAINED;
+    }
+    if (gc->judge->run->traits.adaptive_sizing && room == row->old_free_bytes &&
+        had_to_grow(row->old_committed_bytes, sizes->old_capacity_bytes, sizes->old_before_bytes,
+                    sizes->old_after_bytes))
+        return REASON_HEAP_GROWTH;
+    row->disagrees = !holds && !isnan(need);
+    return full ? REASON_OLD_FULL : REASON_PROMOTION_FORECAST;
 }
 
 /* Eden had room for ordinary objects, and more went straight into old afterwards than it had had free. */
-static bool made_room_for_large_object(const struct judge *judge, const struct scene *scene)
+static bool made_room_for_large_object(const struct split_gc *gc)
 {
-    const struct run *run = judge->run;
-    if (!(scene->eden_free_bytes > ORDINARY_OBJECT_BYTES))
+    const struct run *run = gc->judge->run;
+    if (!(gc->row->eden_free_bytes > ORDINARY_OBJECT_BYTES))
         return false;
-    if (scene->full == array_last(&run->events) || scene->full[1].kind > EVENT_FULL)
-        return judge->last.reason == REASON_LARGE_ALLOCATION;
-    double old_bytes = heap_generations(run, scene->full + 1).old_before_bytes;
-    return old_bytes - scene->sizes->old_after_bytes > scene->old_free_bytes;
+    if (gc->full == array_last(&run->events) || gc->full[1].kind > EVENT_FULL)
+        return gc->judge->last_reason == REASON_LARGE_ALLOCATION;
+    return heap_generations(run, gc->full + 1).old_before_bytes - gc->sizes->old_after_bytes > gc->row->old_free_bytes;
 }
 
-static void judge_parallel(const struct judge *judge, const struct scene *scene, struct full_gc *row)
+static enum gc_reason judge_parallel(const struct split_gc *gc)
 {
-    unsigned cause = scene->full->cause;
-    bool after_young = scene->young != NULL;
+    unsigned cause = gc->full->cause;
     if (cause == CAUSE_ERGONOMICS || cause == NAME_NONE || cause == CAUSE_GC_LOCKER) {
-        if (after_young || scene->eden_full || cause != NAME_NONE)
-            judge_forecast(judge, scene, after_young, cause == CAUSE_ERGONOMICS, row);
-    } else if (after_young || made_room_for_large_object(judge, scene)) {
-        set_large_allocation(scene, row);
-    } else {
-        /* JDK 25 logs a skipped young GC as an allocation failure. */
-        judge_forecast(judge, scene, false, false, row);
-        if (row->reason == REASON_UNEXPLAINED && !scene->eden_full)
-            set_large_allocation(scene, row);
+        gc->row->after_young_gc = gc->young != NULL;
+        if (gc->young != NULL)
+            gc->row->forecast_bytes = gc->padded_bytes;
+        bool due = gc->young != NULL || gc->eden_full || cause != NAME_NONE;
+        return due ? judge_forecast(gc, cause == CAUSE_ERGONOMICS) : REASON_UNEXPLAINED;
     }
+    if (gc->young != NULL || made_room_for_large_object(gc))
+        return REASON_LARGE_ALLOCATION;
+    /* JDK 25 logs a skipped young GC as an allocation failure. */
+    enum gc_reason reason = judge_forecast(gc, false);
+    if (reason != REASON_UNEXPLAINED || gc->eden_full)
+        return reason;
+    gc->row->disagrees = false;
+    return REASON_LARGE_ALLOCATION;
 }
 
 /* Serial and CMS. Where they log a young GC, it ran in vain, was skipped, or made old expand. */
-static void judge_serial(const struct judge *judge, const struct scene *scene, struct full_gc *row)
+static enum gc_reason judge_serial(const struct split_gc *gc)
 {
-    const struct generations *sizes = scene->sizes;
-    const struct event *young = scene->young;
-    bool separate = young != NULL && young != scene->full;
-    bool young_freed = separate && amount_bytes(young->heap_after_kb) < amount_bytes(young->heap_before_kb);
-    bool may_grow = scene->room_bytes > scene->old_free_bytes || isnan(judge->heap->replay->old_max_bytes);
-    double need = promotion_need_bytes(scene->padded_bytes, sizes->young_before_bytes);
-    bool expanded = separate && judge->before_that != NULL &&
-                    amount_bytes(young->heap_capacity_kb) > amount_bytes(judge->before_that->heap_capacity_kb);
-    bool skipped = separate ? heap_young_gc_was_skipped(young)
-                            : need > scene->room_bytes && !isnan(judge->heap->replay->old_max_bytes);
+    const struct event *young = gc->young;
+    const struct full_gc *row = gc->row;
+    bool separate = young != NULL && young != gc->full, max_known = !isnan(gc->judge->heap->replay->old_max_bytes);
+    bool unsafe = row->forecast_bytes > row->old_room_bytes, failed = gc->full->cause == CAUSE_ALLOCATION_FAILURE;
+    bool skipped = separate ? heap_young_gc_was_skipped(young) : unsafe && max_known;
+    bool expanded = separate && gc->earlier != NULL &&
+                    amount_bytes(young->heap_capacity_kb) > amount_bytes(gc->earlier->heap_capacity_kb);
+    bool may_have_expanded = gc->old_grew && (row->old_room_bytes > row->old_free_bytes || !max_known) && !skipped &&
+                             row->young_used_bytes > row->old_free_bytes;
 
-    if (young != NULL && judge->run->traits.growth_forces_full_gc &&
-        (expanded || (scene->old_grew && may_grow && !skipped && sizes->young_before_bytes > scene->old_free_bytes))) {
-        row_set(row, REASON_HEAP_GROWTH, BASIS_OLD_EXPANDED, sizes->old_capacity_bytes, scene->old_capacity_bytes);
-    } else if (!scene->eden_full && scene->full->cause == CAUSE_ALLOCATION_FAILURE && !(need > scene->room_bytes)) {
-        set_large_allocation(scene, row);
-    } else if (young_freed) {
-        /* It ran, so the forecast was not the reason. */
-        if (sizes->young_before_bytes >= scene->old_free_bytes && !(need <= scene->room_bytes / 2))
-            row_set(row, REASON_OLD_FULL, BASIS_OLD_FULL, scene->old_capacity_bytes, scene->old_free_bytes);
-    } else if (scene->eden_full || young != NULL || scene->full->cause != NAME_NONE) {
-        bool proven = scene->eden_full && scene->full->cause == CAUSE_ALLOCATION_FAILURE &&
-                      (young == NULL || (separate && skipped)) && sizes->young_before_bytes >= scene->room_bytes;
-        judge_forecast(judge, scene, false, proven, row);
+    if (young != NULL && gc->judge->run->traits.growth_forces_full_gc && (expanded || may_have_expanded))
+        return REASON_HEAP_GROWTH;
+    if (!gc->eden_full && failed && !unsafe)
+        return REASON_LARGE_ALLOCATION;
+    if (separate && amount_bytes(young->heap_after_kb) < amount_bytes(young->heap_before_kb)) {
+        /* The young GC ran, so the forecast was not the reason. */
+        bool tight = row->young_used_bytes >= row->old_free_bytes && !(row->forecast_bytes <= row->old_room_bytes / 2);
+        return tight ? REASON_OLD_FULL : REASON_UNEXPLAINED;
     }
+    if (!gc->eden_full && young == NULL && gc->full->cause == NAME_NONE)
+        return REASON_UNEXPLAINED;
+    return judge_forecast(gc, gc->eden_full && failed && (young == NULL || (separate && skipped)) &&
+                                  row->young_used_bytes >= row->old_room_bytes);
 }
 
 /* Under -Xlog:gc or -verbose:gc, only the sizes of the whole heap tell. */
-static void judge_from_totals(const struct judge *judge, const struct scene *scene, struct full_gc *row)
+static enum gc_reason judge_from_totals(const struct split_gc *gc)
 {
-    const struct event *event = scene->full, *young = scene->young;
-    const struct event *earlier = young == judge->pause ? judge->before_that : judge->pause;
+    const struct event *event = gc->full;
     double before = amount_bytes(event->heap_before_kb), capacity = amount_bytes(event->heap_capacity_kb);
-    double old_capacity = earlier != NULL ? amount_bytes(earlier->heap_capacity_kb) : NAN;
-    bool grew = had_to_grow(old_capacity, capacity, before, amount_bytes(event->heap_after_kb));
+    double committed = gc->earlier != NULL ? amount_bytes(gc->earlier->heap_capacity_kb) : NAN;
     bool forced = event->cause == CAUSE_ALLOCATION_FAILURE || event->cause == CAUSE_ERGONOMICS;
+    gc->row->heap_committed_bytes = committed;
+    gc->row->after_young_gc = gc->young != NULL;
 
-    if (forced && grew && capacity > 1.2 * old_capacity)
-        row_set(row, REASON_HEAP_GROWTH, BASIS_OLD_EXPANDED, capacity, old_capacity);
-    else if (event->cause == CAUSE_ERGONOMICS)
-        row_set(row, REASON_PROMOTION_FORECAST, young != NULL ? BASIS_AFTER_YOUNG : BASIS_SKIPPED_YOUNG, NAN, NAN);
-    else if (forced && before >= TIGHT_HEAP_SHARE * capacity && !(capacity > old_capacity))
-        row_set(row, REASON_OLD_FULL, BASIS_OLD_FULL, NAN, NAN);
-    else
-        row_set(row, REASON_UNEXPLAINED, BASIS_NO_SIZES, NAN, NAN);
+    if (forced && capacity > 1.2 * committed &&
+        had_to_grow(committed, capacity, before, amount_bytes(event->heap_after_kb)))
+        return REASON_HEAP_GROWTH;
+    if (event->cause == CAUSE_ERGONOMICS)
+        return REASON_PROMOTION_FORECAST;
+    return forced && before >= TIGHT_HEAP_SHARE * capacity && !(capacity > committed) ? REASON_OLD_FULL
+                                                                                      : REASON_UNEXPLAINED;
 }
 
-void judge_split_heap(const struct judge *judge, const struct event *event, const struct generations *sizes,
-                      struct full_gc *row)
+enum gc_reason judge_split_heap(const struct judge *judge, const struct event *event, const struct generations *sizes,
+                                struct full_gc *row)
 {
     const struct run *run = judge->run;
-    struct scene scene = scene_of(judge, event, sizes);
-    bool named = event->cause != NAME_NONE || scene.young != NULL;
+    struct split_gc gc = { judge, event, .sizes = sizes, .row = row,
+                           .padded_bytes = heap_tracker_forecast_bytes(judge->heap) };
+    bool adjoins = pauses_adjoin(run, judge->pause, event);
+    if ((event->flags & EVENT_BEGAN_YOUNG) != 0)
+        gc.young = event;
+    else if (adjoins && judge->pause->kind == EVENT_YOUNG)
+        gc.young = judge->pause;
+    gc.earlier = gc.young == judge->pause ? judge->before_that : judge->pause;
+    row->lacks_generations = isnan(sizes->old_before_bytes + sizes->young_before_bytes);
+    measure_old(&gc);
+    measure_young(&gc);
+
+    bool for_room = event->cause != NAME_NONE || gc.young != NULL || gc.eden_full;
     /* Unified logs mark the failure only at debug level. */
     bool in_cycle = (event->flags & EVENT_CONCURRENT_MODE_FAILURE) != 0 ||
                     (judge->open_cycle != NULL && run->traits.unified_logging);
-    bool retry = scene.young == NULL && judge->pause != NULL && judge->pause->kind == EVENT_FULL &&
-                 event->cause == CAUSE_ALLOCATION_FAILURE && pauses_adjoin(run, judge->pause, event);
+    bool retry =
+        gc.young == NULL && adjoins && judge->pause->kind == EVENT_FULL && event->cause == CAUSE_ALLOCATION_FAILURE;
 
-    if (in_cycle && (named || scene.eden_full)) {
-        row_set(row, REASON_CONCURRENT_MODE_FAILURE, BASIS_IN_CYCLE, NAN, scene.old_free_bytes);
-        row->evidence = judge_index(judge, judge->open_cycle);
-    } else if (promotion_failed(&scene)) {
-        set_promotion_failure(judge, &scene, row);
-    } else if ((named || scene.eden_full) && judge_heap_full(judge, event, row)) {
-        return;
-    } else if (retry && scene.eden_full) {
-        row_set(row, REASON_OLD_FULL, BASIS_RETRY, NAN, NAN);
-    } else if (retry && !only_totals(sizes)) {
-        set_large_allocation(&scene, row);
-    } else if (only_totals(sizes)) {
-        judge_from_totals(judge, &scene, row);
-    } else if (run->traits.adaptive_sizing) {
-        judge_parallel(judge, &scene, row);
-    } else {
-        judge_serial(judge, &scene, row);
+    if (in_cycle && for_room)
+        return REASON_CONCURRENT_MODE_FAILURE;
+    if (promotion_failed(&gc)) {
+        measure_failed_promotion(&gc);
+        return REASON_PROMOTION_FAILURE;
     }
+    if (for_room && judge_heap_is_full(judge, event, row))
+        return REASON_HEAP_FULL;
+    row->is_retry = retry && gc.eden_full;
+    if (row->lacks_generations)
+        return judge_from_totals(&gc);
+    if (retry)
+        return gc.eden_full ? REASON_OLD_FULL : REASON_LARGE_ALLOCATION;
+    return run->traits.adaptive_sizing ? judge_parallel(&gc) : judge_serial(&gc);
 }
 
-void judge_sample(const struct judge *judge, const struct event *event, struct full_gc *row)
+enum gc_reason judge_sample(const struct judge *judge, const struct event *event, struct full_gc *row)
 {
     const struct detail *from = run_detail(judge->run, judge->sample), *to = run_detail(judge->run, event);
-    double capacity = amount_bytes(from->old.capacity_after_kb), grown = amount_bytes(to->old.capacity_after_kb);
-    double used = amount_bytes(from->old.after_kb), room = capacity - used;
-    double used_pct = isnan(room) ? amount_value(from->counters.old_used_bp) / 100 : 100 * used / capacity;
-    bool split = judge->run->jvm.collector != COLLECTOR_G1; /* G1's old is committed as it is needed */
+    double capacity = amount_bytes(from->old.capacity_after_kb), used = amount_bytes(from->old.after_kb);
+    row->old_committed_bytes = capacity;
+    row->old_committed_after_bytes = amount_bytes(to->old.capacity_after_kb);
+    row->old_free_bytes = capacity - used;
+    row->old_used_pct = isnan(capacity - used) ? amount_value(from->counters.old_used_bp) / 100 : 100 * used / capacity;
+    bool tight = row->old_used_pct >= SAMPLED_FULL_OLD_PCT ||
+                 promotion_padded_bytes(&judge->sampled_promotion) >= row->old_free_bytes;
 
-    if (split && (used_pct >= 95 || promotion_padded_bytes(&judge->sampled_promotion) >= room)) {
-        if (had_to_grow(capacity, grown, used, amount_bytes(to->old.after_kb)))
-            row_set(row, REASON_HEAP_GROWTH, BASIS_SAMPLED_GROWTH, grown, capacity);
-        else
-            row_set(row, REASON_OLD_FULL, BASIS_SAMPLED_OLD_FULL, capacity, room);
-    } else if (event->cause == CAUSE_ERGONOMICS && row->count == 1) {
-        row_set(row, REASON_PROMOTION_FORECAST, BASIS_SKIPPED_YOUNG, NAN, NAN);
-    }
+    /* G1's old is committed as it is needed, so it always looks tight. */
+    if (tight && !judge->run->traits.cycles_start_in_young_gc)
+        return had_to_grow(capacity, row->old_committed_after_bytes, used, amount_bytes(to->old.after_kb))
+                   ? REASON_HEAP_GROWTH
+                   : REASON_OLD_FULL;
+    return event->cause == CAUSE_ERGONOMICS && row->count == 1 ? REASON_PROMOTION_FORECAST : REASON_UNEXPLAINED;
 }

@@ -1,7 +1,5 @@
-#include "model/metaspace/demand.h"
-
-#include "model/metaspace/hidden.h"
-#include "model/metaspace/walk.h"
+/* Recovers the demand from a track that has been walked. */
+#include "model/metaspace/track.h"
 
 /* Between collections, a point is kept for each such growth, so that predictions get their times. */
 #define POINT_SPACING_BYTES ((double)(2 * MB))
@@ -11,6 +9,21 @@
 
 /* Caches that hold classes softly, as Groovy's does, hold more heap than this for each byte of metaspace. */
 #define SOFT_CACHE_HEAP_SHARE 0.5
+
+/* After an unloading, the JVM fills memory that stayed committed before it commits more. Once it has committed this
+ * much more, we take metaspace to be tightly packed again. */
+#define REFILLED_BYTES ((double)(2 * MB))
+
+/* What an unloading left counts as proven if it cannot have been less than this share of the best value. */
+#define PROVEN_SHARE 0.85
+
+/* Before JDK 16, this share of what is freed is taken to stay committed in a run that never shows it. */
+#define PLAIN_RETAINED_SHARE 0.5F
+
+/* How far a rerun's demand strays from the recovered one: where Full GCs log every size, and elsewhere. Fitted on seeds
+ * 1 and 2 of the accuracy benchmark. */
+#define LOGGED_UNCERTAINTY 0.03
+#define HIDDEN_UNCERTAINTY 0.1
 
 struct recovery {
     const struct run *run;
@@ -59,7 +72,7 @@ static double used_pace_between(const struct moment *earlier, const struct momen
 static void see(struct recovery *recovery, const struct moment *moment)
 {
     double committed = solved_bytes(moment->solved_kb), used = moment_size(moment, moment->used_kb).value;
-    bool full = moment_is(moment, MOMENT_COUNTED) || committed > recovery->left_bytes + 2 * MB;
+    bool full = moment_is(moment, MOMENT_COUNTED) || committed > recovery->left_bytes + REFILLED_BYTES;
     if (full && committed > used && used > MB)
         recovery->packing = committed / used;
     occupy(recovery, full && !isnan(committed) ? committed : fmin(committed, used * recovery->packing));
@@ -92,7 +105,7 @@ static const struct moment *next_used(const struct track *track, const struct mo
 static struct estimate live_by_pace(const struct recovery *recovery, const struct moment *unload)
 {
     double left = fmin(solved_bytes(unload->solved_kb), recovery->occupied_bytes);
-    bool elastic = recovery->track->jdk >= 16;
+    bool elastic = recovery->track->traits->elastic_metaspace;
     struct estimate live = estimate_of(left, elastic ? solved_bytes(unload->solved_low_kb) * 0.9 : left / 2, left);
     const struct moment *next = next_used(recovery->track, unload);
     if (next == NULL || (elastic && unload->solved_low_kb == unload->solved_kb))
@@ -118,7 +131,7 @@ static void list_unloading(const struct recovery *recovery, const struct moment 
     const struct moment *before = recovery->seen, *next = NULL;
     if (before != NULL && before->kind != MOMENT_UNLOAD &&
         (before->event == unload->event || moment_is(before, MOMENT_COUNTED | MOMENT_OPENS_CYCLE) ||
-         !amount_known(unload->used_kb) || recovery->run->has_counters)) {
+         !amount_known(unload->used_kb) || recovery->run->shows.only_totals)) {
         row.used_before_kb = before->used_kb;
         row.committed_before_kb = before->committed_kb;
     }
@@ -168,10 +181,10 @@ static void see_unloading(struct recovery *recovery, const struct moment *unload
 {
     double peak = solved_bytes(unload->peak_kb), left = solved_bytes(unload->solved_kb);
     struct estimate used = moment_size(unload, unload->used_kb);
-    if (peak > recovery->left_bytes + 2 * MB || recovery->hit != NULL)
+    if (peak > recovery->left_bytes + REFILLED_BYTES || recovery->hit != NULL)
         occupy(recovery, peak);
     /* ZGC shows sizes only here. If they are at their peak, metaspace is as full as it gets. */
-    if (left >= peak && left > recovery->left_bytes + 2 * MB && used.value > MB &&
+    if (left >= peak && left > recovery->left_bytes + REFILLED_BYTES && used.value > MB &&
         (recovery->seen == NULL || recovery->seen->kind == MOMENT_UNLOAD))
         recovery->packing = left / used.value;
     struct estimate live =
@@ -180,9 +193,10 @@ static void see_unloading(struct recovery *recovery, const struct moment *unload
         live = estimate_of(recovery->occupied_bytes, 0, recovery->occupied_bytes);
     occupy(recovery, live.value);
 
-    unsigned flags = DEMAND_UNLOADED | (recovery->hit == NULL ? DEMAND_FORCED : 0U) |
-                     (moment_is(unload, MOMENT_NO_RECOMPUTE) ? 0U : DEMAND_RECOMPUTED) |
-                     (moment_is(unload, MOMENT_PROVES_LIVE) && live.low >= 0.85 * live.value ? DEMAND_PROVEN : 0U);
+    unsigned flags =
+        DEMAND_UNLOADED | (recovery->hit == NULL ? DEMAND_FORCED : 0U) |
+        (moment_is(unload, MOMENT_NO_RECOMPUTE) ? 0U : DEMAND_RECOMPUTED) |
+        (moment_is(unload, MOMENT_PROVES_LIVE) && live.low >= PROVEN_SHARE * live.value ? DEMAND_PROVEN : 0U);
     struct demand_point *point = add_point(recovery, unload, flags);
     point->live_bytes = (float)live.value;
     point->live_low_bytes = (float)live.low;
@@ -241,7 +255,7 @@ static void fill_from_collections(struct metaspace_demand *demand, float retaine
     }
 }
 
-static void fill_points(struct metaspace_demand *demand, int jdk)
+static void fill_points(struct metaspace_demand *demand, bool elastic)
 {
     struct demand_point *from = demand->points.items;
     double slope = 1;
@@ -254,7 +268,7 @@ static void fill_points(struct metaspace_demand *demand, int jdk)
             from = point;
         }
     }
-    fill_from_collections(demand, jdk < 16 ? 0.5F : 0);
+    fill_from_collections(demand, elastic ? 0 : PLAIN_RETAINED_SHARE);
 }
 
 /* After the last sight of metaspace, no more than the room under the threshold can have been loaded. */
@@ -277,7 +291,9 @@ static double unseen_bytes(const struct recovery *recovery)
 void metaspace_demand_recover(const struct run *run, const struct track *track, struct metaspace_replay *replay)
 {
     struct metaspace_demand *demand = &replay->demand;
-    struct recovery recovery = { .run = run, .track = track, .replay = replay, .packing = 1.1, .used_pace = NAN };
+    struct recovery recovery = {
+        .run = run, .track = track, .replay = replay, .packing = USUAL_COMMITTED_PER_USED, .used_pace = NAN
+    };
     *demand = (struct metaspace_demand){ .start_threshold_bytes = NAN,
                                          .peak_bytes = track->peak_bytes,
                                          .class_share = track->class_peak_bytes / track->peak_bytes,
@@ -294,9 +310,10 @@ void metaspace_demand_recover(const struct run *run, const struct track *track, 
         unloadings += moment->kind == MOMENT_UNLOAD;
         shown += moment->kind == MOMENT_UNLOAD && amount_known(moment->committed_kb) && moment_is(moment, MOMENT_FULL);
     }
-    fill_points(demand, track->jdk);
+    bool elastic = track->traits->elastic_metaspace;
+    fill_points(demand, elastic);
     demand->unseen_bytes = unseen_bytes(&recovery);
-    demand->uncertainty = shown == unloadings && track->jdk >= 16 ? 0.03 : 0.1;
+    demand->uncertainty = shown == unloadings && elastic ? LOGGED_UNCERTAINTY : HIDDEN_UNCERTAINTY;
     if (!track->from_start && replay->thresholds.count > 0)
         demand->start_threshold_bytes = fmax(amount_bytes(replay->thresholds.items[0].to_kb), 0);
 }

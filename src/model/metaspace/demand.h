@@ -40,11 +40,4 @@ struct metaspace_demand {
     bool concurrent;
 };
 
-struct run;
-struct track;
-struct metaspace_replay;
-
-/* Fills the replay's `demand` and `unloadings` from a track that has been walked. */
-void metaspace_demand_recover(const struct run *run, const struct track *track, struct metaspace_replay *replay);
-
 #endif

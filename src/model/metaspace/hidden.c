@@ -1,6 +1,6 @@
-#include "model/metaspace/hidden.h"
-
-#include "base/units.h"
+/* Committed metaspace where the input does not show it. The JVM logs no size at the end of most concurrent cycles, so
+ * we assume that classes go on being loaded at the pace of the moments before, and give a wide range for that. */
+#include "model/metaspace/track.h"
 
 /* A pace is taken from the moments that cover this much growth or this many times the span, but from no more than so
  * many moments. */
@@ -15,9 +15,6 @@ static const struct estimate pace_spread = { 1, 0.2, 1.8, NULL }, launch_pace_sp
 
 /* Each end of a span is logged in whole ms. */
 #define CLOCK_ERROR_NS ((double)(2 * NS_PER_MS))
-
-/* Chunks that are partly empty make committed metaspace up to this many times the used. */
-#define MAX_COMMITTED_PER_USED 4.0
 
 struct outlook hidden_outlook(const struct track *track, const struct moment *unload)
 {

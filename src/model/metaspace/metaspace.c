@@ -1,83 +1,44 @@
 #include "model/metaspace/metaspace.h"
 
-#include "model/metaspace/settings.h"
+#include "model/metaspace/track.h"
 
-static const char *why_no_threshold(const struct run *run)
+const char *threshold_reason_id(enum threshold_reason reason)
 {
-    if (run->jvm.has_permgen)
-        return "this JVM has PermGen, not metaspace";
-    if (run->jvm.collector == COLLECTOR_EPSILON)
-        return "Epsilon never collects, so the threshold has no effect";
-    return NULL;
+    static const char *const ids[] = { "initial", "grow", "shrink", "hold", "step" };
+    return ids[reason];
 }
 
-static void word_miss(const struct run *run, const struct miss *miss, struct text *out)
+const char *hit_kind_id(enum hit_kind kind)
 {
-    const struct event *event = &run->events.items[miss->moment->event];
-    if (amount_known(event->gc_id))
-        text_addf(out, "At GC(%.0f)", amount_value(event->gc_id));
-    else if (run->clock != RUN_CLOCK_NONE)
-        text_addf(out, "At %.3fs", run_time_s(run, event->end_ns));
-    else
-        text_addf(out, "Once");
-    struct estimate expected = miss->expected;
-    double nearest = miss->seen.low > expected.high ? expected.high : expected.low;
-    text_addf(out, " the model had the threshold at %s, but ", units_bytes(nearest).text);
-    if (isinf(miss->seen.high))
-        text_addf(out, "metaspace had grown to %s without a collection.", units_bytes(miss->seen.low).text);
-    else
-        text_addf(out, "metaspace asked for a collection at %s.", units_bytes(miss->seen.value).text);
+    static const char *const ids[] = { "threshold", "cap", "class-space", "limit" };
+    return ids[kind];
 }
 
-static void report_misses(const struct run *run, const struct misses *misses, struct metaspace_replay *replay)
+const char *setting_origin_id(enum setting_origin origin)
 {
-    replay->disagreement_count = replay->disagreements.count + misses->count;
-    for (size_t i = 0; i < misses->count && i < MISSES_KEPT; i++) {
-        struct text sentence = { 0 };
-        word_miss(run, &misses->first[i], &sentence);
-        if (i == 0 && run->flags_complete)
-            text_addf(&sentence, " Check that the flags are those that the JVM ran with.");
-        else if (i == 0)
-            text_addf(&sentence, " Give the JVM's flags with --flags.");
-        *array_push(&replay->disagreements) = text_take(&sentence);
-    }
+    static const char *const ids[] = { "unknown", "assumed", "default", "inferred", "oom-report", "header", "flags" };
+    return ids[origin];
 }
 
 static void note_assumptions(const struct track *track, struct metaspace_replay *replay)
 {
-    if (replay->settings[METASPACE_SIZE].origin == SETTING_ASSUMED && replay->thresholds.count > 1 &&
-        (replay->hits.count > 0 ||
-         array_last(&replay->thresholds)->to_kb.plus_one != replay->thresholds.items[0].to_kb.plus_one))
-        *array_push(&replay->notes) = alloc_string("The input does not show MetaspaceSize, so the thresholds are for "
-                                                   "its default. If it was set, give it with --flags.");
-    if (replay->hits.count > 0 && replay->checked_hits == 0 && !track->concurrent && replay->hits.items[0].certain &&
-        replay->sizes.count <= 1)
-        *array_push(&replay->notes) = alloc_string(
-            track->jdk <= 8 ? "The log does not show committed metaspace, so the thresholds are ranges. "
-                              "-XX:+PrintHeapAtGC, or a jstat dump given with --jstat, makes them exact."
-                            : "The log does not show committed metaspace, so the thresholds are ranges. -Xlog:gc* "
-                              "makes them exact.");
+    bool moved = array_last(&replay->thresholds)->to_kb.plus_one != replay->thresholds.items[0].to_kb.plus_one;
+    replay->size_assumed = replay->settings[METASPACE_SIZE].origin == SETTING_ASSUMED && replay->thresholds.count > 1 &&
+                           (replay->hits.count > 0 || moved);
+    replay->hits_unmeasured = replay->hits.count > 0 && replay->checked_hits == 0 && !track->concurrent &&
+                              replay->hits.items[0].certain && replay->sizes.count <= 1;
 }
 
 void metaspace_replay(const struct run *run, struct metaspace_replay *replay)
 {
-    struct track track = { .peak_bytes = NAN, .class_peak_bytes = NAN };
-    *replay = (struct metaspace_replay){ .why_not = why_no_threshold(run) };
-    track.jdk = track_jdk(run, &track.jdk_is_sure);
-    if (run->shows.only_totals)
-        track_jstat(run, &track, replay);
-    else
-        track_log(run, &track, replay);
-
+    struct track track;
+    *replay = (struct metaspace_replay){ 0 };
+    track_read(run, &track, replay);
     metaspace_settle(run, &track, replay);
-    if (run->jvm.has_permgen) {
-        replay->why_not = why_no_threshold(run);
-        for (enum metaspace_flag flag = 0; flag < METASPACE_FLAG_COUNT; flag++)
-            replay->settings[flag] = (struct metaspace_setting){ estimate_unknown(), SETTING_UNKNOWN };
-    }
-    if (replay->why_not == NULL) {
-        struct misses misses = metaspace_fit(run, &track, replay);
-        report_misses(run, &misses, replay);
+    for (enum metaspace_flag flag = 0; run->jvm.has_permgen && flag < METASPACE_FLAG_COUNT; flag++)
+        replay->settings[flag] = (struct metaspace_setting){ estimate_unknown(), SETTING_UNKNOWN };
+    if (replay->obstacle == METASPACE_REPLAYED) {
+        metaspace_fit(run, &track, replay);
         note_assumptions(&track, replay);
     } else {
         array_each (moment, &track.moments)
@@ -95,8 +56,7 @@ void metaspace_replay_free(struct metaspace_replay *replay)
     array_free(&replay->sizes);
     array_free(&replay->unloadings);
     array_free(&replay->demand.points);
-    string_list_free(&replay->disagreements);
-    string_list_free(&replay->notes);
+    array_free(&replay->conflicts);
 }
 
 /* JDK 7, and logs without PrintGCCause, name no causes. */
@@ -105,15 +65,15 @@ static double unnamed_collections(const struct run *run)
     double count = 0;
     for (size_t i = run->window.first_event; i < run->window.end_event; i++) {
         const struct event *event = &run->events.items[i];
-        count += event->kind == EVENT_FULL && event->cause == NAME_NONE && run->jvm.collector != COLLECTOR_SHENANDOAH;
+        count += event->kind == EVENT_FULL && event->cause == NAME_NONE && run->traits.full_gcs_name_causes;
     }
     return count;
 }
 
 struct estimate metaspace_gc_count(const struct run *run, const struct metaspace_replay *replay)
 {
-    if (replay->why_not != NULL)
-        return run->jvm.collector == COLLECTOR_EPSILON ? estimate_exact(0) : estimate_unknown();
+    if (replay->obstacle != METASPACE_REPLAYED)
+        return replay->obstacle == METASPACE_NEVER_COLLECTED ? estimate_exact(0) : estimate_unknown();
     struct estimate count = estimate_of(0, 0, unnamed_collections(run));
     array_each (hit, &replay->hits) {
         if (run_window_holds(run, hit->event) && !hit->last_resort)
@@ -121,7 +81,7 @@ struct estimate metaspace_gc_count(const struct run *run, const struct metaspace
     }
     array_each (doubt, &replay->doubts)
         count.high += run_window_holds(run, doubt->event) ? doubt->count : 0;
-    if (run->jvm.collector == COLLECTOR_CMS && count.value == 0 && count.high > 0)
+    if (run->traits.cycles_start_when_polled && count.value == 0 && count.high > 0)
         count.value = NAN; /* its cycles never name the cause */
     return count;
 }

@@ -4,8 +4,6 @@
 #ifndef GCWHY_MODEL_METASPACE_METASPACE_H
 #define GCWHY_MODEL_METASPACE_METASPACE_H
 
-#include "base/estimate.h"
-#include "base/text.h"
 #include "model/metaspace/demand.h"
 #include "model/metaspace/policy.h"
 #include "timeline/run.h"
@@ -54,7 +52,8 @@ enum hit_kind {
 
 enum { NO_ROW = -1 };
 
-/* A collection that metaspace asked for. Parallel's young and full pauses are one hit. */
+/* A hit is an allocation that did not fit under the threshold or a limit, with the collection that it asked for.
+ * Parallel's young and full pauses are one hit. */
 struct metaspace_hit {
     uint32_t event; /* the Full GC, the event that opens the cycle, or the jstat sample that follows them */
     int32_t row;    /* the recomputation that ended it, in `thresholds`; or NO_ROW */
@@ -87,8 +86,34 @@ struct metaspace_unloading {
                          dead young loaders, and where "after" was read later, with new classes in it */
 };
 
+/* A point at which the input contradicted the model. */
+struct metaspace_miss {
+    uint32_t event;
+    struct estimate expected; /* the threshold */
+    struct estimate seen;     /* what the input allows it to be; `high` is INFINITY unless this is a hit */
+};
+
+enum { MISSES_KEPT = 3 };
+
+/* A flag that the JVM's OutOfMemoryError report gives another value. */
+struct metaspace_conflict {
+    enum metaspace_flag flag;
+    double given_bytes, reported_bytes;
+};
+
+/* Why there are no thresholds. The other lists still hold. */
+enum metaspace_obstacle {
+    METASPACE_REPLAYED,
+    METASPACE_IS_PERMGEN,
+    METASPACE_NEVER_COLLECTED,
+    METASPACE_CYCLES_UNCOUNTED, /* by the counters that were sampled */
+    METASPACE_GCS_UNCOUNTED,
+    METASPACE_SIZES_UNSAMPLED,
+};
+
 struct metaspace_replay {
-    const char *why_not; /* why there are no thresholds (PermGen, Epsilon, ...), or NULL; the other lists still hold */
+    enum metaspace_obstacle obstacle;
+    struct traits traits; /* of the likeliest JDK, where the input leaves that open */
     struct metaspace_setting settings[METASPACE_FLAG_COUNT];
     double given[METASPACE_FLAG_COUNT]; /* the flags before the JVM adjusted them; NAN for a default */
     struct metaspace_policy policy;     /* the best values, as they were replayed */
@@ -100,28 +125,29 @@ struct metaspace_replay {
     ARRAY(struct metaspace_unloading) unloadings;
     struct metaspace_demand demand; /* for what-if */
 
-    size_t checked_hits, disagreement_count; /* hits that measured the threshold, and those that the model missed */
-    string_list disagreements;               /* sentences about the first few */
-    string_list notes;                       /* sentences on what the replay had to assume */
+    size_t checked_hits, miss_count;           /* hits that measured the threshold, and those that the model missed */
+    struct metaspace_miss misses[MISSES_KEPT]; /* the first of those */
+    ARRAY(struct metaspace_conflict) conflicts;
+
+    /* What the replay had to assume or leave open. */
+    bool collector_assumed; /* samples name none: G1 if they count cycles, else one that has no cycles */
+    bool size_assumed;      /* the thresholds rest on MetaspaceSize being the default */
+    bool hits_unmeasured;   /* Full GCs name metaspace, but the log shows no committed size */
 };
 
 void metaspace_replay(const struct run *run, struct metaspace_replay *replay);
 void metaspace_replay_free(struct metaspace_replay *replay);
+
+static inline size_t metaspace_disagreement_count(const struct metaspace_replay *replay)
+{
+    return replay->miss_count + replay->conflicts.count;
+}
 
 /* The metadata GCs in the run's window: exact where causes are logged, bounded for jstat and CMS, or unknown. */
 struct estimate metaspace_gc_count(const struct run *run, const struct metaspace_replay *replay);
 
 /* The first hit of an event; NULL if it has none. */
 const struct metaspace_hit *metaspace_hit_at(const struct metaspace_replay *replay, size_t event_index);
-
-/* Adds a clause with no full stop: "metaspace needed more than its threshold of 21.0M (the default MetaspaceSize)". */
-void metaspace_word_hit(const struct metaspace_replay *replay, const struct metaspace_hit *hit, struct text *out);
-
-/* Adds whole sentences: "Nothing was unloaded. To keep 40% free, the threshold rose to 21.0M / 0.6 = 35.0M." */
-void metaspace_word_row(const struct metaspace_replay *replay, const struct threshold_row *row, struct text *out);
-
-/* Adds "21.0M (the default)", "48.0M (inferred from the log)", "none (assumed)" and the like. */
-void metaspace_word_setting(const struct metaspace_replay *replay, enum metaspace_flag flag, struct text *out);
 
 /* Names in JSON and CSV: "grow"; "threshold", "cap", "class-space", "limit"; "default", "inferred", "flags", ... */
 const char *threshold_reason_id(enum threshold_reason reason);

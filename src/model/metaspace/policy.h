@@ -5,7 +5,18 @@
 #ifndef GCWHY_MODEL_METASPACE_POLICY_H
 #define GCWHY_MODEL_METASPACE_POLICY_H
 
-#include <stdbool.h>
+#include "base/estimate.h"
+#include "jvm/traits.h"
+
+static inline double multiple_below(double bytes, double unit)
+{
+    return floor(bytes / unit) * unit;
+}
+
+static inline double multiple_above(double bytes, double unit)
+{
+    return ceil(bytes / unit) * unit;
+}
 
 enum metaspace_flag {
     METASPACE_SIZE,
@@ -29,25 +40,35 @@ static inline bool metaspace_flag_is_ratio(enum metaspace_flag flag)
 /* METASPACE_FLAG_COUNT if the name is none of them. */
 enum metaspace_flag metaspace_flag_named(const char *name);
 
+/* The cap shrinks the class space: under elastic metaspace to this share of itself, and before that to what it leaves
+ * after two initial chunks of 4M. */
+#define CLASS_SPACE_SHARE_OF_CAP 0.8
+#define BOOT_CHUNKS_BYTES ((double)(8 * MB))
+
 struct metaspace_policy {
-    int jdk;
     double granule_bytes;               /* in which memory is committed */
     double flags[METASPACE_FLAG_COUNT]; /* as the JVM adjusts them; no cap is INFINITY */
 };
 
 /* The policy of a 64-bit server JVM that is given these flags, where NAN leaves one at its default. */
-struct metaspace_policy metaspace_policy_of(int jdk, const double given[METASPACE_FLAG_COUNT]);
+struct metaspace_policy metaspace_policy_of(const struct traits *traits, const double given[METASPACE_FLAG_COUNT]);
 
-/* Why the JVM would not start with these flags, or NULL. */
-const char *metaspace_policy_refusal(int jdk, const double given[METASPACE_FLAG_COUNT]);
+/* Why the JVM would not start with these flags. */
+enum metaspace_refusal {
+    METASPACE_ACCEPTED,
+    REFUSED_MIN_FREE_RATIO,
+    REFUSED_MAX_FREE_RATIO,
+    REFUSED_CROSSED_RATIOS,
+    REFUSED_CLASS_SPACE_SIZE,
+    REFUSED_SMALL_CAP,
+};
+
+enum metaspace_refusal metaspace_policy_refusal(const struct traits *traits, const double given[METASPACE_FLAG_COUNT]);
 
 struct threshold {
     double bytes;
     int shrink_pct; /* how much of its excess the next recomputation may remove: 0, 10, 40 or 100 */
 };
-
-/* Shrinking is damped, so that a few calls of System.gc() in a row do not undo the growth. */
-int metaspace_next_shrink_pct(int pct);
 
 /* Which branch of the policy a recomputation took. */
 enum resize_rule {
@@ -85,5 +106,23 @@ enum metaspace_rung { RUNG_COLLECTION, RUNG_STEP, RUNG_OUT_OF_MEMORY };
  * a collection that clears soft references (which is taken to free nothing more), and the error. */
 enum metaspace_rung metaspace_ladder(const struct metaspace_policy *policy, struct threshold *threshold,
                                      double committed_bytes, double request_bytes);
+
+/* The threshold as a range, and its damping at each end. */
+struct threshold_range {
+    struct estimate bytes;
+    int shrink_pct, low_shrink_pct, high_shrink_pct;
+};
+
+/* The policy with the best value of each flag, and with those that make the threshold least and greatest. */
+struct policy_range {
+    struct metaspace_policy best, low, high;
+};
+
+/* The functions above over ranges of their inputs. The rule is that of the best value. */
+enum resize_rule range_recompute(const struct policy_range *policies, struct threshold_range *threshold,
+                                 struct estimate committed);
+struct estimate range_step(const struct policy_range *policies, struct estimate threshold);
+struct estimate range_stepped_to(const struct policy_range *policies, struct estimate threshold,
+                                 struct estimate committed);
 
 #endif

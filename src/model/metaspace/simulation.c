@@ -1,20 +1,18 @@
 #include "model/metaspace/simulation.h"
 
-#include "base/units.h"
-
 /* A simulation gives up after this many hits more than the demand has points. */
 enum { MAX_EXTRA_HITS = 200000 };
 
 /* Places on the axis that are this close are the same place. */
 #define SAME_PLACE_BYTES ((double)(16 * KB))
 
-struct simulation {
+struct playback {
     const struct run *run;
     const struct metaspace_demand *demand;
     const struct metaspace_policy *policy;
-    struct reading reading;
-    struct metaspace_whatif *whatif;
-    struct simulated result;
+    struct demand_reading reading;
+    predicted_staircase *staircase;
+    struct metaspace_simulated result;
 
     const struct demand_point *point; /* the last one that has been passed */
     double loaded_bytes, end_bytes;   /* on the demand's axis, which is not scaled */
@@ -22,13 +20,13 @@ struct simulation {
     struct threshold threshold;
 };
 
-static const struct demand_point *point_ahead(const struct simulation *sim)
+static const struct demand_point *point_ahead(const struct playback *sim)
 {
     return sim->point == array_last(&sim->demand->points) ? sim->point : sim->point + 1;
 }
 
 /* How far it is from the last point to the next, 0 to 1. */
-static double progress(const struct simulation *sim)
+static double progress(const struct playback *sim)
 {
     double span = point_ahead(sim)->loaded_bytes - sim->point->loaded_bytes;
     return span > 0 ? fmin(fmax((sim->loaded_bytes - sim->point->loaded_bytes) / span, 0), 1) : 0;
@@ -39,7 +37,7 @@ static double live_of(const struct demand_point *point, enum live_curve curve)
     return curve == LIVE_LOW ? point->live_low_bytes : curve == LIVE_HIGH ? point->live_high_bytes : point->live_bytes;
 }
 
-static double live_now(const struct simulation *sim)
+static double live_now(const struct playback *sim)
 {
     double from = live_of(sim->point, sim->reading.live), to = live_of(point_ahead(sim), sim->reading.live);
     double unseen = sim->loaded_bytes - array_last(&sim->demand->points)->loaded_bytes;
@@ -47,28 +45,26 @@ static double live_now(const struct simulation *sim)
     return (from + (to - from) * progress(sim) + more) * sim->reading.scale;
 }
 
-static int64_t time_now_ns(const struct simulation *sim)
+static int64_t time_now_ns(const struct playback *sim)
 {
     return sim->point->time_ns + (int64_t)((double)(point_ahead(sim)->time_ns - sim->point->time_ns) * progress(sim));
 }
 
-static void record(const struct simulation *sim, bool hit)
+static void record(const struct playback *sim, bool hit)
 {
-    if (sim->whatif == NULL)
+    if (sim->staircase == NULL)
         return;
-    if (hit || sim->whatif->staircase.count == 0 ||
-        array_last(&sim->whatif->staircase)->threshold_bytes != sim->threshold.bytes)
-        *array_push(&sim->whatif->staircase) =
-            (struct predicted_threshold){ time_now_ns(sim), sim->threshold.bytes, hit };
+    if (hit || sim->staircase->count == 0 || array_last(sim->staircase)->threshold_bytes != sim->threshold.bytes)
+        *array_push(sim->staircase) = (struct predicted_threshold){ time_now_ns(sim), sim->threshold.bytes, hit };
 }
 
-static bool in_window(const struct simulation *sim)
+static bool in_window(const struct playback *sim)
 {
     const struct window *window = &sim->run->window;
     return !window->narrowed || (time_now_ns(sim) >= window->from_ns && time_now_ns(sim) <= window->to_ns);
 }
 
-static void load(struct simulation *sim, double up_to_bytes)
+static void load(struct playback *sim, double up_to_bytes)
 {
     double more = fmax(fmin(up_to_bytes, sim->end_bytes) - sim->loaded_bytes, 0);
     sim->loaded_bytes += more;
@@ -81,12 +77,12 @@ static void load(struct simulation *sim, double up_to_bytes)
 }
 
 /* What the nearest collection of the real run was like. */
-static const struct demand_point *model_point(const struct simulation *sim)
+static const struct demand_point *model_point(const struct playback *sim)
 {
     return (sim->point->flags & DEMAND_UNLOADED) && progress(sim) == 0 ? sim->point : point_ahead(sim);
 }
 
-static void unload(struct simulation *sim, double live_bytes, double retained_share)
+static void unload(struct playback *sim, double live_bytes, double retained_share)
 {
     double granule = sim->policy->granule_bytes;
     sim->occupied_bytes = fmin(sim->occupied_bytes, live_bytes);
@@ -94,7 +90,7 @@ static void unload(struct simulation *sim, double live_bytes, double retained_sh
     sim->committed_bytes = round(committed / granule) * granule;
 }
 
-static void run_full_gc(struct simulation *sim, bool counted)
+static void run_full_gc(struct playback *sim, bool counted)
 {
     unload(sim, live_now(sim), model_point(sim)->retained_share);
     /* Memory that stayed committed is filled before more is asked for. */
@@ -105,11 +101,11 @@ static void run_full_gc(struct simulation *sim, bool counted)
     sim->result.full_gcs += counted;
 }
 
-static void run_cycle(struct simulation *sim, bool counted)
+static void run_cycle(struct playback *sim, bool counted)
 {
-    enum collector collector = sim->run->jvm.collector;
+    const struct traits *traits = &sim->run->traits;
     bool stepped = metaspace_step(sim->policy, &sim->threshold, 1);
-    if (stepped || collector != COLLECTOR_CMS) {
+    if (stepped || !traits->cycles_start_when_polled) {
         sim->result.gcs += counted;
         sim->result.cycles += counted;
     }
@@ -121,7 +117,7 @@ static void run_cycle(struct simulation *sim, bool counted)
     }
     if (!stepped) {
         /* ZGC and Shenandoah block the thread for a cycle, which is no Full GC. */
-        run_full_gc(sim, counted && (collector == COLLECTOR_G1 || collector == COLLECTOR_CMS));
+        run_full_gc(sim, counted && !traits->evacuates_concurrently);
         return;
     }
     unload(sim, live_now(sim), model_point(sim)->retained_share);
@@ -129,7 +125,7 @@ static void run_cycle(struct simulation *sim, bool counted)
         metaspace_recompute(sim->policy, &sim->threshold, sim->committed_bytes);
 }
 
-static void run_forced(struct simulation *sim, const struct demand_point *forced)
+static void run_forced(struct playback *sim, const struct demand_point *forced)
 {
     load(sim, forced->loaded_bytes);
     sim->threshold.bytes = metaspace_stepped_to(sim->policy, sim->threshold.bytes, sim->committed_bytes);
@@ -150,14 +146,14 @@ static const struct demand_point *next_forced(const struct metaspace_demand *dem
 static double first_threshold(const struct metaspace_demand *demand, const struct metaspace_policy *policy)
 {
     double bytes = fmax(policy->flags[METASPACE_SIZE], demand->start_threshold_bytes);
-    return floor(fmin(bytes, policy->flags[METASPACE_MAX_SIZE]) / policy->granule_bytes) * policy->granule_bytes;
+    return multiple_below(fmin(bytes, policy->flags[METASPACE_MAX_SIZE]), policy->granule_bytes);
 }
 
-struct simulated metaspace_simulate(const struct run *run, const struct metaspace_demand *demand,
-                                    const struct metaspace_policy *policy, struct reading reading,
-                                    struct metaspace_whatif *whatif)
+struct metaspace_simulated metaspace_simulate(const struct run *run, const struct metaspace_demand *demand,
+                                              const struct metaspace_policy *policy, struct demand_reading reading,
+                                              predicted_staircase *staircase)
 {
-    struct simulation sim = { run, demand, policy, reading, whatif, .point = demand->points.items };
+    struct playback sim = { run, demand, policy, reading, staircase, .point = demand->points.items };
     double unseen = isfinite(demand->unseen_bytes) ? demand->unseen_bytes * reading.unseen_share : 0;
     sim.end_bytes = array_last(&demand->points)->loaded_bytes + unseen;
     sim.threshold.bytes = first_threshold(demand, policy);

@@ -1,27 +1,36 @@
-/* A run's demand for metaspace, played against a policy. Private to the metaspace what-if. */
+/* A run's demand for metaspace, played against a policy. */
 #ifndef GCWHY_MODEL_METASPACE_SIMULATION_H
 #define GCWHY_MODEL_METASPACE_SIMULATION_H
 
-#include "model/whatif/metaspace.h"
+#include "model/metaspace/metaspace.h"
 
 enum live_curve { LIVE_BEST, LIVE_LOW, LIVE_HIGH };
 
 /* One reading of a demand that is not known exactly. */
-struct reading {
+struct demand_reading {
     enum live_curve live;
     double scale;        /* of all sizes */
     double unseen_share; /* how much of the demand's `unseen_bytes` was loaded */
 };
 
-struct simulated {
+struct metaspace_simulated {
     double gcs, full_gcs, cycles; /* in the run's window; `gcs` leaves out last resorts */
     double peak_bytes;
     bool cut_short; /* it ran out of memory, or collected too often to follow */
 };
 
-/* Adds the thresholds to `whatif`'s staircase unless that is NULL. */
-struct simulated metaspace_simulate(const struct run *run, const struct metaspace_demand *demand,
-                                    const struct metaspace_policy *policy, struct reading reading,
-                                    struct metaspace_whatif *whatif);
+/* From `time_ns` on the run's clock, the threshold would have been `threshold_bytes`. */
+struct predicted_threshold {
+    int64_t time_ns;
+    double threshold_bytes;
+    bool hit; /* a metadata GC led to it */
+};
+
+typedef ARRAY(struct predicted_threshold) predicted_staircase;
+
+/* Adds the thresholds to `staircase` unless that is NULL. */
+struct metaspace_simulated metaspace_simulate(const struct run *run, const struct metaspace_demand *demand,
+                                              const struct metaspace_policy *policy, struct demand_reading reading,
+                                              predicted_staircase *staircase);
 
 #endif

@@ -1,7 +1,6 @@
 #include "model/whatif/heap.h"
 
 #include "base/stats.h"
-#include "model/full_gc/judge.h"
 
 enum { MIN_FULL_GCS = 5 };
 
@@ -13,7 +12,7 @@ static const double FLAT_LIVE_SHARE = 0.15, SAFETY_SHARE = 0.1;
 static const double FIXED_EDEN_SPREAD = 0.05, ADAPTIVE_EDEN_SPREAD = 0.35, FULL_GC_SPREAD = 0.3;
 
 /* What the run's window shows of the application, apart from the sizes that it ran with. */
-struct demand {
+struct window_demand {
     double young_gcs, full_gcs;
     double forced_full_gcs, growth_full_gcs,
         replacing_full_gcs;  /* by the heap; of those, to grow, and with no young GC */
@@ -29,7 +28,7 @@ struct demand {
     bool died;
 };
 
-struct question {
+struct heap_question {
     const struct traits *traits;
     struct heap_layout was, now;
     struct heap_geometry before, after; /* at the maximum heap */
@@ -55,7 +54,7 @@ static bool asked_for_by_heap(const struct event *event, const struct full_gc *r
            event->cause == CAUSE_GC_LOCKER || (event->cause == NAME_NONE && row == NULL);
 }
 
-static void add_collection(struct demand *demand, const struct run *run, const struct event *event,
+static void add_collection(struct window_demand *demand, const struct run *run, const struct event *event,
                            const struct full_gc *row, const struct heap_step *step)
 {
     struct generations sizes = heap_generations(run, event);
@@ -86,19 +85,19 @@ static void add_collection(struct demand *demand, const struct run *run, const s
     demand->forced_full_gcs += forced;
     demand->growth_full_gcs += row->reason == REASON_HEAP_GROWTH;
     /* A retry that frees much after a full heap is the clearing up after an OutOfMemoryError. */
-    demand->died = row->reason == REASON_HEAP_FULL || (demand->died && row->basis == BASIS_RETRY);
+    demand->died = row->reason == REASON_HEAP_FULL || (demand->died && row->is_retry);
     if (forced && !isnan(step->live_bytes))
         *array_push(&demand->live_points) = step->live_bytes;
 }
 
-static struct demand demand_of(const struct replay *replay)
+static struct window_demand demand_of(const struct replay *replay)
 {
     const struct run *run = replay->run;
-    struct demand demand = { .eden_min_bytes = NAN,
-                             .eden_max_bytes = NAN,
-                             .tenured_bytes = NAN,
-                             .kept_peak_bytes = NAN,
-                             .live_peak_bytes = NAN };
+    struct window_demand demand = { .eden_min_bytes = NAN,
+                                    .eden_max_bytes = NAN,
+                                    .tenured_bytes = NAN,
+                                    .kept_peak_bytes = NAN,
+                                    .live_peak_bytes = NAN };
     struct heap_cursor cursor = heap_cursor_at(run, run->window.first_event);
     const struct full_gc *rows = replay->full_gcs.full.items;
     bool out_of_memory = false;
@@ -144,14 +143,14 @@ static bool young_is_fixed(const struct heap_layout *layout)
     return is_fixed(layout) || !isnan(layout->split.young_bytes);
 }
 
-static bool same_young(const struct question *q)
+static bool same_young(const struct heap_question *q)
 {
     return q->before.young_bytes == q->after.young_bytes && q->before.eden_bytes == q->after.eden_bytes &&
            young_is_fixed(&q->was) && young_is_fixed(&q->now);
 }
 
 /* Whether old, as it is committed at the start, would hold all that ever went into it and a young generation more. */
-static bool old_never_fills(const struct question *q, const struct demand *demand)
+static bool old_never_fills(const struct heap_question *q, const struct window_demand *demand)
 {
     struct heap_geometry initial = heap_geometry(q->traits, q->now.initial_bytes, q->now.split);
     return initial.eden_bytes >= fmin(q->before.eden_bytes, demand->eden_max_bytes) &&
@@ -166,7 +165,7 @@ static bool live_is_flat(const double_list *points, double old_bytes)
     return fabs(line_fit_slope(&fit)) * fit.count <= FLAT_LIVE_SHARE * old_bytes;
 }
 
-static struct heap_prediction predict_full_gcs(const struct question *q, struct demand *demand)
+static struct heap_prediction predict_full_gcs(const struct heap_question *q, struct window_demand *demand)
 {
     double actual = demand->full_gcs, others = actual - demand->forced_full_gcs;
     double old_bytes = q->before.old_bytes, new_old_bytes = q->after.old_bytes;
@@ -198,7 +197,7 @@ static struct heap_prediction predict_full_gcs(const struct question *q, struct 
 }
 
 /* Each collection that something else asked for empties eden, so every stretch between two starts afresh. */
-static double count_fills(const struct demand *demand, double eden_bytes, double unseen_bytes)
+static double count_fills(const struct window_demand *demand, double eden_bytes, double unseen_bytes)
 {
     double fills = 0;
     array_each (stretch, &demand->stretches) {
@@ -208,7 +207,7 @@ static double count_fills(const struct demand *demand, double eden_bytes, double
     return fills;
 }
 
-static struct heap_prediction predict_young_gcs(const struct question *q, const struct demand *demand,
+static struct heap_prediction predict_young_gcs(const struct heap_question *q, const struct window_demand *demand,
                                                 const struct heap_prediction *full)
 {
     double actual = demand->young_gcs, others = actual - demand->filled_young_gcs;
@@ -252,7 +251,7 @@ static struct heap_prediction predict_young_gcs(const struct question *q, const 
     return young;
 }
 
-static enum heap_outcome predict_outcome(const struct question *q, const struct demand *demand,
+static enum heap_outcome predict_outcome(const struct heap_question *q, const struct window_demand *demand,
                                          const struct heap_prediction *full)
 {
     double room = q->after.old_bytes + q->after.eden_bytes;
@@ -267,7 +266,8 @@ static enum heap_outcome predict_outcome(const struct question *q, const struct 
     return no_smaller || fits || !isnan(full->predicted) ? HEAP_SURVIVES : HEAP_CANNOT_TELL;
 }
 
-static const char *why_unanswerable(const struct run *run, const struct question *q, const struct jvm_flags *changes)
+static const char *why_unanswerable(const struct run *run, const struct heap_question *q,
+                                    const struct jvm_flags *changes)
 {
     if (run->jvm.collector == COLLECTOR_UNKNOWN)
         return "the input does not show which collector ran";
@@ -291,9 +291,9 @@ static const char *why_unanswerable(const struct run *run, const struct question
     return NULL;
 }
 
-static struct question question_of(const struct replay *replay, const struct jvm_flags *changes)
+static struct heap_question question_of(const struct replay *replay, const struct jvm_flags *changes)
 {
-    struct question q = { &replay->run->traits, .was = replay->heap.layout, .now = replay->heap.layout };
+    struct heap_question q = { &replay->run->traits, .was = replay->heap.layout, .now = replay->heap.layout };
     /* An -Xmn that was only inferred may have been a NewRatio, which a new one replaces. */
     if (q.was.split_inferred && jvm_flags_find(changes, "NewRatio") != NULL)
         q.now.split.young_bytes = NAN;
@@ -315,8 +315,8 @@ static bool changes_heap(const struct jvm_flags *changes)
 struct whatif_heap whatif_heap(const struct replay *replay, const struct jvm_flags *changes)
 {
     const struct run *run = replay->run;
-    struct question q = question_of(replay, changes);
-    struct demand demand = demand_of(replay);
+    struct heap_question q = question_of(replay, changes);
+    struct window_demand demand = demand_of(replay);
     double young_gcs = run->shows.pauses ? demand.young_gcs : NAN, full_gcs = run->shows.pauses ? demand.full_gcs : NAN;
     struct whatif_heap answer = {
         .eden_before_bytes = NAN, .eden_after_bytes = NAN, .old_before_bytes = NAN, .old_after_bytes = NAN

@@ -1,11 +1,5 @@
 #include "model/whatif/metaspace.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
-#include "base/units.h"
-#include "model/metaspace/simulation.h"
-
 /* A limit must clear the live classes by this factor, either way, for a verdict; and the committed peak by the second,
  * as two runs of one program differ a little. */
 #define LIVE_MARGIN 1.1
@@ -26,7 +20,7 @@ static void measure_actual(const struct run *run, const struct metaspace_replay 
                            struct metaspace_whatif *whatif)
 {
     whatif->actual_gc_count = metaspace_gc_count(run, replay);
-    if (replay->why_not != NULL)
+    if (replay->obstacle != METASPACE_REPLAYED)
         return;
     double doubt = whatif->actual_gc_count.high - whatif->actual_gc_count.value;
     struct estimate full = estimate_of(0, 0, replay->demand.concurrent ? 0 : doubt), pause_ms = estimate_exact(0);
@@ -48,20 +42,15 @@ static void measure_actual(const struct run *run, const struct metaspace_replay 
     whatif->actual_peak_bytes = estimate_exact(peak_bytes);
 }
 
-/* The committed metaspace at which the class space would be full. Without its share, no more than that can be said. */
-static double class_space_limit(const struct metaspace_demand *demand, const struct metaspace_policy *policy,
-                                bool least)
+/* The committed metaspace at which the cap or the class space is met. Without the class space's share it has a range.
+ */
+static struct estimate limit_of(const struct metaspace_demand *demand, const struct metaspace_policy *policy)
 {
-    double bytes = policy->flags[METASPACE_CLASS_SPACE_SIZE];
+    double cap = policy->flags[METASPACE_MAX_SIZE], class_space = policy->flags[METASPACE_CLASS_SPACE_SIZE];
+    if (demand->class_share > 0)
+        return estimate_exact(fmin(cap, class_space / demand->class_share));
     /* What the cap leaves to the class space is more than even classes without methods take. */
-    if (!(demand->class_share > 0))
-        return least && bytes < 0.8 * policy->flags[METASPACE_MAX_SIZE] - 8 * MB ? bytes : INFINITY;
-    return bytes / demand->class_share;
-}
-
-static double limit_of(const struct metaspace_demand *demand, const struct metaspace_policy *policy, bool least)
-{
-    return fmin(policy->flags[METASPACE_MAX_SIZE], class_space_limit(demand, policy, least));
+    return estimate_of(NAN, class_space < CLASS_SPACE_SHARE_OF_CAP * cap - BOOT_CHUNKS_BYTES ? class_space : cap, cap);
 }
 
 /* The most that was live at any time: what collections proved, and what the input allows. */
@@ -75,77 +64,46 @@ static struct estimate live_need(const struct metaspace_demand *demand)
     return need;
 }
 
-static void conclude(struct metaspace_whatif *whatif, enum whatif_outcome outcome, const char *format, ...)
-    PRINTF_LIKE(3);
-
-static void conclude(struct metaspace_whatif *whatif, enum whatif_outcome outcome, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(whatif->outcome_reason, sizeof whatif->outcome_reason, format, arguments);
-    va_end(arguments);
-    whatif->outcome = outcome;
-}
-
-static void judge_after_death(const struct metaspace_replay *replay, struct metaspace_whatif *whatif)
-{
-    const double *was = replay->policy.flags, *is = whatif->policy.flags;
-    bool more_room = is[METASPACE_MAX_SIZE] > was[METASPACE_MAX_SIZE] ||
-                     is[METASPACE_CLASS_SPACE_SIZE] > was[METASPACE_CLASS_SPACE_SIZE];
-    bool cap_unseen =
-        replay->settings[METASPACE_MAX_SIZE].origin <= SETTING_ASSUMED && isfinite(is[METASPACE_MAX_SIZE]);
-    if (more_room || cap_unseen)
-        conclude(whatif, OUTCOME_CANNOT_TELL,
-                 "The JVM ran out of metaspace, so the input does not show how much more it needed.");
-    else
-        conclude(whatif, OUTCOME_DIES, "The JVM ran out of metaspace, and these flags give it no more room.");
-}
-
-static void judge_outcome(const struct metaspace_replay *replay, struct metaspace_whatif *whatif)
+static enum outcome_grounds grounds_of(const struct metaspace_replay *replay, const struct metaspace_whatif *whatif)
 {
     const struct metaspace_demand *demand = &replay->demand;
     const double *was = replay->policy.flags, *is = whatif->policy.flags;
-    double least = limit_of(demand, &whatif->policy, true), most = limit_of(demand, &whatif->policy, false);
-    const char *limit = least < is[METASPACE_MAX_SIZE] ? "the class space is full at" : "the cap is";
-    double peak = demand->peak_bytes + demand->unseen_bytes;
-    struct estimate need = live_need(demand);
-    bool sized = replay->why_not == NULL && array_last(&demand->points)->loaded_bytes + demand->unseen_bytes > 0;
+    double more_cap =
+        is[METASPACE_MAX_SIZE] == was[METASPACE_MAX_SIZE] ? 0 : is[METASPACE_MAX_SIZE] - was[METASPACE_MAX_SIZE];
+    double more_class_space = is[METASPACE_CLASS_SPACE_SIZE] - was[METASPACE_CLASS_SPACE_SIZE];
+    struct estimate live = whatif->live_bytes, limit = whatif->limit_bytes;
 
-    if (demand->died)
-        judge_after_death(replay, whatif);
-    else if (is[METASPACE_MAX_SIZE] >= was[METASPACE_MAX_SIZE] &&
-             is[METASPACE_CLASS_SPACE_SIZE] >= was[METASPACE_CLASS_SPACE_SIZE])
-        conclude(whatif, OUTCOME_SURVIVES, "These flags take no room away from metaspace.");
-    else if (peak * PEAK_MARGIN <= least)
-        conclude(whatif, OUTCOME_SURVIVES, "Committed metaspace never passed %s, and %s %s.", units_bytes(peak).text,
-                 limit, units_bytes(least).text);
-    else if (sized && need.high * LIVE_MARGIN <= least)
-        conclude(whatif, OUTCOME_SURVIVES, "Live classes took at most %s, and %s %s.", units_bytes(need.high).text,
-                 limit, units_bytes(least).text);
-    else if (sized && demand->held_bytes / LIVE_MARGIN > most)
-        conclude(whatif, OUTCOME_DIES, "Classes that survived a complete collection took %s, and %s %s.",
-                 units_bytes(need.low).text, limit, units_bytes(most).text);
-    else if (sized && need.low / LIVE_MARGIN > most)
-        conclude(whatif, OUTCOME_CANNOT_TELL,
-                 "Classes that survived a complete collection took %s, and %s %s. The JVM would die, unless only soft "
-                 "references hold them, as with Groovy's scripts.",
-                 units_bytes(need.low).text, limit, units_bytes(most).text);
-    else if (sized && isfinite(need.high))
-        conclude(whatif, OUTCOME_CANNOT_TELL, "Live classes took %s%s%s%s, and %s %s.", need.low > 0 ? "from " : "",
-                 need.low > 0 ? units_bytes(need.low).text : "up", " to ", units_bytes(need.high).text, limit,
-                 units_bytes(least).text);
-    else
-        conclude(whatif, OUTCOME_CANNOT_TELL, "The input does not show how much metaspace the live classes took.");
+    if (demand->died) {
+        bool cap_unseen =
+            replay->settings[METASPACE_MAX_SIZE].origin <= SETTING_ASSUMED && isfinite(is[METASPACE_MAX_SIZE]);
+        return more_cap > 0 || more_class_space > 0 || cap_unseen ? GROUNDS_DIED_WITH_LESS_ROOM
+                                                                  : GROUNDS_DIED_WITH_AS_MUCH;
+    }
+    if (more_cap >= 0 && more_class_space >= 0)
+        return GROUNDS_NO_ROOM_LOST;
+    if (whatif->most_bytes * PEAK_MARGIN <= limit.low)
+        return GROUNDS_PEAK_FITS;
+    if (replay->obstacle != METASPACE_REPLAYED || array_last(&demand->points)->loaded_bytes + demand->unseen_bytes == 0)
+        return GROUNDS_LIVE_UNKNOWN;
+    if (live.high * LIVE_MARGIN <= limit.low)
+        return GROUNDS_LIVE_FITS;
+    if (demand->held_bytes / LIVE_MARGIN > limit.high)
+        return GROUNDS_LIVE_EXCEEDS;
+    if (live.low / LIVE_MARGIN > limit.high)
+        return GROUNDS_MAY_BE_SOFTLY_HELD;
+    return isfinite(live.high) ? GROUNDS_TOO_CLOSE : GROUNDS_LIVE_UNKNOWN;
 }
 
-/* A class space that fills first acts as the cap. */
-static struct metaspace_policy with_class_space_as_cap(const struct metaspace_demand *demand,
-                                                       struct metaspace_policy policy)
+static void conclude(struct metaspace_whatif *whatif, enum outcome_grounds grounds)
 {
-    double bytes = floor(class_space_limit(demand, &policy, false) / policy.granule_bytes) * policy.granule_bytes;
-    policy.flags[METASPACE_MAX_SIZE] = fmin(policy.flags[METASPACE_MAX_SIZE], bytes);
-    policy.flags[METASPACE_SIZE] = fmin(policy.flags[METASPACE_SIZE], bytes);
-    return policy;
+    static const enum whatif_outcome outcomes[GROUNDS_TOO_CLOSE + 1] = {
+        [GROUNDS_PERMGEN] = OUTCOME_DIES,           [GROUNDS_REFUSED] = OUTCOME_DIES,
+        [GROUNDS_DIED_WITH_AS_MUCH] = OUTCOME_DIES, [GROUNDS_LIVE_EXCEEDS] = OUTCOME_DIES,
+        [GROUNDS_NO_ROOM_LOST] = OUTCOME_SURVIVES,  [GROUNDS_PEAK_FITS] = OUTCOME_SURVIVES,
+        [GROUNDS_LIVE_FITS] = OUTCOME_SURVIVES,
+    };
+    whatif->grounds = grounds;
+    whatif->outcome = outcomes[grounds];
 }
 
 static void widen(struct estimate *estimate, double value, bool open_ended)
@@ -180,16 +138,21 @@ static struct estimate pause_of(const struct metaspace_replay *replay, struct es
 static void predict(const struct run *run, const struct metaspace_replay *replay, struct metaspace_whatif *whatif)
 {
     const struct metaspace_demand *demand = &replay->demand;
-    const struct metaspace_policy policy = with_class_space_as_cap(demand, whatif->policy);
-    const struct reading likeliest = { LIVE_BEST, 1, 0.5 };
-    struct simulated best = metaspace_simulate(run, demand, &policy, likeliest, whatif);
+    struct metaspace_policy policy = whatif->policy;
+    if (whatif->limit_bytes.high <
+        policy.flags[METASPACE_MAX_SIZE]) { /* a class space that fills first acts as the cap */
+        policy.flags[METASPACE_MAX_SIZE] = multiple_below(whatif->limit_bytes.high, policy.granule_bytes);
+        policy.flags[METASPACE_SIZE] = fmin(policy.flags[METASPACE_SIZE], policy.flags[METASPACE_MAX_SIZE]);
+    }
+    const struct demand_reading likeliest = { LIVE_BEST, 1, 0.5 };
+    struct metaspace_simulated best = metaspace_simulate(run, demand, &policy, likeliest, &whatif->staircase);
     struct estimate gcs = estimate_exact(best.gcs), full_gcs = estimate_exact(best.full_gcs);
     struct estimate cycles = estimate_exact(best.cycles), peak = estimate_exact(best.peak_bytes);
     for (int i = 0; i < 4; i++) {
         bool more = i & 1;
-        struct reading reading = { i & 2 ? LIVE_HIGH : LIVE_LOW,
-                                   1 + (more ? demand->uncertainty : -demand->uncertainty), more };
-        struct simulated other = metaspace_simulate(run, demand, &policy, reading, NULL);
+        struct demand_reading reading = { i & 2 ? LIVE_HIGH : LIVE_LOW,
+                                          1 + (more ? demand->uncertainty : -demand->uncertainty), more };
+        struct metaspace_simulated other = metaspace_simulate(run, demand, &policy, reading, NULL);
         bool open_ended = demand->died || isinf(demand->unseen_bytes);
         widen(&gcs, other.gcs, open_ended || other.cut_short);
         widen(&full_gcs, other.full_gcs, other.cut_short || (open_ended && !demand->concurrent));
@@ -206,7 +169,7 @@ static void predict(const struct run *run, const struct metaspace_replay *replay
         calibrate(demand->concurrent ? &cycles : &full_gcs, whatif->actual_gc_count, modelled);
     }
     if (best.cut_short) {
-        whatif->why_not = "metaspace would be at its limit, where the number of collections cannot be predicted";
+        whatif->at_limit = true;
         gcs.value = full_gcs.value = cycles.value = NAN;
         gcs.high = full_gcs.high = INFINITY;
     }
@@ -214,15 +177,6 @@ static void predict(const struct run *run, const struct metaspace_replay *replay
     whatif->full_gc_count = full_gcs;
     whatif->pause_ms = estimate_sum(pause_of(replay, full_gcs, true), pause_of(replay, cycles, false));
     whatif->peak_bytes = peak;
-}
-
-static bool same_flags(const struct metaspace_policy *a, const struct metaspace_policy *b)
-{
-    for (enum metaspace_flag flag = 0; flag < METASPACE_FLAG_COUNT; flag++) {
-        if (a->flags[flag] != b->flags[flag])
-            return false;
-    }
-    return true;
 }
 
 /* Flags that change nothing give the run as it was. */
@@ -245,40 +199,53 @@ static void repeat_actual(const struct run *run, const struct metaspace_replay *
     }
 }
 
-void metaspace_whatif(const struct run *run, const struct metaspace_replay *replay, const struct jvm_flags *changes,
-                      struct metaspace_whatif *whatif)
+static bool differs(double a, double b)
 {
+    return a != b && !(isnan(a) && isnan(b));
+}
+
+void metaspace_whatif(const struct run *run, const struct metaspace_replay *replay,
+                      const double given[METASPACE_FLAG_COUNT], struct metaspace_whatif *whatif)
+{
+    const struct metaspace_demand *demand = &replay->demand;
     const struct estimate unknown = estimate_unknown();
-    *whatif = (struct metaspace_whatif){ replay->why_not, unknown, unknown, unknown, unknown,
-                                         unknown,         unknown, unknown, unknown, .outcome = OUTCOME_CANNOT_TELL };
-    double given[METASPACE_FLAG_COUNT];
-    bool changed = false;
-    for (enum metaspace_flag flag = 0; flag < METASPACE_FLAG_COUNT; flag++) {
-        double value = jvm_flags_value(changes, metaspace_flag_name(flag));
-        given[flag] = isnan(value) ? replay->given[flag] : value;
-        changed |= !isnan(value) && value != replay->settings[flag].is.value;
-    }
-    whatif->policy = metaspace_policy_of(replay->policy.jdk, given);
-    changed |= !same_flags(&whatif->policy, &replay->policy);
+    *whatif = (struct metaspace_whatif){ unknown,
+                                         unknown,
+                                         unknown,
+                                         unknown,
+                                         unknown,
+                                         unknown,
+                                         unknown,
+                                         unknown,
+                                         .policy = metaspace_policy_of(&replay->traits, given),
+                                         .refusal = metaspace_policy_refusal(&replay->traits, given),
+                                         .live_bytes = live_need(demand),
+                                         .most_bytes = demand->peak_bytes + demand->unseen_bytes };
+    const double *flags = whatif->policy.flags;
+    bool changed = false, replayed = replay->obstacle == METASPACE_REPLAYED;
+    for (enum metaspace_flag flag = 0; flag < METASPACE_FLAG_COUNT; flag++)
+        changed |= flags[flag] != replay->policy.flags[flag] ||
+                   (differs(given[flag], replay->given[flag]) && given[flag] != replay->settings[flag].is.value);
+    enum setting_origin cap_origin = replay->settings[METASPACE_MAX_SIZE].origin;
+    whatif->keeps_cap = !differs(given[METASPACE_MAX_SIZE], replay->given[METASPACE_MAX_SIZE]) && replayed &&
+                        cap_origin != SETTING_DEFAULT && cap_origin != SETTING_ASSUMED;
+    whatif->lowers_size = given[METASPACE_SIZE] > flags[METASPACE_MAX_SIZE];
+    whatif->cannot_step =
+        demand->concurrent && flags[METASPACE_SIZE] + flags[METASPACE_MIN_EXPANSION] > flags[METASPACE_MAX_SIZE];
+    whatif->limit_bytes = limit_of(demand, &whatif->policy);
     measure_actual(run, replay, whatif);
 
-    const char *refusal = metaspace_policy_refusal(replay->policy.jdk, given);
-    if (changed && run->jvm.has_permgen) {
-        conclude(whatif, OUTCOME_DIES, "The JVM would not start: before JDK 8 it has no metaspace flags.");
+    if (changed && (run->jvm.has_permgen || whatif->refusal != METASPACE_ACCEPTED)) {
+        conclude(whatif, run->jvm.has_permgen ? GROUNDS_PERMGEN : GROUNDS_REFUSED);
         return;
     }
-    if (changed && refusal != NULL) {
-        whatif->why_not = "the JVM would not start";
-        conclude(whatif, OUTCOME_DIES, "The JVM would not start: %s.", refusal);
-        return;
-    }
-    judge_outcome(replay, whatif);
-    if (replay->why_not != NULL)
+    conclude(whatif, grounds_of(replay, whatif));
+    if (!replayed)
         return;
     if (!changed)
         repeat_actual(run, replay, whatif);
-    else if (!replay->demand.has_sizes && !amount_known(array_last(&replay->thresholds)->to_kb))
-        whatif->why_not = "the log shows no metaspace sizes: use -Xlog:gc*";
+    else if (!demand->has_sizes && !amount_known(array_last(&replay->thresholds)->to_kb))
+        whatif->lacks_sizes = true;
     else
         predict(run, replay, whatif);
 }

@@ -35,8 +35,6 @@ static void add_metaspace_full_gcs(const struct metaspace_whatif *metaspace, str
     *predicted = estimate_sum(*predicted, estimate_of(-actual.value, -actual.high, -actual.low));
     predicted->low = predicted->low < 0 ? 0 : predicted->low;
     *predicted = estimate_sum(*predicted, metaspace->full_gc_count);
-    if (full_gcs->why_not == NULL && isnan(predicted->value))
-        full_gcs->why_not = metaspace->why_not;
 }
 
 /* A metadata GC empties eden too, so with more or fewer of them the young GCs change by up to as many. */
@@ -49,81 +47,49 @@ static void widen_young_gcs(const struct metaspace_whatif *metaspace, struct wha
     young_gcs->predicted.value = NAN;
     young_gcs->predicted.low = isnan(most + young_gcs->predicted.low) ? NAN : fmax(young_gcs->predicted.low - most, 0);
     young_gcs->predicted.high += most;
-    if (young_gcs->why_not == NULL)
-        young_gcs->why_not = "metadata GCs empty eden too, so young GCs come at other times";
-}
-
-static void note_adjustments(const struct metaspace_replay *replay, const struct jvm_flags *changes,
-                             struct whatif *whatif)
-{
-    const double *flags = whatif->metaspace.policy.flags;
-    struct text cap = { 0 };
-    if (jvm_flags_value(changes, "MetaspaceSize") > flags[METASPACE_MAX_SIZE])
-        *array_push(&whatif->notes) = text_format("The JVM would lower MetaspaceSize to MaxMetaspaceSize, %s.",
-                                                  units_bytes(flags[METASPACE_SIZE]).text);
-    if (isnan(jvm_flags_value(changes, "MaxMetaspaceSize")) &&
-        replay->settings[METASPACE_MAX_SIZE].origin != SETTING_DEFAULT &&
-        replay->settings[METASPACE_MAX_SIZE].origin != SETTING_ASSUMED && replay->why_not == NULL) {
-        metaspace_word_setting(replay, METASPACE_MAX_SIZE, &cap);
-        *array_push(&whatif->notes) = text_format("MaxMetaspaceSize stays as it was: %s.", text_string(&cap));
-    }
-    if (replay->demand.concurrent && flags[METASPACE_SIZE] + flags[METASPACE_MIN_EXPANSION] > flags[METASPACE_MAX_SIZE])
-        *array_push(&whatif->notes) =
-            alloc_string("With MetaspaceSize at the cap the threshold cannot take a step, so any hit is a Full GC or a "
-                         "blocked thread instead of a concurrent cycle.");
-    if (replay->disagreement_count > 0)
-        *array_push(&whatif->notes) = text_format("The model and the log disagree, so take these figures with care. %s",
-                                                  replay->disagreements.items[0]);
-    array_each (note, &replay->notes)
-        *array_push(&whatif->notes) = alloc_string(*note);
-    text_free(&cap);
 }
 
 static void combine_outcomes(struct whatif *whatif)
 {
-    static const char *const heap_reasons[] = {
-        [HEAP_CANNOT_TELL] = "The input does not show whether the live objects would fit the heap.",
-        [HEAP_SURVIVES] = "The live objects would fit the heap.",
-        [HEAP_DIES] = "The live objects would not fit the heap.",
-    };
     enum whatif_outcome metaspace = whatif->metaspace.outcome;
     enum heap_outcome heap = whatif->heap.outcome;
     whatif->outcome = metaspace == OUTCOME_DIES || heap == HEAP_DIES           ? OUTCOME_DIES
                       : metaspace == OUTCOME_SURVIVES && heap == HEAP_SURVIVES ? OUTCOME_SURVIVES
                                                                                : OUTCOME_CANNOT_TELL;
-    if (whatif->not_modelled.count > 0 && !whatif->changes_metaspace && !whatif->changes_heap) {
+    if (whatif_models_nothing(whatif)) {
         whatif->outcome = OUTCOME_CANNOT_TELL;
         for (size_t i = 0; i < WHATIF_FIGURE_COUNT; i++)
-            whatif->figures[i] = (struct whatif_figure){ whatif->figures[i].actual, estimate_unknown(),
-                                                         "none of the flags is modelled" };
-        return;
+            whatif->figures[i].predicted = estimate_unknown();
     }
-    if (whatif->changes_metaspace || metaspace != OUTCOME_SURVIVES)
-        *array_push(&whatif->reasons) = alloc_string(whatif->metaspace.outcome_reason);
-    if (whatif->changes_heap || heap != HEAP_SURVIVES)
-        *array_push(&whatif->reasons) = alloc_string(heap_reasons[heap]);
+}
+
+static void lay_over(const struct metaspace_replay *replay, const struct jvm_flags *changes,
+                     double given[METASPACE_FLAG_COUNT])
+{
+    for (enum metaspace_flag flag = 0; flag < METASPACE_FLAG_COUNT; flag++) {
+        double value = jvm_flags_value(changes, metaspace_flag_name(flag));
+        given[flag] = isnan(value) ? replay->given[flag] : value;
+    }
 }
 
 void whatif_run(const struct replay *replay, const struct jvm_flags *changes, struct whatif *whatif)
 {
-    *whatif = (struct whatif){ .heap = whatif_heap(replay, changes) };
+    *whatif = (struct whatif){ .replay = replay, .heap = whatif_heap(replay, changes) };
     sort_flags(replay->run, changes, whatif);
     const struct metaspace_whatif *metaspace = &whatif->metaspace;
-    metaspace_whatif(replay->run, &replay->metaspace, changes, &whatif->metaspace);
+    double given[METASPACE_FLAG_COUNT];
+    lay_over(&replay->metaspace, changes, given);
+    metaspace_whatif(replay->run, &replay->metaspace, given, &whatif->metaspace);
 
     struct whatif_figure *figures = whatif->figures;
-    figures[WHATIF_METADATA_GCS] =
-        (struct whatif_figure){ metaspace->actual_gc_count, metaspace->gc_count, metaspace->why_not };
-    figures[WHATIF_METADATA_PAUSE_MS] =
-        (struct whatif_figure){ metaspace->actual_pause_ms, metaspace->pause_ms, metaspace->why_not };
-    figures[WHATIF_PEAK_BYTES] =
-        (struct whatif_figure){ metaspace->actual_peak_bytes, metaspace->peak_bytes, metaspace->why_not };
+    figures[WHATIF_METADATA_GCS] = (struct whatif_figure){ metaspace->actual_gc_count, metaspace->gc_count, NULL };
+    figures[WHATIF_METADATA_PAUSE_MS] = (struct whatif_figure){ metaspace->actual_pause_ms, metaspace->pause_ms, NULL };
+    figures[WHATIF_PEAK_BYTES] = (struct whatif_figure){ metaspace->actual_peak_bytes, metaspace->peak_bytes, NULL };
     figures[WHATIF_YOUNG_GCS] = figure_of(whatif->heap.young_gcs);
     figures[WHATIF_FULL_GCS] = figure_of(whatif->heap.full_gcs);
     if (whatif->changes_metaspace) {
         add_metaspace_full_gcs(metaspace, &figures[WHATIF_FULL_GCS]);
         widen_young_gcs(metaspace, &figures[WHATIF_YOUNG_GCS]);
-        note_adjustments(&replay->metaspace, changes, whatif);
     }
     combine_outcomes(whatif);
 }
@@ -131,8 +97,6 @@ void whatif_run(const struct replay *replay, const struct jvm_flags *changes, st
 void whatif_free(struct whatif *whatif)
 {
     metaspace_whatif_free(&whatif->metaspace);
-    string_list_free(&whatif->reasons);
-    string_list_free(&whatif->notes);
     string_list_free(&whatif->flags);
     string_list_free(&whatif->not_modelled);
 }
@@ -140,19 +104,15 @@ void whatif_free(struct whatif *whatif)
 static const struct sweep_point *add_point(const struct replay *replay, const struct jvm_flags *changes,
                                            struct sweep *sweep, double value)
 {
-    struct jvm_flags flags = { 0 };
-    struct error ignored;
-    char *option = text_format("-XX:%s=%.0f", metaspace_flag_name(sweep->flag), value);
-    jvm_flags_merge(&flags, changes);
-    jvm_flags_parse(&flags, span_of(option), FLAG_FROM_USER, &ignored);
+    double given[METASPACE_FLAG_COUNT];
+    lay_over(&replay->metaspace, changes, given);
+    given[sweep->flag] = value;
     struct metaspace_whatif whatif;
-    metaspace_whatif(replay->run, &replay->metaspace, &flags, &whatif);
+    metaspace_whatif(replay->run, &replay->metaspace, given, &whatif);
     bool is_actual = value == replay->metaspace.settings[sweep->flag].is.value;
     *array_push(&sweep->points) =
         (struct sweep_point){ value, whatif.gc_count, whatif.peak_bytes, whatif.outcome, is_actual };
     metaspace_whatif_free(&whatif);
-    jvm_flags_free(&flags);
-    free(option);
     return array_last(&sweep->points);
 }
 

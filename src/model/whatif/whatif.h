@@ -7,7 +7,7 @@
 
 struct whatif_figure {
     struct estimate actual, predicted;
-    const char *why_not; /* why there is no predicted value, as a clause; or NULL */
+    const char *why_not; /* why the heap model has no prediction, as a clause; or NULL */
 };
 
 enum whatif_figure_id {
@@ -20,16 +20,20 @@ enum whatif_figure_id {
 };
 
 struct whatif {
+    const struct replay *replay; /* borrowed */
     struct whatif_figure figures[WHATIF_FIGURE_COUNT];
     enum whatif_outcome outcome;
-    string_list reasons;      /* sentences on the outcome */
-    string_list notes;        /* sentences on what the JVM would make of the flags, and on what the answer rests on */
     string_list flags;        /* as written */
     string_list not_modelled; /* the flags, as written, that no model reads */
     bool changes_metaspace, changes_heap;
     struct metaspace_whatif metaspace;
     struct whatif_heap heap;
 };
+
+static inline bool whatif_models_nothing(const struct whatif *whatif)
+{
+    return whatif->not_modelled.count > 0 && !whatif->changes_metaspace && !whatif->changes_heap;
+}
 
 /* Whether either model reads a flag, by its name in struct jvm_flag. */
 bool whatif_models(const char *flag_name);

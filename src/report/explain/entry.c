@@ -115,7 +115,7 @@ struct label event_id_label(const struct event *event)
 static void word_row(const struct replay *replay, const struct entry *entry, struct text *out)
 {
     const struct run *run = replay->run;
-    double ms = full_gc_duration_ms(run, entry->row);
+    double ms = entry->row->duration_ms;
     if (entry->event->kind == EVENT_SAMPLE)
         text_addf(out, "%s since the sample before", words_counted(entry->row->count, "Full GC").text);
     else

@@ -2,8 +2,8 @@
 #ifndef GCWHY_REPORT_EXPLAIN_ENTRY_H
 #define GCWHY_REPORT_EXPLAIN_ENTRY_H
 
-#include "model/replay.h"
 #include "report/text/terminal.h"
+#include "report/words/model.h"
 
 enum entry_kind { ENTRY_FULL, ENTRY_DEGENERATED, ENTRY_STALL, ENTRY_CYCLE, ENTRY_THRESHOLD, ENTRY_MARKER };
 

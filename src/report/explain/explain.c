@@ -12,18 +12,18 @@ enum {
 };
 
 /* Entries that say the same thing with other numbers. */
-struct sort {
+struct entry_sort {
     size_t total, seen;
     struct entry first_folded;
     const struct event *longest;
     double folded_count, folded_ms, longest_ms; /* since the last entry that was shown */
 };
 
-struct story {
+struct listing {
     struct terminal *terminal;
     const struct replay *replay;
     int time_width, id_width;
-    struct sort sorts[SORT_COUNT];
+    struct entry_sort sorts[SORT_COUNT];
     ARRAY(size_t) folding; /* the sorts with something folded, in the order of their first */
     size_t last_shown_sort;
     const struct event *last_folded;
@@ -49,24 +49,24 @@ static size_t sort_of(const struct entry *entry)
     return (size_t)entry->kind * SORTS_OF_KIND + variety * 2 + grows_threshold(entry);
 }
 
-static void print_item(struct story *story, const char *time, const char *id, enum style style)
+static void print_item(struct listing *listing, const char *time, const char *id, enum style style)
 {
     char *label =
-        text_format("%*s%s%-*s", story->time_width, time, story->time_width > 0 ? "  " : "", story->id_width, id);
-    terminal_item(story->terminal, 2, style, label, "%s", text_string(&story->text));
+        text_format("%*s%s%-*s", listing->time_width, time, listing->time_width > 0 ? "  " : "", listing->id_width, id);
+    terminal_item(listing->terminal, 2, style, label, "%s", text_string(&listing->text));
     free(label);
-    text_clear(&story->text);
+    text_clear(&listing->text);
 }
 
-static void print_entry(struct story *story, const struct entry *entry)
+static void print_entry(struct listing *listing, const struct entry *entry)
 {
-    entry_word(story->replay, entry, &story->text);
-    print_item(story, event_time_label(story->replay->run, entry->event).text, event_id_label(entry->event).text,
+    entry_word(listing->replay, entry, &listing->text);
+    print_item(listing, event_time_label(listing->replay->run, entry->event).text, event_id_label(entry->event).text,
                entry->kind == ENTRY_MARKER ? STYLE_CRITICAL : STYLE_STRONG);
-    story->last_shown_sort = sort_of(entry);
+    listing->last_shown_sort = sort_of(entry);
 }
 
-static void word_folded(struct story *story, const struct sort *sort)
+static void word_folded(struct listing *listing, const struct entry_sort *sort)
 {
     static const char *const nouns[] = { "more Full GC", "more degenerated GC", "more stall" };
     static const char *const changes[] = { [THRESHOLD_GROW] = "rose",
@@ -74,11 +74,11 @@ static void word_folded(struct story *story, const struct sort *sort)
                                            [THRESHOLD_HOLD] = "stayed",
                                            [THRESHOLD_STEP] = "took a step" };
     const struct entry *entry = &sort->first_folded;
-    struct text *out = &story->text;
+    struct text *out = &listing->text;
     if (entry->row != NULL)
         text_addf(out, "%s because %s", words_counted(sort->folded_count, nouns[entry->kind]).text,
                   entry->row->reason == REASON_UNEXPLAINED ? "of something that the input does not show"
-                                                           : reason_info(entry->row->reason)->title);
+                                                           : reason_title(entry->row->reason));
     else if (entry->kind == ENTRY_CYCLE)
         text_addf(out, "%s for metaspace", words_counted(sort->folded_count, "more cycle").text);
     else if (entry->kind == ENTRY_THRESHOLD)
@@ -86,50 +86,51 @@ static void word_folded(struct story *story, const struct sort *sort)
                   changes[entry->thresholds[entry->threshold_count - 1].reason]);
     else
         text_addf(out, "%s \"%s\"", words_counted(sort->folded_count, "more time").text,
-                  event_title(story->replay->run, entry->event));
+                  event_title(listing->replay->run, entry->event));
 }
 
-static void print_folded(struct story *story, const struct sort *sort, bool like_the_last, bool with_end)
+static void print_folded(struct listing *listing, const struct entry_sort *sort, bool like_the_last, bool with_end)
 {
-    const struct run *run = story->replay->run;
-    text_addf(&story->text, "... and ");
+    const struct run *run = listing->replay->run;
+    text_addf(&listing->text, "... and ");
     if (like_the_last)
-        text_addf(&story->text, "%s more like it", units_count(sort->folded_count).text);
+        text_addf(&listing->text, "%s more like it", units_count(sort->folded_count).text);
     else
-        word_folded(story, sort);
+        word_folded(listing, sort);
     if (with_end && run->clock != RUN_CLOCK_NONE)
-        text_addf(&story->text, ", up to %s", event_time_label(run, story->last_folded).text);
+        text_addf(&listing->text, ", up to %s", event_time_label(run, listing->last_folded).text);
     if (sort->folded_ms > 0)
-        text_addf(&story->text, ": %s in all", units_duration(sort->folded_ms).text);
+        text_addf(&listing->text, ": %s in all", units_duration(sort->folded_ms).text);
     if (sort->folded_count > 1 && sort->longest != NULL && amount_known(sort->longest->gc_id))
-        text_addf(&story->text, ", the longest %s at %s", units_duration(sort->longest_ms).text,
+        text_addf(&listing->text, ", the longest %s at %s", units_duration(sort->longest_ms).text,
                   event_id_label(sort->longest).text);
-    text_addf(&story->text, ".");
-    print_item(story, "", "", STYLE_PLAIN);
-    story->has_folded = true;
+    text_addf(&listing->text, ".");
+    print_item(listing, "", "", STYLE_PLAIN);
+    listing->has_folded = true;
 }
 
-static void flush_folded(struct story *story)
+static void flush_folded(struct listing *listing)
 {
-    bool alone = story->folding.count == 1;
-    array_each (index, &story->folding) {
-        struct sort *sort = &story->sorts[*index];
+    bool alone = listing->folding.count == 1;
+    array_each (index, &listing->folding) {
+        struct entry_sort *sort = &listing->sorts[*index];
         if (alone && sort->folded_count == 1)
-            print_entry(story, &sort->first_folded);
+            print_entry(listing, &sort->first_folded);
         else
-            print_folded(story, sort, alone && *index == story->last_shown_sort, index == array_last(&story->folding));
-        *sort = (struct sort){ .total = sort->total, .seen = sort->seen };
+            print_folded(listing, sort, alone && *index == listing->last_shown_sort,
+                         index == array_last(&listing->folding));
+        *sort = (struct entry_sort){ .total = sort->total, .seen = sort->seen };
     }
-    story->folding.count = 0;
+    listing->folding.count = 0;
 }
 
-static void fold(struct story *story, size_t index, const struct entry *entry)
+static void fold(struct listing *listing, size_t index, const struct entry *entry)
 {
-    struct sort *sort = &story->sorts[index];
-    double ms = entry->row != NULL ? full_gc_duration_ms(story->replay->run, entry->row) : NAN;
+    struct entry_sort *sort = &listing->sorts[index];
+    double ms = entry->row != NULL ? entry->row->duration_ms : NAN;
     if (sort->folded_count == 0) {
         sort->first_folded = *entry;
-        *array_push(&story->folding) = index;
+        *array_push(&listing->folding) = index;
     }
     sort->folded_count += entry->row != NULL ? entry->row->count : 1;
     sort->folded_ms += ms;
@@ -137,36 +138,36 @@ static void fold(struct story *story, size_t index, const struct entry *entry)
         sort->longest_ms = ms;
         sort->longest = entry->event;
     }
-    story->last_folded = entry->event;
+    listing->last_folded = entry->event;
 }
 
 /* Counts the entries of each sort, and sizes the columns for the last, which has the widest labels. */
-static bool survey(struct story *story, struct entry_reader reader)
+static bool survey(struct listing *listing, struct entry_reader reader)
 {
     const struct event *last = NULL, *last_with_id = NULL;
     for (struct entry entry; entry_read(&reader, &entry);) {
-        story->sorts[sort_of(&entry)].total++;
+        listing->sorts[sort_of(&entry)].total++;
         last = entry.event;
         last_with_id = amount_known(last->gc_id) ? last : last_with_id;
     }
     if (last != NULL)
-        story->time_width = (int)strlen(event_time_label(story->replay->run, last).text);
+        listing->time_width = (int)strlen(event_time_label(listing->replay->run, last).text);
     if (last_with_id != NULL)
-        story->id_width = (int)strlen(event_id_label(last_with_id).text) + 1;
+        listing->id_width = (int)strlen(event_id_label(last_with_id).text) + 1;
     return last != NULL;
 }
 
-static void print_entries(struct story *story, struct entry_reader reader, bool unfolded)
+static void print_entries(struct listing *listing, struct entry_reader reader, bool unfolded)
 {
     for (struct entry entry; entry_read(&reader, &entry);) {
         size_t index = sort_of(&entry), first = grows_threshold(&entry) ? SHOWN_FIRST_GROWTH : SHOWN_FIRST;
-        struct sort *sort = &story->sorts[index];
+        struct entry_sort *sort = &listing->sorts[index];
         if (++sort->seen > first && sort->seen < sort->total && sort->total > first + LEAST_FOLDED && !unfolded) {
-            fold(story, index, &entry);
+            fold(listing, index, &entry);
             continue;
         }
-        flush_folded(story);
-        print_entry(story, &entry);
+        flush_folded(listing);
+        print_entry(listing, &entry);
     }
 }
 
@@ -196,7 +197,8 @@ static void print_settings(struct terminal *terminal, const struct replay *repla
     const struct metaspace_replay *metaspace = &replay->metaspace;
     struct table table = { .align = "ll" };
     struct text words = { 0 };
-    for (enum metaspace_flag flag = 0; flag < METASPACE_FLAG_COUNT && metaspace->why_not == NULL; flag++) {
+    for (enum metaspace_flag flag = 0; flag < METASPACE_FLAG_COUNT && metaspace->obstacle == METASPACE_REPLAYED;
+         flag++) {
         enum setting_origin origin = metaspace->settings[flag].origin;
         if (flag > METASPACE_MAX_SIZE && origin <= SETTING_DEFAULT)
             continue;
@@ -221,19 +223,22 @@ static void print_sentences(struct terminal *terminal, const string_list *senten
 static void print_self_check(struct terminal *terminal, const struct replay *replay)
 {
     const struct metaspace_replay *metaspace = &replay->metaspace;
-    size_t missed = replay->full_gcs.disagreement_count;
-    if (metaspace->checked_hits + missed + metaspace->disagreement_count == 0)
+    size_t disagreed = metaspace_disagreement_count(metaspace), missed = replay->full_gcs.disagreement_count;
+    if (metaspace->checked_hits + missed + disagreed == 0)
         return;
     terminal_heading(terminal, "The model against the log");
-    if (metaspace->checked_hits > 0 && metaspace->disagreement_count == 0)
+    if (metaspace->checked_hits > 0 && disagreed == 0)
         terminal_item(terminal, 2, STYLE_GOOD, "-", "The replayed threshold agrees with the %s that measured it.",
                       words_counted((double)metaspace->checked_hits, "collection").text);
-    if (metaspace->disagreement_count > 0)
+    if (disagreed > 0)
         terminal_item(terminal, 2, STYLE_WARNING, "-", "The replayed threshold disagrees with the log at %s.",
-                      words_counted((double)metaspace->disagreement_count, "point").text);
-    print_sentences(terminal, &metaspace->disagreements);
+                      words_counted((double)disagreed, "point").text);
+    string_list sentences = { 0 };
+    metaspace_word_disagreements(replay, &sentences);
+    print_sentences(terminal, &sentences);
+    string_list_free(&sentences);
     array_each (row, &replay->full_gcs.full) {
-        if (full_gc_disagrees(row)) {
+        if (row->disagrees) {
             terminal_item(terminal, 2, STYLE_WARNING, "-",
                           "By the replayed promotion forecast, old had room at %s. The first is %s.",
                           words_counted((double)missed, "Full GC").text,
@@ -248,32 +253,35 @@ void explain_run(struct terminal *terminal, const struct analysis *analysis, boo
     const struct replay *replay = &analysis->replay;
     const struct run *run = analysis->run;
     struct entry_reader reader = entry_reader_at(replay, run->window.first_event, run->window.end_event);
-    struct story *story = alloc_zeroed(1, sizeof *story);
-    story->terminal = terminal;
-    story->replay = replay;
+    struct listing *listing = alloc_zeroed(1, sizeof *listing);
+    listing->terminal = terminal;
+    listing->replay = replay;
 
     explain_heading(terminal, run);
     print_settings(terminal, replay);
     terminal_gap(terminal);
-    if (survey(story, reader))
-        print_entries(story, reader, unfolded);
+    if (survey(listing, reader))
+        print_entries(listing, reader, unfolded);
     else
         terminal_paragraph(terminal, 2, STYLE_PLAIN,
                            "The input shows no Full GC, stall or change of the metaspace threshold.");
-    if (story->has_folded) {
+    if (listing->has_folded) {
         terminal_gap(terminal);
         terminal_paragraph(terminal, 2, STYLE_FAINT, "--all lists every entry, and --gc ID shows one collection.");
     }
     print_self_check(terminal, replay);
-    if (replay->metaspace.why_not != NULL || replay->metaspace.notes.count + run->notes.count > 0)
+    const char *obstacle = metaspace_word_obstacle(&replay->metaspace);
+    string_list assumptions = { 0 };
+    metaspace_word_assumptions(replay, &assumptions);
+    if (obstacle != NULL || assumptions.count + run->notes.count > 0)
         terminal_heading(terminal, "Notes");
-    if (replay->metaspace.why_not != NULL)
-        terminal_item(terminal, 2, STYLE_FAINT, "-", "The metaspace threshold is not replayed: %s.",
-                      replay->metaspace.why_not);
-    print_sentences(terminal, &replay->metaspace.notes);
+    if (obstacle != NULL)
+        terminal_item(terminal, 2, STYLE_FAINT, "-", "The metaspace threshold is not replayed: %s.", obstacle);
+    print_sentences(terminal, &assumptions);
     print_sentences(terminal, &run->notes);
 
-    array_free(&story->folding);
-    text_free(&story->text);
-    free(story);
+    string_list_free(&assumptions);
+    array_free(&listing->folding);
+    text_free(&listing->text);
+    free(listing);
 }

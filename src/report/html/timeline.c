@@ -3,6 +3,7 @@
 #include "analysis/series.h"
 #include "report/html/report.h"
 #include "report/words/decimal.h"
+#include "report/words/model.h"
 #include "report/words/words.h"
 
 static const struct {
@@ -119,7 +120,7 @@ static void add_mark(struct text *out, const struct replay *replay, const struct
 {
     const struct run *run = replay->run;
     const struct event *event = &run->events.items[mark->event];
-    double ms = mark->explained != NULL ? full_gc_duration_ms(run, mark->explained) : mark->hit->pause_ms;
+    double ms = mark->explained != NULL ? mark->explained->duration_ms : mark->hit->pause_ms;
     struct text explanation = { 0 };
     explain_mark(replay, mark, &explanation);
     html_add(out, "<tr data-x=\"");

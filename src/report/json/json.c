@@ -1,6 +1,7 @@
 #include "report/json/json.h"
 
 #include "analysis/staircase.h"
+#include "report/words/model.h"
 #include "report/words/words.h"
 
 #define set json_object_set_new_nocheck
@@ -181,7 +182,7 @@ static void put_explained(struct json_stream *stream, const char *key, const str
         set(json, "uptime_s", json_of_real(run_uptime_s(run, event_start_ns(event))));
         set(json, "time", json_of_date(event_start_date(event)));
         set(json, "count", json_integer(row->count));
-        set(json, "duration_ms", json_of_real(full_gc_duration_ms(run, row)));
+        set(json, "duration_ms", json_of_real(row->duration_ms));
         set(json, "cause", json_of_text(names_text(run->names, event->cause)));
         set(json, "reason", json_string_nocheck(reason_info(row->reason)->id));
         set(json, "explanation", json_of_text(text_string(&explanation)));
@@ -254,14 +255,16 @@ static void put_advice(struct json_stream *stream, const struct analysis *analys
 
 static void put_notes(struct json_stream *stream, const struct analysis *analysis)
 {
-    const struct metaspace_replay *metaspace = &analysis->replay.metaspace;
-    const string_list *lists[] = { &analysis->run->notes, &metaspace->notes, &metaspace->disagreements };
+    string_list model_notes = { 0 };
+    metaspace_word_assumptions(&analysis->replay, &model_notes);
+    metaspace_word_disagreements(&analysis->replay, &model_notes);
     json_stream_open_array(stream, "notes");
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        array_each (note, lists[i])
-            json_stream_put(stream, NULL, json_of_text(*note));
-    }
+    array_each (note, &analysis->run->notes)
+        json_stream_put(stream, NULL, json_of_text(*note));
+    array_each (note, &model_notes)
+        json_stream_put(stream, NULL, json_of_text(*note));
     json_stream_close(stream);
+    string_list_free(&model_notes);
 }
 
 void report_json_open_run(struct json_stream *stream, const struct analysis *analysis, struct amount only_gc)

@@ -56,6 +56,7 @@ static void put_sweep(struct json_stream *stream, const struct sweep *sweep)
 void report_whatif_json(struct json_stream *stream, const struct run *run, const struct whatif *whatif,
                         const struct sweep *sweep)
 {
+    struct whatif_words words = whatif_words_of(whatif);
     json_t *declined = alloc_checked(json_object());
     json_stream_open_object(stream, "whatif");
     json_stream_put(stream, "flags", json_of_texts(whatif->flags.items, whatif->flags.count));
@@ -63,17 +64,18 @@ void report_whatif_json(struct json_stream *stream, const struct run *run, const
         const struct whatif_figure *figure = &whatif->figures[i];
         json_stream_put(stream, figure_keys[i],
                         json_of_figure(figure, i == WHATIF_METADATA_PAUSE_MS ? json_of_real : json_of_whole));
-        if (isnan(figure->predicted.value) && figure->why_not != NULL)
-            json_object_set_new(declined, figure_keys[i], json_of_text(figure->why_not));
+        if (words.why_not[i] != NULL)
+            json_object_set_new(declined, figure_keys[i], json_of_text(words.why_not[i]));
     }
     json_stream_put(stream, "outcome", json_of_text(whatif_outcome_id(whatif->outcome)));
-    json_stream_put(stream, "reasons", json_of_texts(whatif->reasons.items, whatif->reasons.count));
+    json_stream_put(stream, "reasons", json_of_texts(words.reasons.items, words.reasons.count));
     json_stream_put(stream, "declined", declined);
     json_stream_put(stream, "not_modelled", json_of_texts(whatif->not_modelled.items, whatif->not_modelled.count));
-    json_stream_put(stream, "notes", json_of_texts(whatif->notes.items, whatif->notes.count));
+    json_stream_put(stream, "notes", json_of_texts(words.notes.items, words.notes.count));
     if (whatif->changes_metaspace)
         put_staircase(stream, run, &whatif->metaspace);
     if (sweep != NULL)
         put_sweep(stream, sweep);
     json_stream_close(stream);
+    whatif_words_free(&words);
 }

@@ -1,5 +1,6 @@
 #include "report/whatif/whatif.h"
 
+#include "report/words/model.h"
 #include "report/words/words.h"
 
 enum { INDENT = 2 };
@@ -86,10 +87,50 @@ static void add_joined(struct text *out, const string_list *parts)
         text_addf(out, "%s%s", out->len > 0 ? " " : "", *part);
 }
 
-static void write_outcome(struct terminal *terminal, const struct whatif *whatif)
+static const char *why_not(const struct whatif *whatif, size_t id)
+{
+    const struct whatif_figure *figure = &whatif->figures[id];
+    if (!isnan(figure->predicted.value))
+        return NULL;
+    if (whatif_models_nothing(whatif))
+        return "none of the flags is modelled";
+    if (figure->why_not != NULL || (id >= WHATIF_YOUNG_GCS && !whatif->changes_metaspace))
+        return figure->why_not;
+    return id == WHATIF_YOUNG_GCS ? "metadata GCs empty eden too, so young GCs come at other times"
+                                  : metaspace_word_declined(whatif->replay, &whatif->metaspace);
+}
+
+struct whatif_words whatif_words_of(const struct whatif *whatif)
+{
+    static const char *const heap_reasons[] = {
+        [HEAP_CANNOT_TELL] = "The input does not show whether the live objects would fit the heap.",
+        [HEAP_SURVIVES] = "The live objects would fit the heap.",
+        [HEAP_DIES] = "The live objects would not fit the heap.",
+    };
+    struct whatif_words words = { 0 };
+    for (size_t i = 0; i < WHATIF_FIGURE_COUNT; i++)
+        words.why_not[i] = why_not(whatif, i);
+    if (whatif_models_nothing(whatif))
+        return words;
+    if (whatif->changes_metaspace || whatif->metaspace.outcome != OUTCOME_SURVIVES)
+        *array_push(&words.reasons) = metaspace_word_outcome(whatif->replay, &whatif->metaspace);
+    if (whatif->changes_heap || whatif->heap.outcome != HEAP_SURVIVES)
+        *array_push(&words.reasons) = alloc_string(heap_reasons[whatif->heap.outcome]);
+    if (whatif->changes_metaspace)
+        metaspace_word_whatif_notes(whatif->replay, &whatif->metaspace, &words.notes);
+    return words;
+}
+
+void whatif_words_free(struct whatif_words *words)
+{
+    string_list_free(&words->reasons);
+    string_list_free(&words->notes);
+}
+
+static void write_outcome(struct terminal *terminal, const struct whatif *whatif, const struct whatif_words *words)
 {
     struct text reasons = { 0 };
-    add_joined(&reasons, &whatif->reasons);
+    add_joined(&reasons, &words->reasons);
     terminal_gap(terminal);
     terminal_line(terminal, 0, outcomes[whatif->outcome].style, "Outcome: %s", outcomes[whatif->outcome].word);
     terminal_paragraph(terminal, INDENT, STYLE_PLAIN, "%s", text_string(&reasons));
@@ -98,10 +139,9 @@ static void write_outcome(struct terminal *terminal, const struct whatif *whatif
         write_staircase(terminal, &whatif->metaspace);
     const char *said = NULL;
     for (size_t i = 0; i < WHATIF_FIGURE_COUNT; i++) {
-        const struct whatif_figure *figure = &whatif->figures[i];
-        if (is_shown(whatif, i) && isnan(figure->predicted.value) && figure->why_not != NULL && figure->why_not != said)
+        if (is_shown(whatif, i) && words->why_not[i] != NULL && words->why_not[i] != said)
             terminal_item(terminal, 0, STYLE_PLAIN, units_label("%s:", figure_rows[i].title).text,
-                          "no prediction, as %s.", said = figure->why_not);
+                          "no prediction, as %s.", said = words->why_not[i]);
     }
 }
 
@@ -138,13 +178,15 @@ static void write_title(struct terminal *terminal, const struct analysis *analys
 void report_whatif_text(struct terminal *terminal, const struct analysis *analysis, const struct whatif *whatif,
                         const struct sweep *sweep)
 {
+    struct whatif_words words = whatif_words_of(whatif);
+    const char *obstacle = metaspace_word_obstacle(&analysis->replay.metaspace);
     write_title(terminal, analysis, whatif);
     if (whatif->changes_metaspace || whatif->changes_heap) {
         write_figures(terminal, whatif);
-        write_outcome(terminal, whatif);
+        write_outcome(terminal, whatif, &words);
     }
-    if (sweep != NULL && analysis->replay.metaspace.why_not != NULL)
-        terminal_paragraph(terminal, 0, STYLE_PLAIN, "No sweep, as %s.", analysis->replay.metaspace.why_not);
+    if (sweep != NULL && obstacle != NULL)
+        terminal_paragraph(terminal, 0, STYLE_PLAIN, "No sweep, as %s.", obstacle);
     else if (sweep != NULL)
         write_sweep(terminal, sweep);
     if (whatif->not_modelled.count > 0) {
@@ -156,6 +198,7 @@ void report_whatif_text(struct terminal *terminal, const struct analysis *analys
                           : "`gcwhy whatif --help` lists the flags that are.");
         text_free(&flags);
     }
-    array_each (note, &whatif->notes)
+    array_each (note, &words.notes)
         terminal_item(terminal, 0, STYLE_FAINT, "Note:", "%s", *note);
+    whatif_words_free(&words);
 }

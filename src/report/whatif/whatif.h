@@ -7,6 +7,16 @@
 #include "report/json/stream.h"
 #include "report/text/terminal.h"
 
+/* The sentences that both forms print. */
+struct whatif_words {
+    string_list reasons; /* for the outcome */
+    string_list notes;   /* on what the JVM would make of the flags, and what the answer rests on */
+    const char *why_not[WHATIF_FIGURE_COUNT]; /* a figure has no predicted value, as a clause; or NULL */
+};
+
+struct whatif_words whatif_words_of(const struct whatif *whatif);
+void whatif_words_free(struct whatif_words *words);
+
 void report_whatif_text(struct terminal *terminal, const struct analysis *analysis, const struct whatif *whatif,
                         const struct sweep *sweep);
 

@@ -2,6 +2,7 @@
 
 #include "analysis/breakdown.h"
 #include "report/words/escape.h"
+#include "report/words/model.h"
 #include "report/words/words.h"
 
 const char *grade_word(enum grade grade)
@@ -52,7 +53,7 @@ static void add_reasons(const struct replay *replay, const full_gc_list *rows, c
     for (const struct reason_share *share = shares.items; share < shares.items + shares.count; share++) {
         table_add(table, STYLE_PLAIN, words_counted(share->count, noun).text);
         table_add(table, STYLE_PLAIN, isnan(share->total_ms) ? "" : units_duration(share->total_ms).text);
-        table_addf(table, STYLE_PLAIN, "%s%s", share->deduced ? "probably: " : "", reason_info(share->reason)->title);
+        table_addf(table, STYLE_PLAIN, "%s%s", share->deduced ? "probably: " : "", reason_title(share->reason));
     }
 }
 

@@ -1,4 +1,5 @@
 /* What the input lacks, and which rules could not be evaluated for that. */
+#include "report/words/model.h"
 #include "report/words/summary.h"
 #include "report/words/words.h"
 
@@ -71,8 +72,8 @@ void summary_add_caveats(const struct analysis *analysis, struct summary *summar
     add_sentences(&summary->notes, &analysis->run->notes);
     /* Without a hit the summary shows no thresholds, unless jstat leaves it to them what was one. */
     if (analysis->replay.metaspace.hits.count > 0 || analysis->run->shows.only_totals)
-        add_sentences(&summary->notes, &analysis->replay.metaspace.notes);
-    add_sentences(&summary->notes, &analysis->replay.metaspace.disagreements);
+        metaspace_word_assumptions(&analysis->replay, &summary->notes);
+    metaspace_word_disagreements(&analysis->replay, &summary->notes);
     array_each (rule, &analysis->advice.not_evaluated)
         add_need(analysis, rule, &summary->unchecked);
 }

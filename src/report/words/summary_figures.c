@@ -1,5 +1,6 @@
 /* A run's key figures, as a line of words for each topic. */
 #include "analysis/wall_clock.h"
+#include "report/words/model.h"
 #include "report/words/summary.h"
 #include "report/words/words.h"
 
@@ -114,7 +115,7 @@ static void describe_metaspace(struct figure_line *line, const struct metaspace_
             line->metrics[METRIC_metadata_gc_count].high == 1 ? " collection" : " collections");
     }
     const struct metaspace_setting *cap = &metaspace->settings[METASPACE_MAX_SIZE];
-    if (line->words.len == 0 || metaspace->why_not != NULL || cap->origin <= SETTING_ASSUMED)
+    if (line->words.len == 0 || metaspace->obstacle != METASPACE_REPLAYED || cap->origin <= SETTING_ASSUMED)
         return;
     text_addf(&line->words, isinf(cap->is.value) ? "; no cap" : "; cap ");
     if (!isinf(cap->is.value))

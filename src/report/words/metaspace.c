@@ -1,24 +1,5 @@
-/* The replay in words. */
-#include "base/units.h"
-#include "model/metaspace/metaspace.h"
-
-const char *threshold_reason_id(enum threshold_reason reason)
-{
-    static const char *const ids[] = { "initial", "grow", "shrink", "hold", "step" };
-    return ids[reason];
-}
-
-const char *hit_kind_id(enum hit_kind kind)
-{
-    static const char *const ids[] = { "threshold", "cap", "class-space", "limit" };
-    return ids[kind];
-}
-
-const char *setting_origin_id(enum setting_origin origin)
-{
-    static const char *const ids[] = { "unknown", "assumed", "default", "inferred", "oom-report", "header", "flags" };
-    return ids[origin];
-}
+/* The metaspace replay and its what-if in words. */
+#include "report/words/model.h"
 
 static struct label size_of(struct amount kb)
 {
@@ -212,4 +193,156 @@ void metaspace_word_row(const struct metaspace_replay *replay, const struct thre
         text_addf(out, " It was at least %s.", units_bytes(low).text);
     else if (high - low > high / 100)
         text_addf(out, " The input allows %s to %s.", units_bytes(low).text, units_bytes(high).text);
+}
+
+const char *metaspace_word_obstacle(const struct metaspace_replay *replay)
+{
+    static const char *const clauses[] = {
+        [METASPACE_IS_PERMGEN] = "this JVM has PermGen, not metaspace",
+        [METASPACE_NEVER_COLLECTED] = "Epsilon never collects, so the threshold has no effect",
+        [METASPACE_CYCLES_UNCOUNTED] =
+            "jstat does not count this collector's concurrent cycles, which move the threshold",
+        [METASPACE_GCS_UNCOUNTED] = "this jstat mode does not count collections: use jstat -gc -t",
+        [METASPACE_SIZES_UNSAMPLED] = "this jstat mode shows no metaspace sizes: use jstat -gc -t",
+    };
+    return clauses[replay->obstacle];
+}
+
+void metaspace_word_assumptions(const struct replay *replay, string_list *out)
+{
+    const struct metaspace_replay *metaspace = &replay->metaspace;
+    if (metaspace->collector_assumed)
+        *array_push(out) = text_format(
+            "The dump does not name the collector. The threshold is replayed as for %s. Name the collector with "
+            "--flags.",
+            metaspace->demand.concurrent ? "G1, with two pauses to a cycle"
+                                         : "Serial and Parallel; under another collector it also moves in cycles that "
+                                           "the dump does not count");
+    if (metaspace->size_assumed)
+        *array_push(out) = alloc_string("The input does not show MetaspaceSize, so the thresholds are for its default. "
+                                        "If it was set, give it with --flags.");
+    if (metaspace->hits_unmeasured)
+        *array_push(out) =
+            text_format("The log does not show committed metaspace, so the thresholds are ranges. %s makes them exact.",
+                        metaspace->traits.unified_logging ? "-Xlog:gc*"
+                                                          : "-XX:+PrintHeapAtGC, or a jstat dump given with --jstat,");
+}
+
+static char *word_miss(const struct run *run, const struct metaspace_miss *miss, const char *advice)
+{
+    const struct event *event = &run->events.items[miss->event];
+    struct label when = amount_known(event->gc_id)     ? units_label("At GC(%.0f)", amount_value(event->gc_id))
+                        : run->clock != RUN_CLOCK_NONE ? units_label("At %.3fs", run_time_s(run, event->end_ns))
+                                                       : units_label("Once");
+    double nearest = miss->seen.low > miss->expected.high ? miss->expected.high : miss->expected.low;
+    bool hit = !isinf(miss->seen.high);
+    return text_format("%s the model had the threshold at %s, but metaspace %s %s%s.%s", when.text,
+                       units_bytes(nearest).text, hit ? "asked for a collection at" : "had grown to",
+                       units_bytes(hit ? miss->seen.value : miss->seen.low).text, hit ? "" : " without a collection",
+                       advice);
+}
+
+void metaspace_word_disagreements(const struct replay *replay, string_list *out)
+{
+    const struct metaspace_replay *metaspace = &replay->metaspace;
+    const char *advice = replay->run->flags_complete ? " Check that the flags are those that the JVM ran with."
+                                                     : " Give the JVM's flags with --flags.";
+    array_each (conflict, &metaspace->conflicts)
+        *array_push(out) =
+            text_format("By the flags %s was %s, but the JVM's OutOfMemoryError report says %s.",
+                        metaspace_flag_name(conflict->flag),
+                        isinf(conflict->given_bytes) ? "not set" : units_bytes(conflict->given_bytes).text,
+                        units_bytes(conflict->reported_bytes).text);
+    for (size_t i = 0; i < metaspace->miss_count && i < MISSES_KEPT; i++)
+        *array_push(out) = word_miss(replay->run, &metaspace->misses[i], i == 0 ? advice : "");
+}
+
+const char *metaspace_word_declined(const struct replay *replay, const struct metaspace_whatif *whatif)
+{
+    if (whatif->grounds == GROUNDS_REFUSED)
+        return "the JVM would not start";
+    if (whatif->lacks_sizes)
+        return "the log shows no metaspace sizes: use -Xlog:gc*";
+    return whatif->at_limit ? "metaspace would be at its limit, where the number of collections cannot be predicted"
+                            : metaspace_word_obstacle(&replay->metaspace);
+}
+
+static char *word_refusal(const struct traits *traits, enum metaspace_refusal refusal)
+{
+    static const char *const rules[] = {
+        [REFUSED_MIN_FREE_RATIO] = "MinMetaspaceFreeRatio must be from 0 to 99",
+        [REFUSED_MAX_FREE_RATIO] = "MaxMetaspaceFreeRatio must be from 0 to 100",
+        [REFUSED_CROSSED_RATIOS] = "MinMetaspaceFreeRatio must not exceed MaxMetaspaceFreeRatio",
+        [REFUSED_SMALL_CAP] = "MaxMetaspaceSize must be above 8m",
+    };
+    if (refusal != REFUSED_CLASS_SPACE_SIZE)
+        return text_format("The JVM would not start: %s.", rules[refusal]);
+    return text_format("The JVM would not start: CompressedClassSpaceSize must be from 1m to %.0fg.",
+                       traits->class_space_most_bytes / GB);
+}
+
+char *metaspace_word_outcome(const struct replay *replay, const struct metaspace_whatif *whatif)
+{
+    bool class_space_first = whatif->limit_bytes.low < whatif->policy.flags[METASPACE_MAX_SIZE];
+    const char *limit = class_space_first ? "the class space is full at" : "the cap is";
+    struct label least = units_bytes(whatif->limit_bytes.low), most = units_bytes(whatif->limit_bytes.high);
+    struct label low = units_bytes(whatif->live_bytes.low), high = units_bytes(whatif->live_bytes.high);
+    switch (whatif->grounds) {
+    case GROUNDS_PERMGEN:
+        return alloc_string("The JVM would not start: before JDK 8 it has no metaspace flags.");
+    case GROUNDS_REFUSED:
+        return word_refusal(&replay->metaspace.traits, whatif->refusal);
+    case GROUNDS_DIED_WITH_LESS_ROOM:
+        return alloc_string("The JVM ran out of metaspace, so the input does not show how much more it needed.");
+    case GROUNDS_DIED_WITH_AS_MUCH:
+        return alloc_string("The JVM ran out of metaspace, and these flags give it no more room.");
+    case GROUNDS_NO_ROOM_LOST:
+        return alloc_string("These flags take no room away from metaspace.");
+    case GROUNDS_PEAK_FITS:
+        return text_format("Committed metaspace never passed %s, and %s %s.", units_bytes(whatif->most_bytes).text,
+                           limit, least.text);
+    case GROUNDS_LIVE_FITS:
+        return text_format("Live classes took at most %s, and %s %s.", high.text, limit, least.text);
+    case GROUNDS_LIVE_EXCEEDS:
+    case GROUNDS_MAY_BE_SOFTLY_HELD:
+        return text_format(
+            "Classes that survived a complete collection took %s, and %s %s.%s", low.text, limit, most.text,
+            whatif->grounds == GROUNDS_LIVE_EXCEEDS
+                ? ""
+                : " The JVM would die, unless only soft references hold them, as with Groovy's scripts.");
+    case GROUNDS_TOO_CLOSE:
+        if (whatif->live_bytes.low > 0)
+            return text_format("Live classes took from %s to %s, and %s %s.", low.text, high.text, limit, least.text);
+        return text_format("Live classes took up to %s, and %s %s.", high.text, limit, least.text);
+    case GROUNDS_LIVE_UNKNOWN:
+        break;
+    }
+    return alloc_string("The input does not show how much metaspace the live classes took.");
+}
+
+void metaspace_word_whatif_notes(const struct replay *replay, const struct metaspace_whatif *whatif, string_list *out)
+{
+    const struct metaspace_replay *metaspace = &replay->metaspace;
+    const double *flags = whatif->policy.flags;
+    if (whatif->lowers_size)
+        *array_push(out) = text_format("The JVM would lower MetaspaceSize to MaxMetaspaceSize, %s.",
+                                       units_bytes(flags[METASPACE_SIZE]).text);
+    if (whatif->keeps_cap) {
+        struct text sentence = { 0 };
+        text_addf(&sentence, "MaxMetaspaceSize stays as it was: ");
+        metaspace_word_setting(metaspace, METASPACE_MAX_SIZE, &sentence);
+        text_addf(&sentence, ".");
+        *array_push(out) = text_take(&sentence);
+    }
+    if (whatif->cannot_step)
+        *array_push(out) =
+            alloc_string("With MetaspaceSize at the cap the threshold cannot take a step, so any hit is a "
+                         "Full GC or a blocked thread instead of a concurrent cycle.");
+    string_list disagreements = { 0 };
+    metaspace_word_disagreements(replay, &disagreements);
+    if (disagreements.count > 0)
+        *array_push(out) =
+            text_format("The model and the log disagree, so take these figures with care. %s", disagreements.items[0]);
+    string_list_free(&disagreements);
+    metaspace_word_assumptions(replay, out);
 }
