@@ -1,17 +1,10 @@
-#!/usr/bin/env python3
-"""Measures the heap model on real JVMs: the reasons for Full GCs, and what-if answers against reruns.
+"""Scores the reasons that gcwhy gives for Full GCs, on JVMs that are made to have each kind."""
 
-usage: accuracy_heap.py GCWHY WORK_FOLDER
-
-Runs are kept in the folder and reused, so a second measurement starts no JVM.
-"""
-
-import json
 import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,6 +14,7 @@ sys.path.insert(0, str(HERE.parent.parent / "fixtures"))
 
 import accuracy_heap_truth as truth  # noqa: E402
 import jvmlab  # noqa: E402
+from accuracy_tools import ask, table  # noqa: E402
 
 SHOP = HERE / "heap_workload"
 GROOVY_LIBRARY = Path("/usr/share/groovy/lib")
@@ -78,17 +72,6 @@ def record(work: Path, name: str, jdk: int, collector: str, flags: str, shop: st
     return Path(f"{stem}.log")
 
 
-def ask(gcwhy: Path, command: str, log: Path, *flags: str) -> Any:
-    """The run as gcwhy sees it. It is told nothing but the log."""
-    arguments: list[str | Path] = [gcwhy, command, "--format", "json", log, *(["--", *flags] if flags else [])]
-    return json.loads(subprocess.run(arguments, check=True, stdout=subprocess.PIPE).stdout)["runs"][0]
-
-
-def table(header: str, rows: list[list[object]]) -> str:
-    lines: list[Sequence[object]] = [header.split("|"), ["---"] * (header.count("|") + 1), *rows]
-    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
-
-
 def judged_full_gcs(gcwhy: Path, work: Path) -> Iterator[tuple[str, Path, Any, truth.Truth]]:
     for case in REASON_CASES:
         for jdk in case.jdks:
@@ -101,9 +84,11 @@ def judged_full_gcs(gcwhy: Path, work: Path) -> Iterator[tuple[str, Path, Any, t
                     yield collector if case.shop else f"{collector}, groovy", log, row, true
 
 
-def measure_reasons(gcwhy: Path, work: Path) -> tuple[str, bool]:
+def measure(gcwhy: Path, work: Path) -> tuple[str, bool]:
+    """A Markdown table, and whether the targets are met."""
+    work.mkdir(parents=True, exist_ok=True)
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    for group, log, row, true in judged_full_gcs(gcwhy, work):
+    for group, log, row, true in judged_full_gcs(gcwhy, work.resolve()):
         explained = row["reason"] != "unexplained"
         wrong = explained and row["reason"] not in true.reasons
         quoted = re.search(r"forecast at (?:about )?([\d.]+)([BKMG]) and", row["explanation"])
@@ -122,74 +107,3 @@ def measure_reasons(gcwhy: Path, work: Path) -> tuple[str, bool]:
     total = tallies["all"]
     return (table("Collector|Full GCs|Explained|Wrong reason|Quoted forecast within 5% of the JVM's", rows),
             total["explained"] >= 0.95 * total["full"] and total["wrong"] == 0)
-
-
-@dataclass(frozen=True)
-class Rerun:
-    title: str
-    count: str  # the metric that is asked about
-    collector: str
-    flags: str
-    changes: tuple[str, ...]
-    shop: str | None
-    jdks: tuple[int, ...]
-    held_to_10_pct: bool = True
-
-
-_ROOMY, _FIXED_SIZES = "-Xms256m -Xmx256m -Xmn16m", "-XX:-UseAdaptiveSizePolicy"
-_YOUNG_SIZES, _HEAP_SIZES = ("-Xmn8m", "-Xmn40m"), ("-Xms44m -Xmx44m", "-Xms80m -Xmx80m")
-_LONG = "requests=700 catalog=30 sessions=6 gcs=2"
-RERUNS = (
-    Rerun("-Xmn, Serial", "young_gc_count", "serial", _ROOMY, _YOUNG_SIZES, _LONG, JDKS),
-    Rerun("-Xmn, Parallel, not adaptive", "young_gc_count", "parallel", f"{_ROOMY} {_FIXED_SIZES}", _YOUNG_SIZES, _LONG,
-          JDKS),
-    Rerun("-Xmn, Serial, groovy", "young_gc_count", "serial", _ROOMY, _YOUNG_SIZES, None, (8, 17)),
-    Rerun("-Xmn, Parallel, not adaptive, groovy", "young_gc_count", "parallel", f"{_ROOMY} {_FIXED_SIZES}",
-          _YOUNG_SIZES, None, (8, 17)),
-    Rerun("-Xmn, Parallel, adaptive", "young_gc_count", "parallel", _ROOMY, _YOUNG_SIZES, _LONG, (8, 17, 25), False),
-    Rerun("SurvivorRatio, NewRatio, Serial", "young_gc_count", "serial", "-Xms96m -Xmx96m",
-          ("-XX:SurvivorRatio=2", "-XX:NewRatio=5"), _LONG, (17,)),
-    *(Rerun(f"-Xmx, {collector.title()}", "full_gc_count", collector, "-Xms36m -Xmx36m -Xmn6m", _HEAP_SIZES,
-            "requests=1000 catalog=20 sessions=10", (8, 17, 25), False) for collector in ("serial", "parallel")),
-)
-
-
-def measure_reruns(gcwhy: Path, work: Path) -> tuple[str, bool]:
-    rows: list[list[object]] = []
-    met = True
-    for rerun in RERUNS:
-        errors, inside, asked = [], 0, 0
-        for jdk in rerun.jdks:
-            name = "shop" if rerun.shop else "groovy"
-            baseline = record(work, name, jdk, rerun.collector, rerun.flags, rerun.shop)
-            for change in rerun.changes:
-                log = record(work, name, jdk, rerun.collector, f"{rerun.flags} {change}", rerun.shop)
-                actual = ask(gcwhy, "analyze", log)["metrics"][rerun.count]
-                answer = ask(gcwhy, "whatif", baseline, *change.split())["whatif"][rerun.count]
-                asked += 1
-                if answer is not None and answer["predicted"] is not None:
-                    errors.append(abs(answer["predicted"] - actual) / max(actual, 1))
-                    inside += answer["low"] <= actual <= answer["high"]
-                if answer is None or answer["predicted"] is None or not answer["low"] <= actual <= answer["high"]:
-                    print(f"{log.name}: {actual}, and gcwhy said {answer}", file=sys.stderr)
-        close = sum(error <= 0.1 for error in errors)
-        met &= close == asked or not rerun.held_to_10_pct
-        rows.append([rerun.title, "young GCs" if rerun.count == "young_gc_count" else "Full GCs", asked, len(errors),
-                     close, f"{max(errors):.0%}" if errors else "-", inside])
-    return table("Change|Count|Reruns|Answered|Within 10%|Worst error|Inside the range", rows), met
-
-
-def measure(gcwhy: Path, work: Path) -> tuple[str, bool]:
-    """Markdown tables, and whether the targets are met."""
-    work.mkdir(parents=True, exist_ok=True)
-    reasons, reasons_met = measure_reasons(gcwhy, work.resolve())
-    reruns, reruns_met = measure_reruns(gcwhy, work.resolve())
-    return f"{reasons}\n{reruns}", reasons_met and reruns_met
-
-
-if __name__ == "__main__":
-    if len(sys.argv) != 3:
-        sys.exit(__doc__)
-    tables, targets_met = measure(Path(sys.argv[1]), Path(sys.argv[2]))
-    print(tables, end="")
-    sys.exit(0 if targets_met else 1)

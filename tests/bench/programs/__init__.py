@@ -6,8 +6,8 @@
 """
 
 from .catalog import BY_NAME, PROGRAMS, SET_ASIDE, TUNING, Program, Scale, arguments, install
-from .runs import QUICK_JIT, Run, recorded, run
+from .runs import QUICK_JIT, Bench, Run, recorded, run
 from .truth import Truth, read_truth
 
-__all__ = ["BY_NAME", "PROGRAMS", "QUICK_JIT", "SET_ASIDE", "TUNING", "Program", "Run", "Scale", "Truth", "arguments",
-           "install", "read_truth", "recorded", "run"]
+__all__ = ["BY_NAME", "PROGRAMS", "QUICK_JIT", "SET_ASIDE", "TUNING", "Bench", "Program", "Run", "Scale", "Truth",
+           "arguments", "install", "read_truth", "recorded", "run"]

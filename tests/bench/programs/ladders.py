@@ -3,15 +3,16 @@
 Every combination would take hours, so JDKs and -Xms rotate over the programs, and each meets each collector.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .catalog import PROGRAMS, SET_ASIDE, Program
-from .runs import QUICK_JIT, Run, run
+from .runs import QUICK_JIT, Bench, Run
 
 import jvmlab  # catalog has put its folder on the path
 
 JDKS = (17, 21, 25)
 RUNGS = (1, 1.5, 2, 3, 4, 6, 8, 12)  # heaps, in units of the lowest; two rungs up is twice the heap
+SANE_RUNG = 4
 LARGE_MB = 1000  # a program with more live data than this is slow, and gets fewer runs
 
 
@@ -30,11 +31,13 @@ class Series:
     def __str__(self) -> str:
         return f"{self.program.name} {self.jdk} {self.collector} {'fixed' if self.fixed else 'default'} -Xms"
 
+    def heap_mb(self, rung: float) -> int:
+        """ZGC has no compressed references and collects while the program allocates, so its ladder starts higher."""
+        return int(rung * lowest_heap_mb(self.program) * (2 if self.collector.startswith("zgc") else 1))
+
     @property
     def heaps_mb(self) -> list[int]:
-        """ZGC has no compressed references and must collect while the program allocates, so its ladder starts higher."""
-        unit_mb = lowest_heap_mb(self.program) * (2 if self.collector.startswith("zgc") else 1)
-        return [int(unit_mb * rung) for rung in (RUNGS[:6] if self.program.live_mb > LARGE_MB else RUNGS)]
+        return [self.heap_mb(rung) for rung in (RUNGS[:6] if self.program.live_mb > LARGE_MB else RUNGS)]
 
     @property
     def jvm_flags(self) -> list[str]:
@@ -45,8 +48,13 @@ class Series:
     def heap_flags(self, heap_mb: int) -> list[str]:
         return [*([f"-Xms{heap_mb}m"] if self.fixed else []), f"-Xmx{heap_mb}m"]
 
-    def run(self, heap_mb: int) -> Run:
-        return run(self.program, self.jdk, [*self.jvm_flags, *self.heap_flags(heap_mb)])
+    def flags(self, heap_mb: int) -> list[str]:
+        return [*self.jvm_flags, *self.heap_flags(heap_mb)]
+
+    def runs(self, bench: Bench) -> dict[int, Run]:
+        """By the heap in M, in rising order."""
+        return {heap_mb: run for heap_mb in self.heaps_mb
+                if (run := bench.run(self.program, self.jdk, self.flags(heap_mb)))}
 
 
 def series_of(program: Program) -> list[Series]:
@@ -63,4 +71,51 @@ def series_of(program: Program) -> list[Series]:
         jdk = JDKS[(turn + place) % len(JDKS)]
         name = "zgc-gen" if collector == "zgc" and jdk > 17 else collector
         found.append(Series(program, jdk, name, fixed=(turn + place) % 2 == 0))
+    return found
+
+
+@dataclass(frozen=True)
+class Variant:
+    """The sane run of a series, with another flag or another collector."""
+
+    title: str
+    series: Series
+    collector: str
+    added: tuple[str, ...]
+
+    @property
+    def usual(self) -> list[str]:
+        return self.series.flags(self.series.heap_mb(SANE_RUNG))
+
+    @property
+    def changed(self) -> list[str]:
+        return [*replace(self.series, collector=self.collector).flags(self.series.heap_mb(SANE_RUNG)), *self.added]
+
+
+# The title, the collector before and after, and the flags. {eighth} and {half} are parts of the heap, in M.
+_CHANGES = (
+    ("-Xmn", "g1", "g1", "-Xmn{eighth}m"),
+    ("-Xmn", "parallel", "parallel", "-Xmn{eighth}m"),
+    ("-Xmn", "serial", "serial", "-Xmn{half}m"),
+    ("NewRatio, SurvivorRatio", "parallel", "parallel", "-XX:NewRatio=1"),
+    ("NewRatio, SurvivorRatio", "serial", "serial", "-XX:NewRatio=5 -XX:SurvivorRatio=3"),
+    ("MaxTenuringThreshold", "serial", "serial", "-XX:MaxTenuringThreshold=0"),
+    ("MaxTenuringThreshold", "g1", "g1", "-XX:MaxTenuringThreshold=1"),
+    ("MaxGCPauseMillis", "g1", "g1", "-XX:MaxGCPauseMillis=10"),
+    ("Marking trigger, reserve", "g1", "g1", "-XX:InitiatingHeapOccupancyPercent=20 -XX:-G1UseAdaptiveIHOP"),
+    ("Marking trigger, reserve", "g1", "g1", "-XX:G1ReservePercent=30"),
+    ("Another collector", "g1", "parallel", ""),
+    ("Another collector", "serial", "g1", ""),
+)
+
+
+def variants_of(program: Program) -> list[Variant]:
+    """Each program gets every other change."""
+    if program.live_mb > LARGE_MB:
+        return []
+    found = []
+    for title, before, after, flags in _CHANGES[PROGRAMS.index(program) % 2::2]:
+        series = max((each for each in series_of(program) if each.collector == before), key=lambda each: each.fixed)
+        heap_mb = series.heap_mb(SANE_RUNG)
+        found.append(Variant(title, series, after, tuple(flags.format(eighth=heap_mb // 8, half=heap_mb // 2).split())))
     return found

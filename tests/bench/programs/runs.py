@@ -21,7 +21,8 @@ from .truth import Truth, read_truth
 
 import jvmlab  # catalog has put its folder on the path
 
-# In a run of seconds the optimizing compiler never rests, and takes a core from the collector as it does in no warm JVM.
+# In a run of seconds the optimizing compiler never rests. It would take a core from the collector, which it does not
+# do in a warm JVM.
 QUICK_JIT = "-XX:TieredStopAtLevel=1"
 _OUT_OF_MEMORY = 3  # the exit status under -XX:+ExitOnOutOfMemoryError
 _TIMED_OUT = (124, 137)
@@ -101,3 +102,15 @@ def run(program: Program, jdk: int, flags: Sequence[str], scale: Scale = Scale()
                                                 "wall_s": float(wall_s),
                                                 "peak_resident_bytes": int(resident_kb) * 1024}))
     return run(program, jdk, flags, scale, repeat)
+
+
+@dataclass(frozen=True)
+class Bench:
+    """The programs to score on. Unless it may run them, a run that is not on disk is left out."""
+
+    programs: Sequence[Program]
+    may_run: bool = True
+
+    def run(self, program: Program, jdk: int, flags: Sequence[str], scale: Scale = Scale(),
+            repeat: int = 0) -> Run | None:
+        return (run if self.may_run else recorded)(program, jdk, flags, scale, repeat)
