@@ -82,7 +82,7 @@ static bool visit(struct analysis *analysis, void *context, struct error *err)
         whatif_sweep(&analysis->replay, &question->changes, question->swept, &sweep);
     if (question->as_json) {
         report_json_open_run(&question->stream, analysis, (struct amount){ 0 });
-        report_whatif_json(&question->stream, analysis->run, &whatif, shown);
+        report_whatif_json(&question->stream, analysis, &whatif, shown);
         json_stream_close(&question->stream);
     } else {
         report_whatif_text(&question->terminal, analysis, &whatif, shown);

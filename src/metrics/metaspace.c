@@ -15,62 +15,35 @@ static struct estimate threshold_of(const struct threshold_row *row)
                             either(amount_bytes(row->high_kb), INFINITY));
 }
 
-struct hit_tally {
-    int64_t certain_full, full, at_cap, at_class_space, last_resorts;
-    double pause_ms, certain_ms;
-    const struct metaspace_hit *first, *last;
-};
-
-static struct hit_tally tally_hits(const struct measure *m)
-{
-    struct hit_tally tally = { 0 };
-    array_each (hit, &m->replay->metaspace.hits) {
-        if (!run_window_holds(m->run, hit->event))
-            continue;
-        tally.at_cap += hit->kind == HIT_CAP || hit->kind == HIT_LIMIT;
-        tally.at_class_space += hit->kind == HIT_CLASS_SPACE;
-        tally.last_resorts += hit->last_resort;
-        if (hit->last_resort)
-            continue;
-        tally.full += hit->full;
-        tally.certain_full += hit->full && hit->certain;
-        tally.pause_ms += hit->pause_ms;
-        tally.certain_ms += hit->certain ? hit->pause_ms : 0;
-        tally.first = tally.first == NULL ? hit : tally.first;
-        tally.last = hit;
-    }
-    return tally;
-}
-
 /* Where the count is an estimate, the Full GCs share its bounds if that is all that a hit can be. */
-static struct estimate full_hits(const struct measure *m, const struct hit_tally *tally)
+static struct estimate full_hits(const struct measure *m, const struct metaspace_tally *tally)
 {
     struct estimate all = VALUE(m, metadata_gc_count);
     if (measure_has_records(m))
-        return seen_count(m, tally->full);
+        return seen_count(m, (int64_t)tally->full_count);
     if (isnan(all.value) || !m->run->traits.concurrent)
         return all;
-    return estimate_between((double)tally->full, (double)tally->certain_full, fmin(all.high, GET(m, full_gc_count)));
+    return estimate_between(tally->full_count, tally->named_full_count, fmin(all.high, GET(m, full_gc_count)));
 }
 
 /* jstat times collections only in sums, so a hit's pause is its share of those. That is sure only if the hits took all
  * the GC time. Where causes are not logged, neither is it sure which pauses were hits. */
-static struct estimate hit_pauses_ms(const struct measure *m, const struct hit_tally *tally)
+static struct estimate hit_pauses_ms(const struct measure *m, const struct metaspace_tally *tally)
 {
     struct estimate count = VALUE(m, metadata_gc_count), all_ms = VALUE(m, pause_total_ms);
-    double ms = round(tally->pause_ms * 1000) / 1000;
+    double ms = tally->pause_ms;
     if (count.high == 0 || (measure_has_records(m) && count.low == count.high))
         return estimate_exact(ms);
     bool all_full_gcs = VALUE(m, metadata_full_gc_count).low >= VALUE(m, full_gc_count).high;
-    double low_ms = measure_has_records(m) ? tally->certain_ms : all_full_gcs ? VALUE(m, full_gc_total_ms).low : 0;
+    double low_ms = measure_has_records(m) ? tally->named_pause_ms : all_full_gcs ? VALUE(m, full_gc_total_ms).low : 0;
     return estimate_between(ms, either(low_ms, 0), either(all_ms.high, INFINITY));
 }
 
 static void measure_hits(struct measure *m)
 {
     const int64_t *markers = m->census.markers;
-    struct hit_tally tally = tally_hits(m);
-    struct estimate count = value_of(metaspace_gc_count(m->run, &m->replay->metaspace));
+    struct metaspace_tally tally = metaspace_tally(m->run, &m->replay->metaspace);
+    struct estimate count = value_of(tally.gc_count);
     count.high += m->census.lost_pauses;
     SET_VALUE(m, metadata_gc_count, count);
     SET_VALUE(m, metadata_full_gc_count, full_hits(m, &tally));
@@ -83,9 +56,9 @@ static void measure_hits(struct measure *m)
             SET_VALUE(m, metaspace_hit_threshold_bytes,
                       threshold_of(&m->replay->metaspace.thresholds.items[tally.last->row]));
     }
-    SET(m, metaspace_cap_gc_count, (double)tally.at_cap);
-    SET(m, class_space_gc_count, (double)tally.at_class_space);
-    SET(m, metaspace_last_resort_gc_count, (double)tally.last_resorts);
+    SET(m, metaspace_cap_gc_count, tally.at_cap_count);
+    SET(m, class_space_gc_count, tally.at_class_space_count);
+    SET(m, metaspace_last_resort_gc_count, tally.last_resort_count);
     /* One failure can leave a line of each kind. */
     SET(m, metaspace_oom_count,
         fmax((double)(markers[MARKER_OOM_METASPACE] + markers[MARKER_OOM_CLASS_SPACE]),

@@ -70,20 +70,39 @@ static double unnamed_collections(const struct run *run)
     return count;
 }
 
-struct estimate metaspace_gc_count(const struct run *run, const struct metaspace_replay *replay)
+static void tally_hit(struct metaspace_tally *tally, const struct metaspace_hit *hit)
+{
+    tally->at_cap_count += hit->kind == HIT_CAP || hit->kind == HIT_LIMIT;
+    tally->at_class_space_count += hit->kind == HIT_CLASS_SPACE;
+    tally->last_resort_count += hit->last_resort;
+    tally->full_last_resort_count += hit->last_resort && hit->full;
+    if (hit->last_resort)
+        return;
+    tally->gc_count = estimate_sum(tally->gc_count, estimate_of(1, hit->proven, 1));
+    tally->full_count += hit->full;
+    tally->named_full_count += hit->full && hit->certain;
+    tally->pause_ms += hit->pause_ms;
+    tally->named_pause_ms += hit->certain ? hit->pause_ms : 0;
+    tally->first = tally->first == NULL ? hit : tally->first;
+    tally->last = hit;
+}
+
+struct metaspace_tally metaspace_tally(const struct run *run, const struct metaspace_replay *replay)
 {
     if (replay->obstacle != METASPACE_REPLAYED)
-        return replay->obstacle == METASPACE_NEVER_COLLECTED ? estimate_exact(0) : estimate_unknown();
-    struct estimate count = estimate_of(0, 0, unnamed_collections(run));
+        return (struct metaspace_tally){ .gc_count =
+                                             estimate_exact(replay->obstacle == METASPACE_NEVER_COLLECTED ? 0 : NAN) };
+    struct metaspace_tally tally = { .gc_count = estimate_of(0, 0, unnamed_collections(run)) };
     array_each (hit, &replay->hits) {
-        if (run_window_holds(run, hit->event) && !hit->last_resort)
-            count = estimate_sum(count, estimate_of(1, hit->proven, 1));
+        if (run_window_holds(run, hit->event))
+            tally_hit(&tally, hit);
     }
     array_each (doubt, &replay->doubts)
-        count.high += run_window_holds(run, doubt->event) ? doubt->count : 0;
-    if (run->traits.cycles_start_when_polled && count.value == 0 && count.high > 0)
-        count.value = NAN; /* its cycles never name the cause */
-    return count;
+        tally.gc_count.high += run_window_holds(run, doubt->event) ? doubt->count : 0;
+    if (run->traits.cycles_start_when_polled && tally.gc_count.value == 0 && tally.gc_count.high > 0)
+        tally.gc_count.value = NAN;                       /* its cycles never name the cause */
+    tally.pause_ms = round(tally.pause_ms * 1000) / 1000; /* the hits keep theirs as floats */
+    return tally;
 }
 
 const struct metaspace_hit *metaspace_hit_at(const struct metaspace_replay *replay, size_t event_index)

@@ -143,8 +143,22 @@ static inline size_t metaspace_disagreement_count(const struct metaspace_replay 
     return replay->miss_count + replay->conflicts.count;
 }
 
-/* The metadata GCs in the run's window: exact where causes are logged, bounded for jstat and CMS, or unknown. */
-struct estimate metaspace_gc_count(const struct run *run, const struct metaspace_replay *replay);
+/* The hits in a run's window. Counts are exact where causes are logged, bounded for jstat and CMS, or unknown. */
+struct metaspace_tally {
+    struct estimate gc_count;            /* the metadata GCs: hits other than last resorts */
+    double full_count, named_full_count; /* those that were Full GCs; and of those, the ones whose cause is named */
+    double pause_ms, named_pause_ms;
+    const struct metaspace_hit *first, *last; /* of the metadata GCs; NULL without any */
+    double last_resort_count, full_last_resort_count;
+    double at_cap_count, at_class_space_count; /* last resorts too */
+};
+
+struct metaspace_tally metaspace_tally(const struct run *run, const struct metaspace_replay *replay);
+
+static inline struct estimate metaspace_gc_count(const struct run *run, const struct metaspace_replay *replay)
+{
+    return metaspace_tally(run, replay).gc_count;
+}
 
 /* The first hit of an event; NULL if it has none. */
 const struct metaspace_hit *metaspace_hit_at(const struct metaspace_replay *replay, size_t event_index);

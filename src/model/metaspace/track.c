@@ -271,7 +271,7 @@ static void apply_cycle_sample(struct log_reader *reader, const struct event *sa
     if (!moment_is(unload, MOMENT_FULL))
         unload->flags |= MOMENT_LATE;
     unload->late_ns += (float)(reader->work_ns - unload->work_ns + NS_PER_MS); /* times are logged in whole ms */
-    if (reader->cycle_start != NO_MOMENT && amount_known(detail->metaspace.committed_before_kb)) {
+    if (reader->cycle_start != NO_MOMENT && amount_known(detail->metaspace.used_before_kb)) {
         struct moment *start = moment_at(reader, reader->cycle_start);
         track_set_sizes(reader->track, start, detail, false);
         start->flags |= MOMENT_LATE;
@@ -335,9 +335,9 @@ static void read_sample(struct log_reader *reader, const struct event *event)
 {
     bool ends_cycle = reader->traits->logs_metaspace_per_cycle &&
                       !(event->flags & (EVENT_AT_EXIT | EVENT_MINOR | EVENT_OF_YOUNG)) &&
-                      amount_known(run_detail(reader->run, event)->metaspace.committed_after_kb);
+                      amount_known(run_detail(reader->run, event)->metaspace.used_after_kb);
     bool awaited = reader->cycle_unload != NO_MOMENT && reader->cycle_unload + 1 == reader->track->moments.count &&
-                   !amount_known(moment_at(reader, reader->cycle_unload)->committed_kb);
+                   !amount_known(moment_at(reader, reader->cycle_unload)->used_kb);
     if (ends_cycle && awaited)
         apply_cycle_sample(reader, event);
     else if (ends_cycle && reader->in_cycle)

@@ -19,19 +19,15 @@ bool metaspace_whatif_models(const char *flag_name)
 static void measure_actual(const struct run *run, const struct metaspace_replay *replay,
                            struct metaspace_whatif *whatif)
 {
-    whatif->actual_gc_count = metaspace_gc_count(run, replay);
+    struct metaspace_tally tally = metaspace_tally(run, replay);
+    whatif->actual_gc_count = tally.gc_count;
     if (replay->obstacle != METASPACE_REPLAYED)
         return;
-    double doubt = whatif->actual_gc_count.high - whatif->actual_gc_count.value;
-    struct estimate full = estimate_of(0, 0, replay->demand.concurrent ? 0 : doubt), pause_ms = estimate_exact(0);
-    array_each (hit, &replay->hits) {
-        if (!run_window_holds(run, hit->event))
-            continue;
-        full = estimate_sum(full, estimate_of(hit->full, hit->full && hit->proven, hit->full));
-        pause_ms = estimate_sum(pause_ms, estimate_exact(hit->pause_ms));
-    }
-    whatif->actual_full_gc_count = full;
-    whatif->actual_pause_ms = pause_ms;
+    struct estimate full = replay->demand.concurrent
+                               ? estimate_of(tally.full_count, tally.named_full_count, tally.full_count)
+                               : tally.gc_count;
+    whatif->actual_full_gc_count = estimate_sum(full, estimate_exact(tally.full_last_resort_count));
+    whatif->actual_pause_ms = estimate_exact(tally.pause_ms);
     double peak_bytes = replay->demand.peak_bytes;
     if (run->window.narrowed) {
         peak_bytes = NAN;
@@ -132,7 +128,9 @@ static struct estimate pause_of(const struct metaspace_replay *replay, struct es
     }
     double mean_ms = hits > 0 ? total_ms / hits : NAN;
     return estimate_of(count.value == 0 ? 0 : count.value * mean_ms, count.low == 0 ? 0 : count.low * mean_ms / 2,
-                       count.high == 0 ? 0 : count.high * mean_ms * 4);
+                       count.high == 0 ? 0
+                       : hits > 0      ? count.high * mean_ms * 4
+                                       : INFINITY);
 }
 
 static void predict(const struct run *run, const struct metaspace_replay *replay, struct metaspace_whatif *whatif)

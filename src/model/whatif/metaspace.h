@@ -28,7 +28,7 @@ enum outcome_grounds {
 struct metaspace_whatif {
     struct estimate actual_gc_count, gc_count;           /* metadata GCs */
     struct estimate actual_full_gc_count, full_gc_count; /* the Full GCs that metaspace asks for, last resorts too */
-    struct estimate actual_pause_ms, pause_ms;           /* of all collections that metaspace asks for */
+    struct estimate actual_pause_ms, pause_ms;           /* of the metadata GCs */
     struct estimate actual_peak_bytes, peak_bytes;       /* committed */
 
     enum whatif_outcome outcome; /* as far as metaspace goes, and for the work that the input shows */

@@ -1,12 +1,17 @@
 #include "report/whatif/whatif.h"
 
-static const char *const figure_keys[WHATIF_FIGURE_COUNT] = {
-    [WHATIF_METADATA_GCS] = "metadata_gc_count",
-    [WHATIF_METADATA_PAUSE_MS] = "metadata_pause_total_ms",
-    [WHATIF_PEAK_BYTES] = "metaspace_committed_peak_bytes",
-    [WHATIF_YOUNG_GCS] = "young_gc_count",
-    [WHATIF_FULL_GCS] = "full_gc_count",
+const enum metric_id whatif_metrics[WHATIF_FIGURE_COUNT] = {
+    [WHATIF_METADATA_GCS] = METRIC_metadata_gc_count,
+    [WHATIF_METADATA_PAUSE_MS] = METRIC_metadata_pause_total_ms,
+    [WHATIF_PEAK_BYTES] = METRIC_metaspace_committed_peak_bytes,
+    [WHATIF_YOUNG_GCS] = METRIC_young_gc_count,
+    [WHATIF_FULL_GCS] = METRIC_full_gc_count,
 };
+
+static const char *key_of(size_t figure)
+{
+    return metric_at(whatif_metrics[figure])->name;
+}
 
 static json_t *json_of_prediction(struct estimate predicted, json_t *(*json_of)(double))
 {
@@ -15,11 +20,11 @@ static json_t *json_of_prediction(struct estimate predicted, json_t *(*json_of)(
 }
 
 /* null where there is neither a prediction nor a bound. */
-static json_t *json_of_figure(const struct whatif_figure *figure, json_t *(*json_of)(double))
+static json_t *json_of_figure(double actual, const struct whatif_figure *figure, json_t *(*json_of)(double))
 {
     if (isnan(figure->predicted.value) && isnan(figure->predicted.low))
         return json_null();
-    json_t *object = alloc_checked(json_pack("{so}", "actual", json_of(figure->actual.value)));
+    json_t *object = alloc_checked(json_pack("{so}", "actual", json_of(actual)));
     json_object_update_new(object, json_of_prediction(figure->predicted, json_of));
     return object;
 }
@@ -44,16 +49,16 @@ static void put_sweep(struct json_stream *stream, const struct sweep *sweep)
     array_each (point, &sweep->points) {
         json_stream_put(
             stream, NULL,
-            alloc_checked(json_pack(
-                "{so so so ss}", "value", json_of_whole(point->value), figure_keys[WHATIF_METADATA_GCS],
-                json_of_prediction(point->gc_count, json_of_whole), figure_keys[WHATIF_PEAK_BYTES],
-                json_of_prediction(point->peak_bytes, json_of_whole), "outcome", whatif_outcome_id(point->outcome))));
+            alloc_checked(json_pack("{so so so ss}", "value", json_of_whole(point->value), key_of(WHATIF_METADATA_GCS),
+                                    json_of_prediction(point->gc_count, json_of_whole), key_of(WHATIF_PEAK_BYTES),
+                                    json_of_prediction(point->peak_bytes, json_of_whole), "outcome",
+                                    whatif_outcome_id(point->outcome))));
     }
     json_stream_close(stream);
     json_stream_close(stream);
 }
 
-void report_whatif_json(struct json_stream *stream, const struct run *run, const struct whatif *whatif,
+void report_whatif_json(struct json_stream *stream, const struct analysis *analysis, const struct whatif *whatif,
                         const struct sweep *sweep)
 {
     struct whatif_words words = whatif_words_of(whatif);
@@ -62,10 +67,11 @@ void report_whatif_json(struct json_stream *stream, const struct run *run, const
     json_stream_put(stream, "flags", json_of_texts(whatif->flags.items, whatif->flags.count));
     for (size_t i = 0; i < WHATIF_FIGURE_COUNT; i++) {
         const struct whatif_figure *figure = &whatif->figures[i];
-        json_stream_put(stream, figure_keys[i],
-                        json_of_figure(figure, i == WHATIF_METADATA_PAUSE_MS ? json_of_real : json_of_whole));
+        json_stream_put(stream, key_of(i),
+                        json_of_figure(analysis->metrics[whatif_metrics[i]].value, figure,
+                                       i == WHATIF_METADATA_PAUSE_MS ? json_of_real : json_of_whole));
         if (words.why_not[i] != NULL)
-            json_object_set_new(declined, figure_keys[i], json_of_text(words.why_not[i]));
+            json_object_set_new(declined, key_of(i), json_of_text(words.why_not[i]));
     }
     json_stream_put(stream, "outcome", json_of_text(whatif_outcome_id(whatif->outcome)));
     json_stream_put(stream, "reasons", json_of_texts(words.reasons.items, words.reasons.count));
@@ -73,7 +79,7 @@ void report_whatif_json(struct json_stream *stream, const struct run *run, const
     json_stream_put(stream, "not_modelled", json_of_texts(whatif->not_modelled.items, whatif->not_modelled.count));
     json_stream_put(stream, "notes", json_of_texts(words.notes.items, words.notes.count));
     if (whatif->changes_metaspace)
-        put_staircase(stream, run, &whatif->metaspace);
+        put_staircase(stream, analysis->run, &whatif->metaspace);
     if (sweep != NULL)
         put_sweep(stream, sweep);
     json_stream_close(stream);

@@ -43,7 +43,7 @@ static void add_generation(struct table *table, const char *title, double before
             table, (const char *const[]){ title, units_bytes(before_bytes).text, units_bytes(after_bytes).text, "" });
 }
 
-static void write_figures(struct terminal *terminal, const struct whatif *whatif)
+static void write_figures(struct terminal *terminal, const struct estimate *metrics, const struct whatif *whatif)
 {
     struct table table = { .align = "lrrl", .has_header = true };
     table_add_row(&table, (const char *const[]){ "", "Actual", "Predicted", "Range" });
@@ -54,7 +54,7 @@ static void write_figures(struct terminal *terminal, const struct whatif *whatif
         if (!is_shown(whatif, i))
             continue;
         table_add(&table, STYLE_PLAIN, figure_rows[i].title);
-        table_add(&table, STYLE_PLAIN, estimate_label(figure_rows[i].unit, figure->actual).text);
+        table_add(&table, STYLE_PLAIN, estimate_label(figure_rows[i].unit, metrics[whatif_metrics[i]]).text);
         add_prediction(&table, figure_rows[i].unit, figure->predicted);
     }
     terminal_gap(terminal);
@@ -94,7 +94,8 @@ static const char *why_not(const struct whatif *whatif, size_t id)
         return NULL;
     if (whatif_models_nothing(whatif))
         return "none of the flags is modelled";
-    if (figure->why_not != NULL || (id >= WHATIF_YOUNG_GCS && !whatif->changes_metaspace))
+    if (figure->why_not != NULL ||
+        (id >= WHATIF_YOUNG_GCS && (!whatif->changes_metaspace || isnan(figure->actual.value))))
         return figure->why_not;
     return id == WHATIF_YOUNG_GCS ? "metadata GCs empty eden too, so young GCs come at other times"
                                   : metaspace_word_declined(whatif->replay, &whatif->metaspace);
@@ -182,7 +183,7 @@ void report_whatif_text(struct terminal *terminal, const struct analysis *analys
     const char *obstacle = metaspace_word_obstacle(&analysis->replay.metaspace);
     write_title(terminal, analysis, whatif);
     if (whatif->changes_metaspace || whatif->changes_heap) {
-        write_figures(terminal, whatif);
+        write_figures(terminal, analysis->metrics, whatif);
         write_outcome(terminal, whatif, &words);
     }
     if (sweep != NULL && obstacle != NULL)

@@ -7,6 +7,9 @@
 #include "report/json/stream.h"
 #include "report/text/terminal.h"
 
+/* The metric that each figure predicts, and whose value is its "actual". */
+extern const enum metric_id whatif_metrics[WHATIF_FIGURE_COUNT];
+
 /* The sentences that both forms print. */
 struct whatif_words {
     string_list reasons; /* for the outcome */
@@ -21,7 +24,7 @@ void report_whatif_text(struct terminal *terminal, const struct analysis *analys
                         const struct sweep *sweep);
 
 /* Adds the `whatif` member to a run's open object. */
-void report_whatif_json(struct json_stream *stream, const struct run *run, const struct whatif *whatif,
+void report_whatif_json(struct json_stream *stream, const struct analysis *analysis, const struct whatif *whatif,
                         const struct sweep *sweep);
 
 #endif
