@@ -11,14 +11,16 @@ libgcwhy_a_SOURCES += \
 	src/base/date.h src/base/embedded.h src/base/encoding.c src/base/encoding.h src/base/error.c src/base/error.h \
 	src/base/estimate.c src/base/estimate.h src/base/hash.h src/base/number.h src/base/pipeline.c \
 	src/base/pipeline.h src/base/span.h src/base/stats.c src/base/stats.h src/base/suggest.c src/base/suggest.h \
-	src/base/text.c src/base/text.h src/base/units.c src/base/units.h
+	src/base/text.c src/base/text.h src/base/units.c src/base/units.h src/base/unknown.h
 gcwhy_SOURCES += \
 	src/cli/arguments.c src/cli/arguments.h src/cli/cmd_analyze.c src/cli/cmd_check.c src/cli/cmd_compare.c \
 	src/cli/cmd_csv.c src/cli/cmd_explain.c src/cli/cmd_metrics.c src/cli/cmd_rules.c src/cli/cmd_whatif.c \
 	src/cli/command.c src/cli/command.h src/cli/help.c src/cli/help.h src/cli/invocation.c src/cli/output.c \
 	src/cli/output.h src/cli/sides.c src/cli/sides.h
 libgcwhy_a_SOURCES += \
-	src/derive/heap_flow.c src/derive/heap_flow.h
+	src/derive/counters.c src/derive/counters.h src/derive/generations.c src/derive/generations.h \
+	src/derive/live_set.c src/derive/live_set.h src/derive/step.c src/derive/step.h src/derive/totals.c \
+	src/derive/totals.h
 libgcwhy_a_SOURCES += \
 	src/document/document.c src/document/document.h src/document/read.c
 libgcwhy_a_SOURCES += \
@@ -39,11 +41,10 @@ libgcwhy_a_SOURCES += \
 libgcwhy_a_SOURCES += \
 	src/load/load.c src/load/load.h src/load/piece.c src/load/piece.h src/load/plan.c src/load/plan.h
 libgcwhy_a_SOURCES += \
-	src/metrics/census.c src/metrics/census.h src/metrics/collections.c src/metrics/counters.c \
-	src/metrics/counters.h src/metrics/cpu.c src/metrics/full_gcs.c src/metrics/heap.c src/metrics/input.c \
-	src/metrics/jvm.c src/metrics/marking.c src/metrics/measure.h src/metrics/metaspace.c \
-	src/metrics/metaspace_trend.c src/metrics/metrics.c src/metrics/metrics.h src/metrics/pauses.c \
-	src/metrics/safepoints.c src/metrics/trend.c src/metrics/trend.h
+	src/metrics/census.c src/metrics/census.h src/metrics/collections.c src/metrics/cpu.c src/metrics/full_gcs.c \
+	src/metrics/heap.c src/metrics/input.c src/metrics/jvm.c src/metrics/marking.c src/metrics/measure.h \
+	src/metrics/metaspace.c src/metrics/metaspace_trend.c src/metrics/metrics.c src/metrics/metrics.h \
+	src/metrics/pauses.c src/metrics/safepoints.c src/metrics/trend.c src/metrics/trend.h
 libgcwhy_a_SOURCES += \
 	src/metrics/table/all.def src/metrics/table/collections.def src/metrics/table/counters.def \
 	src/metrics/table/cpu.def src/metrics/table/full_gcs.def src/metrics/table/heap.def \

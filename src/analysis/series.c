@@ -3,6 +3,7 @@
 #include "analysis/thinner.h"
 #include "analysis/walk.h"
 #include "analysis/wall_clock.h"
+#include "derive/totals.h"
 #include "model/whatif/metaspace.h"
 
 /* A marked point takes a sentence in the report, so those series get fewer slices. */
@@ -11,20 +12,14 @@ enum { MARKED_SLICE_DIVISOR = 4 };
 /* The first points are all kept: start-up is over within a slice or two, and it is where the threshold climbs. */
 enum { START_UP_DIVISOR = 10 };
 
-enum { RATE_STRETCHES = 200, CLOCK_DRIFT_MS = 2000 };
-
-/* Bytes that add up until they span enough time to give a steady rate. */
-struct flow {
-    double bytes;
-    int64_t elapsed_ns;
-};
+enum { RATE_STRETCHES = 200, CLOCK_DRIFT_MS = 2000, MOST_FULL_GCS_PER_ROW = 100 };
 
 struct plotter {
     const struct replay *replay;
     const struct run *run;
     struct run_series *out;
     struct thinner thinners[SERIES_COUNT];
-    struct flow allocation, promotion;
+    struct flows flows; /* they add up until they span enough time to give a steady rate */
     double rate_stretch_ns;
 };
 
@@ -57,16 +52,16 @@ static void end_stairs(struct plotter *plotter, enum series_id id, double level)
         *array_push(&plotter->out->series[id]) = (struct point){ .x = plotter->out->to_x, .y = level };
 }
 
-static void plot_heap(struct plotter *plotter, const struct moment *moment, double start_x, double end_x)
+static void plot_heap(struct plotter *plotter, const struct walk_stop *stop, double start_x, double end_x)
 {
-    const struct event *event = moment->event;
-    size_t index = moment->index;
+    const struct event *event = stop->event;
+    size_t index = stop->index;
     plot(plotter, SERIES_HEAP_COMMITTED, index, end_x, amount_bytes(event->heap_capacity_kb));
     if (event->kind == EVENT_SAMPLE && (event->flags & EVENT_COUNTERS) == 0)
         return;
     struct generations sizes = heap_generations(plotter->run, event);
     if (event->kind == EVENT_SAMPLE) {
-        const struct counters *counters = &moment->detail->counters;
+        const struct counters *counters = &stop->detail->counters;
         plot(plotter, SERIES_HEAP_SAMPLED, index, end_x, amount_bytes(event->heap_after_kb));
         plot(plotter, SERIES_YOUNG_SAMPLED, index, end_x, sizes.young_after_bytes);
         plot(plotter, SERIES_OLD_SAMPLED, index, end_x, sizes.old_after_bytes);
@@ -85,23 +80,23 @@ static void plot_heap(struct plotter *plotter, const struct moment *moment, doub
     plot(plotter, SERIES_OLD_AFTER, index, end_x, sizes.old_after_bytes);
 }
 
-static void plot_metaspace(struct plotter *plotter, const struct moment *moment, double start_x, double end_x)
+static void plot_metaspace(struct plotter *plotter, const struct walk_stop *stop, double start_x, double end_x)
 {
-    const struct metaspace_sizes *sizes = &moment->detail->metaspace;
-    plot(plotter, SERIES_METASPACE_USED, moment->index, start_x, amount_bytes(sizes->used_before_kb));
-    plot(plotter, SERIES_METASPACE_USED, moment->index, end_x, amount_bytes(sizes->used_after_kb));
-    plot(plotter, SERIES_METASPACE_COMMITTED, moment->index, start_x, amount_bytes(sizes->committed_before_kb));
-    plot(plotter, SERIES_METASPACE_COMMITTED, moment->index, end_x, amount_bytes(sizes->committed_after_kb));
-    if (moment->hit_count > 0) {
-        const struct metaspace_hit *hit = &moment->hits[0];
+    const struct metaspace_sizes *sizes = &stop->detail->metaspace;
+    plot(plotter, SERIES_METASPACE_USED, stop->index, start_x, amount_bytes(sizes->used_before_kb));
+    plot(plotter, SERIES_METASPACE_USED, stop->index, end_x, amount_bytes(sizes->used_after_kb));
+    plot(plotter, SERIES_METASPACE_COMMITTED, stop->index, start_x, amount_bytes(sizes->committed_before_kb));
+    plot(plotter, SERIES_METASPACE_COMMITTED, stop->index, end_x, amount_bytes(sizes->committed_after_kb));
+    if (stop->hit_count > 0) {
+        const struct metaspace_hit *hit = &stop->hits[0];
         struct amount level_kb = hit->kind == HIT_THRESHOLD && amount_known(hit->threshold_kb) ? hit->threshold_kb
                                  : amount_known(hit->committed_kb)                             ? hit->committed_kb
                                                                                                : sizes->used_before_kb;
-        plot(plotter, SERIES_HITS, moment->index, start_x, amount_bytes(level_kb));
+        plot(plotter, SERIES_HITS, stop->index, start_x, amount_bytes(level_kb));
     }
 }
 
-static void plot_pause(struct plotter *plotter, const struct moment *moment, double x)
+static void plot_pause(struct plotter *plotter, const struct walk_stop *stop, double x)
 {
     static const enum series_id by_kind[] = {
         [EVENT_YOUNG] = SERIES_YOUNG_PAUSES,
@@ -113,31 +108,35 @@ static void plot_pause(struct plotter *plotter, const struct moment *moment, dou
         [EVENT_CLEANUP] = SERIES_CYCLE_PAUSES,
         [EVENT_PHASE] = SERIES_CYCLE_PAUSES,
     };
-    const struct event *event = moment->event;
+    const struct event *event = stop->event;
     if (event_is_pause(event))
-        plot(plotter, by_kind[event->kind], moment->index, x, event_duration_ms(event));
+        plot(plotter, by_kind[event->kind], stop->index, x, event_duration_ms(event));
     else if (event->kind == EVENT_STALL && event->name != STALL_PACING)
-        plot(plotter, SERIES_STALLS, moment->index, x, event_duration_ms(event));
-    else if (moment->counted.pause_ms > 0)
-        plot(plotter, SERIES_SAMPLED_PAUSES, moment->index, x, moment->counted.pause_ms);
-    if (event->kind == EVENT_SAMPLE && moment->explained != NULL)
-        plot(plotter, SERIES_FULL_GCS, moment->index, x, moment->explained->duration_ms);
+        plot(plotter, SERIES_STALLS, stop->index, x, event_duration_ms(event));
+    if (stop->step.earlier_row == NULL)
+        return;
+    struct counts counts = step_counts(plotter->run, &stop->step);
+    if (counts.pause_total_ms.value > 0)
+        plot(plotter, SERIES_SAMPLED_PAUSES, stop->index, x, counts.pause_total_ms.value);
+    /* Each Full GC between two rows gets a point at their mean length, evenly spread over that time. */
+    double full_gcs = stop->explained != NULL ? counts.full_gc_count.value : 0;
+    double width = x - series_x(plotter->run, stop->index - 1, stop->step.earlier_row->end_ns);
+    for (int left = (int)fmin(full_gcs, MOST_FULL_GCS_PER_ROW), shown = left; left > 0; left--)
+        plot(plotter, SERIES_FULL_GCS, stop->index, x - width * (left - 1) / shown,
+             counts.full_gc_total_ms.value / full_gcs);
 }
 
-static void plot_flow(struct plotter *plotter, enum series_id id, const struct moment *moment, double x, double bytes)
+static void plot_rates(struct plotter *plotter, const struct walk_stop *stop, double x)
 {
-    struct flow *flow = id == SERIES_ALLOCATION ? &plotter->allocation : &plotter->promotion;
-    if (isnan(bytes))
-        return;
-    flow->bytes += bytes;
-    flow->elapsed_ns += moment->step.elapsed_ns;
+    const struct heap_step *step = &stop->step;
+    flows_add(&plotter->flows, step);
     /* Nothing is allocated between two pauses in a row, which is no fall in the rate. */
-    if (event_is_pause(moment->event) && moment->step.allocated_bytes == 0)
+    if (step->elapsed_ns == 0 || (event_is_pause(step->event) && step->allocated_bytes == 0) ||
+        (double)plotter->flows.elapsed_ns < plotter->rate_stretch_ns)
         return;
-    if (flow->elapsed_ns > 0 && (double)flow->elapsed_ns >= plotter->rate_stretch_ns) {
-        plot(plotter, id, moment->index, x, flow->bytes / (double)flow->elapsed_ns * NS_PER_S);
-        *flow = (struct flow){ 0 };
-    }
+    plot(plotter, SERIES_ALLOCATION, stop->index, x, flows_allocation_rate(&plotter->flows).value);
+    plot(plotter, SERIES_PROMOTION, stop->index, x, flows_promotion_rate(&plotter->flows).value);
+    plotter->flows = flows_begin();
 }
 
 /* Lines end at a gap, once in a slice at most. */
@@ -155,18 +154,17 @@ static void plot_gap(struct plotter *plotter, double from_x, double to_x)
 
 static void plot_events(struct plotter *plotter)
 {
-    struct moment moment;
-    for (struct walk walk = walk_begin(plotter->replay); walk_next(&walk, &moment);) {
-        const struct event *event = moment.event;
-        double start_x = series_x(plotter->run, moment.index, event_start_ns(event));
-        double end_x = series_x(plotter->run, moment.index, event->end_ns);
+    struct walk_stop stop;
+    for (struct walk walk = walk_begin(plotter->replay); walk_next(&walk, &stop);) {
+        const struct event *event = stop.event;
+        double start_x = series_x(plotter->run, stop.index, event_start_ns(event));
+        double end_x = series_x(plotter->run, stop.index, event->end_ns);
         if (event->kind == EVENT_MARKER && event->name == MARKER_GAP)
             plot_gap(plotter, start_x, end_x);
-        plot_heap(plotter, &moment, start_x, end_x);
-        plot_metaspace(plotter, &moment, start_x, end_x);
-        plot_pause(plotter, &moment, start_x);
-        plot_flow(plotter, SERIES_ALLOCATION, &moment, end_x, moment.step.allocated_bytes);
-        plot_flow(plotter, SERIES_PROMOTION, &moment, end_x, moment.step.promoted_bytes);
+        plot_heap(plotter, &stop, start_x, end_x);
+        plot_metaspace(plotter, &stop, start_x, end_x);
+        plot_pause(plotter, &stop, start_x);
+        plot_rates(plotter, &stop, end_x);
     }
 }
 
@@ -312,7 +310,7 @@ static void set_thinning(struct plotter *plotter, size_t slices)
 void series_of(const struct analysis *analysis, size_t slices, struct run_series *series)
 {
     const struct run *run = analysis->run;
-    struct plotter plotter = { .replay = &analysis->replay, .run = run, .out = series };
+    struct plotter plotter = { .replay = &analysis->replay, .run = run, .out = series, .flows = flows_begin() };
     *series = (struct run_series){ 0 };
     set_axis(run, series);
     set_thinning(&plotter, slices);

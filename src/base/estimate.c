@@ -20,7 +20,8 @@ struct label estimate_range_label(enum unit unit, struct estimate estimate)
         return units_label("%s", "");
     if (is_open_above(unit, estimate))
         return units_label("at least %s", low.text);
-    return isinf(estimate.low) ? units_label("at most %s", high.text) : units_label("%s to %s", low.text, high.text);
+    bool is_open_below = isinf(estimate.low) || (unit == UNIT_BYTES && estimate.low == 0);
+    return is_open_below ? units_label("at most %s", high.text) : units_label("%s to %s", low.text, high.text);
 }
 
 struct label estimate_label(enum unit unit, struct estimate estimate)

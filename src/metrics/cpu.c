@@ -7,7 +7,7 @@ enum { MEASURABLE_MS = 100, MANY_WORKERS = 4, SLOW_REFERENCES_MS = 50 };
 static const double STARVED_FACTOR = 1.5, REFERENCES_SHARE = 0.3;
 
 struct pause_times {
-    double cpu_ms, starved_cpu_ms, reference_max_ms;
+    double starved_cpu_ms, reference_max_ms;
     struct tally kernel_heavy, starved, references;
 };
 
@@ -18,7 +18,6 @@ static void see_cpu(struct pause_times *times, const struct event *event, const 
     double cpu_ms = user_ms + sys_ms, real_ms = event_duration_ms(event);
     if (isnan(cpu_ms))
         return;
-    times->cpu_ms = either(times->cpu_ms, 0) + cpu_ms;
     if (sys_ms >= MEASURABLE_MS && sys_ms > user_ms)
         tally_add(&times->kernel_heavy, event->duration_ns);
     if (real_ms < MEASURABLE_MS)
@@ -41,7 +40,7 @@ static void see_references(struct pause_times *times, const struct event *event,
 
 void measure_cpu(struct measure *m)
 {
-    struct pause_times times = { .cpu_ms = NAN, .reference_max_ms = NAN };
+    struct pause_times times = { .reference_max_ms = NAN };
     double gc_threads = m->run->jvm.collector == COLLECTOR_SERIAL ? 1 : GET(m, gc_thread_count);
     for (const struct event *event = m->first; event < m->end; event++) {
         if (!event_is_pause(event) || event->detail == 0)
@@ -51,8 +50,7 @@ void measure_cpu(struct measure *m)
         if (amount_known(detail->reference_us))
             see_references(&times, event, detail);
     }
-    if (!isnan(times.cpu_ms)) {
-        SET(m, pause_cpu_ms, times.cpu_ms);
+    if (!isnan(GET(m, pause_cpu_ms))) {
         SET(m, kernel_heavy_pause_count, (double)times.kernel_heavy.count);
         SET(m, kernel_heavy_pause_total_ms, ms_of(times.kernel_heavy.total_ns));
         SET(m, kernel_heavy_pause_max_ms, ms_of(times.kernel_heavy.max_ns));

@@ -34,9 +34,7 @@ static bool is_futile(const struct run *run, const struct full_gc *row, const st
         return false;
     if (!(event->flags & EVENT_COUNTERS))
         return freed_share(event) < FUTILE_SHARE;
-    const struct detail *detail = run_detail(run, event);
-    double used = quotient(amount_value(detail->old.after_kb), amount_value(detail->old.capacity_after_kb));
-    return either(used, amount_value(detail->counters.old_used_bp) / 10000) > 1 - FUTILE_SHARE;
+    return counters_old_pct(run, event) > 100 * (1 - FUTILE_SHARE);
 }
 
 static void extend_streak(struct streak *streak, const struct run *run, const struct full_gc *row,
@@ -88,7 +86,7 @@ static void set_requests(struct measure *m, struct requests *requests)
     double median_s = stats_percentile(requests->intervals_s.items, requests->intervals_s.count, 50), regular = 0;
     array_each (interval_s, &requests->intervals_s)
         regular += fabs(*interval_s - median_s) <= REGULAR_SHARE * median_s;
-    if (measure_has_records(m))
+    if (!m->run->shows.only_totals)
         SET(m, explicit_full_gc_max_ms, requests->max_ms);
     SET(m, explicit_gc_interval_s, median_s);
     SET(m, explicit_gc_regular_pct, percent(regular, (double)requests->intervals_s.count));
@@ -126,21 +124,40 @@ static void measure_patterns(struct measure *m)
         SET(m, futile_full_gc_at_s, run_time_s(m->run, streak.longest_start_ns));
 }
 
+/* The part of all Full GCs, as a count or a time, that had some reason. The model lists `listed` of them, and gave that
+ * reason to `part`. Lost ones may have had it too; and where jstat counts other pauses among them, some may be none. */
+static struct estimate part_of(struct estimate all, double listed, double part)
+{
+    return estimate_between(part, fmax(part - fmax(listed - all.low, 0), 0), part + fmax(all.high - listed, 0));
+}
+
 /* An unexplained Full GC may have had any reason, unless its cause is logged. */
 static struct estimate full_gcs_counted(const struct measure *m, size_t count)
 {
-    struct estimate value = seen_count(m, (int64_t)count);
-    double unexplained = (double)m->replay->full_gcs.count_by_reason[REASON_UNEXPLAINED];
-    value.high +=
-        measure_has_records(m) ? fmin(unexplained, (double)m->census.full_gcs_by_cause[NAME_NONE].count) : unexplained;
-    return value;
+    const size_t *counts = m->replay->full_gcs.count_by_reason;
+    double listed = 0, unexplained = (double)counts[REASON_UNEXPLAINED];
+    for (enum gc_reason reason = 0; reason < REASON_COUNT; reason++)
+        listed += (double)counts[reason];
+    struct estimate part = part_of(VALUE(m, full_gc_count), listed, (double)count);
+    part.high += m->run->shows.only_totals ? unexplained
+                                           : fmin(unexplained, (double)m->census.full_gcs_by_cause[NAME_NONE].count);
+    return part;
+}
+
+static struct estimate full_gcs_timed(const struct measure *m, double ms)
+{
+    struct estimate all = VALUE(m, full_gc_total_ms);
+    double listed_ms = 0;
+    for (enum gc_reason reason = 0; reason < REASON_COUNT; reason++)
+        listed_ms += m->replay->full_gcs.ms_by_reason[reason];
+    return estimate_is_exact(all) ? estimate_exact(ms) : part_of(all, listed_ms, ms);
 }
 
 void measure_full_gcs(struct measure *m)
 {
     const size_t *counts = m->replay->full_gcs.count_by_reason;
     const double *ms = m->replay->full_gcs.ms_by_reason;
-    if (isnan(GET(m, full_gc_count)))
+    if (isnan(VALUE(m, full_gc_count).high))
         return;
     size_t room_count = 0;
     double room_ms = 0;
@@ -149,17 +166,17 @@ void measure_full_gcs(struct measure *m)
         room_ms += is_for_room(reason) ? ms[reason] : 0;
     }
     SET_VALUE(m, heap_full_gc_count, full_gcs_counted(m, room_count));
-    SET(m, heap_full_gc_total_ms, room_ms);
+    SET_VALUE(m, heap_full_gc_total_ms, full_gcs_timed(m, room_ms));
     SET_VALUE(m, growth_full_gc_count, full_gcs_counted(m, counts[REASON_HEAP_GROWTH]));
-    SET(m, growth_full_gc_total_ms, ms[REASON_HEAP_GROWTH]);
+    SET_VALUE(m, growth_full_gc_total_ms, full_gcs_timed(m, ms[REASON_HEAP_GROWTH]));
     SET_VALUE(m, large_object_full_gc_count,
               full_gcs_counted(m, counts[REASON_LARGE_ALLOCATION] + counts[REASON_HUMONGOUS_ALLOCATION]));
     SET_VALUE(m, explicit_full_gc_count, full_gcs_counted(m, counts[REASON_EXPLICIT]));
-    SET(m, explicit_full_gc_total_ms, ms[REASON_EXPLICIT]);
+    SET_VALUE(m, explicit_full_gc_total_ms, full_gcs_timed(m, ms[REASON_EXPLICIT]));
     SET_VALUE(m, tool_full_gc_count, full_gcs_counted(m, counts[REASON_TOOL]));
-    SET(m, tool_full_gc_total_ms, ms[REASON_TOOL]);
+    SET_VALUE(m, tool_full_gc_total_ms, full_gcs_timed(m, ms[REASON_TOOL]));
     SET_VALUE(m, periodic_full_gc_count, full_gcs_counted(m, counts[REASON_PERIODIC]));
-    SET(m, periodic_full_gc_total_ms, ms[REASON_PERIODIC]);
+    SET_VALUE(m, periodic_full_gc_total_ms, full_gcs_timed(m, ms[REASON_PERIODIC]));
     SET(m, unexplained_full_gc_count, (double)counts[REASON_UNEXPLAINED]);
     measure_patterns(m);
 }

@@ -1,19 +1,14 @@
 /* What the heap held, and what flowed through it. */
+#include "derive/live_set.h"
 #include "metrics/measure.h"
 #include "metrics/trend.h"
 
-enum { MINUTE_S = 60 };
+enum { MINUTE_S = 60, EARLY_PARTS = 8 };
 
 static const double SMALL_EDEN_SHARE = 0.1;
 
-/* A sum that is unknown until something is added, with the time that it took. */
-struct flow {
-    double bytes;
-    int64_t elapsed_ns;
-};
-
 struct minutes {
-    struct flow current;
+    struct flows current;
     int64_t paused_ns;
     double_list rates;
     double top_rate, top_pause_pct;
@@ -30,46 +25,38 @@ struct g1_sizes {
     double humongous_count, humongous_bytes;
 };
 
+/* A collection that left less than every later one, with the collections and the allocation up to it. */
+struct floor {
+    double bytes, collections, allocated_bytes;
+};
+
 struct heap_tally {
-    struct flow allocated, promoted, direct;
-    double hidden_bytes;
-    bool allocation_is_short, allocation_has_holes, promotion_has_holes;
+    const struct measure *m;
     struct minutes minutes;
     struct promotions promotions;
     struct g1_sizes g1;
-    double used_peak_bytes, after_peak_bytes, live_peak_bytes;
-    double_list after_bytes, live_bytes, old_live_bytes;
-    const struct event *first_promotion, *last_collection;
-    ARRAY(struct trend_point) live_points;
+    ARRAY(struct floor) floors;
+    double collections;
+    double first_old_bytes, last_old_bytes; /* after the first promotion, and after the last collection */
+    struct live_set live;
     struct trend after_trend;
 };
 
-static void flow_add(struct flow *flow, double bytes, int64_t elapsed_ns)
+static void see_minute(struct minutes *minutes, const struct heap_step *step)
 {
-    if (isnan(bytes))
-        return;
-    flow->bytes = either(flow->bytes, 0) + bytes;
-    flow->elapsed_ns += elapsed_ns;
-}
-
-static double flow_rate(struct flow flow)
-{
-    return quotient(flow.bytes, seconds_of(flow.elapsed_ns));
-}
-
-static void see_minute(struct minutes *minutes, const struct event *event, const struct heap_step *step)
-{
-    flow_add(&minutes->current, step->allocated_bytes, step->elapsed_ns);
+    const struct event *event = step->event;
+    flows_add(&minutes->current, step);
     minutes->paused_ns += event_is_pause(event) ? event->duration_ns : 0;
-    if (minutes->current.elapsed_ns < MINUTE_S * NS_PER_S)
+    int64_t elapsed_ns = minutes->current.allocating_ns;
+    if (elapsed_ns < MINUTE_S * NS_PER_S)
         return;
-    double rate = *array_push(&minutes->rates) = flow_rate(minutes->current);
+    double rate = *array_push(&minutes->rates) = flows_allocation_rate(&minutes->current).value;
     if (!(rate <= minutes->top_rate)) {
         minutes->top_rate = rate;
-        minutes->top_start_ns = event->end_ns - minutes->current.elapsed_ns;
-        minutes->top_pause_pct = percent((double)minutes->paused_ns, (double)minutes->current.elapsed_ns);
+        minutes->top_start_ns = event->end_ns - elapsed_ns;
+        minutes->top_pause_pct = fmin(percent((double)minutes->paused_ns, (double)elapsed_ns), 100);
     }
-    minutes->current = (struct flow){ 0 };
+    minutes->current = flows_begin();
     minutes->paused_ns = 0;
 }
 
@@ -100,102 +87,54 @@ static void see_g1_sizes(struct g1_sizes *g1, const struct event *event, const s
     }
 }
 
-/* What is in use just after a collection that empties the young generation. For jstat, that is all but eden. */
-static double bytes_after_gc(const struct run *run, const struct event *event)
+static void see_collection(struct heap_tally *tally, const struct heap_step *step)
 {
-    if (event->flags & EVENT_COUNTERS) {
-        const struct detail *detail = run_detail(run, event);
-        bool collected =
-            amount_value(detail->counters.young_count) > 0 || amount_value(detail->counters.full_count) > 0;
-        return collected ? amount_bytes(detail->old.after_kb) + either(amount_bytes(detail->survivor.after_kb), 0)
-                         : NAN;
-    }
-    bool collects = event->kind <= EVENT_DEGENERATED || (event->kind == EVENT_CYCLE && !(event->flags & EVENT_ABORTED));
-    return collects ? amount_bytes(event->heap_after_kb) : NAN;
-}
-
-static void see_sizes(struct heap_tally *tally, const struct run *run, const struct event *event)
-{
-    tally->used_peak_bytes =
-        larger(larger(tally->used_peak_bytes, amount_bytes(event->heap_before_kb)), amount_bytes(event->heap_after_kb));
-    double bytes = bytes_after_gc(run, event);
-    if (isnan(bytes))
-        return;
-    tally->after_bytes.items[tally->after_bytes.count++] = bytes;
-    tally->after_peak_bytes = larger(tally->after_peak_bytes, bytes);
-    tally->last_collection = event;
-    trend_add(&tally->after_trend, event->end_ns, bytes);
+    const struct run *run = tally->m->run;
+    const struct event *event = step->event;
+    while (tally->floors.count > 0 && array_last(&tally->floors)->bytes >= step->after_bytes)
+        tally->floors.count--;
+    *array_push(&tally->floors) =
+        (struct floor){ step->after_bytes, tally->collections++, tally->m->all.flows.allocated_bytes };
+    tally->last_old_bytes = step->old_after_bytes;
+    if (isnan(tally->first_old_bytes) && !isnan(step->promoted_bytes))
+        tally->first_old_bytes = step->old_after_bytes;
+    trend_add(&tally->after_trend, event->end_ns, step->after_bytes);
     if (event->kind == EVENT_YOUNG && run->jvm.collector == COLLECTOR_G1)
         see_g1_sizes(&tally->g1, event, run_detail(run, event));
 }
 
-static double old_after_bytes(const struct run *run, const struct event *event)
+struct heap_tally *heap_tally_new(const struct measure *m)
 {
-    bool sampled = (event->flags & EVENT_COUNTERS) != 0;
-    return sampled ? amount_bytes(run_detail(run, event)->old.after_kb) : heap_generations(run, event).old_after_bytes;
+    struct heap_tally *tally = alloc_zeroed(1, sizeof *tally);
+    *tally = (struct heap_tally){
+        .m = m,
+        .minutes = { .current = flows_begin(), .top_rate = NAN },
+        .promotions.top_bytes = NAN,
+        .g1 = { .least_young_bytes = NAN, .most_young_bytes = NAN },
+        .first_old_bytes = NAN,
+        .live = live_set_begin(m->run),
+    };
+    trend_begin(&tally->after_trend, m->steady.period.from_ns, m->run->window.to_ns, NAN);
+    return tally;
 }
 
-static void see_live_set(struct heap_tally *tally, const struct run *run, const struct event *event,
-                         const struct heap_step *step)
+void heap_tally_add(struct heap_tally *tally, const struct heap_step *step, bool is_steady)
 {
-    *array_push(&tally->live_bytes) = step->live_bytes;
-    tally->live_peak_bytes = larger(tally->live_peak_bytes, step->live_bytes);
-    *array_push(&tally->live_points) = (struct trend_point){ event->end_ns, step->live_bytes, true };
-    /* After a CMS cycle, the young generation's survivors are in that figure but need no room in old. */
-    if (run->jvm.collector == COLLECTOR_CMS)
-        *array_push(&tally->old_live_bytes) =
-            either(step->live == LIVE_EXACT ? NAN : old_after_bytes(run, event), step->live_bytes);
+    live_set_add(&tally->live, step);
+    if (!isnan(step->after_bytes))
+        see_collection(tally, step);
+    if (is_steady)
+        see_minute(&tally->minutes, step);
+    if (is_steady && step->event->kind == EVENT_YOUNG && !isnan(step->promoted_bytes))
+        see_promotion(&tally->promotions, step->event, step->promoted_bytes);
 }
 
-static void see_step(struct heap_tally *tally, const struct measure *m, const struct event *event,
-                     const struct heap_step *step)
+static void set_old_freed(struct measure *m, const struct heap_tally *tally)
 {
-    flow_add(&tally->allocated, step->allocated_bytes, step->elapsed_ns);
-    flow_add(&tally->promoted, step->promoted_bytes, 0);
-    flow_add(&tally->direct, step->direct_bytes, 0);
-    tally->hidden_bytes += either(step->hidden_bytes, 0);
-    tally->allocation_is_short |= step->lower_bound;
-    tally->allocation_has_holes |= (event->flags & EVENT_COUNTERS) != 0 && isnan(step->allocated_bytes);
-    tally->promotion_has_holes |= step->hides_promotion;
-    if (tally->first_promotion == NULL && !isnan(step->promoted_bytes))
-        tally->first_promotion = event;
-    if (!isnan(step->live_bytes))
-        see_live_set(tally, m->run, event, step);
-    if (!measure_is_steady(m, event))
-        return;
-    see_minute(&tally->minutes, event, step);
-    if (event->kind == EVENT_YOUNG && !isnan(step->promoted_bytes))
-        see_promotion(&tally->promotions, event, step->promoted_bytes);
-}
-
-/* Where jstat's rows hide some of a flow, all that is sure is what they showed, spread over the whole time. */
-static struct estimate rate_of(const struct measure *m, struct flow flow, bool is_short, bool has_holes)
-{
-    return has_holes ? estimate_between(flow_rate(flow), quotient(flow.bytes, run_span_s(m->run)), INFINITY)
-                     : estimate_at_least(flow_rate(flow), is_short);
-}
-
-static void set_flows(struct measure *m, const struct heap_tally *tally)
-{
-    bool is_short = tally->allocation_is_short, has_losses = m->census.lost_pauses > 0;
-    bool sampled = !measure_has_records(m);
-    struct flow promoted = { tally->promoted.bytes,
-                             sampled ? m->run->window.to_ns - m->run->window.from_ns : tally->allocated.elapsed_ns };
-    SET_VALUE(m, allocated_bytes,
-              estimate_at_least(tally->allocated.bytes, is_short || has_losses || tally->allocation_has_holes));
-    SET_VALUE(m, allocation_rate_bytes_per_s, rate_of(m, tally->allocated, is_short, tally->allocation_has_holes));
-    double hidden_factor = 1 + either(quotient(tally->hidden_bytes, tally->allocated.bytes), 0);
-    VALUE(m, allocated_bytes).high += tally->hidden_bytes;
-    VALUE(m, allocation_rate_bytes_per_s).high *= hidden_factor;
-    SET_VALUE(m, promoted_bytes, estimate_at_least(promoted.bytes, has_losses || tally->promotion_has_holes));
-    SET_VALUE(m, promotion_rate_bytes_per_s, rate_of(m, promoted, false, tally->promotion_has_holes));
-    SET_VALUE(m, large_object_bytes, estimate_at_least(tally->direct.bytes, sampled));
-    if (tally->first_promotion == NULL || tally->last_collection == NULL || tally->promotion_has_holes)
-        return;
-    double kept_bytes =
-        old_after_bytes(m->run, tally->last_collection) - old_after_bytes(m->run, tally->first_promotion);
-    double kept_pct = percent(kept_bytes, tally->promoted.bytes + either(tally->direct.bytes, 0));
-    if (!isnan(kept_pct))
+    const struct flows *flows = &m->all.flows;
+    double kept_pct =
+        percent(tally->last_old_bytes - tally->first_old_bytes, flows->promoted_bytes + either(flows->direct_bytes, 0));
+    if (!isnan(kept_pct) && !flows->hides_promotion)
         SET(m, old_freed_pct, 100 - fmin(fmax(kept_pct, 0), 100));
 }
 
@@ -216,36 +155,38 @@ static void set_bursts(struct measure *m, struct heap_tally *tally)
     }
 }
 
-static double later_median(double_list *values)
+static void set_floors(struct measure *m, const struct heap_tally *tally)
 {
-    size_t half = values->count / 2;
-    return values->count > 0 ? stats_percentile(values->items + half, values->count - half, 50) : NAN;
+    for (size_t i = tally->floors.count; i > 0; i--) {
+        const struct floor *low = &tally->floors.items[i - 1];
+        if (low->collections >= floor(tally->collections / 2))
+            SET(m, heap_after_gc_floor_bytes, low->bytes);
+        if (low->allocated_bytes >= GET(m, allocated_bytes) / EARLY_PARTS)
+            SET(m, heap_after_gc_early_floor_bytes, low->bytes);
+    }
 }
 
-static void set_levels(struct measure *m, struct heap_tally *tally)
+/* Sizes that the log cut to whole M are rounded up as bounds, but no bound may pass the limit. */
+static struct estimate at_most(struct estimate bytes, double limit_bytes)
 {
-    double floor_bytes = NAN;
-    for (size_t i = tally->after_bytes.count / 2; i < tally->after_bytes.count; i++)
-        floor_bytes = smaller(floor_bytes, tally->after_bytes.items[i]);
-    /* jstat's rows fall between the peaks. For a heap without an eden they are not even "after" anything. */
-    bool sampled = !measure_has_records(m);
-    enum collector collector = m->run->jvm.collector;
-    SET_VALUE(m, heap_used_peak_bytes, estimate_at_least(tally->used_peak_bytes, sampled));
-    SET(m, heap_after_gc_floor_bytes, floor_bytes);
-    if (!sampled || (collector != COLLECTOR_ZGC && collector != COLLECTOR_SHENANDOAH))
-        SET(m, heap_after_gc_peak_bytes, tally->after_peak_bytes);
-    SET(m, live_set_point_count, (double)tally->live_bytes.count);
-    SET(m, live_set_peak_bytes, tally->live_peak_bytes);
-    SET(m, live_set_bytes, later_median(&tally->live_bytes));
-    SET(m, old_live_bytes, either(later_median(&tally->old_live_bytes), GET(m, live_set_bytes)));
+    return bytes.high > limit_bytes ? estimate_tidied(estimate_of(bytes.value, bytes.low, limit_bytes)) : bytes;
+}
+
+static void set_live_set(struct measure *m, const struct live_set *live)
+{
+    double peak_bytes = VALUE(m, heap_used_peak_bytes).high;
+    SET(m, live_set_point_count, (double)live->points.count);
+    SET_VALUE(m, live_set_bytes, at_most(live_set_bytes(live), peak_bytes));
+    SET_VALUE(m, live_set_peak_bytes, at_most(live_set_peak_bytes(live), peak_bytes));
+    SET_VALUE(m, old_live_bytes, at_most(live_set_old_bytes(live), fmin(peak_bytes, m->replay->heap.old_max_bytes)));
 }
 
 static void set_trend(struct measure *m, const struct heap_tally *tally)
 {
     struct trend live_trend;
-    trend_begin(&live_trend, m->census.steady.from_ns, m->run->window.to_ns, m->replay->heap.old_max_bytes);
-    array_each (point, &tally->live_points)
-        trend_add(&live_trend, point->time_ns, point->bytes);
+    trend_begin(&live_trend, m->steady.period.from_ns, m->run->window.to_ns, m->replay->heap.old_max_bytes);
+    array_each (point, &tally->live.points)
+        trend_add(&live_trend, point->event->end_ns, point->bytes.value);
     struct trend_summary trend = trend_summarize(&live_trend);
     bool is_live_set = trend_is_current(&trend);
     if (!is_live_set)
@@ -265,12 +206,11 @@ static void set_shape(struct measure *m, const struct g1_sizes *g1)
 {
     const struct heap_replay *heap = &m->replay->heap;
     SET(m, heap_max_bytes, heap->max_bytes);
-    SET(m, heap_committed_peak_bytes, heap->committed_peak_bytes);
     SET(m, young_size_bytes, g1->young_gcs > 0 ? g1->last_young_bytes : heap->young_bytes);
     SET(m, old_size_bytes, heap->old_bytes);
     SET(m, old_max_bytes, heap->old_max_bytes);
-    if (!isnan(heap->committed_peak_bytes)) {
-        SET_VALUE(m, heap_grow_count, estimate_at_least((double)heap->grow_count, !measure_has_records(m)));
+    if (!isnan(GET(m, heap_committed_peak_bytes))) {
+        SET_VALUE(m, heap_grow_count, estimate_at_least((double)heap->grow_count, m->run->shows.only_totals));
         SET(m, heap_swing_count, (double)heap->swing_count);
     }
     SET(m, survivor_full_pct, percent((double)heap->survivor_full_count, (double)heap->survivor_seen_count));
@@ -280,43 +220,17 @@ static void set_shape(struct measure *m, const struct g1_sizes *g1)
     SET(m, humongous_mean_bytes, quotient(g1->humongous_bytes, g1->humongous_count));
 }
 
-void measure_heap_flow(struct measure *m)
-{
-    const struct run *run = m->run;
-    struct heap_tally *tally = m->heap = alloc_zeroed(1, sizeof *tally);
-    *tally = (struct heap_tally){
-        .allocated.bytes = NAN,
-        .promoted.bytes = NAN,
-        .direct.bytes = NAN,
-        .minutes.top_rate = NAN,
-        .promotions.top_bytes = NAN,
-        .g1 = { .least_young_bytes = NAN, .most_young_bytes = NAN },
-        .used_peak_bytes = NAN,
-        .after_peak_bytes = NAN,
-        .live_peak_bytes = NAN,
-    };
-    array_reserve(&tally->after_bytes, (size_t)(m->end - m->first));
-    trend_begin(&tally->after_trend, m->census.steady.from_ns, run->window.to_ns, NAN);
-    struct heap_cursor cursor = heap_cursor_at(run, run->window.first_event);
-    for (const struct event *event = m->first; event < m->end; event++) {
-        struct heap_step step;
-        see_sizes(tally, run, event);
-        if (heap_cursor_step(&cursor, event, &step))
-            see_step(tally, m, event, &step);
-    }
-    set_flows(m, tally);
-    set_bursts(m, tally);
-    set_levels(m, tally);
-    array_free(&tally->minutes.rates);
-    array_free(&tally->after_bytes);
-    array_free(&tally->live_bytes);
-    array_free(&tally->old_live_bytes);
-}
-
 void measure_heap(struct measure *m)
 {
-    set_trend(m, m->heap);
-    set_shape(m, &m->heap->g1);
-    array_free(&m->heap->live_points);
-    free(m->heap);
+    struct heap_tally *tally = m->heap;
+    set_old_freed(m, tally);
+    set_bursts(m, tally);
+    set_floors(m, tally);
+    set_live_set(m, &tally->live);
+    set_trend(m, tally);
+    set_shape(m, &tally->g1);
+    array_free(&tally->minutes.rates);
+    array_free(&tally->floors);
+    live_set_free(&tally->live);
+    free(tally);
 }

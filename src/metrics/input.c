@@ -1,26 +1,29 @@
-/* What the input covers, and what its losses do to the figures. */
+/* What the input covers, and jstat's totals from before it. */
 #include "metrics/measure.h"
 
-struct estimate seen_count(const struct measure *m, int64_t count)
+static void measure_lifetime(struct measure *m, const struct event *first_row, const struct event *last_row)
 {
-    return estimate_between((double)count, (double)count, (double)count + m->census.lost_pauses);
-}
-
-struct estimate seen_total_ms(const struct measure *m, int64_t total_ns)
-{
-    return estimate_at_least(ms_of(total_ns), m->census.lost_pauses > 0);
-}
-
-struct estimate seen_max_ms(const struct measure *m, const struct tally *tally)
-{
-    return seen_total_ms(m, tally->max_ns);
+    const struct counters *first = &run_detail(m->run, first_row)->counters;
+    const struct counters *last = &run_detail(m->run, last_row)->counters;
+    struct counts total = counters_between(m->run, NULL, last_row);
+    /* The Full GCs that the rows prove are among the total. */
+    total.full_gc_count.low = larger(total.full_gc_count.low, VALUE(m, full_gc_count).low);
+    total.full_gc_total_ms.low = larger(total.full_gc_total_ms.low, VALUE(m, full_gc_total_ms).low);
+    SET_VALUE(m, lifetime_young_gc_count, total.young_gc_count);
+    SET_VALUE(m, lifetime_full_gc_count, estimate_tidied(total.full_gc_count));
+    SET_VALUE(m, lifetime_full_gc_total_ms, estimate_tidied(total.full_gc_total_ms));
+    SET_VALUE(m, lifetime_pause_total_ms, total.pause_total_ms);
+    if (first_row == last_row)
+        return;
+    SET(m, classes_loaded_count, amount_value(last->classes_loaded) - amount_value(first->classes_loaded));
+    SET(m, classes_unloaded_count, amount_value(last->classes_unloaded) - amount_value(first->classes_unloaded));
 }
 
 void measure_input(struct measure *m)
 {
     const struct run *run = m->run;
-    SET(m, span_s, run_span_s(run));
-    SET(m, steady_span_s, m->census.steady.span_s);
+    if (m->census.samples > 0)
+        measure_lifetime(m, m->census.first_sample, m->census.last_sample);
     SET(m, has_details, run->details.count > 1);
     SET(m, end_uptime_s, run_uptime_s(run, run->window.to_ns));
     SET(m, from_launch, run->from_launch);

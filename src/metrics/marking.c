@@ -95,7 +95,7 @@ void measure_marking(struct measure *m)
         return;
     struct marking marking = { .heap_bytes = NAN, .old_bytes = NAN, .capacity_bytes = NAN };
     bool has_mixed = m->census.kinds[EVENT_MIXED].count > 0;
-    for (const struct event *event = m->first; event < m->end && (m->census.cycles > 0 || has_mixed); event++) {
+    for (const struct event *event = m->first; event < m->end && (m->all.cycles > 0 || has_mixed); event++) {
         see(&marking, m->run, event);
         double_list *durations = event->kind == EVENT_MIXED ? &marking.mixed_ms : &marking.young_ms;
         if (has_mixed && event->kind <= EVENT_MIXED)

@@ -2,6 +2,7 @@
 #ifndef GCWHY_METRICS_MEASURE_H
 #define GCWHY_METRICS_MEASURE_H
 
+#include "base/unknown.h"
 #include "metrics/census.h"
 #include "metrics/metrics.h"
 
@@ -10,8 +11,9 @@ struct measure {
     const struct replay *replay; /* NULL during the first step */
     const struct deployment *deployment;
     const struct event *first, *end; /* the window */
+    struct totals all, steady;       /* of the window, and of its part after the JVM's warm-up */
     struct census census;
-    struct heap_tally *heap; /* what measure_heap_flow() leaves for measure_heap() */
+    struct heap_tally *heap; /* private to heap.c */
     struct estimate *values;
 };
 
@@ -21,43 +23,6 @@ struct measure {
 #define SET_TEXT(m, name, string) ((m)->values[METRIC_##name].text = (string))
 #define VALUE(m, name) ((m)->values[METRIC_##name])
 #define GET(m, name) ((m)->values[METRIC_##name].value)
-
-/* NAN unless the divisor is positive. */
-static inline double quotient(double dividend, double divisor)
-{
-    return divisor > 0 ? dividend / divisor : NAN;
-}
-
-static inline double percent(double part, double whole)
-{
-    return 100 * quotient(part, whole);
-}
-
-static inline double ms_of(int64_t ns)
-{
-    return (double)ns / NS_PER_MS;
-}
-
-static inline double seconds_of(int64_t ns)
-{
-    return (double)ns / NS_PER_S;
-}
-
-static inline double either(double preferred, double fallback)
-{
-    return isnan(preferred) ? fallback : preferred;
-}
-
-/* fmax() and fmin() without the call: the first argument may be NAN, and a second that is NAN is ignored. */
-static inline double larger(double so_far, double next)
-{
-    return next > so_far || isnan(so_far) ? next : so_far;
-}
-
-static inline double smaller(double so_far, double next)
-{
-    return next < so_far || isnan(so_far) ? next : so_far;
-}
 
 /* The share of the heap in use that a collection freed; NAN without sizes. */
 static inline double freed_share(const struct event *event)
@@ -70,30 +35,20 @@ static inline const struct event *measure_event(const struct measure *m, size_t 
     return &m->run->events.items[index];
 }
 
-static inline bool measure_is_steady(const struct measure *m, const struct event *event)
-{
-    return event->end_ns >= m->census.steady.from_ns;
-}
+/* See totals_count() and totals_ms(). */
+#define SET_COUNT(m, name, count) SET_VALUE(m, name, totals_count(&(m)->all, count))
+#define SET_MS(m, name, ns) SET_VALUE(m, name, totals_ms(&(m)->all, ns))
 
-/* Whether the input has a record for each collection, as jstat has not. */
-static inline bool measure_has_records(const struct measure *m)
-{
-    return !m->run->shows.only_totals;
-}
-
-/* A count, and a sum or maximum of durations, widened by the collections that the input lost. */
-struct estimate seen_count(const struct measure *m, int64_t count);
-struct estimate seen_total_ms(const struct measure *m, int64_t total_ns);
-struct estimate seen_max_ms(const struct measure *m, const struct tally *tally);
+/* The heap's part of the one pass over the steps. */
+struct heap_tally *heap_tally_new(const struct measure *m);
+void heap_tally_add(struct heap_tally *tally, const struct heap_step *step, bool is_steady);
 
 /* In the order in which they run: each may read the values that those before it set. */
 void measure_input(struct measure *m);
 void measure_jvm(struct measure *m);
-void measure_counters(struct measure *m);
 void measure_pauses(struct measure *m);
 void measure_collections(struct measure *m);
 void measure_marking(struct measure *m);
-void measure_heap_flow(struct measure *m);
 void measure_cpu(struct measure *m);
 void measure_safepoints(struct measure *m);
 /* These read the replay. */

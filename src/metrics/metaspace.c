@@ -19,11 +19,11 @@ static struct estimate threshold_of(const struct threshold_row *row)
 static struct estimate full_hits(const struct measure *m, const struct metaspace_tally *tally)
 {
     struct estimate all = VALUE(m, metadata_gc_count);
-    if (measure_has_records(m))
-        return seen_count(m, (int64_t)tally->full_count);
+    if (!m->run->shows.only_totals)
+        return totals_count(&m->all, (int64_t)tally->full_count);
     if (isnan(all.value) || !m->run->traits.concurrent)
         return all;
-    return estimate_between(tally->full_count, tally->named_full_count, fmin(all.high, GET(m, full_gc_count)));
+    return estimate_between(tally->full_count, tally->named_full_count, fmin(all.high, VALUE(m, full_gc_count).high));
 }
 
 /* jstat times collections only in sums, so a hit's pause is its share of those. That is sure only if the hits took all
@@ -32,10 +32,12 @@ static struct estimate hit_pauses_ms(const struct measure *m, const struct metas
 {
     struct estimate count = VALUE(m, metadata_gc_count), all_ms = VALUE(m, pause_total_ms);
     double ms = tally->pause_ms;
-    if (count.high == 0 || (measure_has_records(m) && count.low == count.high))
+    if (count.high == 0 || (!m->run->shows.only_totals && count.low == count.high))
         return estimate_exact(ms);
     bool all_full_gcs = VALUE(m, metadata_full_gc_count).low >= VALUE(m, full_gc_count).high;
-    double low_ms = measure_has_records(m) ? tally->named_pause_ms : all_full_gcs ? VALUE(m, full_gc_total_ms).low : 0;
+    double low_ms = !m->run->shows.only_totals ? tally->named_pause_ms
+                    : all_full_gcs             ? VALUE(m, full_gc_total_ms).low
+                                               : 0;
     return estimate_between(ms, either(low_ms, 0), either(all_ms.high, INFINITY));
 }
 
@@ -44,7 +46,11 @@ static void measure_hits(struct measure *m)
     const int64_t *markers = m->census.markers;
     struct metaspace_tally tally = metaspace_tally(m->run, &m->replay->metaspace);
     struct estimate count = value_of(tally.gc_count);
-    count.high += m->census.lost_pauses;
+    bool is_shown = m->run->shows.collections || m->run->shows.only_totals;
+    count.high += m->all.lost_pauses;
+    if (!m->run->traits.concurrent && count.low > VALUE(m, full_gc_count).low) /* each of them is a Full GC */
+        count.low = VALUE(m, full_gc_count).low;
+    count = is_shown ? count : estimate_unknown();
     SET_VALUE(m, metadata_gc_count, count);
     SET_VALUE(m, metadata_full_gc_count, full_hits(m, &tally));
     if (!isnan(count.value))
@@ -56,9 +62,9 @@ static void measure_hits(struct measure *m)
             SET_VALUE(m, metaspace_hit_threshold_bytes,
                       threshold_of(&m->replay->metaspace.thresholds.items[tally.last->row]));
     }
-    SET(m, metaspace_cap_gc_count, tally.at_cap_count);
-    SET(m, class_space_gc_count, tally.at_class_space_count);
-    SET(m, metaspace_last_resort_gc_count, tally.last_resort_count);
+    SET(m, metaspace_cap_gc_count, is_shown ? tally.at_cap_count : NAN);
+    SET(m, class_space_gc_count, is_shown ? tally.at_class_space_count : NAN);
+    SET(m, metaspace_last_resort_gc_count, is_shown ? tally.last_resort_count : NAN);
     /* One failure can leave a line of each kind. */
     SET(m, metaspace_oom_count,
         fmax((double)(markers[MARKER_OOM_METASPACE] + markers[MARKER_OOM_CLASS_SPACE]),
@@ -96,7 +102,7 @@ static double gcs_to_reach(const struct metaspace_replay *replay, double committ
 static void measure_earlier_hits(struct measure *m)
 {
     const struct run *run = m->run;
-    if (measure_has_records(m) || m->census.first_sample == NULL || run->window.narrowed || run->traits.concurrent)
+    if (!m->run->shows.only_totals || m->census.first_sample == NULL || run->window.narrowed || run->traits.concurrent)
         return;
     const struct detail *first = run_detail(run, m->census.first_sample);
     double needed = gcs_to_reach(&m->replay->metaspace, amount_bytes(first->metaspace.committed_after_kb));
@@ -123,36 +129,21 @@ static void measure_permgen(struct measure *m)
     SET(m, permgen_stuck_gc_count, stuck);
 }
 
-/* The model's sizes all have a committed figure. Logs that give only the used one give it where classes can unload. */
 static void measure_sizes(struct measure *m)
 {
-    const struct metaspace_replay *replay = &m->replay->metaspace;
-    const struct metaspace_size *last = NULL;
-    double used_bytes = NAN, committed_bytes = NAN;
-    array_each (size, &replay->sizes) {
-        if (!run_window_holds(m->run, size->event))
-            continue;
-        used_bytes = larger(used_bytes, amount_bytes(size->used_kb));
-        committed_bytes = larger(committed_bytes, amount_bytes(size->committed_kb));
-        last = size;
-    }
-    if (replay->sizes.count < (size_t)m->census.young_gcs || last == NULL) {
-        for (const struct event *event = m->first; event < m->end; event++) {
-            const struct metaspace_sizes *sizes = &run_detail(m->run, event)->metaspace;
-            used_bytes =
-                larger(larger(used_bytes, amount_bytes(sizes->used_before_kb)), amount_bytes(sizes->used_after_kb));
-        }
-    }
     if (m->run->jvm.has_permgen) {
-        SET(m, permgen_used_peak_bytes, used_bytes);
-        SET(m, permgen_committed_peak_bytes, committed_bytes);
+        SET_VALUE(m, permgen_used_peak_bytes, VALUE(m, metaspace_used_peak_bytes));
+        SET_VALUE(m, permgen_committed_peak_bytes, VALUE(m, metaspace_committed_peak_bytes));
+        VALUE(m, metaspace_used_peak_bytes) = VALUE(m, metaspace_committed_peak_bytes) = estimate_unknown();
         return;
     }
-    SET(m, metaspace_used_peak_bytes, used_bytes);
-    SET(m, metaspace_committed_peak_bytes, committed_bytes);
-    if (last != NULL) {
-        SET(m, metaspace_used_bytes, amount_bytes(last->used_kb));
-        SET(m, metaspace_committed_bytes, amount_bytes(last->committed_kb));
+    const struct metaspace_size *sizes = m->replay->metaspace.sizes.items;
+    size_t end = m->replay->metaspace.sizes.count;
+    while (end > 0 && sizes[end - 1].event >= m->run->window.end_event)
+        end--;
+    if (end > 0 && run_window_holds(m->run, sizes[end - 1].event)) {
+        SET(m, metaspace_used_bytes, amount_bytes(sizes[end - 1].used_kb));
+        SET(m, metaspace_committed_bytes, amount_bytes(sizes[end - 1].committed_kb));
     }
 }
 

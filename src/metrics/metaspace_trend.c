@@ -36,7 +36,7 @@ static size_t measure_unloading(struct measure *m)
     }
     if (seen > 0 || GET(m, metadata_gc_count) == 0) {
         SET(m, metaspace_unloading_count, count);
-        SET_VALUE(m, metaspace_unloaded_bytes, estimate_at_least(total_bytes, count > 0 && !measure_has_records(m)));
+        SET_VALUE(m, metaspace_unloaded_bytes, estimate_at_least(total_bytes, count > 0 && m->run->shows.only_totals));
     }
     return earlier_event;
 }
@@ -80,7 +80,7 @@ static double flat_seconds(const struct measure *m, size_t recurring_event)
 static struct trend_summary unloading_trend(const struct measure *m, bool only_proven, double ceiling_bytes)
 {
     struct trend trend;
-    trend_begin(&trend, m->census.steady.from_ns, m->run->window.to_ns, ceiling_bytes);
+    trend_begin(&trend, m->steady.period.from_ns, m->run->window.to_ns, ceiling_bytes);
     array_each (unloading, &m->replay->metaspace.unloadings) {
         if (run_window_holds(m->run, unloading->event) && (unloading->proves_live || !only_proven))
             trend_add(&trend, measure_event(m, unloading->event)->end_ns, amount_bytes(unloading->used_after_kb));
@@ -91,7 +91,7 @@ static struct trend_summary unloading_trend(const struct measure *m, bool only_p
 static struct trend_summary size_trend(const struct measure *m)
 {
     struct trend trend;
-    trend_begin(&trend, m->census.steady.from_ns, m->run->window.to_ns, NAN);
+    trend_begin(&trend, m->steady.period.from_ns, m->run->window.to_ns, NAN);
     array_each (size, &m->replay->metaspace.sizes) {
         if (run_window_holds(m->run, size->event))
             trend_add(&trend, measure_event(m, size->event)->end_ns, amount_bytes(size->used_kb));

@@ -37,6 +37,54 @@ const char *metric_unit_id(enum unit unit)
     return ids[unit];
 }
 
+/* Warm-up is the JVM's first minute, or the first fifth of a life that is shorter than five. */
+static int64_t steady_from_ns(const struct run *run)
+{
+    enum { WARM_UP_S = 60, WARM_UP_PARTS = 5 };
+    const struct window *window = &run->window;
+    if (run->clock == RUN_CLOCK_NONE || (run->clock != RUN_CLOCK_UPTIME && !run->from_launch))
+        return window->from_ns;
+    int64_t launch_ns = run->clock == RUN_CLOCK_UPTIME ? 0 : run->first_ns;
+    int64_t part_ns = (window->to_ns - launch_ns) / WARM_UP_PARTS;
+    int64_t warm_ns = launch_ns + (part_ns < WARM_UP_S * NS_PER_S ? part_ns : WARM_UP_S * NS_PER_S);
+    return warm_ns > window->from_ns ? warm_ns : window->from_ns;
+}
+
+static void take_steps(struct measure *m)
+{
+    const struct run *run = m->run;
+    m->all = totals_begin(run, run->window.from_ns, run->window.to_ns);
+    m->steady = totals_begin(run, steady_from_ns(run), run->window.to_ns);
+    m->heap = heap_tally_new(m);
+    array_reserve(&m->census.pause_ns, (size_t)(m->end - m->first));
+    struct heap_step step;
+    for (struct step_cursor cursor = steps_of_window(run); step_next(&cursor, &step);) {
+        /* The time between two jstat rows goes to the side of the warm-up's end on which most of it lies. */
+        int64_t at_ns = step.event->end_ns - (step.earlier_row != NULL ? step.elapsed_ns / 2 : 0);
+        bool is_steady = at_ns >= m->steady.period.from_ns;
+        totals_add(&m->all, &step);
+        if (is_steady)
+            totals_add(&m->steady, &step);
+        census_add(&m->census, run, step.event, is_steady);
+        heap_tally_add(m->heap, &step, is_steady);
+    }
+}
+
+static void set_figures(struct measure *m)
+{
+    struct figures all = totals_figures(&m->all), steady = totals_figures(&m->steady);
+#define X(name) SET_VALUE(m, name, all.name);
+    STRETCH_FIGURES(X)
+#undef X
+#define X(name) SET_VALUE(m, name, all.counts.name);
+    COUNT_FIGURES(X)
+#undef X
+    SET_VALUE(m, steady_span_s, steady.span_s);
+    SET_VALUE(m, steady_pause_time_pct, steady.pause_time_pct);
+    SET_VALUE(m, steady_young_time_pct, steady.young_time_pct);
+    SET_VALUE(m, steady_young_interval_s, steady.young_interval_s);
+}
+
 struct measure *metrics_begin(const struct run *run, const struct deployment *deployment)
 {
     static const struct event no_events;
@@ -50,14 +98,13 @@ struct measure *metrics_begin(const struct run *run, const struct deployment *de
     for (size_t i = 0; i < COUNT_OF(table); i++)
         m->values[i] = estimate_exact(NAN);
 
-    census_take(run, &m->census);
+    take_steps(m);
+    set_figures(m);
     measure_input(m);
     measure_jvm(m);
-    measure_counters(m);
     measure_pauses(m);
     measure_collections(m);
     measure_marking(m);
-    measure_heap_flow(m);
     measure_cpu(m);
     measure_safepoints(m);
     return m;
@@ -71,7 +118,7 @@ struct estimate *metrics_finish(struct measure *measure, const struct replay *re
     measure_metaspace(measure);
     measure_metaspace_trend(measure);
     struct estimate *values = measure->values;
-    census_free(&measure->census);
+    array_free(&measure->census.pause_ns);
     free(measure);
     return values;
 }

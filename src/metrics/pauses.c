@@ -62,17 +62,13 @@ static void measure_longest(struct measure *m, const struct event *pause)
 static void measure_each_pause(struct measure *m)
 {
     struct census *census = &m->census;
-    SET_VALUE(m, pause_count, seen_count(m, census->pauses.count));
-    SET_VALUE(m, pause_total_ms, seen_total_ms(m, census->pauses.total_ns));
-    SET_VALUE(m, pause_max_ms, seen_max_ms(m, &census->pauses));
-    SET(m, steady_pause_time_pct, percent(seconds_of(census->steady.pauses.total_ns), census->steady.span_s));
-    if (census->pauses.count == 0) { /* no pause exceeded any budget */
+    if (m->all.pauses.count == 0) { /* no pause exceeded any budget */
         VALUE(m, pause_p50_ms) = VALUE(m, pause_p90_ms) = VALUE(m, pause_p95_ms) = VALUE(m, pause_p99_ms) =
             VALUE(m, pause_p999_ms) = VALUE(m, pause_max_ms);
         return;
     }
     measure_longest(m, census->longest_pause);
-    struct ranking ranking = { census->pause_ns.items, census->pause_ns.count, 0, census->lost_pauses };
+    struct ranking ranking = { census->pause_ns.items, census->pause_ns.count, 0, m->all.lost_pauses };
     SET_VALUE(m, pause_p50_ms, percentile_ms(&ranking, 500));
     SET_VALUE(m, pause_p90_ms, percentile_ms(&ranking, 900));
     SET_VALUE(m, pause_p95_ms, percentile_ms(&ranking, 950));
@@ -80,28 +76,13 @@ static void measure_each_pause(struct measure *m)
     SET_VALUE(m, pause_p999_ms, percentile_ms(&ranking, 999));
 }
 
-/* Gaps are not part of the span, so what was lost in them does not bear on a share of it. */
-static void measure_shares(struct measure *m)
-{
-    const struct losses *losses = &m->run->losses;
-    struct estimate total = VALUE(m, pause_total_ms), count = VALUE(m, pause_count);
-    SET_VALUE(m, pause_mean_ms,
-              estimate_between(quotient(total.value, count.value), quotient(total.low, count.high),
-                               quotient(total.high, count.low)));
-    if (measure_has_records(m) && losses->unrecognized_pauses + losses->dropped_messages == 0 &&
-        (losses->gaps > 0 || losses->missing_gcs == 0))
-        total.high = total.value;
-    struct estimate paused = estimate_scaled(total, percent(1, GET(m, span_s) * 1000));
-    if (isnan(paused.value))
-        return;
-    paused = estimate_between(fmin(paused.value, 100), paused.low, fmin(paused.high, 100));
-    SET_VALUE(m, pause_time_pct, paused);
-    SET_VALUE(m, throughput_pct, estimate_between(100 - paused.value, 100 - paused.high, 100 - paused.low));
-}
-
 void measure_pauses(struct measure *m)
 {
     if (m->run->shows.pauses)
         measure_each_pause(m);
-    measure_shares(m);
+    struct estimate total = VALUE(m, pause_total_ms), count = VALUE(m, pause_count), paused = VALUE(m, pause_time_pct);
+    SET_VALUE(m, pause_mean_ms,
+              estimate_between(quotient(total.value, count.value), quotient(total.low, count.high),
+                               quotient(total.high, count.low)));
+    SET_VALUE(m, throughput_pct, estimate_between(100 - paused.value, 100 - paused.high, 100 - paused.low));
 }

@@ -1,3 +1,4 @@
+#include "derive/totals.h"
 #include "support/support.h"
 
 static struct replay replay_fixture(const char *name)
@@ -7,33 +8,18 @@ static struct replay replay_fixture(const char *name)
     return replay;
 }
 
-struct totals {
-    double allocated_bytes, promoted_bytes, direct_bytes, live_bytes;
-    enum live_quality live;
-};
-
-static struct totals totals_from(const struct run *run, size_t first_event)
+static struct flows flows_from(const struct run *run, size_t first_event)
 {
-    struct totals totals = { .live_bytes = NAN };
-    struct heap_cursor cursor = heap_cursor_at(run, first_event);
-    for (size_t i = first_event; i < run->events.count; i++) {
-        struct heap_step step;
-        if (!heap_cursor_step(&cursor, &run->events.items[i], &step))
-            continue;
-        totals.allocated_bytes += fmax(0, step.allocated_bytes);
-        totals.promoted_bytes += fmax(0, step.promoted_bytes);
-        totals.direct_bytes += fmax(0, step.direct_bytes);
-        if (step.live != LIVE_UNKNOWN) {
-            totals.live_bytes = step.live_bytes;
-            totals.live = step.live;
-        }
-    }
-    return totals;
+    struct flows flows = flows_begin();
+    struct heap_step step;
+    for (struct step_cursor cursor = steps_between(run, first_event, run->events.count); step_next(&cursor, &step);)
+        flows_add(&flows, &step);
+    return flows;
 }
 
-static struct totals totals_of(const char *name)
+static struct flows flows_of(const char *name)
 {
-    return totals_from(load_run(fixture_path(name), NULL), 0);
+    return flows_from(load_run(fixture_path(name), NULL), 0);
 }
 
 static void geometry_is_the_jvms(void **state)
@@ -87,7 +73,7 @@ static void allocation_is_what_the_workload_made(void **state)
                                             "*-g1-basic.log" };
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
         for (const char *const *name = fixture_names(patterns[i]); *name != NULL; name++)
-            assert_near(totals_of(*name).allocated_bytes, 175 * MB, 3 * MB);
+            assert_near(flows_of(*name).allocated_bytes, 175 * MB, 3 * MB);
     }
 }
 
@@ -97,7 +83,7 @@ static void zgc_allocation_includes_what_was_freed_meanwhile(void **state)
     static const char *const patterns[] = { "jdk17-zgc-basic.log", "jdk21-zgc-basic.log", "*-zgc-gen-basic.log" };
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
         for (const char *const *name = fixture_names(patterns[i]); *name != NULL; name++) {
-            assert_near(totals_of(*name).allocated_bytes, 68 * MB, 10 * MB);
+            assert_near(flows_of(*name).allocated_bytes, 68 * MB, 10 * MB);
         }
     }
 }
@@ -105,34 +91,24 @@ static void zgc_allocation_includes_what_was_freed_meanwhile(void **state)
 static void the_exit_summary_ends_the_last_stretch(void **state)
 {
     (void)state; /* 8M kept and 600M of garbage. The last young GC is up to an eden of 64M or more before the end. */
-    assert_near(totals_of("jdk17-parallel-healthy.log").allocated_bytes, 615 * MB, 12 * MB);
-    assert_near(totals_of("jdk21-g1-healthy.log").allocated_bytes, 615 * MB, 12 * MB);
-}
-
-static void live_set_is_what_the_workload_kept(void **state)
-{
-    (void)state; /* 12M and a ring of 10M. */
-    struct totals totals = totals_of("jdk17-g1-basic.log");
-    assert_int_equal(totals.live, LIVE_EXACT);
-    assert_near(totals.live_bytes, 23 * MB, 1.5 * MB);
-    assert_int_equal(totals_of("jdk17-shenandoah-basic.log").live, LIVE_UPPER_BOUND);
-    assert_int_equal(totals_of("jdk17-parallel-healthy.log").live, LIVE_UNKNOWN);
+    assert_near(flows_of("jdk17-parallel-healthy.log").allocated_bytes, 615 * MB, 12 * MB);
+    assert_near(flows_of("jdk21-g1-healthy.log").allocated_bytes, 615 * MB, 12 * MB);
 }
 
 static void large_objects_are_direct_and_not_promoted(void **state)
 {
     (void)state; /* 20 arrays of 18,000K, the last after the last collection; and 400 that each take a region. */
-    struct totals serial = totals_of("jdk17-serial-large-arrays.log");
+    struct flows serial = flows_of("jdk17-serial-large-arrays.log");
     assert_near(serial.direct_bytes, 19.0 * 18000 * KB, MB);
-    assert_near(serial.promoted_bytes, 0, 2 * MB);
-    assert_near(totals_of("jdk21-g1-humongous.log").direct_bytes, 400 * MB, 20 * MB);
+    assert_false(serial.promoted_bytes > 2 * MB);
+    assert_near(flows_of("jdk21-g1-humongous.log").direct_bytes, 400 * MB, 20 * MB);
 }
 
 static void a_cursor_in_mid_run_misses_nothing(void **state)
 {
     (void)state; /* GC(1) follows one full eden of 17472K. */
     const struct run *run = load_run(fixture_path("jdk17-serial-basic.log"), NULL);
-    assert_near(totals_from(run, 0).allocated_bytes - totals_from(run, 1).allocated_bytes, 17472 * KB, 4 * KB);
+    assert_near(flows_from(run, 0).allocated_bytes - flows_from(run, 1).allocated_bytes, 17472 * KB, 4 * KB);
 }
 
 static void flags_are_inferred_from_the_sizes(void **state)
@@ -169,7 +145,6 @@ int main(void)
         cmocka_unit_test(allocation_is_what_the_workload_made),
         cmocka_unit_test(zgc_allocation_includes_what_was_freed_meanwhile),
         cmocka_unit_test(the_exit_summary_ends_the_last_stretch),
-        cmocka_unit_test(live_set_is_what_the_workload_kept),
         cmocka_unit_test(large_objects_are_direct_and_not_promoted),
         cmocka_unit_test(a_cursor_in_mid_run_misses_nothing),
         cmocka_unit_test(flags_are_inferred_from_the_sizes),

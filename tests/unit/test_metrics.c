@@ -64,6 +64,8 @@ static void measure_range(struct bench *bench, struct time_range range)
 {
     struct error err = { 0 };
     struct replay replay = { 0 };
+    const struct jvm_facts *jvm = &bench->run->jvm;
+    bench->run->traits = traits_of((struct jvm_kind){ jvm->collector, false, jvm->version, LATEST_UPDATE });
     shows_settle(bench->run, true);
     assert_true(window_select(bench->run, &range, &err));
     replay_run(bench->run, &replay);
@@ -110,8 +112,9 @@ static void lost_pauses_give_bounds_that_hold_the_truth(void **state)
 {
     struct bench *bench = *state;
     add_hundred_pauses(bench);
-    bench->run->losses.unrecognized_pauses = 4;
-    bench->run->losses.dropped_messages = 6;
+    for (int i = 0; i < 4; i++)
+        run_add_loss(bench->run, (struct loss){ NS_PER_S, 2 * NS_PER_S, 1, LOSS_PAUSE });
+    run_add_loss(bench->run, (struct loss){ 5 * NS_PER_S, 6 * NS_PER_S, 6, LOSS_DROPPED });
     measure(bench);
     assert_near(NUMBER(pause_count), 100, 0);
     assert_near(VALUE(pause_count).high, 110, 0);
@@ -130,7 +133,8 @@ static void a_gap_widens_totals_but_not_throughput(void **state)
     add(bench, EVENT_YOUNG, 10, 100, NULL);
     add(bench, EVENT_MARKER, 90, 80000, NULL)->name = MARKER_GAP;
     add(bench, EVENT_YOUNG, 100, 300, NULL);
-    bench->run->losses = (struct losses){ .gaps = 1, .gap_ns = 80 * NS_PER_S, .missing_gcs = 7 };
+    bench->run->losses = (struct losses){ .gaps = 1, .gap_ns = 80 * NS_PER_S };
+    run_add_loss(bench->run, (struct loss){ 10 * NS_PER_S, 100 * NS_PER_S, 7, LOSS_IDS_IN_GAP });
     measure(bench);
     assert_near(VALUE(pause_count).high, 9, 0);
     assert_true(isinf(VALUE(pause_total_ms).high));

@@ -120,7 +120,7 @@ static void jstat_counts_what_the_jvm_counted_and_has_no_percentiles(void **stat
         check(*name, "young_gc_count", NUMBER(got, young_gc_count), young, young);
         check(*name, "full_gc_count", NUMBER(got, full_gc_count), old, old);
         check(*name, "pause_count", NUMBER(got, pause_count), young + old, young + old);
-        assert_true(isnan(NUMBER(got, pause_p99_ms)) && isnan(NUMBER(got, pause_max_ms)));
+        assert_true(isnan(NUMBER(got, pause_p99_ms)));
     }
 }
 
@@ -129,7 +129,7 @@ static void what_jstat_only_samples_is_bounded_around_the_logs_figure(void **sta
 {
     (void)state;
     static const size_t sampled[] = { METRIC_allocated_bytes, METRIC_promoted_bytes, METRIC_heap_used_peak_bytes,
-                                      METRIC_metadata_pause_total_ms };
+                                      METRIC_metadata_pause_total_ms, METRIC_pause_max_ms };
     static const char *const patterns[] = { "jdk*-parallel-sampled.jstat", "jdk*-parallel-plateau.jstat",
                                             "jdk17-serial-sampled.jstat", "jdk8-g1-sampled.jstat" };
     for (size_t p = 0; p < COUNT_OF(patterns); p++) {

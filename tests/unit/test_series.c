@@ -77,14 +77,14 @@ static void intervals_count_what_ends_in_them(void **state)
     intervals_each(&long_run()->replay, 100 * NS_PER_S, keep_interval, &list);
     assert_int_equal(list.count, PAUSES / 100);
     array_each (interval, &list)
-        assert_near(interval->counted.pause_count, 100, 0);
+        assert_near(interval->figures.counts.pause_count.value, 100, 0);
     const struct interval *quiet = &list.items[1], *with_full_gc = &list.items[FULL_GC_AT / 100];
-    assert_near(quiet->counted.pause_ms, 100, 1e-9);
-    assert_near(quiet->pause_time_pct, 0.1, 1e-9);
-    assert_near(quiet->allocation_bytes_per_s, 20 * MB, 0.01 * 20 * MB);
-    assert_near(with_full_gc->counted.full_gc_count, 1, 0);
-    assert_near(with_full_gc->pause_max_ms, 400, 0);
-    assert_near(with_full_gc->heap_after_gc_min_bytes, 2 * MB, 0);
+    assert_near(quiet->figures.counts.pause_total_ms.value, 100, 1e-9);
+    assert_near(quiet->figures.pause_time_pct.value, 0.1, 1e-9);
+    assert_near(quiet->figures.allocation_rate_bytes_per_s.value, 20 * MB, 0.01 * 20 * MB);
+    assert_near(with_full_gc->figures.counts.full_gc_count.value, 1, 0);
+    assert_near(with_full_gc->figures.counts.pause_max_ms.value, 400, 0);
+    assert_near(with_full_gc->figures.heap_after_gc_min_bytes.value, 2 * MB, 0);
     array_free(&list);
 }
 

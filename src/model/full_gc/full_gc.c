@@ -1,4 +1,5 @@
 /* Follows a run, and gives each Full GC the reason that is common to all collectors, or else asks its collector's. */
+#include "derive/counters.h"
 #include "model/full_gc/judge.h"
 
 /* A collector cannot fill its heap to the brim: it holds back a reserve, and loses the ends of regions. In the runs of
@@ -216,12 +217,12 @@ static void keep(struct judge *judge, full_gc_list *list, const struct full_gc *
 static void add_sample(struct judge *judge, const struct event *event)
 {
     const struct run *run = judge->run;
-    double count = judge->sample != NULL ? heap_full_gcs_between(run, judge->sample, event) : 0;
+    struct counts counts = counters_between(run, judge->sample, event);
+    double count = judge->sample != NULL ? counts.full_gc_count.value : 0;
+    count = count > 0 && counts.full_gc_count.low == 0 ? NAN : count; /* they may be marking pauses */
     if (count > 0 && run_window_holds(run, (size_t)(judge->sample - run->events.items))) {
         struct full_gc row = row_at(judge, event);
-        row.duration_ms = (amount_value(run_detail(run, event)->counters.full_ms) -
-                           amount_value(run_detail(run, judge->sample)->counters.full_ms)) /
-                          count;
+        row.duration_ms = counts.full_gc_total_ms.value / count;
         uint32_t left = (uint32_t)count;
         for (const struct metaspace_hit *hit; left > 0 && (hit = take_hit(judge, row.event)) != NULL; left--) {
             row.reason = reason_of_hit(hit);
@@ -238,7 +239,7 @@ static void add_sample(struct judge *judge, const struct event *event)
         }
     } else if (count == 0 && judge->sample != NULL) {
         const struct detail *from = run_detail(run, judge->sample), *to = run_detail(run, event);
-        double young_gcs = amount_value(to->counters.young_count) - amount_value(from->counters.young_count);
+        double young_gcs = counts.young_gc_count.value;
         double promoted = amount_bytes(to->old.after_kb) - amount_bytes(from->old.after_kb);
         if (young_gcs > 0 && promoted >= 0)
             promotion_sample(&judge->sampled_promotion, &run->traits, promoted / young_gcs);

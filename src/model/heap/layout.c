@@ -1,6 +1,6 @@
 #include "model/heap/layout.h"
 
-#include "derive/heap_flow.h"
+#include "derive/generations.h"
 
 enum { EVENTS_TO_SEARCH = 64, LARGEST_RATIO = 32 };
 

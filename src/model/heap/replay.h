@@ -2,7 +2,7 @@
 #ifndef GCWHY_MODEL_HEAP_REPLAY_H
 #define GCWHY_MODEL_HEAP_REPLAY_H
 
-#include "derive/heap_flow.h"
+#include "derive/generations.h"
 #include "model/heap/layout.h"
 
 struct heap_replay {

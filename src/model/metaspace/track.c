@@ -1,6 +1,8 @@
 /* Reads a GC log or a jstat dump into a track. */
 #include "model/metaspace/track.h"
 
+#include "derive/counters.h"
+
 enum { LATEST_PLAIN_JDK = 11, FIRST_ELASTIC_LTS = 17, GRANULE_KB = 64, PLAIN_FIRST_HIT_KB = 21248 };
 
 /* Elastic metaspace commits whole granules of 64K and its predecessor pages of 4K. 0 if the sizes do not tell. */
@@ -423,7 +425,6 @@ struct sample_reader {
     const struct run *run;
     struct track *track;
     double pauses_per_cycle; /* in the CGC column; NAN if cycles cannot be counted */
-    bool counts_full_gcs;    /* FGC means what it says */
 };
 
 /* What happened between two rows. */
@@ -445,14 +446,15 @@ static struct between_rows interval_before(const struct sample_reader *reader, c
     const struct counters *a = &run_detail(reader->run, before)->counters, *b = &run_detail(reader->run, row)->counters;
     double cycles = floor(amount_value(b->concurrent_count) / reader->pauses_per_cycle) -
                     floor(amount_value(a->concurrent_count) / reader->pauses_per_cycle);
+    struct counts counts = counters_between(reader->run, before, row);
     return (struct between_rows){
         .event = event,
         .before = before,
         .row = row,
         .young = increase(a->young_count, b->young_count),
-        .full = reader->counts_full_gcs ? increase(a->full_count, b->full_count) : 0,
+        .full = fmax(counts.full_gc_count.value, 0),
         .cycles = fmax(cycles, 0),
-        .full_ms = increase(a->full_ms, b->full_ms),
+        .full_ms = fmax(counts.full_gc_total_ms.value, 0),
         .young_ms = increase(a->young_ms, b->young_ms),
         .cycle_ms = increase(a->concurrent_ms, b->concurrent_ms),
     };
@@ -547,7 +549,7 @@ static void learn_columns(struct sample_reader *reader, const struct counters *f
     bool has_cycles = amount_known(first->concurrent_count);
     reader->track->concurrent |= has_cycles;
     reader->pauses_per_cycle = has_cycles ? traits->counted_pauses_per_cycle : NAN;
-    reader->counts_full_gcs = !traits->evacuates_concurrently && (!traits->cycles_start_when_polled || has_cycles);
+
     if (traits->concurrent && !has_cycles)
         replay->obstacle = METASPACE_CYCLES_UNCOUNTED;
     else if (!amount_known(first->full_count) && !has_cycles)

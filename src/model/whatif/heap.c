@@ -1,6 +1,7 @@
 #include "model/whatif/heap.h"
 
 #include "base/stats.h"
+#include "derive/step.h"
 
 enum { MIN_FULL_GCS = 5 };
 
@@ -81,13 +82,13 @@ static void add_collection(struct window_demand *demand, const struct run *run, 
         demand->kept_peak_bytes = fmax(demand->kept_peak_bytes, heap_after_bytes(event, &sizes));
     if (row == NULL)
         return;
-    demand->live_peak_bytes = fmax(demand->live_peak_bytes, step->live_bytes);
+    demand->live_peak_bytes = fmax(demand->live_peak_bytes, step->live.value);
     demand->forced_full_gcs += forced;
     demand->growth_full_gcs += row->reason == REASON_HEAP_GROWTH;
     /* A retry that frees much after a full heap is the clearing up after an OutOfMemoryError. */
     demand->died = row->reason == REASON_HEAP_FULL || (demand->died && row->is_retry);
-    if (forced && !isnan(step->live_bytes))
-        *array_push(&demand->live_points) = step->live_bytes;
+    if (forced && !isnan(step->live.value))
+        *array_push(&demand->live_points) = step->live.value;
 }
 
 static struct window_demand demand_of(const struct replay *replay)
@@ -98,7 +99,7 @@ static struct window_demand demand_of(const struct replay *replay)
                                     .tenured_bytes = NAN,
                                     .kept_peak_bytes = NAN,
                                     .live_peak_bytes = NAN };
-    struct heap_cursor cursor = heap_cursor_at(run, run->window.first_event);
+    struct step_cursor cursor = steps_of_window(run);
     const struct full_gc *rows = replay->full_gcs.full.items;
     bool out_of_memory = false;
     *array_push(&demand.stretches) = 0;
@@ -109,7 +110,7 @@ static struct window_demand demand_of(const struct replay *replay)
         struct heap_step step;
         demand.young_gcs += event_is_young_gc(event);
         out_of_memory |= event->name == MARKER_OOM_HEAP || event->name == MARKER_OOM_OVERHEAD;
-        if (!heap_cursor_step(&cursor, event, &step))
+        if (!step_next(&cursor, &step) || (event->kind <= EVENT_FULL && isnan(step.after_bytes)))
             continue;
         if (event->kind <= EVENT_FULL) {
             add_collection(&demand, run, event, row, &step);

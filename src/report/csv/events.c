@@ -6,7 +6,7 @@
 enum { CHUNK_EVENTS = 512 };
 
 #define COLUMNS(X)                                                                                         \
-    X(source, NAME, run_source_of(run, moment->index))                                                     \
+    X(source, NAME, run_source_of(run, stop->index))                                                       \
     X(run, WHOLE, run_number)                                                                              \
     X(gc_id, WHOLE, amount_value(event->gc_id))                                                            \
     X(time, DATE, event_start_date(event))                                                                 \
@@ -15,11 +15,11 @@ enum { CHUNK_EVENTS = 512 };
     X(kind, NAME, event_kind_id(event->kind))                                                              \
     X(name, NAME, names_text(run->names, event->name))                                                     \
     X(cause, NAME, names_text(run->names, event->cause))                                                   \
-    X(reason, NAME, moment->explained != NULL ? reason_info(moment->explained->reason)->id : NULL)         \
-    X(pause_ms, REAL, moment->counted.pause_ms)                                                            \
+    X(reason, NAME, stop->explained != NULL ? reason_info(stop->explained->reason)->id : NULL)             \
+    X(pause_ms, REAL, counts.pause_total_ms.value)                                                         \
     X(duration_ms, REAL, event_is_pause(event) || event->duration_ns > 0 ? event_duration_ms(event) : NAN) \
-    X(young_gc_count, WHOLE, moment->counted.young_gc_count)                                               \
-    X(full_gc_count, WHOLE, moment->counted.full_gc_count)                                                 \
+    X(young_gc_count, WHOLE, counts.young_gc_count.value)                                                  \
+    X(full_gc_count, WHOLE, counts.full_gc_count.value)                                                    \
     X(heap_before_bytes, WHOLE, amount_bytes(event->heap_before_kb))                                       \
     X(heap_after_bytes, WHOLE, amount_bytes(event->heap_after_kb))                                         \
     X(heap_committed_bytes, WHOLE, amount_bytes(event->heap_capacity_kb))                                  \
@@ -27,8 +27,8 @@ enum { CHUNK_EVENTS = 512 };
     X(young_after_bytes, WHOLE, generations.young_after_bytes)                                             \
     X(old_before_bytes, WHOLE, generations.old_before_bytes)                                               \
     X(old_after_bytes, WHOLE, generations.old_after_bytes)                                                 \
-    X(allocated_bytes, WHOLE, moment->step.allocated_bytes)                                                \
-    X(promoted_bytes, WHOLE, moment->step.promoted_bytes)                                                  \
+    X(allocated_bytes, WHOLE, stop->step.allocated_bytes)                                                  \
+    X(promoted_bytes, WHOLE, stop->step.promoted_bytes)                                                    \
     X(metaspace_before_bytes, WHOLE, amount_bytes(detail->metaspace.used_before_kb))                       \
     X(metaspace_after_bytes, WHOLE, amount_bytes(detail->metaspace.used_after_kb))                         \
     X(metaspace_committed_bytes, WHOLE, amount_bytes(detail->metaspace.committed_after_kb))                \
@@ -45,13 +45,14 @@ static void add_columns(struct csv_layout *layout)
     COLUMNS(CSV_ADD_COLUMN)
 }
 
-static void write_row(struct csv_writer *writer, const struct run *run, double run_number, const struct moment *moment)
+static void write_row(struct csv_writer *writer, const struct run *run, double run_number, const struct walk_stop *stop)
 {
     static const struct threshold_row no_threshold;
-    const struct event *event = moment->event;
-    const struct detail *detail = moment->detail;
-    const struct threshold_row *threshold = moment->threshold != NULL ? moment->threshold : &no_threshold;
+    const struct event *event = stop->event;
+    const struct detail *detail = stop->detail;
+    const struct threshold_row *threshold = stop->threshold != NULL ? stop->threshold : &no_threshold;
     struct generations generations = heap_generations(run, event);
+    struct counts counts = step_counts(run, &stop->step);
     bool is_row = (event->flags & EVENT_COUNTERS) != 0;
     csv_writer_row(writer, (const union csv_cell[]){ COLUMNS(CSV_MAKE_CELL) });
 }
@@ -72,7 +73,7 @@ static bool take_chunk(void *context, size_t slot, size_t index)
 {
     (void)index;
     struct chunks *chunks = context;
-    if (chunks->rest.next >= chunks->rest.end)
+    if (chunks->rest.steps.next >= chunks->rest.steps.end)
         return false;
     chunks->slots[slot].walk = walk_split(&chunks->rest, CHUNK_EVENTS);
     chunks->slots[slot].writer.layout = chunks->job->layout;
@@ -83,10 +84,10 @@ static void format_chunk(void *context, size_t slot)
 {
     struct chunks *chunks = context;
     struct chunk *chunk = &chunks->slots[slot];
-    struct moment moment;
-    while (walk_next(&chunk->walk, &moment)) {
-        if (moment.event->kind != EVENT_CYCLE_START)
-            write_row(&chunk->writer, chunks->analysis->run, (double)chunks->analysis->index + 1, &moment);
+    struct walk_stop stop;
+    while (walk_next(&chunk->walk, &stop)) {
+        if (stop.event->kind != EVENT_CYCLE_START)
+            write_row(&chunk->writer, chunks->analysis->run, (double)chunks->analysis->index + 1, &stop);
     }
 }
 

@@ -64,30 +64,36 @@ static void write_metaspace(const struct csv_job *job, const struct analysis *an
 
 const struct csv_table csv_metaspace = { "metaspace", add_metaspace_columns, write_metaspace };
 
-#define INTERVAL_COLUMNS(X)                                                  \
-    X(source, NAME, run_source_of(run, interval->first_event))               \
-    X(run, WHOLE, (double)sheet->analysis->index + 1)                        \
-    X(time, DATE, interval->date)                                            \
-    X(uptime_s, REAL, run_uptime_s(run, interval->from_ns))                  \
-    X(elapsed_s, REAL, csv_elapsed_s(run, interval->from_ns))                \
-    X(span_s, REAL, interval->covered_s)                                     \
-    X(pause_count, WHOLE, interval->counted.pause_count)                     \
-    X(pause_total_ms, REAL, interval->counted.pause_ms)                      \
-    X(pause_max_ms, REAL, interval->pause_max_ms)                            \
-    X(pause_time_pct, REAL, interval->pause_time_pct)                        \
-    X(young_gc_count, WHOLE, interval->counted.young_gc_count)               \
-    X(full_gc_count, WHOLE, interval->counted.full_gc_count)                 \
-    X(concurrent_cycle_count, WHOLE, interval->cycle_count)                  \
-    X(metadata_gc_count, WHOLE, interval->metadata_gc_count)                 \
-    X(stall_count, WHOLE, interval->stall_count)                             \
-    X(stall_total_ms, REAL, interval->stall_ms)                              \
-    X(allocation_rate_bytes_per_s, WHOLE, interval->allocation_bytes_per_s)  \
-    X(promotion_rate_bytes_per_s, WHOLE, interval->promotion_bytes_per_s)    \
-    X(heap_used_peak_bytes, WHOLE, interval->heap_used_peak_bytes)           \
-    X(heap_after_gc_min_bytes, WHOLE, interval->heap_after_gc_min_bytes)     \
-    X(heap_committed_peak_bytes, WHOLE, interval->heap_committed_peak_bytes) \
-    X(metaspace_used_peak_bytes, WHOLE, interval->metaspace_used_peak_bytes) \
-    X(metaspace_committed_peak_bytes, WHOLE, interval->metaspace_committed_peak_bytes)
+#define INTERVAL_COLUMNS(X)                                                                 \
+    X(source, NAME, run_source_of(run, interval->first_event))                              \
+    X(run, WHOLE, (double)sheet->analysis->index + 1)                                       \
+    X(time, DATE, interval->date)                                                           \
+    X(uptime_s, REAL, run_uptime_s(run, interval->from_ns))                                 \
+    X(elapsed_s, REAL, csv_elapsed_s(run, interval->from_ns))                               \
+    X(span_s, REAL, figures->span_s.value)                                                  \
+    X(pause_count, WHOLE, seen(counts->pause_count))                                        \
+    X(pause_total_ms, REAL, seen(counts->pause_total_ms))                                   \
+    X(pause_max_ms, REAL, counts->pause_count.value > 0 ? counts->pause_max_ms.value : NAN) \
+    X(pause_time_pct, REAL, seen(figures->pause_time_pct))                                  \
+    X(young_gc_count, WHOLE, seen(counts->young_gc_count))                                  \
+    X(full_gc_count, WHOLE, seen(counts->full_gc_count))                                    \
+    X(concurrent_cycle_count, WHOLE, seen(figures->concurrent_cycle_count))                 \
+    X(metadata_gc_count, WHOLE, seen(interval->metadata_gc_count))                          \
+    X(stall_count, WHOLE, seen(figures->stall_count))                                       \
+    X(stall_total_ms, REAL, seen(figures->stall_total_ms))                                  \
+    X(allocation_rate_bytes_per_s, WHOLE, figures->allocation_rate_bytes_per_s.value)       \
+    X(promotion_rate_bytes_per_s, WHOLE, figures->promotion_rate_bytes_per_s.value)         \
+    X(heap_used_peak_bytes, WHOLE, figures->heap_used_peak_bytes.value)                     \
+    X(heap_after_gc_min_bytes, WHOLE, figures->heap_after_gc_min_bytes.value)               \
+    X(heap_committed_peak_bytes, WHOLE, figures->heap_committed_peak_bytes.value)           \
+    X(metaspace_used_peak_bytes, WHOLE, figures->metaspace_used_peak_bytes.value)           \
+    X(metaspace_committed_peak_bytes, WHOLE, figures->metaspace_committed_peak_bytes.value)
+
+/* The table has no bounds, so a 0 stands only where nothing can be missing. */
+static double seen(struct estimate figure)
+{
+    return figure.value == 0 && figure.high > 0 ? NAN : figure.value;
+}
 
 static void add_interval_columns(struct csv_layout *layout)
 {
@@ -98,6 +104,8 @@ static void write_interval(const struct interval *interval, void *context)
 {
     struct sheet *sheet = context;
     const struct run *run = sheet->analysis->run;
+    const struct figures *figures = &interval->figures;
+    const struct counts *counts = &figures->counts;
     add_row(sheet, (const union csv_cell[]){ INTERVAL_COLUMNS(CSV_MAKE_CELL) });
 }
 

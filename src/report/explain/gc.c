@@ -1,4 +1,5 @@
 /* One collection, with every size that the log gives for it. */
+#include "derive/step.h"
 #include "report/explain/explain.h"
 
 #include "report/explain/entry.h"
@@ -56,13 +57,11 @@ static void print_sizes(struct terminal *terminal, const struct run *run, const 
 
 static void word_flow(const struct run *run, size_t index, struct text *out)
 {
-    const struct event *event = &run->events.items[index];
-    struct heap_cursor cursor = heap_cursor_at(run, index);
+    struct step_cursor cursor = steps_between(run, index, index + 1);
     struct heap_step step;
-    if (!heap_cursor_step(&cursor, event, &step))
-        return;
+    step_next(&cursor, &step);
     if (step.allocated_bytes > 0) {
-        text_addf(out, " The application had allocated %s%s", step.lower_bound ? "at least " : "",
+        text_addf(out, " The application had allocated %s%s", step.hidden_bytes > 0 ? "at least " : "",
                   units_bytes(step.allocated_bytes).text);
         if (step.elapsed_ns > 0)
             text_addf(out, " in %s", units_duration((double)step.elapsed_ns / NS_PER_MS).text);
@@ -74,9 +73,8 @@ static void word_flow(const struct run *run, size_t index, struct text *out)
         text_addf(out, " %s was promoted to old.", units_bytes(step.promoted_bytes).text);
     else if (step.promoted_bytes == 0)
         text_addf(out, " Nothing was promoted.");
-    if (step.live != LIVE_UNKNOWN)
-        text_addf(out, " The live set was %s%s.", step.live == LIVE_EXACT ? "" : "at most ",
-                  units_bytes(step.live_bytes).text);
+    if (!isnan(step.live.value))
+        text_addf(out, " The live set was %s.", estimate_label(UNIT_BYTES, step.live).text);
 }
 
 static void word_routine(const struct run *run, const struct event *event, struct text *out)
