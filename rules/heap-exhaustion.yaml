@@ -76,7 +76,9 @@ rules:
     thresholds:
       fewest_in_a_row: 3
       time_share: 50%
-    when: futile_full_gc_streak_count >= fewest_in_a_row and futile_full_gc_time_pct > time_share
+    when: >-
+      futile_full_gc_streak_count >= fewest_in_a_row
+      and (futile_full_gc_time_pct > time_share or not known(futile_full_gc_time_pct))
     severity: critical
     message:
       - "{futile_full_gc_streak_count} Full GCs in a row each freed under 5% of the heap."
