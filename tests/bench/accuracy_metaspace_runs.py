@@ -1,14 +1,19 @@
-"""The JVM runs on which the metaspace model is scored, and what each JVM itself says happened."""
+"""The JVM runs on which the metaspace model is scored, and what each JVM itself says happened.
 
+`python3 accuracy_metaspace_runs.py SEED NAME...` keeps those runs as fixtures/reruns.
+"""
+
+import lzma
 import random
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-sys.path.insert(0, str(HERE.parent.parent / "fixtures"))
+FIXTURES = HERE.parent.parent / "fixtures"
+sys.path.insert(0, str(FIXTURES))
 
 import jvmlab  # noqa: E402
 
@@ -52,6 +57,11 @@ class Recording:
     def metadata_gcs(self) -> int:
         return len(METADATA_GC.findall(self.file(".log").read_text()))
 
+    def peak_kb(self) -> int:
+        """The most committed metaspace that the log shows, or 0."""
+        sizes = re.findall(r"Metaspace: \d+K\((\d+)K\)|Metaspace +used .* committed (\d+)K", self.file(".log").read_text())
+        return max((int(before or at_exit) for before, at_exit in sizes), default=0)
+
     def thresholds(self) -> dict[int, int]:
         """By GC id, from the JVM's trace, which JDK 8 lacks."""
         if self.case.jdk <= 8:
@@ -64,10 +74,13 @@ class Recording:
 def server_arguments(scenario: str, dice: random.Random) -> list[int]:
     """For AppServer, in which an application takes a little over 1M of metaspace."""
     if scenario == "deploy":
-        return [dice.randint(60, 95), 0, 0, 0, 0]
+        return [dice.randint(60, 95), 0, 0, 0, 0, 0]
+    if scenario == "startup":
+        return [dice.randint(25, 75), 0, 0, 0, 0, 250]
     if scenario == "redeploy":
-        return [dice.randint(10, 25), dice.randint(100, 130), dice.randint(2, 8), 0, 0]
-    return [dice.randint(25, 40), dice.randint(80, 110), dice.randint(2, 5), dice.randint(3, 6), dice.randint(30, 60)]
+        return [dice.randint(10, 25), dice.randint(100, 130), dice.randint(2, 8), 0, 0, 0]
+    return [dice.randint(25, 40), dice.randint(80, 110), dice.randint(2, 5), dice.randint(3, 6), dice.randint(30, 60),
+            0]
 
 
 def changes(dice: random.Random, sizes: tuple[int, ...], caps: tuple[int, ...]) -> tuple[tuple[str, ...], ...]:
@@ -95,6 +108,9 @@ def cases(seed: int) -> Iterator[Case]:
     for jdk, collector in GROOVY_JVMS:
         args = (str(GROOVY_LIBRARY), str(dice.randint(130, 170)), "80")
         yield Case(jdk, collector, "groovy", "ScriptHost", args, changes(dice, (32, 48, 96), (32, 48, 96, 128)))
+    for jdk, collector in jvms:
+        args = (str(jar), *map(str, [dice.randrange(1000), *server_arguments("startup", dice)]))
+        yield Case(jdk, collector, "startup", "AppServer", args, ())
 
 
 def record(case: Case, flags: tuple[str, ...], stem: Path) -> Recording:
@@ -111,9 +127,37 @@ def record(case: Case, flags: tuple[str, ...], stem: Path) -> Recording:
     return recording
 
 
+def tight_cap(log: Path) -> str:
+    """A cap 30% below the metaspace that was in use at the exit."""
+    used_kb = int(re.findall(r"Metaspace +used (\d+)K", log.read_text())[-1])
+    return f"-XX:MaxMetaspaceSize={round(0.7 * used_kb / 1024)}m"
+
+
 def recordings(work: Path, seed: int) -> Iterator[tuple[Recording, list[Recording]]]:
     """Each case's first run, and its reruns."""
     for case in cases(seed):
         stem = work / f"seed-{seed}" / f"jdk{case.jdk}-{case.collector}-{case.scenario}"
-        yield record(case, (), stem), [record(case, flags, Path(f"{stem}-{number}"))
-                                       for number, flags in enumerate(case.changes, 1)]
+        first = record(case, (), stem)
+        tried = list(case.changes)
+        if case.scenario in ("deploy", "startup"):
+            tried.append((tight_cap(first.file(".log")),))
+        yield first, [record(case, flags, Path(f"{stem}-{number}")) for number, flags in enumerate(tried, 1)]
+
+
+def keep(runs: Iterable[tuple[Recording, Recording]], folder: Path) -> None:
+    """Writes the fixtures of tests/unit/test_metaspace_recorded.c, from pairs of a run and the first run of its case."""
+    folder.mkdir(exist_ok=True)
+    rows = ["name\tfirst run\tflags\toutcome\tmetadata GCs\tpeak committed K\tthresholds by GC id"]
+    for run, first in runs:
+        for each in (run, first):
+            (folder / f"{each.stem.name}.log.xz").write_bytes(lzma.compress(each.file(".log").read_bytes()))
+        thresholds = " ".join(f"{gc_id}={size}" for gc_id, size in run.thresholds().items())
+        rows.append("\t".join([run.stem.name, first.stem.name, " ".join([*COMMON_FLAGS, *run.flags]),
+                               "dies" if run.died else "survives", str(run.metadata_gcs()), str(run.peak_kb()),
+                               thresholds or "-"]))
+    (folder / "truth.tsv").write_text("\n".join(rows) + "\n")
+
+
+if __name__ == "__main__":
+    keep(((run, first) for first, reruns in recordings(DEFAULT_WORK / "metaspace", int(sys.argv[1]))
+          for run in (first, *reruns) if run.stem.name in sys.argv[2:]), FIXTURES / "reruns")

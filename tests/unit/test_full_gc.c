@@ -173,6 +173,99 @@ static void a_retry_that_frees_much_is_not_blamed_on_live_objects(void **state)
     assert_int_equal(rows[1].reason, REASON_OLD_FULL);
 }
 
+static enum gc_reason last_reason(const char *log)
+{
+    const struct full_gc_replay *rows = &replay_of_text(log)->full_gcs;
+    const full_gc_list *list = rows->stalls.count > 0 ? &rows->stalls : &rows->full;
+    assert_true(list->count > 0);
+    return array_last(list)->reason;
+}
+
+static enum gc_reason reason_after_humongous_pause(const char *at)
+{
+    return last_reason(formatted("[1.000s][info][gc] GC(0) Pause Young (Normal) (G1 Humongous Allocation) 27M->26M(64M) 1.000ms\n"
+                                 "[%ss][info][gc] GC(1) Pause Full (G1 Compaction Pause) 27M->26M(64M) 5.000ms\n", at));
+}
+
+static void pauses_are_one_stop_only_if_the_application_had_no_time_to_run(void **state)
+{
+    (void)state; /* Sizes in whole M may differ by one with nothing allocated. */
+    assert_int_equal(reason_after_humongous_pause("1.015"), REASON_HUMONGOUS_ALLOCATION);
+    assert_int_not_equal(reason_after_humongous_pause("1.060"), REASON_HUMONGOUS_ALLOCATION);
+}
+
+static enum gc_reason reason_of_stall(int live_mb)
+{
+    return last_reason(formatted("[0.004s][info][gc] Using The Z Garbage Collector\n"
+                                 "[0.004s][info][gc,init] Max Capacity: 100M\n"
+                                 "[1.000s][info][gc,start] GC(0) Garbage Collection (Allocation Rate)\n"
+                                 "[1.100s][info][gc,heap] GC(0)      Live:         -                %dM (%d%%)          %dM (%d%%)          %dM (%d%%)             -                  -\n"
+                                 "[1.100s][info][gc] GC(0) Garbage Collection (Allocation Rate) 98M(98%%)->96M(96%%)\n"
+                                 "[1.300s][info][gc] Allocation Stall (main) 16.252ms\n",
+                                 live_mb, live_mb, live_mb, live_mb, live_mb, live_mb));
+}
+
+static void a_stall_is_blamed_on_live_objects_only_if_they_fill_the_heap(void **state)
+{
+    (void)state;
+    assert_int_equal(reason_of_stall(94), REASON_HEAP_FULL);
+    assert_int_equal(reason_of_stall(60), REASON_ALLOCATION_OUTRAN_GC);
+}
+
+static enum gc_reason reason_in_plain_log(int young_after_mb, int full_after_mb, int capacity_after_mb)
+{
+    return last_reason(formatted("[0.004s][info][gc] Using Serial\n"
+                                 "[1.000s][info][gc] GC(0) Pause Young (Allocation Failure) 60M->50M(100M) 3.000ms\n"
+                                 "[2.000s][info][gc] GC(1) Pause Young (Allocation Failure) 80M->%dM(100M) 3.000ms\n"
+                                 "[2.020s][info][gc] GC(2) Pause Full (Allocation Failure) %dM->%dM(%dM) 20.000ms\n",
+                                 young_after_mb, young_after_mb, full_after_mb, capacity_after_mb));
+}
+
+static void a_plain_log_shows_a_failed_promotion_and_growth(void **state)
+{
+    (void)state;
+    assert_int_equal(reason_in_plain_log(88, 40, 100), REASON_PROMOTION_FAILURE);
+    assert_int_not_equal(reason_in_plain_log(82, 40, 100), REASON_PROMOTION_FAILURE);
+    assert_int_equal(reason_in_plain_log(70, 68, 160), REASON_HEAP_GROWTH);
+    assert_int_not_equal(reason_in_plain_log(70, 68, 110), REASON_HEAP_GROWTH);
+    assert_int_equal(reason_info(reason_in_plain_log(70, 40, 100))->family, FAMILY_HEAP);
+}
+
+static enum gc_reason reason_in_samples(int old_pct)
+{
+    return last_reason(formatted("  S0     S1     E      O      M     CCS    YGC     YGCT    FGC    FGCT    CGC    CGCT     GCT\n"
+                                 "  0.00  10.00  50.00  %d.00  90.00  80.00     40    0.170     3    0.300     -        -    0.470\n"
+                                 "  0.00   0.00  10.00  20.00  90.00  80.00     40    0.170     4    0.400     -        -    0.570\n", old_pct));
+}
+
+static void a_sample_of_a_full_old_generation_explains_the_next_full_gc(void **state)
+{
+    (void)state;
+    assert_int_equal(reason_in_samples(97), REASON_OLD_FULL);
+    assert_int_equal(reason_in_samples(50), REASON_UNEXPLAINED);
+}
+
+/* Parallel on JDK 25 gives a skipped young GC and a large object the same cause. After this one, old gains 30M. */
+static enum gc_reason reason_with_eden_free(int free_kb)
+{
+    const char *log = formatted(
+        "[0.004s][info][gc] Using Parallel\n"
+        "[1.000s][info][gc,heap] GC(0) PSYoungGen: %dK(18944K)->0K(18944K) Eden: %dK(16384K)->0K(16384K) From: 0K(2560K)->0K(2560K)\n"
+        "[1.000s][info][gc,heap] GC(0) ParOldGen: 40000K(44032K)->5000K(44032K)\n"
+        "[1.000s][info][gc] GC(0) Pause Full (Allocation Failure) 55M->4M(61M) 5.000ms\n"
+        "[2.000s][info][gc,heap] GC(1) PSYoungGen: 16384K(18944K)->0K(18944K) Eden: 16384K(16384K)->0K(16384K) From: 0K(2560K)->0K(2560K)\n"
+        "[2.000s][info][gc,heap] GC(1) ParOldGen: 35720K(44032K)->35720K(44032K)\n"
+        "[2.000s][info][gc] GC(1) Pause Young (Allocation Failure) 50M->34M(61M) 5.000ms\n", 16384 - free_kb, 16384 - free_kb);
+    return last_reason(log);
+}
+
+static void an_object_is_large_if_eden_had_room_for_ordinary_ones(void **state)
+{
+    (void)state;
+    assert_int_equal(reason_with_eden_free(200), REASON_LARGE_ALLOCATION);
+    assert_int_not_equal(reason_with_eden_free(30), REASON_LARGE_ALLOCATION);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -186,6 +279,11 @@ int main(void)
         cmocka_unit_test(a_crowded_heap_alone_proves_nothing_without_a_cause),
         cmocka_unit_test(a_retry_that_frees_much_is_not_blamed_on_live_objects),
         cmocka_unit_test(a_forecast_that_the_replay_misses_is_reported),
+        cmocka_unit_test(pauses_are_one_stop_only_if_the_application_had_no_time_to_run),
+        cmocka_unit_test(a_stall_is_blamed_on_live_objects_only_if_they_fill_the_heap),
+        cmocka_unit_test(a_plain_log_shows_a_failed_promotion_and_growth),
+        cmocka_unit_test(a_sample_of_a_full_old_generation_explains_the_next_full_gc),
+        cmocka_unit_test(an_object_is_large_if_eden_had_room_for_ordinary_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,7 +80,7 @@ static void take_reported(struct metaspace_replay *replay, enum metaspace_flag f
     if (!is_open(setting))
         *array_push(&replay->conflicts) = (struct metaspace_conflict){ flag, setting->is.value, bytes };
     double round = roundest(low, high, NAN);
-    bool on_granule = flag == METASPACE_SIZE && replay->policy.granule_bytes > 2 * REPORT_ROUNDING_BYTES;
+    bool on_granule = flag == METASPACE_SIZE && replay->traits.elastic_metaspace;
     struct estimate is = !isnan(round) ? estimate_exact(round)
                          : on_granule  ? estimate_exact(high)
                                        : estimate_of(bytes, low, high);

@@ -9,6 +9,9 @@
 /* Without sizes, each hit is taken to have unloaded nothing. After so many, that is no longer a fair guess. */
 enum { MAX_BLIND_HITS = 7 };
 
+/* Without sizes, the threshold's upper bound grows by two thirds at each hit. Past this it says nothing. */
+#define LARGEST_USEFUL_BYTES ((double)(16 * GB))
+
 /* Metaspace that the JVM commits as it starts, without class data sharing. It may exceed a small MetaspaceSize. */
 #define START_UP_BYTES ((double)(8 * MB))
 
@@ -72,7 +75,7 @@ static struct threshold_row *add_row(struct walk *walk, uint32_t event, enum thr
                                    .to_kb = kb_of(is.value),
                                    .low_kb = kb_of(is.low),
                                    .high_kb =
-                                       kb_of(is.high < 4 * fmax(is.value, (double)(4 * GB)) ? is.high + KB - 1 : NAN),
+                                       kb_of(is.high < LARGEST_USEFUL_BYTES ? is.high + KB - 1 : NAN),
                                    .reason = (uint8_t)reason,
                                    .cannot_fall = reason == THRESHOLD_STEP };
     return row;

@@ -15,10 +15,10 @@ import java.util.jar.JarFile;
 /**
  * Deploys applications as a server does: each is a class loader with a random part of a real library.
  *
- * Arguments: JAR SEED RESIDENT REDEPLOYS WINDOW LEAK_EVERY RESTART_AT. It deploys RESIDENT applications for good, then
+ * Arguments: JAR SEED RESIDENT REDEPLOYS WINDOW LEAK_EVERY RESTART_AT ROUNDS. It deploys RESIDENT applications for good, then
  * REDEPLOYS more that are undeployed once WINDOW newer ones exist, except each LEAK_EVERY-th (0: none). At redeploy
  * RESTART_AT (0: never) it undeploys half of the residents and calls System.gc() twice. Requests make garbage all along.
- * The exit status is 3 after an OutOfMemoryError.
+ * At the end it serves ROUNDS more rounds of them, and loads nothing. The exit status is 3 after an OutOfMemoryError.
  */
 public final class AppServer {
     private static final int OUT_OF_MEMORY = 3, PAUSE_MS = 12, REQUESTS = 600;
@@ -57,7 +57,7 @@ public final class AppServer {
         Runtime runtime = Runtime.getRuntime();
         Class.forName("java.lang.Shutdown"); // a full metaspace could not load it
         try {
-            new AppServer(numbers[1]).run(numbers[2], numbers[3], numbers[4], numbers[5], numbers[6]);
+            new AppServer(numbers[1]).run(numbers[2], numbers[3], numbers[4], numbers[5], numbers[6], numbers[7]);
         } catch (OutOfMemoryError error) {
             runtime.halt(OUT_OF_MEMORY);
         }
@@ -80,7 +80,8 @@ public final class AppServer {
         }
     }
 
-    private void run(int residents, int redeploys, int window, int leakEvery, int restartAt) throws Exception {
+    private void run(int residents, int redeploys, int window, int leakEvery, int restartAt, int rounds)
+            throws Exception {
         for (int i = 0; i < residents; i++)
             RESIDENTS.add(deploy());
         for (int i = 1; i <= redeploys; i++) {
@@ -93,6 +94,8 @@ public final class AppServer {
                 System.gc();
             }
         }
+        for (int i = 0; i < rounds; i++)
+            serve();
     }
 
     private ClassLoader deploy() throws InterruptedException {
@@ -104,9 +107,13 @@ public final class AppServer {
                 // It needs a library that is not there.
             }
         }
+        serve();
+        return application;
+    }
+
+    private void serve() throws InterruptedException {
         for (int i = 0; i < REQUESTS; i++)
             SESSIONS[random.nextInt(SESSIONS.length)] = new byte[1 + random.nextInt(8192)];
         Thread.sleep(PAUSE_MS);
-        return application;
     }
 }

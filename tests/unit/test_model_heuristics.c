@@ -1,0 +1,202 @@
+/* Logs written to sit on either side of a heuristic of the replay. The expected values follow from the JVM's policy. */
+#include "model/whatif/metaspace.h"
+#include "support/support.h"
+
+#define SERIAL_17 "[0.004s][info][gc] Using Serial\n[0.004s][info][gc,init] Version: 17.0.15+6 (release)\n"
+
+static const struct replay *replay_of_text(const char *log, const char *flags)
+{
+    return &analyze_file(scratch_file("made.log", span_of(log)), flags)->replay;
+}
+
+/* A pause at second `id + 1` that unloads nothing. A tenth of metaspace is class space, unless `class_kb` says more. */
+static const char *pause_at(int id, const char *title, int committed_kb, int class_kb)
+{
+    int used_kb = committed_kb - 200, inner_kb = class_kb > 0 ? class_kb : committed_kb / 10;
+    const char *whole = formatted("%dK(%dK)", used_kb, committed_kb), *inner = formatted("%dK(%dK)", inner_kb, inner_kb);
+    const char *rest = formatted("%dK(%dK)", used_kb - inner_kb, committed_kb - inner_kb);
+    return formatted("[%d.000s][info][gc,metaspace] GC(%d) Metaspace: %s->%s NonClass: %s->%s Class: %s->%s\n"
+                     "[%d.000s][info][gc] GC(%d) Pause %s 9M->2M(61M) 10.000ms\n",
+                     id + 1, id, whole, whole, rest, rest, inner, inner, id + 1, id, title);
+}
+
+/* Full GCs for metadata at these committed sizes, which end with 0. */
+static const char *hits_at(const int *committed_kb)
+{
+    const char *log = SERIAL_17;
+    for (int id = 0; committed_kb[id] != 0; id++)
+        log = formatted("%s%s", log, pause_at(id, "Full (Metadata GC Threshold)", committed_kb[id], 0));
+    return log;
+}
+
+static void a_ratio_that_explains_every_hit_is_kept(void **state)
+{
+    (void)state; /* Each threshold is twice the last. */
+    const struct metaspace_replay *replay = &replay_of_text(hits_at((const int[]){ 21504, 43008, 86016, 172032, 0 }), NULL)->metaspace;
+    assert_int_equal(replay->settings[METASPACE_MIN_FREE_RATIO].origin, SETTING_INFERRED);
+    assert_near(replay->policy.flags[METASPACE_MIN_FREE_RATIO], 50, 0);
+    assert_int_equal(replay->miss_count, 0);
+}
+
+static void a_ratio_that_leaves_a_miss_is_taken_back(void **state)
+{
+    (void)state; /* A ratio of 50 explains all but the last hit, where the default misses four. */
+    const struct metaspace_replay *replay = &replay_of_text(hits_at((const int[]){ 21504, 43008, 86016, 172032, 400000, 0 }), NULL)->metaspace;
+    assert_int_equal(replay->settings[METASPACE_MIN_FREE_RATIO].origin, SETTING_ASSUMED);
+    assert_true(isnan(replay->given[METASPACE_MIN_FREE_RATIO]));
+    assert_near(replay->policy.flags[METASPACE_MIN_FREE_RATIO], 40, 0);
+    assert_near(amount_value(replay->thresholds.items[1].to_kb), 21504 / 0.6, 0.5);
+    assert_int_equal(replay->miss_count, 4);
+}
+
+static enum setting_origin size_origin_with_first_hit_at(int committed_kb)
+{
+    return replay_of_text(hits_at((const int[]){ committed_kb, 0 }), NULL)->metaspace.settings[METASPACE_SIZE].origin;
+}
+
+static void a_first_hit_a_little_under_the_default_is_a_large_class(void **state)
+{
+    (void)state;
+    assert_int_equal(size_origin_with_first_hit_at(21504 - 256), SETTING_DEFAULT);
+    assert_int_equal(size_origin_with_first_hit_at(21504 - 1280), SETTING_INFERRED);
+}
+
+static bool looks_elastic(int committed_kb)
+{
+    const char *log = formatted("[0.004s][info][gc] Using Serial\n%s", pause_at(0, "Young (Allocation Failure)", committed_kb, 0));
+    return replay_of_text(log, NULL)->metaspace.traits.elastic_metaspace;
+}
+
+static void the_granule_tells_the_jdk_where_the_log_does_not(void **state)
+{
+    (void)state; /* JDK 11 has its first hit at 21248K, which happens to be whole granules of 64K. */
+    assert_true(looks_elastic(10304));
+    assert_false(looks_elastic(10272));
+    assert_false(looks_elastic(21248));
+}
+
+static struct estimate last_threshold_of_plain_hits(int count)
+{
+    const char *log = SERIAL_17;
+    for (int id = 0; id < count; id++)
+        log = formatted("%s[%d.000s][info][gc] GC(%d) Pause Full (Metadata GC Threshold) 9M->2M(61M) 10.000ms\n", log, id + 1, id);
+    const struct threshold_row *row = array_last(&replay_of_text(log, "-Xmx64m")->metaspace.thresholds);
+    return estimate_of(amount_bytes(row->to_kb), amount_bytes(row->low_kb), amount_bytes(row->high_kb));
+}
+
+static void hits_without_sizes_give_a_threshold_only_while_they_are_few(void **state)
+{
+    (void)state;
+    assert_near(last_threshold_of_plain_hits(4).value, 21.0 * MB / pow(0.6, 4), MB);
+    assert_true(isnan(last_threshold_of_plain_hits(12).value));
+    assert_near(last_threshold_of_plain_hits(12).high, 21.0 * MB / pow(0.6, 12), 0.01 * 10 * GB);
+    assert_true(isnan(last_threshold_of_plain_hits(14).high));
+}
+
+static enum hit_kind kind_of_plain_last_resort(const char *flags)
+{
+    static const char log[] = "[0.004s][info][gc] Using Serial\n"
+                              "[1.000s][info][gc] GC(0) Pause Full (Metadata GC Threshold) 9M->2M(61M) 10.000ms\n"
+                              "[1.020s][info][gc] GC(1) Pause Full (Metadata GC Clear Soft References) 2M->2M(61M) 10.000ms\n";
+    return array_last(&replay_of_text(log, flags)->metaspace.hits)->kind;
+}
+
+static void only_a_tiny_cap_leaves_the_class_space_too_little(void **state)
+{
+    (void)state; /* On JDK 8 and 11, a cap of 16M ended in "Compressed class space". */
+    assert_int_equal(kind_of_plain_last_resort("-XX:MaxMetaspaceSize=16m"), HIT_LIMIT);
+    assert_int_equal(kind_of_plain_last_resort("-XX:MaxMetaspaceSize=64m"), HIT_CAP);
+}
+
+static enum hit_kind kind_of_g1_hit(int class_kb)
+{
+    const char *log = formatted("[0.004s][info][gc] Using G1\n%s[1.000s][info][gc] GC(1) Concurrent Mark Cycle\n",
+                                pause_at(0, "Young (Concurrent Start) (Metadata GC Threshold)", 21504, class_kb));
+    return replay_of_text(log, "-XX:CompressedClassSpaceSize=16m")->metaspace.hits.items[0].kind;
+}
+
+static void a_cycle_at_the_threshold_is_for_the_class_space_only_if_that_is_brimming(void **state)
+{
+    (void)state;
+    assert_int_equal(kind_of_g1_hit(16320), HIT_CLASS_SPACE);
+    assert_int_equal(kind_of_g1_hit(14336), HIT_THRESHOLD);
+}
+
+static void predicted_pauses_range_from_half_to_four_times_those_seen(void **state)
+{
+    (void)state; /* From 40M, the threshold is hit once before 59776K are committed. Each hit took 10 ms. */
+    const struct replay *replay = replay_of_text(hits_at((const int[]){ 21504, 35840, 59776, 0 }), NULL);
+    struct metaspace_whatif whatif;
+    metaspace_whatif(replay->run, &replay->metaspace, (const double[]){ 40 * MB, NAN, NAN, NAN, NAN, NAN, NAN }, &whatif);
+    assert_near(whatif.pause_ms.value, 10, 0.001);
+    assert_near(whatif.pause_ms.low, 5, 0.001);
+    assert_near(whatif.pause_ms.high, 40, 0.001);
+    metaspace_whatif_free(&whatif);
+}
+
+/* A young GC of Serial with an eden of 16384K, survivors of 2048K and an old generation of 61440K. */
+static const char *young_gc(int id, int survivor_kb, int promoted_kb)
+{
+    return formatted("[%d.000s][info][gc,heap] GC(%d) DefNew: 16384K(18432K)->%dK(18432K) Eden: 16384K(16384K)->0K(16384K) "
+                     "From: 0K(2048K)->%dK(2048K)\n"
+                     "[%d.000s][info][gc,heap] GC(%d) Tenured: 1000K(61440K)->%dK(61440K)\n"
+                     "[%d.000s][info][gc] GC(%d) Pause Young (Allocation Failure) 16M->2M(78M) 1.000ms\n",
+                     id, id, survivor_kb, survivor_kb, id, id, 1000 + promoted_kb, id, id);
+}
+
+static double forecast_in_mid_run(int young_gcs)
+{
+    const char *log = "";
+    for (int id = 500; id < 500 + young_gcs; id++)
+        log = formatted("%s%s", log, young_gc(id, 100, 400));
+    return replay_of_text(log, NULL)->heap.promotion_forecast_bytes;
+}
+
+static void a_forecast_is_known_in_mid_run_once_earlier_promotions_have_faded(void **state)
+{
+    (void)state; /* They keep a weight of 0.9 to the power of the young GCs since. */
+    assert_true(isnan(forecast_in_mid_run(15)));
+    assert_near(forecast_in_mid_run(40), 400 * KB, KB);
+}
+
+static void the_split_and_full_survivors_are_read_from_the_sizes(void **state)
+{
+    (void)state; /* Old is 60M of 80M, and eden is eight survivors. */
+    const struct heap_replay *heap = &replay_of_text(formatted(SERIAL_17 "%s%s", young_gc(0, 2047, 0), young_gc(1, 1500, 0)), NULL)->heap;
+    assert_near(heap->layout.split.new_ratio, 3, 0);
+    assert_near(heap->layout.split.survivor_ratio, 8, 0);
+    assert_int_equal(heap->survivor_seen_count, 2);
+    assert_int_equal(heap->survivor_full_count, 1);
+}
+
+static size_t swings_through(int low_mb)
+{
+    return replay_of_text(formatted(SERIAL_17 "[1.000s][info][gc] GC(0) Pause Full (System.gc()) 9M->2M(100M) 1.000ms\n"
+                                    "[2.000s][info][gc] GC(1) Pause Full (System.gc()) 9M->2M(%dM) 1.000ms\n"
+                                    "[3.000s][info][gc] GC(2) Pause Full (System.gc()) 9M->2M(100M) 1.000ms\n", low_mb), NULL)->heap.swing_count;
+}
+
+static void a_swing_is_a_fall_by_a_fifth_and_back(void **state)
+{
+    (void)state;
+    assert_int_equal(swings_through(70), 1);
+    assert_int_equal(swings_through(90), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_ratio_that_explains_every_hit_is_kept),
+        cmocka_unit_test(a_ratio_that_leaves_a_miss_is_taken_back),
+        cmocka_unit_test(a_first_hit_a_little_under_the_default_is_a_large_class),
+        cmocka_unit_test(the_granule_tells_the_jdk_where_the_log_does_not),
+        cmocka_unit_test(hits_without_sizes_give_a_threshold_only_while_they_are_few),
+        cmocka_unit_test(only_a_tiny_cap_leaves_the_class_space_too_little),
+        cmocka_unit_test(a_cycle_at_the_threshold_is_for_the_class_space_only_if_that_is_brimming),
+        cmocka_unit_test(predicted_pauses_range_from_half_to_four_times_those_seen),
+        cmocka_unit_test(a_forecast_is_known_in_mid_run_once_earlier_promotions_have_faded),
+        cmocka_unit_test(the_split_and_full_survivors_are_read_from_the_sizes),
+        cmocka_unit_test(a_swing_is_a_fall_by_a_fifth_and_back),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
