@@ -183,8 +183,10 @@ static enum gc_reason last_reason(const char *log)
 
 static enum gc_reason reason_after_humongous_pause(const char *at)
 {
-    return last_reason(formatted("[1.000s][info][gc] GC(0) Pause Young (Normal) (G1 Humongous Allocation) 27M->26M(64M) 1.000ms\n"
-                                 "[%ss][info][gc] GC(1) Pause Full (G1 Compaction Pause) 27M->26M(64M) 5.000ms\n", at));
+    return last_reason(
+        formatted("[1.000s][info][gc] GC(0) Pause Young (Normal) (G1 Humongous Allocation) 27M->26M(64M) 1.000ms\n"
+                  "[%ss][info][gc] GC(1) Pause Full (G1 Compaction Pause) 27M->26M(64M) 5.000ms\n",
+                  at));
 }
 
 static void pauses_are_one_stop_only_if_the_application_had_no_time_to_run(void **state)
@@ -199,7 +201,8 @@ static enum gc_reason reason_of_stall(int live_mb)
     return last_reason(formatted("[0.004s][info][gc] Using The Z Garbage Collector\n"
                                  "[0.004s][info][gc,init] Max Capacity: 100M\n"
                                  "[1.000s][info][gc,start] GC(0) Garbage Collection (Allocation Rate)\n"
-                                 "[1.100s][info][gc,heap] GC(0)      Live:         -                %dM (%d%%)          %dM (%d%%)          %dM (%d%%)             -                  -\n"
+                                 "[1.100s][info][gc,heap] GC(0)      Live:         -                %dM (%d%%)         "
+                                 " %dM (%d%%)          %dM (%d%%)             -                  -\n"
                                  "[1.100s][info][gc] GC(0) Garbage Collection (Allocation Rate) 98M(98%%)->96M(96%%)\n"
                                  "[1.300s][info][gc] Allocation Stall (main) 16.252ms\n",
                                  live_mb, live_mb, live_mb, live_mb, live_mb, live_mb));
@@ -233,9 +236,14 @@ static void a_plain_log_shows_a_failed_promotion_and_growth(void **state)
 
 static enum gc_reason reason_in_samples(int old_pct)
 {
-    return last_reason(formatted("  S0     S1     E      O      M     CCS    YGC     YGCT    FGC    FGCT    CGC    CGCT     GCT\n"
-                                 "  0.00  10.00  50.00  %d.00  90.00  80.00     40    0.170     3    0.300     -        -    0.470\n"
-                                 "  0.00   0.00  10.00  20.00  90.00  80.00     40    0.170     4    0.400     -        -    0.570\n", old_pct));
+    const char *dump =
+        formatted("  S0     S1     E      O      M     CCS    YGC     YGCT    FGC    FGCT    CGC    CGCT     GCT\n"
+                  "  0.00  10.00  50.00  %d.00  90.00  80.00     40    0.170     3    0.300     -        -    0.470\n"
+                  "  0.00   0.00  10.00  20.00  90.00  80.00     40    0.170     4    0.400     -        -    0.570\n",
+                  old_pct);
+    return analyze_file(scratch_file("made.jstat", span_of(dump)), "-XX:+UseSerialGC")
+        ->replay.full_gcs.full.items[0]
+        .reason;
 }
 
 static void a_sample_of_a_full_old_generation_explains_the_next_full_gc(void **state)
@@ -248,14 +256,16 @@ static void a_sample_of_a_full_old_generation_explains_the_next_full_gc(void **s
 /* Parallel on JDK 25 gives a skipped young GC and a large object the same cause. After this one, old gains 30M. */
 static enum gc_reason reason_with_eden_free(int free_kb)
 {
-    const char *log = formatted(
-        "[0.004s][info][gc] Using Parallel\n"
-        "[1.000s][info][gc,heap] GC(0) PSYoungGen: %dK(18944K)->0K(18944K) Eden: %dK(16384K)->0K(16384K) From: 0K(2560K)->0K(2560K)\n"
-        "[1.000s][info][gc,heap] GC(0) ParOldGen: 40000K(44032K)->5000K(44032K)\n"
-        "[1.000s][info][gc] GC(0) Pause Full (Allocation Failure) 55M->4M(61M) 5.000ms\n"
-        "[2.000s][info][gc,heap] GC(1) PSYoungGen: 16384K(18944K)->0K(18944K) Eden: 16384K(16384K)->0K(16384K) From: 0K(2560K)->0K(2560K)\n"
-        "[2.000s][info][gc,heap] GC(1) ParOldGen: 35720K(44032K)->35720K(44032K)\n"
-        "[2.000s][info][gc] GC(1) Pause Young (Allocation Failure) 50M->34M(61M) 5.000ms\n", 16384 - free_kb, 16384 - free_kb);
+    const char *log = formatted("[0.004s][info][gc] Using Parallel\n"
+                                "[1.000s][info][gc,heap] GC(0) PSYoungGen: %dK(18944K)->0K(18944K) Eden: "
+                                "%dK(16384K)->0K(16384K) From: 0K(2560K)->0K(2560K)\n"
+                                "[1.000s][info][gc,heap] GC(0) ParOldGen: 40000K(44032K)->5000K(44032K)\n"
+                                "[1.000s][info][gc] GC(0) Pause Full (Allocation Failure) 55M->4M(61M) 5.000ms\n"
+                                "[2.000s][info][gc,heap] GC(1) PSYoungGen: 16384K(18944K)->0K(18944K) Eden: "
+                                "16384K(16384K)->0K(16384K) From: 0K(2560K)->0K(2560K)\n"
+                                "[2.000s][info][gc,heap] GC(1) ParOldGen: 35720K(44032K)->35720K(44032K)\n"
+                                "[2.000s][info][gc] GC(1) Pause Young (Allocation Failure) 50M->34M(61M) 5.000ms\n",
+                                16384 - free_kb, 16384 - free_kb);
     return last_reason(log);
 }
 

@@ -1,6 +1,6 @@
 /* A recorded part of the accuracy benchmark, scored against the JVMs' traces and reruns. Its runs were picked so that a
- * large change to a heuristic of the replay or the what-if makes a score worse. The limits are today's accuracy: tighten
- * them when the model improves. */
+ * large change to a heuristic of the replay or the what-if makes a score worse. The limits are today's accuracy:
+ * tighten them when the model improves. */
 #include <stdio.h>
 
 #include "model/whatif/metaspace.h"
@@ -121,8 +121,11 @@ static void no_score_is_worse_than_its_limit(void **state)
 {
     (void)state;
     static const double limits[SCORE_COUNT] = {
-[THRESHOLD_ERROR] = 14.08, [THRESHOLD_WIDTH] = 32.59, [THRESHOLDS_OUTSIDE] = 12, [FLAG_ERROR] = 4.84, [FLAG_WIDTH] = 7.23, [FLAGS_OUTSIDE] = 3, [DISAGREEMENTS] = 0, [WRONG_LIMITS] = 0, [COUNT_ERROR] = 6.86, [COUNT_WIDTH] = 14.91, [COUNTS_OUTSIDE] = 1, [PEAK_ERROR] = 1.2, [PEAK_WIDTH] = 4.19, [PEAKS_OUTSIDE] = 4, [UNDECIDED_OUTCOMES] = 4, [WRONG_OUTCOMES] = 0,
-};
+        [THRESHOLD_ERROR] = 14.08, [THRESHOLD_WIDTH] = 32.59, [THRESHOLDS_OUTSIDE] = 12, [FLAG_ERROR] = 4.84,
+        [FLAG_WIDTH] = 7.23,       [FLAGS_OUTSIDE] = 3,       [DISAGREEMENTS] = 0,       [WRONG_LIMITS] = 0,
+        [COUNT_ERROR] = 6.86,      [COUNT_WIDTH] = 14.91,     [COUNTS_OUTSIDE] = 1,      [PEAK_ERROR] = 1.2,
+        [PEAK_WIDTH] = 4.19,       [PEAKS_OUTSIDE] = 4,       [UNDECIDED_OUTCOMES] = 4,  [WRONG_OUTCOMES] = 0,
+    };
     double scores[SCORE_COUNT] = { 0 };
     FILE *file = fopen(fixture_path("reruns/truth.tsv"), "r");
     assert_true(file != NULL && fscanf(file, "%*[^\n]") == 0);

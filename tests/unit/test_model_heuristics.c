@@ -13,7 +13,8 @@ static const struct replay *replay_of_text(const char *log, const char *flags)
 static const char *pause_at(int id, const char *title, int committed_kb, int class_kb)
 {
     int used_kb = committed_kb - 200, inner_kb = class_kb > 0 ? class_kb : committed_kb / 10;
-    const char *whole = formatted("%dK(%dK)", used_kb, committed_kb), *inner = formatted("%dK(%dK)", inner_kb, inner_kb);
+    const char *whole = formatted("%dK(%dK)", used_kb, committed_kb),
+               *inner = formatted("%dK(%dK)", inner_kb, inner_kb);
     const char *rest = formatted("%dK(%dK)", used_kb - inner_kb, committed_kb - inner_kb);
     return formatted("[%d.000s][info][gc,metaspace] GC(%d) Metaspace: %s->%s NonClass: %s->%s Class: %s->%s\n"
                      "[%d.000s][info][gc] GC(%d) Pause %s 9M->2M(61M) 10.000ms\n",
@@ -32,7 +33,8 @@ static const char *hits_at(const int *committed_kb)
 static void a_ratio_that_explains_every_hit_is_kept(void **state)
 {
     (void)state; /* Each threshold is twice the last. */
-    const struct metaspace_replay *replay = &replay_of_text(hits_at((const int[]){ 21504, 43008, 86016, 172032, 0 }), NULL)->metaspace;
+    const struct metaspace_replay *replay =
+        &replay_of_text(hits_at((const int[]){ 21504, 43008, 86016, 172032, 0 }), NULL)->metaspace;
     assert_int_equal(replay->settings[METASPACE_MIN_FREE_RATIO].origin, SETTING_INFERRED);
     assert_near(replay->policy.flags[METASPACE_MIN_FREE_RATIO], 50, 0);
     assert_int_equal(replay->miss_count, 0);
@@ -41,7 +43,8 @@ static void a_ratio_that_explains_every_hit_is_kept(void **state)
 static void a_ratio_that_leaves_a_miss_is_taken_back(void **state)
 {
     (void)state; /* A ratio of 50 explains all but the last hit, where the default misses four. */
-    const struct metaspace_replay *replay = &replay_of_text(hits_at((const int[]){ 21504, 43008, 86016, 172032, 400000, 0 }), NULL)->metaspace;
+    const struct metaspace_replay *replay =
+        &replay_of_text(hits_at((const int[]){ 21504, 43008, 86016, 172032, 400000, 0 }), NULL)->metaspace;
     assert_int_equal(replay->settings[METASPACE_MIN_FREE_RATIO].origin, SETTING_ASSUMED);
     assert_true(isnan(replay->given[METASPACE_MIN_FREE_RATIO]));
     assert_near(replay->policy.flags[METASPACE_MIN_FREE_RATIO], 40, 0);
@@ -63,7 +66,8 @@ static void a_first_hit_a_little_under_the_default_is_a_large_class(void **state
 
 static bool looks_elastic(int committed_kb)
 {
-    const char *log = formatted("[0.004s][info][gc] Using Serial\n%s", pause_at(0, "Young (Allocation Failure)", committed_kb, 0));
+    const char *log =
+        formatted("[0.004s][info][gc] Using Serial\n%s", pause_at(0, "Young (Allocation Failure)", committed_kb, 0));
     return replay_of_text(log, NULL)->metaspace.traits.elastic_metaspace;
 }
 
@@ -79,7 +83,8 @@ static struct estimate last_threshold_of_plain_hits(int count)
 {
     const char *log = SERIAL_17;
     for (int id = 0; id < count; id++)
-        log = formatted("%s[%d.000s][info][gc] GC(%d) Pause Full (Metadata GC Threshold) 9M->2M(61M) 10.000ms\n", log, id + 1, id);
+        log = formatted("%s[%d.000s][info][gc] GC(%d) Pause Full (Metadata GC Threshold) 9M->2M(61M) 10.000ms\n", log,
+                        id + 1, id);
     const struct threshold_row *row = array_last(&replay_of_text(log, "-Xmx64m")->metaspace.thresholds);
     return estimate_of(amount_bytes(row->to_kb), amount_bytes(row->low_kb), amount_bytes(row->high_kb));
 }
@@ -95,9 +100,10 @@ static void hits_without_sizes_give_a_threshold_only_while_they_are_few(void **s
 
 static enum hit_kind kind_of_plain_last_resort(const char *flags)
 {
-    static const char log[] = "[0.004s][info][gc] Using Serial\n"
-                              "[1.000s][info][gc] GC(0) Pause Full (Metadata GC Threshold) 9M->2M(61M) 10.000ms\n"
-                              "[1.020s][info][gc] GC(1) Pause Full (Metadata GC Clear Soft References) 2M->2M(61M) 10.000ms\n";
+    static const char log[] =
+        "[0.004s][info][gc] Using Serial\n"
+        "[1.000s][info][gc] GC(0) Pause Full (Metadata GC Threshold) 9M->2M(61M) 10.000ms\n"
+        "[1.020s][info][gc] GC(1) Pause Full (Metadata GC Clear Soft References) 2M->2M(61M) 10.000ms\n";
     return array_last(&replay_of_text(log, flags)->metaspace.hits)->kind;
 }
 
@@ -127,7 +133,8 @@ static void predicted_pauses_range_from_half_to_four_times_those_seen(void **sta
     (void)state; /* From 40M, the threshold is hit once before 59776K are committed. Each hit took 10 ms. */
     const struct replay *replay = replay_of_text(hits_at((const int[]){ 21504, 35840, 59776, 0 }), NULL);
     struct metaspace_whatif whatif;
-    metaspace_whatif(replay->run, &replay->metaspace, (const double[]){ 40 * MB, NAN, NAN, NAN, NAN, NAN, NAN }, &whatif);
+    metaspace_whatif(replay->run, &replay->metaspace, (const double[]){ 40 * MB, NAN, NAN, NAN, NAN, NAN, NAN },
+                     &whatif);
     assert_near(whatif.pause_ms.value, 10, 0.001);
     assert_near(whatif.pause_ms.low, 5, 0.001);
     assert_near(whatif.pause_ms.high, 40, 0.001);
@@ -137,11 +144,12 @@ static void predicted_pauses_range_from_half_to_four_times_those_seen(void **sta
 /* A young GC of Serial with an eden of 16384K, survivors of 2048K and an old generation of 61440K. */
 static const char *young_gc(int id, int survivor_kb, int promoted_kb)
 {
-    return formatted("[%d.000s][info][gc,heap] GC(%d) DefNew: 16384K(18432K)->%dK(18432K) Eden: 16384K(16384K)->0K(16384K) "
-                     "From: 0K(2048K)->%dK(2048K)\n"
-                     "[%d.000s][info][gc,heap] GC(%d) Tenured: 1000K(61440K)->%dK(61440K)\n"
-                     "[%d.000s][info][gc] GC(%d) Pause Young (Allocation Failure) 16M->2M(78M) 1.000ms\n",
-                     id, id, survivor_kb, survivor_kb, id, id, 1000 + promoted_kb, id, id);
+    return formatted(
+        "[%d.000s][info][gc,heap] GC(%d) DefNew: 16384K(18432K)->%dK(18432K) Eden: 16384K(16384K)->0K(16384K) "
+        "From: 0K(2048K)->%dK(2048K)\n"
+        "[%d.000s][info][gc,heap] GC(%d) Tenured: 1000K(61440K)->%dK(61440K)\n"
+        "[%d.000s][info][gc] GC(%d) Pause Young (Allocation Failure) 16M->2M(78M) 1.000ms\n",
+        id, id, survivor_kb, survivor_kb, id, id, 1000 + promoted_kb, id, id);
 }
 
 static double forecast_in_mid_run(int young_gcs)
@@ -162,7 +170,8 @@ static void a_forecast_is_known_in_mid_run_once_earlier_promotions_have_faded(vo
 static void the_split_and_full_survivors_are_read_from_the_sizes(void **state)
 {
     (void)state; /* Old is 60M of 80M, and eden is eight survivors. */
-    const struct heap_replay *heap = &replay_of_text(formatted(SERIAL_17 "%s%s", young_gc(0, 2047, 0), young_gc(1, 1500, 0)), NULL)->heap;
+    const struct heap_replay *heap =
+        &replay_of_text(formatted(SERIAL_17 "%s%s", young_gc(0, 2047, 0), young_gc(1, 1500, 0)), NULL)->heap;
     assert_near(heap->layout.split.new_ratio, 3, 0);
     assert_near(heap->layout.split.survivor_ratio, 8, 0);
     assert_int_equal(heap->survivor_seen_count, 2);
@@ -171,9 +180,13 @@ static void the_split_and_full_survivors_are_read_from_the_sizes(void **state)
 
 static size_t swings_through(int low_mb)
 {
-    return replay_of_text(formatted(SERIAL_17 "[1.000s][info][gc] GC(0) Pause Full (System.gc()) 9M->2M(100M) 1.000ms\n"
+    return replay_of_text(formatted(SERIAL_17
+                                    "[1.000s][info][gc] GC(0) Pause Full (System.gc()) 9M->2M(100M) 1.000ms\n"
                                     "[2.000s][info][gc] GC(1) Pause Full (System.gc()) 9M->2M(%dM) 1.000ms\n"
-                                    "[3.000s][info][gc] GC(2) Pause Full (System.gc()) 9M->2M(100M) 1.000ms\n", low_mb), NULL)->heap.swing_count;
+                                    "[3.000s][info][gc] GC(2) Pause Full (System.gc()) 9M->2M(100M) 1.000ms\n",
+                                    low_mb),
+                          NULL)
+        ->heap.swing_count;
 }
 
 static void a_swing_is_a_fall_by_a_fifth_and_back(void **state)

@@ -1,5 +1,4 @@
 /* Follows a run, and gives each Full GC the reason that is common to all collectors, or else asks its collector's. */
-#include "derive/counters.h"
 #include "model/full_gc/judge.h"
 
 /* A collector cannot fill its heap to the brim: it holds back a reserve, and loses the ends of regions. In the runs of
@@ -218,6 +217,9 @@ static void add_sample(struct judge *judge, const struct event *event)
 {
     const struct run *run = judge->run;
     struct counts counts = counters_between(run, judge->sample, event);
+    struct heap_step step;
+    while (step_next(&judge->steps, &step) && step.event != event)
+        continue;
     double count = judge->sample != NULL ? counts.full_gc_count.value : 0;
     count = count > 0 && counts.full_gc_count.low == 0 ? NAN : count; /* they may be marking pauses */
     if (count > 0 && run_window_holds(run, (size_t)(judge->sample - run->events.items))) {
@@ -238,11 +240,9 @@ static void add_sample(struct judge *judge, const struct event *event)
             keep(judge, &judge->replay->full, &row);
         }
     } else if (count == 0 && judge->sample != NULL) {
-        const struct detail *from = run_detail(run, judge->sample), *to = run_detail(run, event);
-        double young_gcs = counts.young_gc_count.value;
-        double promoted = amount_bytes(to->old.after_kb) - amount_bytes(from->old.after_kb);
-        if (young_gcs > 0 && promoted >= 0)
-            promotion_sample(&judge->sampled_promotion, &run->traits, promoted / young_gcs);
+        if (counts.young_gc_count.value > 0 && step.promoted_bytes >= 0)
+            promotion_sample(&judge->sampled_promotion, &run->traits,
+                             step.promoted_bytes / counts.young_gc_count.value);
     }
     judge->sample = event;
 }
@@ -271,6 +271,7 @@ struct judge judge_start(const struct heap_tracker *heap, const struct metaspace
                            .metaspace = metaspace,
                            .heap = heap,
                            .replay = replay,
+                           .steps = steps_between(heap->run, 0, heap->run->events.count),
                            .old_capacity_bytes = NAN,
                            .permgen_capacity_bytes = NAN };
 }

@@ -2,6 +2,7 @@
 #ifndef GCWHY_MODEL_FULL_GC_JUDGE_H
 #define GCWHY_MODEL_FULL_GC_JUDGE_H
 
+#include "derive/step.h"
 #include "model/full_gc/full_gc.h"
 #include "model/heap/replay.h"
 #include "model/metaspace/metaspace.h"
@@ -18,6 +19,7 @@ struct judge {
     enum gc_reason last_reason; /* of the last Full or degenerated GC */
     double old_capacity_bytes;  /* committed */
     double permgen_capacity_bytes;
+    struct step_cursor steps;                   /* at the latest sample */
     struct promotion_average sampled_promotion; /* of one young GC, from jstat */
     uint32_t degenerated_in_a_row;
     size_t next_hit;

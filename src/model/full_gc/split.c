@@ -235,7 +235,7 @@ enum gc_reason judge_sample(const struct judge *judge, const struct event *event
     row->old_committed_bytes = capacity;
     row->old_committed_after_bytes = amount_bytes(to->old.capacity_after_kb);
     row->old_free_bytes = capacity - used;
-    row->old_used_pct = isnan(capacity - used) ? amount_value(from->counters.old_used_bp) / 100 : 100 * used / capacity;
+    row->old_used_pct = counters_old_pct(judge->run, judge->sample);
     bool tight = row->old_used_pct >= SAMPLED_FULL_OLD_PCT ||
                  promotion_padded_bytes(&judge->sampled_promotion) >= row->old_free_bytes;
 

@@ -419,7 +419,7 @@ static void read_log(const struct run *run, struct track *track, struct metaspac
 enum { MAX_COLLECTIONS_PER_ROW = 16 };
 
 /* An old generation that is this full may have caused the next collection. */
-#define CROWDED_OLD_SHARE 0.7
+#define CROWDED_OLD_PCT 70
 
 struct sample_reader {
     const struct run *run;
@@ -460,12 +460,6 @@ static struct between_rows interval_before(const struct sample_reader *reader, c
     };
 }
 
-static bool old_was_crowded(const struct sample_reader *reader, const struct between_rows *interval)
-{
-    const struct detail *detail = run_detail(reader->run, interval->before);
-    return amount_value(detail->old.after_kb) > CROWDED_OLD_SHARE * amount_value(detail->old.capacity_after_kb);
-}
-
 static int64_t work_ns_of(const struct sample_reader *reader, const struct event *row)
 {
     return row->end_ns - (reader->run->clock == RUN_CLOCK_UPTIME ? 0 : reader->run->first_ns);
@@ -483,7 +477,8 @@ static void add_sampled_hit(struct sample_reader *reader, const struct between_r
     if (!named && cause != NAME_NONE && (only_old || interval->young == 0))
         return;
     if (!named)
-        flags |= MOMENT_PERHAPS | (old_was_crowded(reader, interval) ? MOMENT_HEAP_FULL : 0U);
+        flags |= MOMENT_PERHAPS |
+                 (counters_old_pct(reader->run, interval->before) > CROWDED_OLD_PCT ? MOMENT_HEAP_FULL : 0U);
     reader->track->has_last_resort |= last_resort;
     struct moment *hit =
         track_add(reader->track, MOMENT_HIT, flags | (last_resort ? MOMENT_LAST_RESORT : 0U), interval->event, work_ns);
@@ -554,8 +549,6 @@ static void learn_columns(struct sample_reader *reader, const struct counters *f
         replay->obstacle = METASPACE_CYCLES_UNCOUNTED;
     else if (!amount_known(first->full_count) && !has_cycles)
         replay->obstacle = METASPACE_GCS_UNCOUNTED;
-    else
-        replay->collector_assumed = traits->kind.collector == COLLECTOR_UNKNOWN;
 }
 
 /* The first row's sizes are as old as the last collection before it, but they did exist. */
@@ -594,6 +587,7 @@ static void read_samples(const struct run *run, struct track *track, struct meta
     }
     if (!has_sizes && track->moments.count > 0 && replay->obstacle == METASPACE_REPLAYED)
         replay->obstacle = METASPACE_SIZES_UNSAMPLED;
+    replay->collector_assumed = replay->obstacle == METASPACE_REPLAYED && run->jvm.collector == COLLECTOR_UNKNOWN;
 }
 
 void track_read(const struct run *run, struct track *track, struct metaspace_replay *replay)

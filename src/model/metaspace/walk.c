@@ -74,8 +74,7 @@ static struct threshold_row *add_row(struct walk *walk, uint32_t event, enum thr
                                    .from_kb = from_kb,
                                    .to_kb = kb_of(is.value),
                                    .low_kb = kb_of(is.low),
-                                   .high_kb =
-                                       kb_of(is.high < LARGEST_USEFUL_BYTES ? is.high + KB - 1 : NAN),
+                                   .high_kb = kb_of(is.high < LARGEST_USEFUL_BYTES ? is.high + KB - 1 : NAN),
                                    .reason = (uint8_t)reason,
                                    .cannot_fall = reason == THRESHOLD_STEP };
     return row;
