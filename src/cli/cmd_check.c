@@ -1,5 +1,6 @@
 /* gcwhy check: the gate. */
 #include "cli/sides.h"
+#include "gate/policy_starter.h"
 #include "report/gate/check.h"
 
 enum { MOST_CAUSES_TOLD = 5 };
@@ -12,6 +13,8 @@ static bool read_policy(struct invocation *invocation, struct policy *policy, st
     array_each (given, &invocation->given) {
         if (strcmp(given->spec->name, "fail-if") == 0 && !policy_add_budget(policy, given->value, err))
             return error_prefix(err, "--fail-if");
+        if (strcmp(given->spec->name, "accept") == 0 && !policy_accept(policy, given->value, err))
+            return false;
     }
     if (fail_on != NULL && !severity_parse(span_of(fail_on), &policy->fail_on))
         return error_set(err, "--fail-on takes info, warning or critical, not '%s'", fail_on);
@@ -56,7 +59,7 @@ static void tell_causes(const struct invocation *invocation, const struct gate *
     array_each (subject, &gate->subjects) {
         array_each (check, &subject->checks) {
             bool failed = check->result == CHECK_FAILED;
-            bool is_told_already = check->kind == CHECK_OF_INPUT && invocation->failures.count > 0;
+            bool is_told_already = check->kind == CHECK_OF_INPUT && strcmp(check->name, "readable") == 0;
             if (!(failed ? to_file : check->result == CHECK_UNKNOWN) || is_told_already || told++ >= MOST_CAUSES_TOLD)
                 continue;
             char *outcome = check_outcome_words(check);
@@ -66,18 +69,25 @@ static void tell_causes(const struct invocation *invocation, const struct gate *
     }
 }
 
-static enum exit_status judge(struct invocation *invocation, const struct policy *policy, const struct side *current,
+static void judge_run(void *gate, const struct profile *run)
+{
+    gate_add_run(gate, run);
+}
+
+static enum exit_status judge(struct invocation *invocation, const struct policy *policy, struct side *current,
                               struct error *err)
 {
     string_list paths = invocation_values(invocation, "baseline");
     struct side *baselines = alloc_zeroed(paths.count + 1, sizeof *baselines);
-    struct gate gate = { 0 };
-    bool ok = true;
+    struct gate gate = { .policy = policy, .has_baseline = paths.count > 0 };
+    bool ok = side_load(current, invocation, &invocation->operands, SIDE_CURRENT,
+                        (struct side_watcher){ .see_run = judge_run, .context = &gate }, err);
     for (size_t i = 0; ok && i < paths.count; i++)
-        ok = side_load(&baselines[i], invocation, &(string_list){ &paths.items[i], 1, 1 }, SIDE_BASELINE, err) ||
+        ok = side_load(&baselines[i], invocation, &(string_list){ &paths.items[i], 1, 1 }, SIDE_BASELINE,
+                       (struct side_watcher){ 0 }, err) ||
              error_prefix(err, "baseline");
-    ok = ok && gate_judge(&gate, policy,
-                          &(struct gate_inputs){ current, baselines, paths.count, &invocation->failures }, err);
+    struct gate_inputs inputs = { current, baselines, paths.count, &invocation->failures, &invocation->lost_logs };
+    ok = ok && gate_finish(&gate, &inputs, err);
     if (ok) {
         print(invocation, &gate);
         tell_causes(invocation, &gate);
@@ -85,7 +95,7 @@ static enum exit_status judge(struct invocation *invocation, const struct policy
     enum check_result result = ok ? gate.result : CHECK_UNKNOWN;
     gate_free(&gate);
     for (size_t i = 0; i < paths.count; i++)
-        side_free(&baselines[i]);
+        profile_free(&baselines[i].pooled);
     free(baselines);
     string_list_free(&paths);
     return result == CHECK_PASSED ? EXIT_DONE : result == CHECK_FAILED ? EXIT_GATE_FAILED : EXIT_UNUSABLE;
@@ -93,7 +103,7 @@ static enum exit_status judge(struct invocation *invocation, const struct policy
 
 static bool check_init_options(const struct invocation *invocation, struct error *err)
 {
-    static const char *const clashing[] = { "fail-if", "fail-on", "policy", "baseline", "format", "to" };
+    static const char *const clashing[] = { "fail-if", "fail-on", "policy", "baseline", "accept", "format", "to" };
     for (size_t i = 0; i < COUNT_OF(clashing) && invocation_value(invocation, "init") != NULL; i++) {
         if (invocation_value(invocation, clashing[i]) != NULL)
             return error_set(err, "--init writes a policy and judges nothing, so it does not go with --%s",
@@ -104,14 +114,24 @@ static bool check_init_options(const struct invocation *invocation, struct error
     return invocation->operands.count > 0 || error_set(err, "--init needs a log to set the budgets from");
 }
 
-static enum exit_status write_starter(const struct invocation *invocation, const struct side *side, struct error *err)
+static void allow_run(void *starter, const struct profile *run)
 {
+    starter_add_run(starter, run);
+}
+
+static enum exit_status write_starter(struct invocation *invocation, struct side *side, struct error *err)
+{
+    struct starter starter = { 0 };
     struct text policy = { 0 };
-    bool ok = policy_write_starter(&policy, side, invocation->options.load.range.from.uptime_ns,
-                                   &invocation->ignored_rules, err);
+    bool ok = side_load(side, invocation, &invocation->operands, SIDE_CURRENT,
+                        (struct side_watcher){ .see_run = allow_run, .context = &starter }, err);
+    starter.has_unjudged_fork |= invocation->lost_logs.count > 0;
+    ok = ok && starter_write(&policy, &starter, side, invocation->options.load.range.from.uptime_ns,
+                             &invocation->ignored_rules, err);
     if (ok)
         fputs(text_string(&policy), invocation->out);
     text_free(&policy);
+    starter_free(&starter);
     return ok ? EXIT_DONE : EXIT_UNUSABLE;
 }
 
@@ -120,11 +140,10 @@ static enum exit_status run(struct invocation *invocation, struct error *err)
     struct policy policy = { 0 };
     struct side current = { 0 };
     enum exit_status status = EXIT_UNUSABLE;
-    if (check_init_options(invocation, err) && read_policy(invocation, &policy, err) &&
-        side_load(&current, invocation, &invocation->operands, SIDE_CURRENT, err))
+    if (check_init_options(invocation, err) && read_policy(invocation, &policy, err))
         status = invocation_value(invocation, "init") != NULL ? write_starter(invocation, &current, err)
                                                               : judge(invocation, &policy, &current, err);
-    side_free(&current);
+    profile_free(&current.pooled);
     policy_free(&policy);
     return status;
 }
@@ -145,6 +164,10 @@ static const struct option_spec options[] = {
       .help =
           "a log, or saved `gcwhy analyze --format json`, to compare with; repeat it to give the run-to-run spread" },
     WORK_OPTIONS,
+    { .name = "accept",
+      .argument = "WHAT",
+      .repeatable = true,
+      .help = "judge the input although it shows this: no-exit, less-work or unjudged-fork" },
     { .name = "init", .help = "print a starter policy that the input passes with headroom" },
     { 0 },
 };
@@ -155,8 +178,8 @@ const struct command check_command = {
     .summary = "fail a build on broken budgets or a regression from a baseline",
     .description =
         "With no budget and no baseline it fails on critical findings. A baseline that no budget reads gets the\n"
-        "default comparison. The exit status is 0 if the gate passed, 1 if it failed, and 2 if it could not be\n"
-        "evaluated.",
+        "default comparison. A JVM that died fails every gate. The exit status is 0 if the gate passed, 1 if it\n"
+        "failed, and 2 if it could not be evaluated.",
     .example = "gcwhy check gc.log --fail-if 'pause_p99_ms > 200ms' --fail-if 'metadata_gc_count > 0'\n"
                "gcwhy check gc.log --baseline main.json --format junit -o gc-gate.xml\n"
                "gcwhy check --init gc.log > gc-policy.yaml",

@@ -28,7 +28,8 @@ static bool load(struct side *side, struct invocation *invocation, enum side_rol
 {
     string_list input = { &invocation->operands.items[role == SIDE_BASELINE ? 0 : 1], 1, 1 };
     bool as_html = strcmp(invocation->format, "html") == 0;
-    bool ok = side_load_watched(side, invocation, &input, role, as_html ? chart_run : NULL, charted, err);
+    bool ok = side_load(side, invocation, &input, role,
+                        (struct side_watcher){ as_html ? chart_run : NULL, NULL, charted }, err);
     fleet_rank(&charted->fleet);
     return ok;
 }
@@ -67,8 +68,8 @@ static enum exit_status run(struct invocation *invocation, struct error *err)
     fleet_free(&charted[0].fleet);
     fleet_free(&charted[1].fleet);
     comparison_free(&comparison);
-    side_free(&after);
-    side_free(&before);
+    profile_free(&after.pooled);
+    profile_free(&before.pooled);
     return ok ? EXIT_DONE : EXIT_UNUSABLE;
 }
 

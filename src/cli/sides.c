@@ -36,58 +36,109 @@ bool work_options_read(const struct invocation *invocation, struct comparison_op
     return true;
 }
 
-struct collecting {
+struct side_loading {
     struct side *side;
+    struct invocation *invocation;
+    struct side_watcher watcher;
+    struct time_range range;
     const char *name; /* in place of the run's own, which is that of a temporary file; may be NULL */
-    size_t run_count;
-    analysis_visitor *watch; /* may be NULL */
-    void *watch_context;
+    size_t left_out_count;
 };
 
-static bool collect(struct analysis *analysis, void *context, struct error *err)
+/* A range of dates picks some runs out of many, so one that it misses is of no interest unless it died. */
+static void add_run(struct side_loading *loading, const struct profile *run)
 {
-    struct collecting *collecting = context;
-    struct text name = { 0 };
-    if (collecting->name != NULL)
-        text_add(&name, span_of(collecting->name));
+    bool matters = run->jvm_count > 0 || run->deaths.count > 0 || loading->range.from.kind == LIMIT_UPTIME;
+    if (matters && loading->watcher.see_run != NULL)
+        loading->watcher.see_run(loading->watcher.context, run);
+    if (run->jvm_count > 0)
+        side_add(loading->side, run);
     else
-        words_add_run_name(&name, analysis->run);
-    if (analysis->run_count > 1) /* one file may hold several */
-        text_addf(&name, ", run %zu", analysis->index + 1);
-    side_add_run(collecting->side, text_string(&name), &analysis->replay, analysis->metrics, &analysis->advice);
-    collecting->run_count = analysis->run_count;
-    text_free(&name);
-    return collecting->watch == NULL || collecting->watch(analysis, collecting->watch_context, err);
+        loading->left_out_count++;
 }
 
-static bool analyse(struct invocation *invocation, const string_list *inputs, enum side_role role,
-                    struct collecting collecting, struct error *err)
+/* Gets the analysis of a whole run, where a death cannot hide, and makes another of the time range if there is one. */
+static bool add_analysed(struct analysis *whole, void *context, struct error *err)
 {
-    struct load_options *load = &invocation->options.load, own = *load;
+    struct side_loading *loading = context;
+    struct run *run = whole->run;
+    if (!window_select(run, &loading->range, err))
+        return false;
+    struct text name = { 0 };
+    if (loading->name != NULL)
+        text_add(&name, span_of(loading->name));
+    else
+        words_add_run_name(&name, run);
+    if (whole->run_count > 1) /* one file may hold several */
+        text_addf(&name, ", run %zu", whole->index + 1);
+
+    struct analysis *part = window_is_empty(&run->window) ? NULL
+                            : run->window.narrowed        ? analysis_new(run, &loading->invocation->options)
+                                                          : whole;
+    struct profile profile;
+    profile_init(&profile, text_string(&name));
+    profile_take_deaths(&profile, whole);
+    bool ok = true;
+    if (part != NULL) {
+        part->index = whole->index;
+        part->run_count = whole->run_count;
+        profile_take_figures(&profile, part);
+        ok =
+            loading->watcher.see_analysis == NULL || loading->watcher.see_analysis(part, loading->watcher.context, err);
+    }
+    add_run(loading, &profile);
+    profile_free(&profile);
+    text_free(&name);
+    if (part != NULL && part != whole) {
+        part->run = NULL;
+        analysis_free(part);
+    }
+    return ok;
+}
+
+static bool analyse(struct side_loading *loading, const string_list *inputs, enum side_role role, struct error *err)
+{
+    struct load_options *load = &loading->invocation->options.load, own = *load;
+    load->range = (struct time_range){ 0 };
     if (role == SIDE_BASELINE) {
         load->flags = NULL;
         load->jstat_path = NULL;
     }
-    bool ok = invocation_analyze(invocation, inputs, collect, &collecting, err);
+    bool ok = invocation_analyze(loading->invocation, inputs, add_analysed, loading, err);
     *load = own;
-    if (ok && collecting.side->runs.count < collecting.run_count)
-        cli_tell("%zu of the %zu runs in %s lie outside the time range, and are left out",
-                 collecting.run_count - collecting.side->runs.count, collecting.run_count, collecting.side->name);
+    size_t kept_count = loading->side->pooled.jvm_count;
+    if (ok && kept_count == 0 && loading->watcher.see_run == NULL)
+        return error_set(err, "no part of the input lies in the time asked for");
+    if (ok && loading->left_out_count > 0)
+        cli_tell("%zu of the %zu runs in %s lie outside the time range, and are left out", loading->left_out_count,
+                 loading->left_out_count + kept_count, loading->side->name);
     return ok;
 }
 
-/* Saved figures cannot be narrowed or widened afterwards. */
-static bool check_saved_range(const struct side *side, const struct time_range *range, struct error *err)
+static void drop_ignored(finding_list *findings, const string_list *ignored_ids)
 {
-    double wanted_s = range->from.kind == LIMIT_UPTIME ? (double)range->from.uptime_ns / NS_PER_S : 0;
-    array_each (run, &side->runs) {
-        double starts_s = (*run)->metrics[METRIC_end_uptime_s].value - (*run)->metrics[METRIC_span_s].value;
-        if (range->from.kind != LIMIT_DATE && fabs((*run)->skipped_s - wanted_s) > 0.001 &&
-            !((*run)->skipped_s == 0 && starts_s >= wanted_s))
-            return error_set(
-                err, "%s was saved from %g s on, but this starts at %g s: save it with the same --from or warm-up",
-                side->name, (*run)->skipped_s, wanted_s);
+    array_each (id, ignored_ids) {
+        struct profile_finding *found = finding_list_find(findings, *id);
+        if (found != NULL)
+            memmove(found, found + 1, (size_t)(findings->items + --findings->count - found) * sizeof *found);
     }
+}
+
+/* Saved figures cannot be narrowed or widened afterwards. */
+static bool add_saved(struct profile *run, void *context, struct error *err)
+{
+    struct side_loading *loading = context;
+    const struct time_limit *from = &loading->range.from;
+    double wanted_s = from->kind == LIMIT_UPTIME ? (double)from->uptime_ns / NS_PER_S : 0;
+    double starts_s = run->metrics[METRIC_end_uptime_s].value - run->metrics[METRIC_span_s].value;
+    if (from->kind != LIMIT_DATE && fabs(run->skipped_s - wanted_s) > 0.001 &&
+        !(run->skipped_s == 0 && starts_s >= wanted_s))
+        return error_set(err,
+                         "%s was saved from %g s on, but this starts at %g s: save it with the same --from or warm-up",
+                         run->name, run->skipped_s, wanted_s);
+    drop_ignored(&run->findings, &loading->invocation->ignored_rules);
+    drop_ignored(&run->deaths, &loading->invocation->ignored_rules);
+    add_run(loading, run);
     return true;
 }
 
@@ -99,7 +150,7 @@ static bool looks_saved(const char *path)
         return false;
     size_t len = fread(start, 1, sizeof start, file);
     fclose(file);
-    return side_is_saved((struct span){ start, len });
+    return profiles_are_saved((struct span){ start, len });
 }
 
 /* A pipe cannot be looked into and then read again, so a baseline that comes through one is copied first. */
@@ -120,10 +171,8 @@ static FILE *copy_of_pipe(const char *path, struct error *err)
     return copy;
 }
 
-static bool load_one(struct collecting collecting, struct invocation *invocation, char *path, enum side_role role,
-                     struct error *err)
+static bool load_one(struct side_loading *loading, char *path, enum side_role role, struct error *err)
 {
-    struct side *side = collecting.side;
     struct stat status;
     bool is_pipe =
         strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
@@ -133,36 +182,29 @@ static bool load_one(struct collecting collecting, struct invocation *invocation
     struct label copy_path = units_label("/dev/fd/%d", copy != NULL ? fileno(copy) : 0);
     if (copy != NULL) {
         path = copy_path.text;
-        collecting.name = side->name;
+        loading->name = loading->side->name;
     }
     bool ok;
     if ((copy != NULL || !is_pipe) && looks_saved(path))
-        ok = side_add_saved(side, path, err) && check_saved_range(side, &invocation->options.load.range, err);
+        ok = profiles_read_saved(path, loading->side->name, add_saved, loading, err);
     else
-        ok = analyse(invocation, &(string_list){ &path, 1, 1 }, role, collecting, err);
+        ok = analyse(loading, &(string_list){ &path, 1, 1 }, role, err);
     if (copy != NULL)
         fclose(copy);
     return ok;
 }
 
 bool side_load(struct side *side, struct invocation *invocation, const string_list *inputs, enum side_role role,
-               struct error *err)
+               struct side_watcher watcher, struct error *err)
 {
-    return side_load_watched(side, invocation, inputs, role, NULL, NULL, err);
-}
-
-bool side_load_watched(struct side *side, struct invocation *invocation, const string_list *inputs, enum side_role role,
-                       analysis_visitor *watch, void *context, struct error *err)
-{
-    struct collecting collecting = { .side = side, .watch = watch, .watch_context = context };
+    struct side_loading loading = { side, invocation, watcher, .range = invocation->options.load.range };
     struct text name = { 0 };
     text_add_printable(&name, span_of(inputs->items[0]));
     if (inputs->count > 1)
         text_addf(&name, " and %zu more", inputs->count - 1);
-    side->name = arena_adopt(&side->arena, text_take(&name));
-    bool ok = inputs->count == 1 ? load_one(collecting, invocation, inputs->items[0], role, err)
-                                 : analyse(invocation, inputs, role, collecting, err);
-    if (ok)
-        side_pool(side);
+    side->name = arena_adopt(&side->pooled.arena, text_take(&name));
+    bool ok =
+        inputs->count == 1 ? load_one(&loading, inputs->items[0], role, err) : analyse(&loading, inputs, role, err);
+    side_finish(side);
     return ok;
 }

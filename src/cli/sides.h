@@ -20,12 +20,15 @@ enum side_role {
     SIDE_BASELINE, /* --flags and --jstat are not about it */
 };
 
-/* Reads logs, or one file of saved JSON, and pools the runs. */
-bool side_load(struct side *side, struct invocation *invocation, const string_list *inputs, enum side_role role,
-               struct error *err);
+/* Who else sees the runs of a side as they pass. Either function may be NULL. */
+struct side_watcher {
+    analysis_visitor *see_analysis;
+    void (*see_run)(void *context, const struct profile *run); /* also runs that end within the warm-up */
+    void *context;
+};
 
-/* The same, and `watch`, unless it is NULL, also sees each run that is analysed. */
-bool side_load_watched(struct side *side, struct invocation *invocation, const string_list *inputs, enum side_role role,
-                       analysis_visitor *watch, void *context, struct error *err);
+/* Reads logs, or one file of saved JSON, and pools the runs. Only for a watcher of runs may the pool stay empty. */
+bool side_load(struct side *side, struct invocation *invocation, const string_list *inputs, enum side_role role,
+               struct side_watcher watcher, struct error *err);
 
 #endif

@@ -66,8 +66,13 @@ static bool bears_on(const struct profile_finding *finding, size_t metric, enum 
 void check_blame(struct check *check, const struct profile *profile, size_t metric, struct arena *arena)
 {
     enum culprit_kind kind = culprit_kind_of(metric);
-    for (size_t i = 0; kind != CULPRIT_KIND_COUNT && i < CULPRITS_KEPT && profile->culprits[kind][i].words != NULL; i++)
-        phrase_list_add_once(&check->behind, profile->culprits[kind][i].words);
+    for (size_t i = 0; kind != CULPRIT_KIND_COUNT && i < CULPRITS_KEPT && profile->culprits[kind][i].words != NULL;
+         i++) {
+        const struct culprit *culprit = &profile->culprits[kind][i];
+        char *words = profile->jvm_count > 1 ? text_format("%s: %s", culprit->run_name, culprit->words)
+                                             : alloc_string(culprit->words);
+        phrase_list_add_once(&check->behind, arena_adopt(arena, words));
+    }
     size_t blamed = 0;
     array_each (finding, &profile->findings) {
         if (bears_on(finding, metric, kind) && blamed++ < MOST_FINDINGS_BLAMED)

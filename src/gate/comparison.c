@@ -1,5 +1,6 @@
+#include "gate/comparison.h"
+
 #include "base/text.h"
-#include "gate/regression.h"
 
 static const struct {
     size_t metric;
@@ -9,6 +10,7 @@ static const struct {
     { METRIC_throughput_pct, "Throughput" },
     { METRIC_pause_count, "Pauses" },
     { METRIC_pause_total_ms, "Pause time" },
+    { METRIC_pause_user_cpu_ms, "User CPU time in pauses" },
     { METRIC_pause_p50_ms, "Median pause" },
     { METRIC_pause_p90_ms, "p90 pause" },
     { METRIC_pause_p99_ms, "p99 pause" },
@@ -20,9 +22,11 @@ static const struct {
     { METRIC_metadata_gc_count, "Metadata GCs" },
     { METRIC_stall_total_ms, "Stall time" },
     { METRIC_allocated_bytes, "Allocated" },
+    { METRIC_copied_bytes, "Copied by young GCs" },
     { METRIC_promoted_bytes, "Promoted" },
     { METRIC_live_set_bytes, "Live set" },
     { METRIC_heap_after_gc_floor_bytes, "Heap after GC (at least the live set)" },
+    { METRIC_heap_after_gc_early_floor_bytes, "Heap after GC, from early on" },
     { METRIC_heap_committed_peak_bytes, "Heap committed" },
     { METRIC_heap_max_bytes, "Heap maximum" },
     { METRIC_metaspace_used_peak_bytes, "Metaspace used" },
@@ -82,7 +86,7 @@ static void note_changes(struct comparison *comparison, const struct profile *be
 static bool find_scale(struct comparison *comparison, const struct profile *before,
                        const struct comparison_options *options, double *scale, struct error *err)
 {
-    const struct profile *after = comparison->after->pooled;
+    const struct profile *after = &comparison->after->pooled;
     double before_s = before->metrics[METRIC_span_s].value, after_s = after->metrics[METRIC_span_s].value;
     *scale = options->per_second ? after_s / before_s : options->work_ratio > 0 ? options->work_ratio : 1;
     if (options->per_second && !(before_s > 0 && after_s > 0))
@@ -91,7 +95,7 @@ static bool find_scale(struct comparison *comparison, const struct profile *befo
     if (options->per_second || *scale != 1)
         note(comparison, text_format("The totals of %s are multiplied by %.3g, for the same %s.", before->name, *scale,
                                      options->per_second ? "span" : "work"));
-    else if (before_s > 3 * after_s + 10 || after_s > 3 * before_s + 10)
+    else if (after_s > 3 * before_s + 10)
         note(comparison, text_format("The span changed from %s to %s, but totals are compared as if the work was the "
                                      "same. If it was not, pass --work or --per-second.",
                                      units_duration(before_s * 1000).text, units_duration(after_s * 1000).text));
@@ -110,12 +114,12 @@ static bool was_evaluated(const struct profile *profile, const char *id)
 /* A rule that one side could not evaluate has neither appeared nor gone. */
 static void sort_findings(struct comparison *comparison)
 {
-    const struct profile *after = comparison->after->pooled, *first = comparison->before[0].pooled;
+    const struct profile *after = &comparison->after->pooled, *first = &comparison->before[0].pooled;
     array_each (finding, &after->findings) {
         bool was_there = false, could_tell = true;
         for (size_t i = 0; i < comparison->before_count; i++) {
-            was_there |= profile_finding(comparison->before[i].pooled, finding->id) != NULL;
-            could_tell &= was_evaluated(comparison->before[i].pooled, finding->id);
+            was_there |= finding_list_find(&comparison->before[i].pooled.findings, finding->id) != NULL;
+            could_tell &= was_evaluated(&comparison->before[i].pooled, finding->id);
         }
         if (was_there)
             *array_push(&comparison->stayed) = finding;
@@ -125,12 +129,45 @@ static void sort_findings(struct comparison *comparison)
             note(comparison, text_format("%s is found now, and could not be evaluated before.", finding->id));
     }
     array_each (finding, &first->findings) {
-        if (profile_finding(after, finding->id) != NULL)
+        if (finding_list_find(&after->findings, finding->id) != NULL)
             continue;
         if (was_evaluated(after, finding->id))
             *array_push(&comparison->gone) = finding;
         else
             note(comparison, text_format("%s was found before, and cannot be evaluated now.", finding->id));
+    }
+}
+
+static bool rests_on_pause_times(const struct profile_finding *finding)
+{
+    for (size_t i = 0; i < finding->evidence_count; i++) {
+        const struct metric *metric = metric_at(finding->evidence[i]);
+        if (metric->unit == UNIT_MS || span_ends_with(span_of(metric->name), "_time_pct"))
+            return true;
+    }
+    return false;
+}
+
+/* A finding about pause times comes and goes with the load on the machine: its figure crosses a threshold, or a starved
+ * JVM gets another diagnosis. So it is no news if the pauses took no more CPU time, and a like share of the run. */
+static void find_new_critical(struct comparison *comparison, const struct pairing *pairing)
+{
+    bool pauses_are_alike =
+        regression_in_pause_cpu(pairing) == ANSWER_NO &&
+        pairing_after(pairing, METRIC_pause_time_pct) < 2 * pairing_before(pairing, METRIC_pause_time_pct);
+    array_each (finding, &comparison->after->pooled.findings) {
+        bool is_new = finding->severity == SEVERITY_CRITICAL;
+        for (size_t i = 0; i < comparison->before_count; i++) {
+            const struct profile_finding *earlier =
+                finding_list_find(&comparison->before[i].pooled.findings, finding->id);
+            is_new &= earlier == NULL || earlier->severity < SEVERITY_CRITICAL;
+        }
+        if (is_new && pauses_are_alike && rests_on_pause_times(finding) &&
+            !finding_is_death(finding->id, finding->severity))
+            note(comparison,
+                 text_format("%s is critical now, but the pauses cost about what they did before.", finding->id));
+        else if (is_new)
+            *array_push(&comparison->new_critical) = *finding;
     }
 }
 
@@ -146,11 +183,11 @@ static bool fails_on(const check_list *checks, size_t metric)
 /* Better is what would be worse the other way round. */
 static void add_rows(struct comparison *comparison, const struct comparison_options *options)
 {
-    const struct profile *after = comparison->after->pooled;
-    struct profile typical = *comparison->before[0].pooled;
-    memcpy(typical.metrics, comparison->before_values, sizeof typical.metrics);
+    const struct profile *after = &comparison->after->pooled;
+    struct side typical = comparison->before[0];
+    memcpy(typical.pooled.metrics, comparison->before_values, sizeof typical.pooled.metrics);
     check_list reversed = { 0 };
-    regression_judge((struct references){ &(struct reference_run){ after, 1 }, 1 }, &typical, options, &reversed,
+    regression_judge(&(struct pairing){ &(struct repetition){ comparison->after, 1 }, 1, &typical }, options, &reversed,
                      &comparison->arena);
     for (size_t i = 0; i < COUNT_OF(shown); i++) {
         size_t metric = shown[i].metric;
@@ -171,19 +208,22 @@ bool comparison_make(struct comparison *comparison, const struct side *before, s
                      const struct side *after, const struct comparison_options *options, struct error *err)
 {
     *comparison = (struct comparison){ .before = before, .after = after, .before_count = before_count };
-    struct reference_run *runs = arena_alloc(&comparison->arena, before_count, sizeof *runs);
+    struct repetition *repetitions = arena_alloc(&comparison->arena, before_count, sizeof *repetitions);
     for (size_t i = 0; i < before_count; i++) {
-        runs[i].profile = before[i].pooled;
-        note_changes(comparison, runs[i].profile, after->pooled);
-        if (!find_scale(comparison, runs[i].profile, options, &runs[i].scale, err))
+        repetitions[i].side = &before[i];
+        note_changes(comparison, &before[i].pooled, &after->pooled);
+        if (!find_scale(comparison, &before[i].pooled, options, &repetitions[i].scale, err))
             return false;
     }
-    struct references references = { runs, before_count };
+    const struct pairing pairing = { repetitions, before_count, after };
     for (size_t i = 0; i < METRIC_ID_COUNT; i++)
-        comparison->before_values[i] = references_median(references, i);
-    regression_judge(references, after->pooled, options, &comparison->checks, &comparison->arena);
+        comparison->before_values[i] = pairing_baseline(&pairing, i);
+    comparison->no_exit = arena_adopt(&comparison->arena, pairing_no_exit(&pairing));
+    comparison->less_work = arena_adopt(&comparison->arena, pairing_less_work(&pairing));
+    regression_judge(&pairing, options, &comparison->checks, &comparison->arena);
     add_rows(comparison, options);
     sort_findings(comparison);
+    find_new_critical(comparison, &pairing);
     return true;
 }
 
@@ -194,6 +234,7 @@ void comparison_free(struct comparison *comparison)
     array_free(&comparison->rows);
     array_free(&comparison->appeared);
     array_free(&comparison->gone);
+    array_free(&comparison->new_critical);
     array_free(&comparison->stayed);
     arena_free(&comparison->arena);
 }

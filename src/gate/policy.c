@@ -23,6 +23,17 @@ bool policy_add_budget(struct policy *policy, const char *expression, struct err
     return add_budget(policy, (struct item){ 0 }, span_of(expression), false, err);
 }
 
+const char *const acceptance_names[] = { "no-exit", "less-work", "unjudged-fork", NULL };
+
+bool policy_accept(struct policy *policy, const char *name, struct error *err)
+{
+    for (enum acceptance each = 0; each < ACCEPTANCE_COUNT; each++) {
+        if (strcmp(name, acceptance_names[each]) == 0)
+            return policy->accepts[each] = true;
+    }
+    return error_set(err, "--accept takes no-exit, less-work or unjudged-fork, not '%s'", name);
+}
+
 static bool read_truth(struct item item, bool *truth, struct error *err)
 {
     static const char *const words[] = { "false", "true", "no", "yes", "False", "True", "FALSE", "TRUE", NULL };
@@ -80,23 +91,28 @@ static bool read_warm_up(struct policy *policy, struct item item, struct error *
 
 bool policy_read(struct policy *policy, const char *path, struct error *err)
 {
-    enum { FORMAT_VERSION, FAIL_IF, FAIL_ON, WARM_UP, IGNORE, COMPARISON, FIELD_COUNT };
-    static const char *const keys[] = { "version", "fail_if", "fail_on", "warm_up", "ignore", "comparison", NULL };
+    enum { FORMAT_VERSION, FAIL_IF, FAIL_ON, WARM_UP, IGNORE, ACCEPT, COMPARISON, FIELD_COUNT };
+    static const char *const keys[] = { "version", "fail_if", "fail_on",    "warm_up",
+                                        "ignore",  "accept",  "comparison", NULL };
     struct item fields[FIELD_COUNT] = { 0 };
     const struct document *document = document_read(&policy->compiler.arena, path, err);
     if (document == NULL || !document_check_version(document, POLICY_VERSION, err) ||
         !item_fields(document_root(document), keys, fields, err))
         return false;
-    item_each_listed(budget, fields[FAIL_IF])
-    {
+    item_each_listed (budget, fields[FAIL_IF]) {
         if (!read_budget(policy, budget, err))
             return false;
     }
-    item_each_listed(id, fields[IGNORE])
-    {
+    item_each_listed (id, fields[IGNORE]) {
         if (!item_expect(id, NODE_SCALAR, err))
             return false;
         *array_push(&policy->ignored_ids) = item_text(id).ptr;
+    }
+    item_each_listed (name, fields[ACCEPT]) {
+        size_t acceptance;
+        if (!item_choose(name, "difference to accept", acceptance_names, &acceptance, err))
+            return false;
+        policy->accepts[acceptance] = true;
     }
     policy->has_fail_on = fields[FAIL_ON].node != NULL;
     return (!policy->has_fail_on || severity_read(fields[FAIL_ON], &policy->fail_on, err)) &&

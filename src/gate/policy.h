@@ -3,15 +3,16 @@
 #define GCWHY_GATE_POLICY_H
 
 #include "base/text.h"
+#include "gate/budget.h"
 #include "gate/comparison.h"
 
 enum { POLICY_VERSION = 1 };
 
-struct budget {
-    const char *text; /* printable */
-    const struct expr *fails_if;
-    bool optional; /* it is skipped where the input cannot supply it */
-};
+/* What leaves a gate without evidence, unless the user says that it is meant. */
+enum acceptance { ACCEPT_NO_EXIT, ACCEPT_LESS_WORK, ACCEPT_UNJUDGED_FORK, ACCEPTANCE_COUNT };
+
+/* The words for them, which also name their checks: in that order, and ended by NULL. */
+extern const char *const acceptance_names[];
 
 /* A zeroed one demands nothing. */
 struct policy {
@@ -21,16 +22,14 @@ struct policy {
     enum severity fail_on;
     int64_t warm_up_ns;
     phrase_list ignored_ids;
+    bool accepts[ACCEPTANCE_COUNT];
     bool has_comparison; /* it asks for the default comparison, whatever its budgets read */
     struct comparison_options comparison;
 };
 
 bool policy_read(struct policy *policy, const char *path, struct error *err);
 bool policy_add_budget(struct policy *policy, const char *expression, struct error *err);
+bool policy_accept(struct policy *policy, const char *name, struct error *err);
 void policy_free(struct policy *policy);
-
-/* Adds a commented policy file that every run of the side passes with headroom. */
-bool policy_write_starter(struct text *out, const struct side *side, int64_t warm_up_ns, const string_list *ignored_ids,
-                          struct error *err);
 
 #endif

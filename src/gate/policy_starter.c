@@ -1,16 +1,15 @@
-/* The policy file that `check --init` writes. */
-#include "gate/policy.h"
+#include "gate/policy_starter.h"
 
 #define ZGC COLLECTOR_BIT(COLLECTOR_ZGC)
 
 /* The limit is the log's worst value times the factor, plus the extra. Timings get far more room than sizes, as they
  * do not repeat on a shared runner. */
-static const struct starter {
+static const struct starter_budget {
     size_t metric;
     double factor, extra;
     const char *about;
     unsigned collectors; /* 0 for all */
-} starters[] = {
+} budgets[] = {
     { METRIC_pause_max_ms, 4, 50, "The longest pause", 0 },
     { METRIC_pause_total_ms, 4, 100, "All pauses together", 0 },
     { METRIC_stall_total_ms, 4, 500, "Threads waiting for ZGC", ZGC },
@@ -37,34 +36,54 @@ static struct label limit_label(enum unit unit, double limit)
     return units_label("%.0f%s", round_up(limit), unit == UNIT_MS ? "ms" : "");
 }
 
-/* Returns whether it could set a budget. */
-static bool add_budget(struct text *out, const struct side *side, const struct starter *starter)
+static void add_critical(struct starter *starter, const finding_list *findings)
 {
-    const struct metric *metric = metric_at(starter->metric);
-    double worst = NAN;
-    bool optional = false;
-    array_each (run, &side->runs) {
-        struct estimate value = (*run)->metrics[starter->metric];
-        optional |= isnan(value.value);
-        worst = fmax(worst, isnan(value.value) ? NAN : value.high);
+    array_each (finding, findings) {
+        if (finding->severity == SEVERITY_CRITICAL && finding_list_find(&starter->critical, finding->id) == NULL)
+            *array_push(&starter->critical) = profile_finding_copy(*finding, &starter->arena);
     }
-    if (!isfinite(worst) ||
-        (starter->collectors != 0 && (starter->collectors & COLLECTOR_BIT(side->pooled->target.collector)) == 0))
+}
+
+void starter_add_run(struct starter *starter, const struct profile *run)
+{
+    add_critical(starter, &run->findings);
+    add_critical(starter, &run->deaths);
+    starter->has_unjudged_fork |= run->jvm_count == 0;
+    starter->findings_are_unsure |= run->jvm_count > 0 && profile_why_findings_are_unsure(run) != NULL;
+    for (size_t i = 0; i < METRIC_ID_COUNT; i++) {
+        if (!isnan(run->metrics[i].value)) {
+            starter->worst[i] = fmax(starter->worst[i], run->metrics[i].high);
+            starter->known_count[i]++;
+        }
+    }
+}
+
+void starter_free(struct starter *starter)
+{
+    array_free(&starter->critical);
+    arena_free(&starter->arena);
+}
+
+/* Returns whether it could set the budget. */
+static bool add_budget(struct text *out, const struct starter *starter, const struct profile *pool,
+                       const struct starter_budget *budget)
+{
+    const struct metric *metric = metric_at(budget->metric);
+    double worst = starter->worst[budget->metric];
+    bool optional = starter->known_count[budget->metric] < pool->jvm_count;
+    if (starter->known_count[budget->metric] == 0 || !isfinite(worst) ||
+        (budget->collectors != 0 && (budget->collectors & COLLECTOR_BIT(pool->target.collector)) == 0))
         return false;
-    struct label limit = limit_label(metric->unit, worst * starter->factor + starter->extra);
-    text_addf(out, "  # %s: %s in this log.\n", starter->about,
+    struct label limit = limit_label(metric->unit, worst * budget->factor + budget->extra);
+    text_addf(out, "  # %s: %s in this log.\n", budget->about,
               value_label(estimate_exact(worst), type_of_unit(metric->unit)).text);
     text_addf(out, optional ? "  - { when: %s > %s, optional: true }\n" : "  - %s > %s\n", metric->name, limit.text);
     return true;
 }
 
-static void add_findings(struct text *out, const struct side *side, const string_list *ignored_ids)
+static void add_findings(struct text *out, const struct starter *starter, const string_list *ignored_ids)
 {
-    bool can_judge = true, has_ignored = ignored_ids->count > 0;
-    array_each (run, &side->runs)
-        can_judge &= profile_why_findings_are_unsure(*run) == NULL;
-    array_each (finding, &side->pooled->findings)
-        has_ignored |= finding->severity == SEVERITY_CRITICAL;
+    bool can_judge = !starter->findings_are_unsure, has_ignored = ignored_ids->count + starter->critical.count > 0;
     text_addf(out, "\n# Fail on a finding of this severity or worse: info, warning or critical.\n");
     if (!can_judge)
         text_addf(out, "# This log lacks pauses, so it cannot show that there is none.\n");
@@ -72,14 +91,15 @@ static void add_findings(struct text *out, const struct side *side, const string
     text_addf(out, "\n# Rules to leave out; `gcwhy rules` lists the ids.\nignore:%s\n", has_ignored ? "" : " []");
     array_each (id, ignored_ids)
         text_addf(out, "  - %s\n", *id);
-    array_each (finding, &side->pooled->findings) {
-        if (finding->severity == SEVERITY_CRITICAL)
-            text_addf(out, "  - %s # critical in this log: mend it, then remove this line\n", finding->id);
-    }
+    array_each (finding, &starter->critical)
+        text_addf(out, "  - %s # critical in this log: mend it, then remove this line\n", finding->id);
+    if (starter->has_unjudged_fork)
+        text_addf(out, "\n# A JVM of this input left nothing to judge.\naccept: [%s]\n",
+                  acceptance_names[ACCEPT_UNJUDGED_FORK]);
 }
 
-bool policy_write_starter(struct text *out, const struct side *side, int64_t warm_up_ns, const string_list *ignored_ids,
-                          struct error *err)
+bool starter_write(struct text *out, const struct starter *starter, const struct side *side, int64_t warm_up_ns,
+                   const string_list *ignored_ids, struct error *err)
 {
     text_addf(out, "# A starter policy from %s, which passes it with headroom.\n", side->name);
     text_addf(out, "# Use it with: gcwhy check gc.log --policy FILE\nversion: %d\n", POLICY_VERSION);
@@ -91,9 +111,9 @@ bool policy_write_starter(struct text *out, const struct side *side, int64_t war
     text_addf(out,
               "\n# The gate fails if any of these is true of any run. `gcwhy metrics` lists the names.\nfail_if:\n");
     bool has_budget = false;
-    for (size_t i = 0; i < COUNT_OF(starters); i++)
-        has_budget |= add_budget(out, side, &starters[i]);
-    add_findings(out, side, ignored_ids);
+    for (size_t i = 0; i < COUNT_OF(budgets); i++)
+        has_budget |= add_budget(out, starter, &side->pooled, &budgets[i]);
+    add_findings(out, starter, ignored_ids);
     return has_budget ||
            error_set(err, "%s shows too little, or lost too many lines, to set a budget from", side->name);
 }

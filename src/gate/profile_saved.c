@@ -7,7 +7,7 @@
 
 enum { NEWEST_SCHEMA = 1, MOST_BYTES = 256 << 20 };
 
-bool side_is_saved(struct span start)
+bool profiles_are_saved(struct span start)
 {
     /* Only ASCII's visible characters count, which passes over blanks, byte-order marks and the zeros of UTF-16. */
     char visible[16];
@@ -22,10 +22,10 @@ bool side_is_saved(struct span start)
            span_starts_with(text, "{\"failures\":");
 }
 
-static const char *text_at(struct side *side, const json_t *object, const char *key)
+static const char *text_at(struct profile *profile, const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
-    return text != NULL ? arena_adopt(&side->arena, text_printable(span_of(text))) : NULL;
+    return text != NULL ? arena_adopt(&profile->arena, text_printable(span_of(text))) : NULL;
 }
 
 static double number_or(const json_t *value, double otherwise)
@@ -39,7 +39,7 @@ static int version_at(const json_t *jvm, const char *key)
     return version >= 1 && version < 1000 ? (int)version : 0;
 }
 
-static bool read_metrics(struct side *side, struct profile *profile, const json_t *run, struct error *err)
+static bool read_metrics(struct profile *profile, const json_t *run, struct error *err)
 {
     const json_t *metrics = json_object_get(run, "metrics");
     if (json_object_size(metrics) == 0)
@@ -50,7 +50,7 @@ static bool read_metrics(struct side *side, struct profile *profile, const json_
         const json_t *bounds = json_object_get(json_object_get(run, "bounds"), name);
         double number = number_or(value, NAN);
         if (metric_at(i)->unit == UNIT_TEXT)
-            profile->metrics[i].text = text_at(side, metrics, name);
+            profile->metrics[i].text = text_at(profile, metrics, name);
         else if (value != NULL && !json_is_null(value) && isnan(number))
             return error_set(err, "the metric %s is not a number", name);
         else if (bounds == NULL || isnan(number))
@@ -62,31 +62,32 @@ static bool read_metrics(struct side *side, struct profile *profile, const json_
     return true;
 }
 
-static void read_findings(struct side *side, struct profile *profile, const json_t *findings)
+static void read_findings(struct profile *profile, const json_t *findings)
 {
     for (size_t i = 0; i < json_array_size(findings); i++) {
         const json_t *saved = json_array_get(findings, i);
-        struct profile_finding finding = { .id = text_at(side, saved, "id"),
-                                           .title = text_at(side, saved, "title"),
-                                           .message = text_at(side, saved, "message") };
-        const char *severity = text_at(side, saved, "severity");
+        struct profile_finding finding = { .id = text_at(profile, saved, "id"),
+                                           .title = text_at(profile, saved, "title"),
+                                           .message = text_at(profile, saved, "message") };
+        const char *severity = text_at(profile, saved, "severity");
         if (finding.id == NULL || finding.message == NULL || severity == NULL)
             continue;
         if (finding.title == NULL)
             finding.title = finding.id;
         severity_parse(span_of(severity), &finding.severity);
         *array_push(&profile->findings) = finding;
-        read_findings(side, profile, json_object_get(saved, "symptoms"));
+        if (finding_is_death(finding.id, finding.severity))
+            *array_push(&profile->deaths) = finding;
+        read_findings(profile, json_object_get(saved, "symptoms"));
     }
 }
 
-static bool read_run(struct side *side, const json_t *run, struct error *err)
+static bool read_run(struct profile *profile, const json_t *run, struct error *err)
 {
     const json_t *jvm = json_object_get(run, "jvm"), *input = json_object_get(run, "input");
     const json_t *unevaluated = json_object_get(run, "not_evaluated");
-    const char *collector = text_at(side, jvm, "collector");
-    struct profile *profile = side_add(side);
-    profile->name = side->name;
+    const char *collector = text_at(profile, jvm, "collector");
+    profile->jvm_count = 1;
     profile->target = (struct jvm_target){ version_at(jvm, "min_version"), version_at(jvm, "max_version"),
                                            collector_from_id(span_of(collector != NULL ? collector : "")) };
     if (collector != NULL && profile->target.collector == COLLECTOR_UNKNOWN)
@@ -94,16 +95,16 @@ static bool read_run(struct side *side, const json_t *run, struct error *err)
     profile->generational = json_is_true(json_object_get(jvm, "generational"));
     if (json_is_true(json_object_get(input, "narrowed")))
         profile->skipped_s = number_or(json_object_get(input, "from_s"), 0);
-    read_findings(side, profile, json_object_get(run, "findings"));
+    read_findings(profile, json_object_get(run, "findings"));
     for (size_t i = 0; i < json_array_size(unevaluated); i++) {
-        const char *id = text_at(side, json_array_get(unevaluated, i), "id");
+        const char *id = text_at(profile, json_array_get(unevaluated, i), "id");
         if (id != NULL)
             *array_push(&profile->unevaluated_ids) = id;
     }
-    return read_metrics(side, profile, run, err);
+    return read_metrics(profile, run, err);
 }
 
-static bool read_root(struct side *side, const json_t *root, struct error *err)
+static bool check_root(const json_t *root, struct error *err)
 {
     const json_t *runs = json_object_get(root, "runs");
     double schema = number_or(json_object_get(root, "schema"), 0);
@@ -113,26 +114,27 @@ static bool read_root(struct side *side, const json_t *root, struct error *err)
         return error_set(err, "no \"schema\" or no \"runs\"; a baseline is what `gcwhy analyze --format json` prints");
     if (json_array_size(json_object_get(root, "failures")) > 0)
         return error_set(err, "it is incomplete: when it was saved, some of its input could not be read");
-    for (size_t i = 0; i < json_array_size(runs); i++) {
-        if (!read_run(side, json_array_get(runs, i), err))
-            return false;
-    }
     return true;
 }
 
-bool side_add_saved(struct side *side, const char *path, struct error *err)
+bool profiles_read_saved(const char *path, const char *name, profile_visitor *visit, void *context, struct error *err)
 {
     struct text text = { 0 };
+    json_error_t problem;
     bool ok = text_read_file(&text, path, MOST_BYTES, err);
-    if (ok) {
-        json_error_t problem;
-        json_t *root = json_loadb(text_string(&text), text.len, JSON_DECODE_INT_AS_REAL, &problem);
-        if (root == NULL)
-            ok = error_set(err, "%s:%d:%d: not valid JSON: %s", side->name, problem.line, problem.column, problem.text);
-        else
-            ok = read_root(side, root, err) || error_prefix(err, "%s", side->name);
-        json_decref(root);
+    json_t *root = ok ? json_loadb(text_string(&text), text.len, JSON_DECODE_INT_AS_REAL, &problem) : NULL;
+    if (ok && root == NULL)
+        ok = error_set(err, "%s:%d:%d: not valid JSON: %s", name, problem.line, problem.column, problem.text);
+    ok = ok && (check_root(root, err) || error_prefix(err, "%s", name));
+    const json_t *runs = json_object_get(root, "runs");
+    for (size_t i = 0; ok && i < json_array_size(runs); i++) {
+        struct profile profile;
+        profile_init(&profile, name);
+        ok = (read_run(&profile, json_array_get(runs, i), err) || error_prefix(err, "%s", name)) &&
+             visit(&profile, context, err);
+        profile_free(&profile);
     }
+    json_decref(root);
     text_free(&text);
     return ok;
 }

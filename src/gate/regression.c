@@ -1,11 +1,10 @@
 #include "gate/regression.h"
 
-#include "base/stats.h"
 #include "base/text.h"
 
-const char *const aspect_names[] = { "pause-time", "median-pause", "tail-pauses",  "collections",
-                                     "full-gcs",   "explicit-gcs", "metadata-gcs", "allocation",
-                                     "live-set",   "metaspace",    "stalls",       NULL };
+const char *const aspect_names[] = { "pause-time",   "median-pause", "tail-pauses", "collections", "full-gcs",
+                                     "explicit-gcs", "metadata-gcs", "allocation",  "live-set",    "metaspace",
+                                     "stalls",       "pause-cpu",    "copying",     NULL };
 
 /* A regression is a rise beyond both the margin and the least amount. */
 struct allowance {
@@ -26,141 +25,153 @@ static const struct allowance usual[ASPECT_COUNT] = {
     [ASPECT_LIVE_SET] = { METRIC_live_set_bytes, 0.15, 4 * MB, NULL },
     [ASPECT_METASPACE] = { METRIC_metaspace_used_peak_bytes, 0.15, MB, NULL },
     [ASPECT_STALLS] = { METRIC_stall_total_ms, 9, 1000, NULL },
+    [ASPECT_PAUSE_CPU] = { METRIC_pause_user_cpu_ms, 0.6, 30, NULL },
+    [ASPECT_COPYING] = { METRIC_copied_bytes, 0.75, 64 * MB, NULL },
 };
 
-enum { PAUSES_FOR_TIMING = 6 };
+enum { PAUSES_FOR_TIMING = 6, CPU_TICK_MS = 10, FEWEST_LIVE_POINTS = 3 };
 
-struct trial {
-    struct references before;
-    const struct profile *after;
-    struct arena *arena;
-};
+/* Margins for the wall time of pauses, by what their CPU time says. The benchmark's busiest runs stretch them tenfold.
+ */
+static const double MARGIN_IF_CPU_ROSE = 1, MARGIN_IF_CPU_LEVEL = 19;
 
-/* Metadata GCs mostly belong to start-up, so a shorter run has no fewer of them. */
-static struct estimate scaled(const struct reference_run *run, size_t metric)
-{
-    struct estimate value = run->profile->metrics[metric];
-    double scale = !metric_is_total(metric) ? 1 : metric == METRIC_metadata_gc_count ? fmax(run->scale, 1) : run->scale;
-    return (struct estimate){ value.value * scale, value.low * scale, value.high * scale, value.text };
-}
-
-struct estimate references_median(struct references references, size_t metric)
-{
-    size_t count = references.count;
-    if (count == 1 || metric_at(metric)->unit == UNIT_TEXT)
-        return scaled(&references.runs[0], metric);
-    double *numbers = alloc_resize(NULL, 3 * count, sizeof *numbers), *lows = numbers + count, *highs = lows + count;
-    bool known = true;
-    for (size_t i = 0; i < count; i++) {
-        struct estimate value = scaled(&references.runs[i], metric);
-        known &= !isnan(value.value);
-        numbers[i] = value.value;
-        lows[i] = value.low;
-        highs[i] = value.high;
-    }
-    struct estimate median = estimate_unknown();
-    if (known)
-        median = estimate_of(stats_percentile(numbers, count, 50), stats_percentile(lows, count, 50),
-                             stats_percentile(highs, count, 50));
-    free(numbers);
-    return median;
-}
-
-/* The least value on either side, unscaled; NAN if any run lacks it. */
-static double least_of_all(const struct trial *trial, size_t metric)
-{
-    double least = trial->after->metrics[metric].value;
-    for (size_t i = 0; i < trial->before.count; i++) {
-        double number = trial->before.runs[i].profile->metrics[metric].value;
-        least = isnan(number) || number < least ? number : least;
-    }
-    return least;
-}
-
-static double baseline_of(const struct trial *trial, size_t metric)
-{
-    return references_median(trial->before, metric).value;
-}
+/* A rise of about five times. Within the margin, it is at least pointed out. */
+static const double SUSPECT_MARGIN = 3.8;
 
 /* The highest percentile that has at least three pauses beyond it in each JVM. */
-static void choose_tail(const struct trial *trial, struct allowance *allowance)
+static void choose_tail(const struct pairing *pairing, struct allowance *allowance)
 {
-    double pauses = least_of_all(trial, METRIC_pause_count) / (double)trial->after->jvm_count;
+    double pauses = pairing_least(pairing, METRIC_pause_count) / (double)pairing->after->pooled.jvm_count;
     if (pauses >= 30)
         *allowance = (struct allowance){ pauses >= 300 ? METRIC_pause_p99_ms : METRIC_pause_p90_ms, 9, 25, NULL };
 }
 
-/* A busy machine stretches pauses several times over, but adds far less to the CPU time that they take. */
-static bool collector_works_harder(const struct trial *trial)
+static bool same_collector(const struct pairing *pairing)
 {
-    double before_ms = baseline_of(trial, METRIC_pause_cpu_ms),
-           after_ms = trial->after->metrics[METRIC_pause_cpu_ms].value;
-    return after_ms > 2.5 * before_ms && after_ms > before_ms + 200;
+    const struct profile *before = &pairing->before[0].side->pooled, *after = &pairing->after->pooled;
+    return before->target.collector == after->target.collector && before->generational == after->generational;
+}
+
+/* False where a side does not show the metric. */
+static bool differs(const struct pairing *pairing, size_t metric, double share)
+{
+    return fabs(pairing_after(pairing, metric) / pairing_before(pairing, metric) - 1) > share;
+}
+
+/* A busy machine stretches pauses several times over, but adds little to their user time. (System time is mostly page
+ * faults, which vary widely.) The JVM cuts each pause's figure to whole ticks, so the sum is off by a random amount,
+ * whose variance is at most a quarter for each pause and one for each tick. The least amount is three standard
+ * deviations. */
+static const char *choose_pause_cpu(const struct pairing *pairing, struct allowance *allowance)
+{
+    bool has_user_time = !isnan(pairing_least(pairing, METRIC_pause_user_cpu_ms));
+    if (!has_user_time || !same_collector(pairing) || differs(pairing, METRIC_cpu_count, 0)) {
+        *allowance = (struct allowance){ METRIC_pause_cpu_ms, 1.5, 200, NULL }; /* enough to weigh the wall times by */
+        return has_user_time ? "The CPU time of another collector or number of CPUs cannot be compared."
+                             : "The baseline lacks pause_user_cpu_ms. If it is saved JSON, save it again.";
+    }
+    double variance =
+        fmin(pairing_before(pairing, METRIC_pause_count) / 4,
+             pairing_before(pairing, allowance->metric) / CPU_TICK_MS) +
+        fmin(pairing_after(pairing, METRIC_pause_count) / 4, pairing_after(pairing, allowance->metric) / CPU_TICK_MS);
+    allowance->least = fmax(allowance->least, 3 * CPU_TICK_MS * sqrt(variance));
+    return NULL;
 }
 
 /* Collectors adapt, so their counts wander; a smaller heap is a known cause, and needs less proof. */
-static bool heap_shrank(const struct trial *trial)
+static bool heap_shrank(const struct pairing *pairing)
 {
-    return trial->after->metrics[METRIC_heap_max_bytes].value < 0.9 * baseline_of(trial, METRIC_heap_max_bytes);
+    return pairing_after(pairing, METRIC_heap_max_bytes) < 0.9 * pairing_before(pairing, METRIC_heap_max_bytes);
 }
 
 static const char smaller_heap[] = "The heap is smaller, so less of a rise counts.";
 
-static const char *choose_collections(const struct trial *trial, struct allowance *allowance)
+static const char *choose_collections(const struct pairing *pairing, struct allowance *allowance)
 {
-    const struct profile *before = trial->before.runs[0].profile, *after = trial->after;
-    if (before->target.collector != after->target.collector || before->generational != after->generational)
+    const struct profile *after = &pairing->after->pooled;
+    if (!same_collector(pairing))
         return "The collections of different collectors cannot be compared.";
     if (collector_info(after->target.collector)->concurrent && after->metrics[METRIC_young_gc_count].value == 0)
         allowance->metric = METRIC_concurrent_cycle_count;
-    if (heap_shrank(trial))
+    if (heap_shrank(pairing))
         *allowance = (struct allowance){ allowance->metric, 0.15, 2, smaller_heap };
     return NULL;
 }
 
-static void choose_allocation(const struct trial *trial, struct allowance *allowance)
+static void choose_allocation(const struct pairing *pairing, struct allowance *allowance)
 {
-    /* What follows the last collection shows only in the JVM's exit summary, and a cycle of ZGC that the exit
-     * cuts short frees memory unlogged. */
-    double one_gap_bytes =
-        baseline_of(trial, METRIC_heap_used_peak_bytes) - fmax(baseline_of(trial, METRIC_heap_after_gc_floor_bytes), 0);
-    if (least_of_all(trial, METRIC_exited) != 1 || trial->after->target.collector == COLLECTOR_ZGC)
-        allowance->least = fmax(allowance->least, one_gap_bytes);
-    if (isinf(references_median(trial->before, METRIC_allocated_bytes).high)) {
+    allowance->least = fmax(allowance->least, pairing_unseen_bytes(pairing));
+    if (isinf(pairing_baseline(pairing, METRIC_allocated_bytes).high)) {
         allowance->margin = 0.6;
         allowance->remark = "The baseline shows only part of what was allocated, so only a large rise counts.";
     }
 }
 
-static const char *choose_live_set(const struct trial *trial, struct allowance *allowance)
+static double rise_in(const struct pairing *pairing, size_t metric)
 {
-    enum collector collector = trial->after->target.collector;
+    return pairing_after(pairing, metric) - pairing_before(pairing, metric);
+}
+
+/* The same work in the same heap leaves about the same garbage, unless one side happened to collect the old generation
+ * where the other did not. So a higher floor counts in full if a second figure bears it out. */
+static bool use_same_work(const struct pairing *pairing, struct allowance *allowance)
+{
+    static const double SAME_SHARE = 0.15, LEAST_SHARE_OF_FLOOR = 0.1;
+    const size_t floor = METRIC_heap_after_gc_floor_bytes, early_floor = METRIC_heap_after_gc_early_floor_bytes;
+    if (pairing->after->pooled.jvm_count > 1 || pairing->before[0].scale != 1 || !same_collector(pairing) ||
+        isnan(pairing_least(pairing, METRIC_allocated_bytes)) || differs(pairing, METRIC_allocated_bytes, SAME_SHARE) ||
+        differs(pairing, METRIC_heap_max_bytes, SAME_SHARE) || !(rise_in(pairing, floor) > 0))
+        return false;
+    /* Early on, little garbage has gathered. That the later floor rose too shows that the data did not just come
+     * sooner. */
+    double early_least = fmax(allowance->least, LEAST_SHARE_OF_FLOOR * pairing_before(pairing, floor));
+    if (rise_in(pairing, early_floor) > fmax(early_least, allowance->margin * pairing_before(pairing, early_floor))) {
+        *allowance = (struct allowance){ early_floor, allowance->margin, early_least,
+                                         "For the same work, the heap after GC is higher from early on." };
+        return true;
+    }
+    /* More live data is left by each collection of the old generation. With few of those, it shows as more promotion.
+     */
+    bool agrees = pairing_least(pairing, METRIC_live_set_point_count) >= FEWEST_LIVE_POINTS
+                      ? rise_in(pairing, METRIC_live_set_bytes) > rise_in(pairing, floor) / 2
+                      : rise_in(pairing, METRIC_promoted_bytes) > rise_in(pairing, floor) / 2;
+    if (!agrees ||
+        rise_in(pairing, floor) <= fmax(allowance->least, allowance->margin * pairing_before(pairing, floor)))
+        return false;
+    allowance->metric = floor;
+    allowance->remark = "For the same work, more survives, and the floor of the heap after GC is higher.";
+    return true;
+}
+
+static const char *choose_live_set(const struct pairing *pairing, struct allowance *allowance)
+{
+    enum collector collector = pairing->after->pooled.target.collector;
     /* The odd Full GC of Serial or Parallel is mostly one of start-up, which says nothing of what came later. */
-    double least_points = collector_info(collector)->concurrent ? 1 : 3 * (double)trial->after->jvm_count;
-    bool is_measured = !isnan(least_of_all(trial, METRIC_live_set_bytes)) &&
-                       !(least_of_all(trial, METRIC_live_set_point_count) < least_points);
+    double least_points =
+        collector_info(collector)->concurrent ? 1 : FEWEST_LIVE_POINTS * (double)pairing->after->pooled.jvm_count;
+    bool is_measured = !isnan(pairing_least(pairing, METRIC_live_set_bytes)) &&
+                       !(pairing_least(pairing, METRIC_live_set_point_count) < least_points);
     if (collector == COLLECTOR_ZGC)
         return is_measured
                    ? NULL
                    : "No cycle measured the live set, and what ZGC leaves after one varies too much to stand in.";
-    if (is_measured && !collector_info(collector)->concurrent)
+    if ((is_measured && !collector_info(collector)->concurrent) || use_same_work(pairing, allowance))
         return NULL;
     allowance->metric = is_measured ? METRIC_live_set_bytes : METRIC_heap_after_gc_floor_bytes;
     allowance->remark = is_measured
                             ? "This collector's cycles leave garbage, so this is an upper bound of the live set."
                             : "This is the floor of the heap after GC, an upper bound of the live set.";
     /* The garbage in such a figure depends on when the collections came, by as much as the heap after GC swings. */
-    allowance->least = fmax(allowance->least, baseline_of(trial, METRIC_heap_after_gc_peak_bytes) -
-                                                  baseline_of(trial, METRIC_heap_after_gc_floor_bytes));
+    allowance->least = fmax(allowance->least, pairing_before(pairing, METRIC_heap_after_gc_peak_bytes) -
+                                                  pairing_before(pairing, METRIC_heap_after_gc_floor_bytes));
     return NULL;
 }
 
 /* Fits the allowance to what the runs show. Returns why the aspect cannot be compared, or NULL. */
-static const char *choose(const struct trial *trial, enum aspect aspect, struct allowance *allowance)
+static const char *choose(const struct pairing *pairing, enum aspect aspect, struct allowance *allowance)
 {
-    const struct profile *after = trial->after;
-    bool few_pauses = least_of_all(trial, METRIC_pause_count) < PAUSES_FOR_TIMING;
-    *allowance = usual[aspect];
+    const struct profile *after = &pairing->after->pooled;
+    bool few_pauses = pairing_least(pairing, METRIC_pause_count) < PAUSES_FOR_TIMING;
     switch (aspect) {
     case ASPECT_PAUSE_TIME:
         allowance->least *= few_pauses ? 5 : 1;
@@ -168,72 +179,90 @@ static const char *choose(const struct trial *trial, enum aspect aspect, struct 
     case ASPECT_MEDIAN_PAUSE:
         return few_pauses ? "Too few pauses for a median that repeats." : NULL;
     case ASPECT_TAIL_PAUSES:
-        choose_tail(trial, allowance);
+        choose_tail(pairing, allowance);
         return NULL;
     case ASPECT_COLLECTIONS:
-        return choose_collections(trial, allowance);
+        return choose_collections(pairing, allowance);
     case ASPECT_FULL_GCS: /* Serial and Parallel may just reach one more; for the others the first is a failure. */
-        if (collector_info(after->target.collector)->concurrent && baseline_of(trial, METRIC_full_gc_count) == 0)
+        if (collector_info(after->target.collector)->concurrent && pairing_before(pairing, METRIC_full_gc_count) == 0)
             allowance->least = 0;
         return NULL;
     case ASPECT_ALLOCATION:
-        choose_allocation(trial, allowance);
+        choose_allocation(pairing, allowance);
         return NULL;
     case ASPECT_LIVE_SET:
-        return choose_live_set(trial, allowance);
+        return choose_live_set(pairing, allowance);
     case ASPECT_STALLS:
-        if (heap_shrank(trial))
+        if (heap_shrank(pairing))
             *allowance = (struct allowance){ METRIC_stall_count, 0.5, 0, smaller_heap };
         return NULL;
+    case ASPECT_PAUSE_CPU:
+        return choose_pause_cpu(pairing, allowance);
+    case ASPECT_COPYING:
+        return same_collector(pairing) ? NULL : "The copying of different collectors cannot be compared.";
     default:
         return NULL;
     }
 }
 
 /* Repetitions that spread widely raise the limit: it clears the highest by half of their range. */
-static double limit_from(const struct trial *trial, struct allowance allowance, double baseline)
+static double limit_from(const struct pairing *pairing, struct allowance allowance, double baseline)
 {
     double lowest = INFINITY, highest = 0;
-    for (size_t i = 0; i < trial->before.count; i++) {
-        double number = scaled(&trial->before.runs[i], allowance.metric).value;
+    for (size_t i = 0; i < pairing->before_count; i++) {
+        double number = repetition_value(&pairing->before[i], allowance.metric).value;
         lowest = fmin(lowest, number);
         highest = fmax(highest, number);
     }
     double limit = fmax(baseline * (1 + allowance.margin), baseline + allowance.least);
-    if (trial->before.count > 1)
+    if (pairing->before_count > 1)
         limit = fmax(limit, highest + (highest - lowest) / 2);
     return metric_at(allowance.metric)->unit == UNIT_COUNT ? floor(limit) : limit;
 }
 
-static bool any_lost_pauses(const struct trial *trial)
+enum answer regression_in_pause_cpu(const struct pairing *pairing)
 {
-    bool lost = profile_lost_pauses(trial->after);
-    for (size_t i = 0; i < trial->before.count; i++)
-        lost |= profile_lost_pauses(trial->before.runs[i].profile);
+    struct allowance allowance = usual[ASPECT_PAUSE_CPU];
+    choose_pause_cpu(pairing, &allowance);
+    if (isnan(pairing_least(pairing, allowance.metric)))
+        return ANSWER_UNKNOWN;
+    double before_ms = pairing_before(pairing, allowance.metric), after_ms = pairing_after(pairing, allowance.metric);
+    if (after_ms > limit_from(pairing, allowance, before_ms))
+        return ANSWER_YES;
+    /* A steep rise of a few ticks proves nothing, but it excuses nothing either. */
+    return after_ms > 3 * (before_ms + CPU_TICK_MS) ? ANSWER_UNKNOWN : ANSWER_NO;
+}
+
+static bool any_lost_pauses(const struct pairing *pairing)
+{
+    bool lost = profile_lost_pauses(&pairing->after->pooled);
+    for (size_t i = 0; i < pairing->before_count; i++)
+        lost |= profile_lost_pauses(&pairing->before[i].side->pooled);
     return lost;
 }
 
-static void judge_missing(const struct trial *trial, enum aspect aspect, size_t metric, struct check *check)
+static void judge_missing(enum aspect aspect, size_t metric, struct check *check, struct arena *arena)
 {
     const char *needs = metric_at(metric)->needs;
     check->result = aspect == ASPECT_PAUSE_TIME ? CHECK_UNKNOWN : CHECK_SKIPPED;
-    check->reason = arena_adopt(
-        trial->arena, text_format("The %s does not show %s%s%s.", isnan(check->value.value) ? "input" : "baseline",
-                                  aspect == ASPECT_PAUSE_TIME ? "pause times" : check->metric,
-                                  needs != NULL ? ", which needs " : "", needs != NULL ? needs : ""));
+    check->reason =
+        arena_adopt(arena, text_format("The %s does not show %s%s%s.", isnan(check->value.value) ? "input" : "baseline",
+                                       aspect == ASPECT_PAUSE_TIME ? "pause times" : check->metric,
+                                       needs != NULL ? ", which needs " : "", needs != NULL ? needs : ""));
 }
 
-static void judge(const struct trial *trial, enum aspect aspect, struct allowance allowance, struct check *check)
+static void judge(const struct pairing *pairing, enum aspect aspect, struct allowance allowance, struct check *check,
+                  struct arena *arena)
 {
     struct estimate value = check->value, baseline = check->baseline;
-    double limit = limit_from(trial, allowance, baseline.value);
+    double limit = limit_from(pairing, allowance, baseline.value);
     check->limit = estimate_exact(limit);
     check->reason = allowance.remark;
-    if (value.low > limit_from(trial, allowance, baseline.high)) {
+    if (value.low > limit_from(pairing, allowance, baseline.high)) {
         check->result = CHECK_FAILED;
-    } else if (value.high <= limit_from(trial, allowance, baseline.low)) {
+    } else if (value.high <= limit_from(pairing, allowance, baseline.low)) {
         check->result = CHECK_PASSED;
-    } else if (any_lost_pauses(trial)) {
+    } else if (any_lost_pauses(pairing)) {
         check->result = CHECK_UNKNOWN;
         check->reason = "Lost or unreadable lines could change the verdict.";
     } else if (aspect == ASPECT_METADATA_GCS || aspect == ASPECT_EXPLICIT_GCS) {
@@ -249,37 +278,71 @@ static void judge(const struct trial *trial, enum aspect aspect, struct allowanc
                         : times < 3         ? units_label("Up %.0f%% on", 100 * (times - 1))
                                             : units_label("%.1f times", times);
     check->reason =
-        arena_adopt(trial->arena, text_format("%s the baseline.%s%s", rise.text, allowance.remark != NULL ? " " : "",
-                                              allowance.remark != NULL ? allowance.remark : ""));
-    check_blame(check, trial->after, allowance.metric, trial->arena);
+        arena_adopt(arena, text_format("%s the baseline.%s%s", rise.text, allowance.remark != NULL ? " " : "",
+                                       allowance.remark != NULL ? allowance.remark : ""));
+    check_blame(check, &pairing->after->pooled, allowance.metric, arena);
 }
 
-void regression_judge(struct references before, const struct profile *after, const struct comparison_options *options,
-                      check_list *checks, struct arena *arena)
+/* Wall times cannot tell a slower collector from a busier machine, so a large rise within the margin needs a word. */
+static void weigh_wall_time(const struct pairing *pairing, struct allowance allowance, enum answer cpu_rose,
+                            struct check *check, struct arena *arena)
 {
-    const struct trial trial = { before, after, arena };
+    double times = check->value.value / check->baseline.value;
+    if (check->result != CHECK_PASSED || !(times > 1 + SUSPECT_MARGIN) || !isfinite(times))
+        return;
+    allowance.margin = SUSPECT_MARGIN;
+    const char *why = "but by too little to tell from noise.";
+    if (cpu_rose == ANSWER_NO) {
+        why = "but the CPU time of the pauses did not rise, so the machine was busier.";
+    } else if (check->value.value > limit_from(pairing, allowance, check->baseline.value)) {
+        check->result = CHECK_UNKNOWN;
+        why =
+            "and no CPU times show whether the machine was just busier. Log with -Xlog:gc*, or set this check's margin "
+            "under `comparison` in a policy.";
+    }
+    check->reason = arena_adopt(arena, text_format("%.1f times the baseline, %s", times, why));
+}
+
+/* Checks that most collectors or most logs have no figure for are not listed as skipped. */
+static bool applies(const struct pairing *pairing, enum aspect aspect)
+{
+    if (aspect == ASPECT_STALLS)
+        return pairing->after->pooled.target.collector == COLLECTOR_ZGC;
+    return aspect < ASPECT_PAUSE_CPU ||
+           !isnan(pairing_after(pairing, aspect == ASPECT_PAUSE_CPU ? METRIC_pause_cpu_ms : METRIC_copied_bytes));
+}
+
+void regression_judge(const struct pairing *pairing, const struct comparison_options *options, check_list *checks,
+                      struct arena *arena)
+{
+    enum answer cpu_rose = regression_in_pause_cpu(pairing);
     for (enum aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
-        bool logs_no_stalls = after->target.collector != COLLECTOR_ZGC;
-        if (options->aspects[aspect].is_off || (aspect == ASPECT_STALLS && logs_no_stalls))
+        if (options->aspects[aspect].is_off || !applies(pairing, aspect))
             continue;
-        struct allowance allowance;
-        struct check *check = check_add(checks, CHECK_OF_BASELINE, aspect_names[aspect]);
-        check->reason = choose(&trial, aspect, &allowance);
-        if (aspect <= ASPECT_TAIL_PAUSES && collector_works_harder(&trial)) {
-            allowance.margin = 1;
-            allowance.remark = allowance.remark != NULL ? allowance.remark : "The collector's CPU time rose too.";
-        }
-        if (options->aspects[aspect].has_margin)
+        bool has_margin = options->aspects[aspect].has_margin,
+             is_wall_time = aspect <= ASPECT_TAIL_PAUSES && !has_margin;
+        struct allowance allowance = usual[aspect];
+        if (has_margin)
             allowance.margin = options->aspects[aspect].margin;
+        struct check *check = check_add(checks, CHECK_OF_BASELINE, aspect_names[aspect]);
+        check->reason = choose(pairing, aspect, &allowance);
+        if (has_margin) /* again, as a choice may have brought a margin of its own */
+            allowance.margin = options->aspects[aspect].margin;
+        else if (is_wall_time && cpu_rose != ANSWER_UNKNOWN)
+            allowance.margin = cpu_rose == ANSWER_YES ? MARGIN_IF_CPU_ROSE : MARGIN_IF_CPU_LEVEL;
+        if (is_wall_time && cpu_rose == ANSWER_YES && allowance.remark == NULL)
+            allowance.remark = "The collector's CPU time rose too.";
         check->metric = metric_at(allowance.metric)->name;
         check->type = type_of_unit(metric_at(allowance.metric)->unit);
-        check->value = after->metrics[allowance.metric];
-        check->baseline = references_median(before, allowance.metric);
+        check->value = pairing->after->pooled.metrics[allowance.metric];
+        check->baseline = pairing_baseline(pairing, allowance.metric);
         if (check->reason != NULL)
             check->result = CHECK_SKIPPED;
         else if (isnan(check->value.value) || isnan(check->baseline.value))
-            judge_missing(&trial, aspect, allowance.metric, check);
+            judge_missing(aspect, allowance.metric, check, arena);
         else
-            judge(&trial, aspect, allowance, check);
+            judge(pairing, aspect, allowance, check, arena);
+        if (is_wall_time)
+            weigh_wall_time(pairing, allowance, cpu_rose, check, arena);
     }
 }

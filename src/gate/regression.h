@@ -1,25 +1,45 @@
-/* Whether a difference between two sides is more than noise. */
+/* Whether a difference between two sides is more than noise. docs/comparison.md gives the method. */
 #ifndef GCWHY_GATE_REGRESSION_H
 #define GCWHY_GATE_REGRESSION_H
 
-#include "gate/comparison.h"
+#include "gate/check.h"
+#include "gate/pairing.h"
 
-/* One side's repetitions, each with the factor that scales its totals to the work of the other side. */
-struct reference_run {
-    const struct profile *profile;
-    double scale;
+enum aspect {
+    ASPECT_PAUSE_TIME,
+    ASPECT_MEDIAN_PAUSE,
+    ASPECT_TAIL_PAUSES,
+    ASPECT_COLLECTIONS,
+    ASPECT_FULL_GCS,
+    ASPECT_EXPLICIT_GCS,
+    ASPECT_METADATA_GCS,
+    ASPECT_ALLOCATION,
+    ASPECT_LIVE_SET,
+    ASPECT_METASPACE,
+    ASPECT_STALLS,
+    ASPECT_PAUSE_CPU,
+    ASPECT_COPYING,
+    ASPECT_COUNT
 };
 
-struct references {
-    const struct reference_run *runs;
-    size_t count;
-};
+/* The names of their checks, in that order and ended by NULL. */
+extern const char *const aspect_names[];
 
-/* The median over the repetitions; unknown if any of them lacks the metric. */
-struct estimate references_median(struct references references, size_t metric);
+/* A zeroed one compares totals, with the built-in margins. */
+struct comparison_options {
+    double work_ratio; /* the work of `after` over that of `before`; 0 is 1 */
+    bool per_second;   /* the ratio of the spans is that of the work */
+    struct {
+        bool is_off, has_margin;
+        double margin; /* the rise that is allowed: 0.15 */
+    } aspects[ASPECT_COUNT];
+};
 
 /* Adds a check for each aspect that is not turned off. */
-void regression_judge(struct references before, const struct profile *after, const struct comparison_options *options,
-                      check_list *checks, struct arena *arena);
+void regression_judge(const struct pairing *pairing, const struct comparison_options *options, check_list *checks,
+                      struct arena *arena);
+
+/* Whether pauses took more CPU time than in the baseline; unknown where a side does not show it. */
+enum answer regression_in_pause_cpu(const struct pairing *pairing);
 
 #endif

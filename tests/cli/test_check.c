@@ -1,42 +1,10 @@
 /* `gcwhy check` and `gcwhy compare`. Counts are those that the JVMs reported, in the fixtures' .answers files. */
-#include "support/support.h"
+#include "support/gate.h"
 
 #define STARTUP "$FIXTURES/jdk17-parallel-startup.log "           /* four Full GCs, all for metaspace */
 #define TUNED "$FIXTURES/jdk17-parallel-startup-equal-sizes.log " /* the same program with none */
 #define HEALTHY "$FIXTURES/jdk17-parallel-healthy.log "
 #define PLAIN_ZGC "$FIXTURES/jdk25-zgc-gen-plain.log "
-
-static const char *const formats[] = { "text", "json", "junit", "markdown", "github" };
-
-/* The status must be the same in every format. */
-static struct outcome expect_status(int status, const char *arguments)
-{
-    struct outcome outcome = { 0 };
-    for (size_t i = COUNT_OF(formats); i-- > 0;) {
-        outcome = shell("gcwhy check %s --format %s", arguments, formats[i]);
-        if (outcome.status != status)
-            fail_msg("check %s in %s: status %d, not %d\n%s%s", arguments, formats[i], outcome.status, status,
-                     outcome.out, outcome.err);
-    }
-    return outcome;
-}
-
-static json_t *check_named(const char *arguments, const char *name)
-{
-    json_t *runs = json_at(shell_json("gcwhy check %s --format json; test $? -le 1", arguments), "runs");
-    json_t *checks = json_at(json_array_get(runs, json_array_size(runs) - 1), "checks");
-    for (size_t i = 0; i < json_array_size(checks); i++) {
-        if (strcmp(json_string_value(json_at(json_array_get(checks, i), "name")), name) == 0)
-            return json_array_get(checks, i);
-    }
-    fail_msg("no check is named %s", name);
-    return NULL;
-}
-
-static const char *result_of(const char *arguments, const char *name)
-{
-    return json_string_value(json_at(check_named(arguments, name), "result"));
-}
 
 static void a_broken_budget_fails_and_says_why(void **state)
 {
@@ -162,21 +130,12 @@ static void stored_files_are_still_read(void **state)
     assert_string_equal(result_of(formatted(STARTUP "%s", stored), "metaspace"), "passed");
 }
 
-/* Writes a saved run of Parallel with these metrics, in which anything else is unknown. */
-static void save(const char *name, const char *metrics)
-{
-    scratch_file(name,
-                 span_of(formatted("{\"schema\": 1, \"runs\": [{\"jvm\": {\"collector\": \"parallel\"}, \"metrics\": "
-                                   "{\"exited\": true, \"pause_count\": 50, \"pause_total_ms\": 100, %s}}]}",
-                                   metrics)));
-}
-
 static void repetitions_and_work_move_the_limit(void **state)
 {
     (void)state;
-    save("900.json", "\"allocated_bytes\": 900e6, \"span_s\": 10");
-    save("1000.json", "\"allocated_bytes\": 1000e6, \"span_s\": 10");
-    save("1300.json", "\"allocated_bytes\": 1300e6, \"span_s\": 13");
+    save_run("900.json", "\"allocated_bytes\": 900e6, \"span_s\": 10");
+    save_run("1000.json", "\"allocated_bytes\": 1000e6, \"span_s\": 10");
+    save_run("1300.json", "\"allocated_bytes\": 1300e6, \"span_s\": 13");
     static const struct {
         const char *arguments;
         double limit;
@@ -195,9 +154,9 @@ static void repetitions_and_work_move_the_limit(void **state)
 static void timings_need_a_large_rise_or_the_cpu_time_to_agree(void **state)
 {
     (void)state;
-    save("quiet.json", "\"pause_p50_ms\": 2, \"pause_cpu_ms\": 200");
-    save("busy.json", "\"pause_p50_ms\": 12, \"pause_cpu_ms\": 300");
-    save("slower.json", "\"pause_p50_ms\": 12, \"pause_cpu_ms\": 1200");
+    save_run("quiet.json", "\"pause_p50_ms\": 2, \"pause_cpu_ms\": 200");
+    save_run("busy.json", "\"pause_p50_ms\": 12, \"pause_cpu_ms\": 300");
+    save_run("slower.json", "\"pause_p50_ms\": 12, \"pause_cpu_ms\": 1200");
     expect_status(0, "busy.json --baseline quiet.json");
     expect_status(1, "slower.json --baseline quiet.json");
     shell("awk '/Pause.*ms$/ { $NF = sprintf(\"%%.3fms\", $NF * 100) } 1' $FIXTURES/jdk17-zgc-startup.log > "
@@ -209,11 +168,79 @@ static void timings_need_a_large_rise_or_the_cpu_time_to_agree(void **state)
 static void an_upper_bound_of_the_live_set_may_vary_as_the_heap_swings(void **state)
 {
     (void)state;
-    save("level.json", "\"heap_after_gc_floor_bytes\": 130e6, \"heap_after_gc_peak_bytes\": 135e6");
-    save("swinging.json", "\"heap_after_gc_floor_bytes\": 130e6, \"heap_after_gc_peak_bytes\": 230e6");
-    save("higher.json", "\"heap_after_gc_floor_bytes\": 170e6");
+    save_run("level.json", "\"heap_after_gc_floor_bytes\": 130e6, \"heap_after_gc_peak_bytes\": 135e6");
+    save_run("swinging.json", "\"heap_after_gc_floor_bytes\": 130e6, \"heap_after_gc_peak_bytes\": 230e6");
+    save_run("higher.json", "\"heap_after_gc_floor_bytes\": 170e6");
     assert_contains(expect_status(1, "higher.json --baseline level.json").out, "an upper bound");
     expect_status(0, "higher.json --baseline swinging.json");
+}
+
+/* 50 pauses on each side, so three standard deviations of the rounding are 150 ms. */
+static void user_time_catches_pauses_that_cost_twice_as_much(void **state)
+{
+    (void)state;
+    static const struct {
+        int before_ms, after_ms, status;
+    } cases[] = { { 1000, 2000, 1 }, { 1000, 1500, 0 }, { 200, 400, 1 }, { 140, 280, 0 } };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        save_run("a.json", formatted("\"pause_cpu_ms\": 3000, \"pause_user_cpu_ms\": %d", cases[i].before_ms));
+        save_run("b.json", formatted("\"pause_cpu_ms\": 3000, \"pause_user_cpu_ms\": %d", cases[i].after_ms));
+        expect_status(cases[i].status, "b.json --baseline a.json");
+    }
+    save_run("a.json", "\"copied_bytes\": 1000e6");
+    save_run("b.json", "\"copied_bytes\": 2000e6");
+    assert_string_equal(result_of("b.json --baseline a.json", "copying"), "failed");
+}
+
+static void stretch_pauses(int factor, const char *fixture)
+{
+    shell("awk '/Pause.*ms$/ { $NF = sprintf(\"%%.3fms\", $NF * %d) } 1' $FIXTURES/%s > slow.log", factor, fixture);
+}
+
+static void without_cpu_times_a_fivefold_rise_is_no_silent_pass(void **state)
+{
+    (void)state;
+    stretch_pauses(5, "jdk21-g1-plain.log");
+    assert_contains(expect_status(2, "slow.log --baseline $FIXTURES/jdk21-g1-plain.log").err, "no CPU times show");
+    scratch_file("wide.yaml", span_of("version: 1\ncomparison: { pause-time: 900%, median-pause: 900% }\n"));
+    expect_status(0, "slow.log --baseline $FIXTURES/jdk21-g1-plain.log --policy wide.yaml");
+    stretch_pauses(3, "jdk21-g1-plain.log");
+    expect_status(0, "slow.log --baseline $FIXTURES/jdk21-g1-plain.log");
+    stretch_pauses(9, "jdk17-parallel-healthy.log");
+    assert_contains(expect_status(0, "slow.log --baseline " HEALTHY).out, "9.0 times the baseline, but the CPU time");
+    save_run("few.json", "\"pause_p50_ms\": 1, \"pause_cpu_ms\": 30");
+    save_run("more.json", "\"pause_p50_ms\": 7, \"pause_cpu_ms\": 210");
+    expect_status(2, "more.json --baseline few.json");
+}
+
+/* The baseline's heap swings by 150M, which by itself would hide each of these rises of 30M. */
+static void the_same_work_shows_more_live_data_among_garbage(void **state)
+{
+    (void)state;
+    static const struct {
+        int allocated, early_floor, floor, promoted, points, live, status;
+    } cases[] = {
+        { 9000, 80, 120, 300, 0, 130, 0 },  /* the baseline */
+        { 9000, 110, 150, 300, 0, 130, 1 }, /* higher from early on */
+        { 9000, 110, 120, 300, 0, 130, 0 }, /* the same data, loaded sooner */
+        { 9000, 80, 150, 330, 0, 130, 1 },  /* more was promoted */
+        { 9000, 80, 150, 300, 0, 130, 0 },  /* the old generation was just not collected */
+        { 9000, 80, 150, 300, 5, 160, 1 },  /* each collection of it left more */
+        { 9000, 80, 150, 330, 5, 130, 0 },  /* the baseline had one lucky collection */
+        { 7000, 110, 150, 330, 5, 160, 0 }, /* other work */
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *run = formatted(
+            "{\"schema\": 1, \"runs\": [{\"jvm\": {\"collector\": \"g1\"}, \"metrics\": {\"pause_total_ms\": 100,"
+            "\"allocated_bytes\": %de6, \"heap_after_gc_early_floor_bytes\": %de6, \"heap_after_gc_floor_bytes\": %de6,"
+            "\"promoted_bytes\": %de6, \"live_set_point_count\": %d, \"live_set_bytes\": %de6,"
+            "\"heap_after_gc_peak_bytes\": 270e6}}]}",
+            cases[i].allocated, cases[i].early_floor, cases[i].floor, cases[i].promoted, i == 0 ? 5 : cases[i].points,
+            cases[i].live);
+        scratch_file(i == 0 ? "same-before.json" : "same-after.json", span_of(run));
+        if (i > 0)
+            expect_status(cases[i].status, "same-after.json --baseline same-before.json");
+    }
 }
 
 static void forks_are_pooled(void **state)
@@ -267,6 +294,9 @@ int main(void)
         cmocka_unit_test(repetitions_and_work_move_the_limit),
         cmocka_unit_test(timings_need_a_large_rise_or_the_cpu_time_to_agree),
         cmocka_unit_test(an_upper_bound_of_the_live_set_may_vary_as_the_heap_swings),
+        cmocka_unit_test(user_time_catches_pauses_that_cost_twice_as_much),
+        cmocka_unit_test(without_cpu_times_a_fivefold_rise_is_no_silent_pass),
+        cmocka_unit_test(the_same_work_shows_more_live_data_among_garbage),
         cmocka_unit_test(forks_are_pooled),
         cmocka_unit_test(names_stay_text_in_every_format),
         cmocka_unit_test(compare_shows_changes_and_findings),

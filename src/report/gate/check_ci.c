@@ -25,7 +25,8 @@ void report_check_json(FILE *out, const struct gate *gate)
     json_stream_open_object(&stream, NULL);
     json_stream_put(&stream, "schema", json_of_whole(REPORT_JSON_SCHEMA));
     json_stream_put(&stream, "result", json_of_text(check_result_id(gate->result)));
-    json_stream_put(&stream, "notes", json_of_texts((char *const *)gate->notes.items, gate->notes.count));
+    json_stream_put(&stream, "notes",
+                    json_of_texts((char *const *)gate->comparison.notes.items, gate->comparison.notes.count));
     json_stream_open_array(&stream, "runs");
     array_each (subject, &gate->subjects) {
         json_stream_open_object(&stream, NULL);
@@ -81,7 +82,7 @@ static void add_test_case(struct text *xml, const struct gate *gate, const char 
     escape_markup(xml, outcome);
     add_lines(xml, &check->behind);
     if (check->result >= CHECK_UNKNOWN)
-        add_lines(xml, &gate->notes);
+        add_lines(xml, &gate->comparison.notes);
     text_addf(xml, "</%s>\n    </testcase>\n", elements[check->result]);
     free(outcome);
 }
@@ -151,7 +152,7 @@ void report_check_github(FILE *out, const struct gate *gate)
                 add_annotation(&lines, subject, check);
         }
     }
-    array_each (note, &gate->notes)
+    array_each (note, &gate->comparison.notes)
         add_notice(&lines, *note);
     char *verdict = check_verdict_words(gate);
     add_notice(&lines, verdict);

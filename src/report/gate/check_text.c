@@ -72,21 +72,27 @@ static struct table table_of(const struct gate_subject *subject)
     return table;
 }
 
-static void print_reasons(struct terminal *terminal, const struct gate_subject *subject)
+/* Visits the checks that have something to say, the worst first. */
+static void each_reason(const struct gate_subject *subject,
+                        void (*visit)(void *out, const struct check *check, bool is_first), void *out)
 {
-    bool is_first = true;
+    size_t count = 0;
     for (enum check_result result = CHECK_RESULT_COUNT; result-- > 0;) {
         array_each (check, &subject->checks) {
-            if (check->result != result || check->reason == NULL)
-                continue;
-            if (is_first)
-                terminal_gap(terminal);
-            is_first = false;
-            terminal_item(terminal, 2, marks[result].style, marks[result].word, "%s: %s", check->name, check->reason);
-            array_each (cause, &check->behind)
-                terminal_item(terminal, 4, STYLE_FAINT, "-", "%s", *cause);
+            if (check->result == result && check->reason != NULL)
+                visit(out, check, count++ == 0);
         }
     }
+}
+
+static void print_reason(void *terminal, const struct check *check, bool is_first)
+{
+    if (is_first)
+        terminal_gap(terminal);
+    terminal_item(terminal, 2, marks[check->result].style, marks[check->result].word, "%s: %s", check->name,
+                  check->reason);
+    array_each (cause, &check->behind)
+        terminal_item(terminal, 4, STYLE_FAINT, "-", "%s", *cause);
 }
 
 void report_check_text(struct terminal *terminal, const struct gate *gate)
@@ -95,12 +101,12 @@ void report_check_text(struct terminal *terminal, const struct gate *gate)
         struct table table = table_of(subject);
         terminal_heading(terminal, "%s", subject->name);
         terminal_table(terminal, 2, &table);
-        print_reasons(terminal, subject);
+        each_reason(subject, print_reason, terminal);
         table_free(&table);
     }
-    if (gate->notes.count > 0)
+    if (gate->comparison.notes.count > 0)
         terminal_gap(terminal);
-    array_each (note, &gate->notes)
+    array_each (note, &gate->comparison.notes)
         terminal_item(terminal, 0, STYLE_INFO, "Note:", "%s", *note);
     char *verdict = check_verdict_words(gate);
     terminal_gap(terminal);
@@ -108,35 +114,27 @@ void report_check_text(struct terminal *terminal, const struct gate *gate)
     free(verdict);
 }
 
-static void add_reasons(struct text *page, const struct gate_subject *subject)
+static void add_reason(void *page, const struct check *check, bool is_first)
 {
-    const char *gap = "\n";
-    for (enum check_result result = CHECK_RESULT_COUNT; result-- > 0;) {
-        array_each (check, &subject->checks) {
-            if (check->result != result || check->reason == NULL)
-                continue;
-            text_addf(page, "%s", gap);
-            gap = "";
-            markdown_item(page, 0, check->name, check->reason);
-            array_each (cause, &check->behind)
-                markdown_item(page, 2, NULL, *cause);
-        }
-    }
+    text_addf(page, "%s", is_first ? "\n" : "");
+    markdown_item(page, 0, check->name, check->reason);
+    array_each (cause, &check->behind)
+        markdown_item(page, 2, NULL, *cause);
 }
 
 void report_check_markdown(FILE *out, const struct gate *gate)
 {
     struct text page = { 0 };
     char *verdict = check_verdict_words(gate);
-    text_addf(&page, "## GC gate %s\n%s", verdict, gate->notes.count > 0 ? "\n" : "");
+    text_addf(&page, "## GC gate %s\n%s", verdict, gate->comparison.notes.count > 0 ? "\n" : "");
     free(verdict);
-    array_each (note, &gate->notes)
+    array_each (note, &gate->comparison.notes)
         markdown_item(&page, 0, NULL, *note);
     array_each (subject, &gate->subjects) {
         struct table table = table_of(subject);
         markdown_heading(&page, subject->name);
         markdown_table(&page, &table);
-        add_reasons(&page, subject);
+        each_reason(subject, add_reason, &page);
         table_free(&table);
     }
     fputs(text_string(&page), out);

@@ -23,7 +23,7 @@ struct table compare_table(const struct comparison *comparison)
     table_add_row(&table, (const char *const[]){ "", "Before", "After", "Change", "" });
     array_each (row, &comparison->rows) {
         const struct estimate *before = &comparison->before_values[row->metric];
-        const struct estimate *after = &comparison->after->pooled->metrics[row->metric];
+        const struct estimate *after = &comparison->after->pooled.metrics[row->metric];
         enum unit unit = metric_at(row->metric)->unit;
         table_add(&table, STYLE_PLAIN, row->title);
         table_add(&table, STYLE_PLAIN, estimate_label(unit, *before).text);
@@ -44,14 +44,54 @@ struct table compare_table(const struct comparison *comparison)
     return table;
 }
 
+/* Adds "LABEL: first, second." if the list has anything, which it returns. Empties the list. */
+static bool add_listed(struct text *words, const char *label, phrase_list *list)
+{
+    bool has_any = list->count > 0;
+    char *joined = phrase_list_join(list, ", ");
+    if (has_any)
+        text_addf(words, "%s%s: %s.", words->len > 0 ? " " : "", label, joined);
+    free(joined);
+    array_free(list);
+    return has_any;
+}
+
+struct compare_verdict compare_verdict(const struct comparison *comparison)
+{
+    struct text words = { 0 };
+    phrase_list critical = { 0 }, by_trend[COUNT_OF(trends)] = { 0 };
+    array_each (finding, &comparison->new_critical)
+        *array_push(&critical) = finding->title;
+    array_each (row, &comparison->rows) {
+        if (row->trend != TREND_NONE)
+            *array_push(&by_trend[row->trend]) = row->title;
+    }
+    bool is_critical = add_listed(&words, "Critical now", &critical);
+    const char *unlike = comparison->less_work != NULL ? comparison->less_work : comparison->no_exit;
+    if (unlike != NULL)
+        text_addf(&words, "%s%s", is_critical ? " " : "", unlike);
+    bool is_worse = add_listed(&words, "Worse", &by_trend[TREND_WORSE]);
+    bool is_better = add_listed(&words, "Better", &by_trend[TREND_BETTER]);
+    struct compare_verdict verdict = is_critical      ? (struct compare_verdict){ "critical", STYLE_CRITICAL, NULL }
+                                     : unlike != NULL ? (struct compare_verdict){ "unlike", STYLE_WARNING, NULL }
+                                     : is_worse       ? (struct compare_verdict){ "worse", STYLE_WARNING, NULL }
+                                     : is_better      ? (struct compare_verdict){ "better", STYLE_GOOD, NULL }
+                                                      : (struct compare_verdict){ "same", STYLE_INFO, NULL };
+    verdict.words = words.len > 0 ? text_take(&words) : alloc_string("No figure is clearly better or worse.");
+    return verdict;
+}
+
 const char compare_legend[] =
     "Better and worse mark only changes beyond the noise that `gcwhy check --baseline` allows for.";
 
 void report_compare_text(struct terminal *terminal, const struct comparison *comparison)
 {
     static const enum style styles[] = { STYLE_INFO, STYLE_WARNING, STYLE_CRITICAL };
-    terminal_item(terminal, 0, STYLE_STRONG, "Before:", "%s", comparison->before->pooled->name);
-    terminal_item(terminal, 0, STYLE_STRONG, "After: ", "%s", comparison->after->pooled->name);
+    struct compare_verdict verdict = compare_verdict(comparison);
+    terminal_paragraph(terminal, 0, verdict.style, "%s", verdict.words);
+    free(verdict.words);
+    terminal_item(terminal, 0, STYLE_STRONG, "Before:", "%s", comparison->before->pooled.name);
+    terminal_item(terminal, 0, STYLE_STRONG, "After: ", "%s", comparison->after->pooled.name);
     array_each (note, &comparison->notes)
         terminal_item(terminal, 0, STYLE_INFO, "Note:  ", "%s", *note);
     struct table table = compare_table(comparison);
@@ -76,8 +116,11 @@ void report_compare_markdown(FILE *out, const struct comparison *comparison)
 {
     struct text page = { 0 };
     text_addf(&page, "## GC comparison\n\n");
-    markdown_item(&page, 0, "Before", comparison->before->pooled->name);
-    markdown_item(&page, 0, "After", comparison->after->pooled->name);
+    struct compare_verdict verdict = compare_verdict(comparison);
+    markdown_item(&page, 0, "Verdict", verdict.words);
+    free(verdict.words);
+    markdown_item(&page, 0, "Before", comparison->before->pooled.name);
+    markdown_item(&page, 0, "After", comparison->after->pooled.name);
     array_each (note, &comparison->notes)
         markdown_item(&page, 0, NULL, *note);
     struct table table = compare_table(comparison);
@@ -114,7 +157,7 @@ static void put_rows(struct json_stream *stream, const struct comparison *compar
     array_each (row, &comparison->rows) {
         const struct metric *metric = metric_at(row->metric);
         const struct estimate *before = &comparison->before_values[row->metric];
-        const struct estimate *after = &comparison->after->pooled->metrics[row->metric];
+        const struct estimate *after = &comparison->after->pooled.metrics[row->metric];
         json_stream_put(stream, metric->name,
                         json_pack("{so so so so so so}", "before", json_of_metric(metric->unit, before), "after",
                                   json_of_metric(metric->unit, after), "before_bounds",
@@ -130,8 +173,12 @@ void report_compare_json(FILE *out, const struct comparison *comparison)
     struct json_stream stream = { .out = out };
     json_stream_open_object(&stream, NULL);
     json_stream_put(&stream, "schema", json_of_whole(REPORT_JSON_SCHEMA));
-    json_stream_put(&stream, "before", json_of_side(comparison->before->pooled));
-    json_stream_put(&stream, "after", json_of_side(comparison->after->pooled));
+    struct compare_verdict verdict = compare_verdict(comparison);
+    json_stream_put(&stream, "verdict",
+                    json_pack("{ss so}", "result", verdict.id, "summary", json_of_text(verdict.words)));
+    free(verdict.words);
+    json_stream_put(&stream, "before", json_of_side(&comparison->before->pooled));
+    json_stream_put(&stream, "after", json_of_side(&comparison->after->pooled));
     json_stream_put(&stream, "notes", json_of_texts((char *const *)comparison->notes.items, comparison->notes.count));
     put_rows(&stream, comparison);
     json_stream_open_array(&stream, "checks");

@@ -9,6 +9,15 @@ void report_compare_text(struct terminal *terminal, const struct comparison *com
 void report_compare_markdown(FILE *out, const struct comparison *comparison);
 void report_compare_json(FILE *out, const struct comparison *comparison);
 
+/* What the comparison comes to, with the worst news first. The caller frees the words. */
+struct compare_verdict {
+    const char *id; /* "critical", "unlike", "worse", "better" or "same" */
+    enum style style;
+    char *words;
+};
+
+struct compare_verdict compare_verdict(const struct comparison *comparison);
+
 /* A sentence to show under the table. */
 extern const char compare_legend[];
 

@@ -4,36 +4,16 @@
 #include "report/html/report.h"
 #include "report/words/words.h"
 
-static void add_trend(const struct comparison *comparison, bool worse, struct text *out)
-{
-    size_t count = 0;
-    array_each (row, &comparison->rows) {
-        if (row->trend != (worse ? TREND_WORSE : TREND_BETTER))
-            continue;
-        if (count++ == 0)
-            text_addf(out, "%s%s: %s", out->len > 0 ? " " : "", worse ? "Worse" : "Better", row->title);
-        else
-            text_addf(out, ", %s", row->title);
-    }
-    text_add(out, span_of(count > 0 ? "." : ""));
-}
-
 static void add_banner(struct text *out, const struct comparison *comparison)
 {
-    struct text trends = { 0 };
-    add_trend(comparison, true, &trends);
-    bool any_worse = trends.len > 0;
-    add_trend(comparison, false, &trends);
+    struct compare_verdict verdict = compare_verdict(comparison);
     html_addf(out, "<header class=\"verdict %s\">\n<h1>%s</h1>\n<p class=\"faint\">Before: %s<br>After: %s</p>\n",
-              html_class(any_worse        ? STYLE_WARNING
-                         : trends.len > 0 ? STYLE_GOOD
-                                          : STYLE_INFO),
-              trends.len > 0 ? text_string(&trends) : "No figure is clearly better or worse.",
-              comparison->before->pooled->name, comparison->after->pooled->name);
+              html_class(verdict.style), verdict.words, comparison->before->pooled.name,
+              comparison->after->pooled.name);
     array_each (note, &comparison->notes)
         html_addf(out, "<p>%s</p>\n", *note);
     html_add(out, "</header>\n");
-    text_free(&trends);
+    free(verdict.words);
 }
 
 static void add_figures(struct text *out, const struct comparison *comparison)
