@@ -4,6 +4,8 @@
 
 struct generations heap_generations(const struct run *run, const struct event *event)
 {
+    if (event->detail == 0)
+        return (struct generations){ NAN, NAN, NAN, NAN, NAN, NAN };
     const struct detail *detail = run_detail(run, event);
     struct generations sizes = {
         amount_bytes(detail->young.before_kb),

@@ -123,7 +123,7 @@ static void add_row(struct totals *totals, const struct heap_step *step)
     totals->rows++;
 }
 
-static void add_pause(struct totals *totals, const struct event *event, const struct collection_detail *detail)
+static void add_pause(struct totals *totals, const struct event *event)
 {
     if (totals->pauses.count == 0 && event_start_ns(event) < totals->period.from_ns)
         totals->early_ns = totals->period.from_ns - event_start_ns(event);
@@ -131,8 +131,6 @@ static void add_pause(struct totals *totals, const struct event *event, const st
     tally_add(&totals->pauses, event->duration_ns);
     if (event->kind <= EVENT_FULL)
         tally_add(event->kind == EVENT_FULL ? &totals->full : &totals->young, event->duration_ns);
-    totals->user_ms = plus_known(totals->user_ms, amount_value(detail->user_ms));
-    totals->sys_ms = plus_known(totals->sys_ms, amount_value(detail->sys_ms));
 }
 
 static void raise_peak(struct amount *peak, struct amount a, struct amount b)
@@ -141,25 +139,35 @@ static void raise_peak(struct amount *peak, struct amount a, struct amount b)
     peak->plus_one = larger_one > peak->plus_one ? larger_one : peak->plus_one;
 }
 
-void totals_add(struct totals *totals, const struct heap_step *step)
+void totals_add_counts(struct totals *totals, const struct heap_step *step)
 {
     const struct event *event = step->event;
-    const struct detail *detail = run_detail(totals->run, event);
     if (event_is_pause(event))
-        add_pause(totals, event, &detail->collection);
+        add_pause(totals, event);
     else if (event->kind == EVENT_STALL && event->name != STALL_PACING)
         tally_add(&totals->stalls, event->duration_ns);
     else if (step->earlier_row != NULL)
         add_row(totals, step);
     totals->young_gcs += event_is_young_gc(event);
     totals->cycles += event_opens_cycle(event);
-    if (event->kind == EVENT_PHASE || event->kind == EVENT_STALL)
-        return;
+}
+
+void totals_add(struct totals *totals, const struct heap_step *step)
+{
+    const struct event *event = step->event;
+    totals_add_counts(totals, step);
     flows_add(&totals->flows, step);
     totals->after_min_bytes = smaller(totals->after_min_bytes, step->after_bytes);
     totals->after_peak_bytes = larger(totals->after_peak_bytes, step->after_bytes);
     raise_peak(&totals->used_kb, event->heap_before_kb, event->heap_after_kb);
     raise_peak(&totals->committed_kb, event->heap_capacity_kb, event->heap_capacity_kb);
+    if (event->detail == 0)
+        return;
+    const struct detail *detail = run_detail(totals->run, event);
+    if (event_is_pause(event)) {
+        totals->user_ms = plus_known(totals->user_ms, amount_value(detail->collection.user_ms));
+        totals->sys_ms = plus_known(totals->sys_ms, amount_value(detail->collection.sys_ms));
+    }
     raise_peak(&totals->metaspace_used_kb, detail->metaspace.used_before_kb, detail->metaspace.used_after_kb);
     raise_peak(&totals->metaspace_committed_kb, detail->metaspace.committed_before_kb,
                detail->metaspace.committed_after_kb);

@@ -91,6 +91,10 @@ struct totals totals_begin(const struct run *run, int64_t from_ns, int64_t to_ns
 void totals_begin_next(struct totals *totals, int64_t to_ns);
 
 void totals_add(struct totals *totals, const struct heap_step *step);
+
+/* Quicker, for a caller that reads only the counts and times. */
+void totals_add_counts(struct totals *totals, const struct heap_step *step);
+
 struct figures totals_figures(const struct totals *totals);
 
 /* A count of collections or pauses in the stretch, and a sum or maximum of their durations, widened by those that were

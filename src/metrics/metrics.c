@@ -64,7 +64,7 @@ static void take_steps(struct measure *m)
         bool is_steady = at_ns >= m->steady.period.from_ns;
         totals_add(&m->all, &step);
         if (is_steady)
-            totals_add(&m->steady, &step);
+            totals_add_counts(&m->steady, &step);
         census_add(&m->census, run, step.event, is_steady);
         heap_tally_add(m->heap, &step, is_steady);
     }
