@@ -116,7 +116,7 @@ static double rise_in(const struct pairing *pairing, size_t metric)
  * where the other did not. So a higher floor counts in full if a second figure bears it out. */
 static bool use_same_work(const struct pairing *pairing, struct allowance *allowance)
 {
-    static const double SAME_SHARE = 0.15, LEAST_SHARE_OF_FLOOR = 0.1;
+    static const double SAME_SHARE = 0.15, LEAST_SHARE_OF_FLOOR = 0.1, PROMOTION_NOISE = 0.1;
     const size_t floor = METRIC_heap_after_gc_floor_bytes, early_floor = METRIC_heap_after_gc_early_floor_bytes;
     if (pairing->after->pooled.jvm_count > 1 || pairing->before[0].scale != 1 || !same_collector(pairing) ||
         isnan(pairing_least(pairing, METRIC_allocated_bytes)) || differs(pairing, METRIC_allocated_bytes, SAME_SHARE) ||
@@ -130,14 +130,14 @@ static bool use_same_work(const struct pairing *pairing, struct allowance *allow
                                          "For the same work, the heap after GC is higher from early on." };
         return true;
     }
-    /* More live data is left by each collection of the old generation. With few of those, it shows as more promotion.
-     */
-    bool agrees = pairing_least(pairing, METRIC_live_set_point_count) >= FEWEST_LIVE_POINTS
-                      ? rise_in(pairing, METRIC_live_set_bytes) > rise_in(pairing, floor) / 2
-                      : rise_in(pairing, METRIC_promoted_bytes) > rise_in(pairing, floor) / 2;
-    if (!agrees ||
-        rise_in(pairing, floor) <= fmax(allowance->least, allowance->margin * pairing_before(pairing, floor)))
+    /* More live data is left by each collection of the old generation. With few of those, it shows as more promotion,
+     * but that varies with the size of eden: between equal runs of Lucene it moved the floor by 19%. */
+    bool collects_old = pairing_least(pairing, METRIC_live_set_point_count) >= FEWEST_LIVE_POINTS;
+    double margin = allowance->margin + (collects_old ? 0 : PROMOTION_NOISE), rise_bytes = rise_in(pairing, floor);
+    if (!(rise_in(pairing, collects_old ? METRIC_live_set_bytes : METRIC_promoted_bytes) > rise_bytes / 2) ||
+        rise_bytes <= fmax(allowance->least, margin * pairing_before(pairing, floor)))
         return false;
+    allowance->margin = margin;
     allowance->metric = floor;
     allowance->remark = "For the same work, more survives, and the floor of the heap after GC is higher.";
     return true;

@@ -213,7 +213,7 @@ static void without_cpu_times_a_fivefold_rise_is_no_silent_pass(void **state)
     expect_status(2, "more.json --baseline few.json");
 }
 
-/* The baseline's heap swings by 150M, which by itself would hide each of these rises of 30M. */
+/* The baseline's heap swings by 150M, which by itself would hide each of these rises. */
 static void the_same_work_shows_more_live_data_among_garbage(void **state)
 {
     (void)state;
@@ -223,8 +223,9 @@ static void the_same_work_shows_more_live_data_among_garbage(void **state)
         { 9000, 80, 120, 300, 0, 130, 0 },  /* the baseline */
         { 9000, 110, 150, 300, 0, 130, 1 }, /* higher from early on */
         { 9000, 110, 120, 300, 0, 130, 0 }, /* the same data, loaded sooner */
-        { 9000, 80, 150, 330, 0, 130, 1 },  /* more was promoted */
-        { 9000, 80, 150, 300, 0, 130, 0 },  /* the old generation was just not collected */
+        { 9000, 80, 156, 336, 0, 130, 1 },  /* more was promoted */
+        { 9000, 80, 143, 323, 0, 130, 0 }, /* but no more than between equal runs */
+        { 9000, 80, 156, 300, 0, 130, 0 },  /* the old generation was just not collected */
         { 9000, 80, 150, 300, 5, 160, 1 },  /* each collection of it left more */
         { 9000, 80, 150, 330, 5, 130, 0 },  /* the baseline had one lucky collection */
         { 7000, 110, 150, 330, 5, 160, 0 }, /* other work */

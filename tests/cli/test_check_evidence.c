@@ -43,6 +43,17 @@ static void a_jvm_that_logs_its_overhead_limit_gave_up(void **state)
     assert_contains(expect_status(1, "overhead.log " LOOSE).out, "gc-overhead-limit");
 }
 
+static void thrashing_needs_no_time_stamps(void **state)
+{
+    (void)state;
+    const char *header = "S0 S1 E O M CCS YGC YGCT FGC FGCT GCT";
+    shell("(echo '%s'; for n in 10 16 22 28; do echo \"0.00 0.00 100.00 99.80 90.00 80.00 40 0.200 $n $n.000 $n.200\"; done)"
+          " > thrashing.jstat; sed 's/99.80/45.00/' thrashing.jstat > roomy.jstat",
+          header);
+    assert_contains(expect_status(1, "thrashing.jstat").out, "gc-thrashing");
+    assert_lacks(shell("gcwhy check roomy.jstat").out, "gc-thrashing");
+}
+
 static void a_new_critical_finding_fails_and_heads_a_comparison(void **state)
 {
     (void)state;
@@ -140,6 +151,7 @@ int main(void)
         cmocka_unit_test(every_jvm_that_ran_out_of_memory_fails_every_gate),
         cmocka_unit_test(only_its_name_excuses_a_death),
         cmocka_unit_test(a_jvm_that_logs_its_overhead_limit_gave_up),
+        cmocka_unit_test(thrashing_needs_no_time_stamps),
         cmocka_unit_test(a_new_critical_finding_fails_and_heads_a_comparison),
         cmocka_unit_test(a_run_that_ends_unlike_its_baseline_is_not_judged),
         cmocka_unit_test(allocation_tells_a_short_run_from_a_fast_one),
