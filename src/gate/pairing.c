@@ -72,7 +72,8 @@ char *pairing_no_exit(const struct pairing *pairing)
  * machine, so a short one counts only if the allocation fell too or is not shown, or if no load can explain it. */
 char *pairing_less_work(const struct pairing *pairing)
 {
-    static const double SMALL_SHARE = 0.5, SAME_SHARE = 0.85, TINY_SHARE = 0.05, LEAST_FALL_S = 10;
+    static const double LEAST_WORK_SHARE = 0.6, SMALL_SHARE = 0.5, SAME_SHARE = 0.85, TINY_SHARE = 0.05,
+                        LEAST_FALL_S = 10;
     double before_bytes = pairing_before(pairing, METRIC_allocated_bytes);
     double after_bytes = pairing_after(pairing, METRIC_allocated_bytes);
     if (isnan(after_bytes) && pairing_after(pairing, METRIC_pause_count) == 0)
@@ -85,7 +86,7 @@ char *pairing_less_work(const struct pairing *pairing)
     bool is_brief =
         (after_s < SMALL_SHARE * before_s && (work_share < SAME_SHARE || (isnan(work_share) && is_long_fall))) ||
         (after_s < TINY_SHARE * before_s && is_long_fall) || (after_s < 1 && after_s < TINY_SHARE * unscaled_s);
-    if (work_share < SMALL_SHARE)
+    if (work_share < LEAST_WORK_SHARE)
         return text_format("The run did far less work than the baseline: it allocated %s, against %s.",
                            units_bytes(after_bytes).text, units_bytes(before_bytes).text);
     if (is_brief)

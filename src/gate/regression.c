@@ -60,8 +60,8 @@ static bool differs(const struct pairing *pairing, size_t metric, double share)
 
 /* A busy machine stretches pauses several times over, but adds little to their user time. (System time is mostly page
  * faults, which vary widely.) The JVM cuts each pause's figure to whole ticks, so the sum is off by a random amount,
- * whose variance is at most a quarter for each pause and one for each tick. The least amount is three standard
- * deviations. */
+ * whose variance is at most a quarter for each pause and one for each tick. The least amount is 3.5 standard deviations
+ * of the difference. */
 static const char *choose_pause_cpu(const struct pairing *pairing, struct allowance *allowance)
 {
     bool has_user_time = !isnan(pairing_least(pairing, METRIC_pause_user_cpu_ms));
@@ -70,11 +70,10 @@ static const char *choose_pause_cpu(const struct pairing *pairing, struct allowa
         return has_user_time ? "The CPU time of another collector or number of CPUs cannot be compared."
                              : "The baseline lacks pause_user_cpu_ms. If it is saved JSON, save it again.";
     }
-    double variance =
-        fmin(pairing_before(pairing, METRIC_pause_count) / 4,
-             pairing_before(pairing, allowance->metric) / CPU_TICK_MS) +
-        fmin(pairing_after(pairing, METRIC_pause_count) / 4, pairing_after(pairing, allowance->metric) / CPU_TICK_MS);
-    allowance->least = fmax(allowance->least, 3 * CPU_TICK_MS * sqrt(variance));
+    double pauses = fmax(pairing_before(pairing, METRIC_pause_count), pairing_after(pairing, METRIC_pause_count));
+    double ticks =
+        fmax(pairing_before(pairing, allowance->metric), pairing_after(pairing, allowance->metric)) / CPU_TICK_MS;
+    allowance->least = fmax(allowance->least, 3.5 * CPU_TICK_MS * sqrt(2 * fmin(pauses / 4, ticks)));
     return NULL;
 }
 
@@ -120,16 +119,22 @@ static bool use_same_work(const struct pairing *pairing, struct allowance *allow
     const size_t floor = METRIC_heap_after_gc_floor_bytes, early_floor = METRIC_heap_after_gc_early_floor_bytes;
     if (pairing->after->pooled.jvm_count > 1 || pairing->before[0].scale != 1 || !same_collector(pairing) ||
         isnan(pairing_least(pairing, METRIC_allocated_bytes)) || differs(pairing, METRIC_allocated_bytes, SAME_SHARE) ||
-        differs(pairing, METRIC_heap_max_bytes, SAME_SHARE) || !(rise_in(pairing, floor) > 0))
+        differs(pairing, METRIC_heap_max_bytes, SAME_SHARE) || rise_in(pairing, METRIC_full_gc_count) < 0)
         return false;
-    /* Early on, little garbage has gathered. That the later floor rose too shows that the data did not just come
-     * sooner. */
+    /* Early on, little garbage has gathered. The later floor must have risen too, or the data just came sooner, unless
+     * an extra Full GC lowered it. */
     double early_least = fmax(allowance->least, LEAST_SHARE_OF_FLOOR * pairing_before(pairing, floor));
-    if (rise_in(pairing, early_floor) > fmax(early_least, allowance->margin * pairing_before(pairing, early_floor))) {
+    bool stays_higher = rise_in(pairing, floor) > 0 || rise_in(pairing, METRIC_full_gc_count) > 0;
+    if (stays_higher &&
+        rise_in(pairing, early_floor) > fmax(early_least, allowance->margin * pairing_before(pairing, early_floor))) {
         *allowance = (struct allowance){ early_floor, allowance->margin, early_least,
                                          "For the same work, the heap after GC is higher from early on." };
         return true;
     }
+    /* Under a concurrent collector, where a Full GC falls is chance, and it leaves far less than a cycle does. */
+    if (collector_info(pairing->after->pooled.target.collector)->concurrent &&
+        pairing_before(pairing, METRIC_full_gc_count) > 0)
+        return false;
     /* More live data is left by each collection of the old generation. With few of those, it shows as more promotion,
      * but that varies with the size of eden: between equal runs of Lucene it moved the floor by 19%. */
     bool collects_old = pairing_least(pairing, METRIC_live_set_point_count) >= FEWEST_LIVE_POINTS;

@@ -175,13 +175,13 @@ static void an_upper_bound_of_the_live_set_may_vary_as_the_heap_swings(void **st
     expect_status(0, "higher.json --baseline swinging.json");
 }
 
-/* 50 pauses on each side, so three standard deviations of the rounding are 150 ms. */
+/* 50 pauses on each side, so the rounding allows for 175 ms. */
 static void user_time_catches_pauses_that_cost_twice_as_much(void **state)
 {
     (void)state;
     static const struct {
         int before_ms, after_ms, status;
-    } cases[] = { { 1000, 2000, 1 }, { 1000, 1500, 0 }, { 200, 400, 1 }, { 140, 280, 0 } };
+    } cases[] = { { 1000, 2000, 1 }, { 1000, 1500, 0 }, { 200, 400, 1 }, { 120, 290, 0 } };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         save_run("a.json", formatted("\"pause_cpu_ms\": 3000, \"pause_user_cpu_ms\": %d", cases[i].before_ms));
         save_run("b.json", formatted("\"pause_cpu_ms\": 3000, \"pause_user_cpu_ms\": %d", cases[i].after_ms));
@@ -218,29 +218,34 @@ static void the_same_work_shows_more_live_data_among_garbage(void **state)
 {
     (void)state;
     static const struct {
-        int allocated, early_floor, floor, promoted, points, live, status;
+        int allocated, early_floor, floor, promoted, points, live, full_gcs, status;
     } cases[] = {
-        { 9000, 80, 120, 300, 0, 130, 0 },  /* the baseline */
-        { 9000, 110, 150, 300, 0, 130, 1 }, /* higher from early on */
-        { 9000, 110, 120, 300, 0, 130, 0 }, /* the same data, loaded sooner */
-        { 9000, 80, 156, 336, 0, 130, 1 },  /* more was promoted */
-        { 9000, 80, 143, 323, 0, 130, 0 }, /* but no more than between equal runs */
-        { 9000, 80, 156, 300, 0, 130, 0 },  /* the old generation was just not collected */
-        { 9000, 80, 150, 300, 5, 160, 1 },  /* each collection of it left more */
-        { 9000, 80, 150, 330, 5, 130, 0 },  /* the baseline had one lucky collection */
-        { 7000, 110, 150, 330, 5, 160, 0 }, /* other work */
+        { 9000, 80, 120, 300, 5, 130, 0, -1 }, /* the baseline */
+        { 9000, 110, 150, 300, 0, 130, 0, 1 }, /* higher from early on */
+        { 9000, 110, 120, 300, 0, 130, 0, 0 }, /* the same data, loaded sooner */
+        { 9000, 110, 110, 300, 0, 130, 1, 1 }, /* higher until a Full GC */
+        { 9000, 80, 156, 336, 0, 130, 0, 1 },  /* more was promoted */
+        { 9000, 80, 143, 323, 0, 130, 0, 0 },  /* but no more than between equal runs */
+        { 9000, 80, 156, 300, 0, 130, 0, 0 },  /* the old generation was just not collected */
+        { 9000, 80, 150, 300, 5, 160, 0, 1 },  /* each collection of it left more */
+        { 9000, 80, 150, 330, 5, 130, 0, 0 },  /* the baseline had one lucky collection */
+        { 7000, 110, 150, 330, 5, 160, 0, 0 }, /* other work */
+        { 9000, 80, 120, 300, 5, 130, 2, -1 }, /* a new baseline, whose floor is that of a Full GC */
+        { 9000, 80, 160, 340, 5, 190, 2, 0 },  /* the Full GCs came earlier */
+        { 9000, 110, 150, 340, 5, 160, 0, 0 }, /* or not at all */
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *run = formatted(
             "{\"schema\": 1, \"runs\": [{\"jvm\": {\"collector\": \"g1\"}, \"metrics\": {\"pause_total_ms\": 100,"
-            "\"allocated_bytes\": %de6, \"heap_after_gc_early_floor_bytes\": %de6, \"heap_after_gc_floor_bytes\": %de6,"
-            "\"promoted_bytes\": %de6, \"live_set_point_count\": %d, \"live_set_bytes\": %de6,"
-            "\"heap_after_gc_peak_bytes\": 270e6}}]}",
-            cases[i].allocated, cases[i].early_floor, cases[i].floor, cases[i].promoted, i == 0 ? 5 : cases[i].points,
-            cases[i].live);
-        scratch_file(i == 0 ? "same-before.json" : "same-after.json", span_of(run));
-        if (i > 0)
-            expect_status(cases[i].status, "same-after.json --baseline same-before.json");
+            "\"allocated_bytes\": %de6, \"heap_after_gc_early_floor_bytes\": %de6,"
+            "\"heap_after_gc_floor_bytes\": %de6, \"promoted_bytes\": %de6, \"live_set_point_count\": %d,"
+            "\"live_set_bytes\": %de6, \"full_gc_count\": %d, \"heap_after_gc_peak_bytes\": 270e6}}]}",
+            cases[i].allocated, cases[i].early_floor, cases[i].floor, cases[i].promoted, cases[i].points, cases[i].live,
+            cases[i].full_gcs);
+        scratch_file(cases[i].status < 0 ? "same-before.json" : "same-after.json", span_of(run));
+        if (cases[i].status >= 0)
+            assert_string_equal(result_of("same-after.json --baseline same-before.json", "live-set"),
+                                cases[i].status == 1 ? "failed" : "passed");
     }
 }
 

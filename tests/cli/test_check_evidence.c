@@ -47,7 +47,8 @@ static void thrashing_needs_no_time_stamps(void **state)
 {
     (void)state;
     const char *header = "S0 S1 E O M CCS YGC YGCT FGC FGCT GCT";
-    shell("(echo '%s'; for n in 10 16 22 28; do echo \"0.00 0.00 100.00 99.80 90.00 80.00 40 0.200 $n $n.000 $n.200\"; done)"
+    shell("(echo '%s'; for n in 10 16 22 28; do echo \"0.00 0.00 100.00 99.80 90.00 80.00 40 0.200 $n $n.000 $n.200\"; "
+          "done)"
           " > thrashing.jstat; sed 's/99.80/45.00/' thrashing.jstat > roomy.jstat",
           header);
     assert_contains(expect_status(1, "thrashing.jstat").out, "gc-thrashing");
@@ -98,8 +99,8 @@ static void allocation_tells_a_short_run_from_a_fast_one(void **state)
     (void)state;
     save_run("whole.json", "\"allocated_bytes\": 1000e6, \"span_s\": 100");
     save_run("fast.json", "\"allocated_bytes\": 990e6, \"span_s\": 20");
-    save_run("leaner.json", "\"allocated_bytes\": 600e6, \"span_s\": 90");
-    save_run("stopped.json", "\"allocated_bytes\": 400e6, \"span_s\": 100");
+    save_run("leaner.json", "\"allocated_bytes\": 650e6, \"span_s\": 90");
+    save_run("stopped.json", "\"allocated_bytes\": 550e6, \"span_s\": 100");
     save_run("brief.json", "\"allocated_bytes\": 800e6, \"span_s\": 40");
     expect_status(0, "fast.json --baseline whole.json");
     expect_status(0, "leaner.json --baseline whole.json");
@@ -107,7 +108,7 @@ static void allocation_tells_a_short_run_from_a_fast_one(void **state)
     assert_contains(expect_status(2, "brief.json --baseline whole.json").err, "far shorter");
     save_run("instant.json", "\"allocated_bytes\": 1e6, \"span_s\": 0.1");
     assert_contains(expect_status(2, "instant.json --baseline whole.json --per-second").err, "far shorter");
-    expect_status(0, "stopped.json --baseline whole.json --work 0.4");
+    expect_status(0, "stopped.json --baseline whole.json --work 0.55");
 }
 
 static void a_fork_that_cannot_be_judged_is_not_dropped(void **state)

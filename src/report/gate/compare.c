@@ -71,6 +71,8 @@ struct compare_verdict compare_verdict(const struct comparison *comparison)
     if (unlike != NULL)
         text_addf(&words, "%s%s", is_critical ? " " : "", unlike);
     bool is_worse = add_listed(&words, "Worse", &by_trend[TREND_WORSE]);
+    if (unlike != NULL) /* less work looks like less GC */
+        by_trend[TREND_BETTER].count = 0;
     bool is_better = add_listed(&words, "Better", &by_trend[TREND_BETTER]);
     struct compare_verdict verdict = is_critical      ? (struct compare_verdict){ "critical", STYLE_CRITICAL, NULL }
                                      : unlike != NULL ? (struct compare_verdict){ "unlike", STYLE_WARNING, NULL }
