@@ -4,8 +4,9 @@ gcwhy_SOURCES =
 libgcwhy_a_SOURCES += \
 	src/analysis/analysis.c src/analysis/analysis.h src/analysis/breakdown.c src/analysis/breakdown.h \
 	src/analysis/fleet.c src/analysis/fleet.h src/analysis/intervals.c src/analysis/intervals.h \
-	src/analysis/series.c src/analysis/series.h src/analysis/staircase.c src/analysis/staircase.h \
-	src/analysis/thinner.h src/analysis/walk.c src/analysis/walk.h src/analysis/wall_clock.h
+	src/analysis/series.c src/analysis/series.h src/analysis/sizing.c src/analysis/sizing.h \
+	src/analysis/staircase.c src/analysis/staircase.h src/analysis/thinner.h src/analysis/walk.c \
+	src/analysis/walk.h src/analysis/wall_clock.h
 libgcwhy_a_SOURCES += \
 	src/base/alloc.c src/base/alloc.h src/base/arena.c src/base/arena.h src/base/array.h src/base/date.c \
 	src/base/date.h src/base/embedded.h src/base/encoding.c src/base/encoding.h src/base/error.c src/base/error.h \
@@ -14,9 +15,9 @@ libgcwhy_a_SOURCES += \
 	src/base/text.c src/base/text.h src/base/units.c src/base/units.h src/base/unknown.h
 gcwhy_SOURCES += \
 	src/cli/arguments.c src/cli/arguments.h src/cli/cmd_analyze.c src/cli/cmd_check.c src/cli/cmd_compare.c \
-	src/cli/cmd_csv.c src/cli/cmd_explain.c src/cli/cmd_metrics.c src/cli/cmd_rules.c src/cli/cmd_whatif.c \
-	src/cli/command.c src/cli/command.h src/cli/help.c src/cli/help.h src/cli/invocation.c src/cli/output.c \
-	src/cli/output.h src/cli/sides.c src/cli/sides.h
+	src/cli/cmd_csv.c src/cli/cmd_explain.c src/cli/cmd_metrics.c src/cli/cmd_rules.c src/cli/cmd_size.c \
+	src/cli/cmd_whatif.c src/cli/command.c src/cli/command.h src/cli/help.c src/cli/help.h src/cli/invocation.c \
+	src/cli/output.c src/cli/output.h src/cli/sides.c src/cli/sides.h
 libgcwhy_a_SOURCES += \
 	src/derive/counters.c src/derive/counters.h src/derive/generations.c src/derive/generations.h \
 	src/derive/live_set.c src/derive/live_set.h src/derive/step.c src/derive/step.h src/derive/totals.c \
@@ -38,7 +39,8 @@ libgcwhy_a_SOURCES += \
 	src/input/wrapper.h
 libgcwhy_a_SOURCES += \
 	src/jvm/collector.c src/jvm/collector.h src/jvm/flag_table.c src/jvm/flag_table.h src/jvm/flags.c \
-	src/jvm/flags.h src/jvm/names.c src/jvm/names.h src/jvm/traits.c src/jvm/traits.h
+	src/jvm/flags.h src/jvm/names.c src/jvm/names.h src/jvm/settings.c src/jvm/settings.h src/jvm/traits.c \
+	src/jvm/traits.h
 libgcwhy_a_SOURCES += \
 	src/load/load.c src/load/load.h src/load/piece.c src/load/piece.h src/load/plan.c src/load/plan.h
 libgcwhy_a_SOURCES += \
@@ -58,8 +60,15 @@ libgcwhy_a_SOURCES += \
 	src/model/full_gc/full_gc.c src/model/full_gc/full_gc.h src/model/full_gc/judge.h src/model/full_gc/regions.c \
 	src/model/full_gc/split.c
 libgcwhy_a_SOURCES += \
-	src/model/heap/layout.c src/model/heap/layout.h src/model/heap/policy.c src/model/heap/policy.h \
-	src/model/heap/replay.c src/model/heap/replay.h
+	src/model/heap/costs.c src/model/heap/costs.h src/model/heap/demand.c src/model/heap/demand.h \
+	src/model/heap/fate.c src/model/heap/fate.h src/model/heap/flags.c src/model/heap/flags.h \
+	src/model/heap/layout.c src/model/heap/layout.h src/model/heap/lifetimes.c src/model/heap/lifetimes.h \
+	src/model/heap/model.c src/model/heap/model.h src/model/heap/policy.c src/model/heap/policy.h \
+	src/model/heap/replay.c src/model/heap/replay.h src/model/heap/simulation.c src/model/heap/simulation.h
+libgcwhy_a_SOURCES += \
+	src/model/heap/collectors/collector.h src/model/heap/collectors/concurrent.c src/model/heap/collectors/g1.c \
+	src/model/heap/collectors/parallel.c src/model/heap/collectors/serial.c src/model/heap/collectors/young.c \
+	src/model/heap/collectors/young.h
 libgcwhy_a_SOURCES += \
 	src/model/metaspace/demand.c src/model/metaspace/demand.h src/model/metaspace/hidden.c \
 	src/model/metaspace/metaspace.c src/model/metaspace/metaspace.h src/model/metaspace/policy.c \
@@ -67,8 +76,9 @@ libgcwhy_a_SOURCES += \
 	src/model/metaspace/simulation.h src/model/metaspace/track.c src/model/metaspace/track.h \
 	src/model/metaspace/walk.c
 libgcwhy_a_SOURCES += \
-	src/model/whatif/heap.c src/model/whatif/heap.h src/model/whatif/metaspace.c src/model/whatif/metaspace.h \
-	src/model/whatif/whatif.c src/model/whatif/whatif.h
+	src/model/whatif/cure.c src/model/whatif/metaspace.c src/model/whatif/metaspace.h src/model/whatif/predict.c \
+	src/model/whatif/predict.h src/model/whatif/search.h src/model/whatif/size.c src/model/whatif/whatif.c \
+	src/model/whatif/whatif.h
 libgcwhy_a_SOURCES += \
 	src/parse/block.c src/parse/block.h src/parse/builder.c src/parse/builder.h src/parse/decorators.c \
 	src/parse/decorators.h src/parse/format.h src/parse/parse.c src/parse/parse.h src/parse/scanner.c \
@@ -98,20 +108,23 @@ libgcwhy_a_SOURCES += \
 	src/report/html/compare.c src/report/html/compare.h src/report/html/html.c src/report/html/html.h \
 	src/report/html/report.c src/report/html/report.h src/report/html/timeline.c
 libgcwhy_a_SOURCES += \
-	src/report/json/json.c src/report/json/json.h src/report/json/stream.c src/report/json/stream.h
+	src/report/json/json.c src/report/json/json.h src/report/json/prediction.c src/report/json/prediction.h \
+	src/report/json/stream.c src/report/json/stream.h
 libgcwhy_a_SOURCES += \
 	src/report/rules/rule_yaml.c src/report/rules/rules.c src/report/rules/rules.h
 libgcwhy_a_SOURCES += \
 	src/report/text/markdown.c src/report/text/markdown.h src/report/text/report.c src/report/text/report.h \
 	src/report/text/terminal.c src/report/text/terminal.h
 libgcwhy_a_SOURCES += \
-	src/report/whatif/json.c src/report/whatif/text.c src/report/whatif/whatif.h
+	src/report/whatif/json.c src/report/whatif/size.c src/report/whatif/text.c src/report/whatif/whatif.h \
+	src/report/whatif/words.c
 libgcwhy_a_SOURCES += \
 	src/report/words/decimal.c src/report/words/decimal.h src/report/words/escape.c src/report/words/escape.h \
-	src/report/words/full_gc.c src/report/words/metaspace.c src/report/words/model.h src/report/words/summary.c \
-	src/report/words/summary.h src/report/words/summary_caveats.c src/report/words/summary_figures.c \
-	src/report/words/summary_fleet.c src/report/words/summary_stairs.c src/report/words/table.c \
-	src/report/words/table.h src/report/words/words.c src/report/words/words.h
+	src/report/words/full_gc.c src/report/words/metaspace.c src/report/words/model.h src/report/words/prediction.c \
+	src/report/words/prediction.h src/report/words/summary.c src/report/words/summary.h \
+	src/report/words/summary_caveats.c src/report/words/summary_figures.c src/report/words/summary_fleet.c \
+	src/report/words/summary_stairs.c src/report/words/table.c src/report/words/table.h src/report/words/words.c \
+	src/report/words/words.h
 libgcwhy_a_SOURCES += \
 	src/rules/advice.c src/rules/advice.h src/rules/compile.c src/rules/compile.h src/rules/examples.c \
 	src/rules/examples.h src/rules/finding.c src/rules/finding.h src/rules/fit.c src/rules/fit.h src/rules/judge.c \

@@ -1,5 +1,6 @@
 #include "analysis/analysis.h"
 
+#include "analysis/sizing.h"
 #include "base/pipeline.h"
 
 /* For fewer events, a thread costs more than it saves. */
@@ -9,6 +10,7 @@ struct first_step {
     const struct run *run;
     const struct deployment *deployment;
     struct measure *measure;
+    struct analysis *analysis;
 };
 
 static void begin_metrics(void *context)
@@ -19,8 +21,10 @@ static void begin_metrics(void *context)
 
 static void replay(void *context)
 {
-    struct analysis *analysis = context;
+    struct first_step *step = context;
+    struct analysis *analysis = step->analysis;
     replay_run(analysis->run, &analysis->replay);
+    analysis->simulator = simulator_new(&analysis->replay, step->deployment->memory_bytes);
 }
 
 struct analysis *analysis_new(struct run *run, const struct analysis_options *options)
@@ -28,11 +32,14 @@ struct analysis *analysis_new(struct run *run, const struct analysis_options *op
     struct analysis *analysis = alloc_zeroed(1, sizeof *analysis);
     analysis->run_count = 1;
     analysis->run = run;
-    struct first_step step = { run, &options->deployment, NULL };
-    pipeline_both((struct task){ begin_metrics, &step }, (struct task){ replay, analysis },
+    struct first_step step = { run, &options->deployment, NULL, analysis };
+    pipeline_both((struct task){ begin_metrics, &step }, (struct task){ replay, &step },
                   run->events.count >= FEWEST_SHARED_EVENTS ? options->load.jobs : 1);
     analysis->metrics = metrics_finish(step.measure, &analysis->replay);
-    advise(options->rules, &analysis->replay, analysis->metrics, &analysis->advice);
+    for (enum figure figure = 0; figure < PREDICTED_FIGURE_COUNT; figure++)
+        analysis->simulator->actual[figure] = analysis->metrics[figure_metric(figure)];
+    advise(options->rules, analysis->simulator, analysis->metrics, &analysis->advice);
+    sizing_find(analysis, NULL, options->deployment.memory_bytes);
     return analysis;
 }
 
@@ -41,6 +48,7 @@ void analysis_free(struct analysis *analysis)
     if (analysis == NULL)
         return;
     advice_free(&analysis->advice);
+    free(analysis->simulator);
     free(analysis->metrics);
     replay_free(&analysis->replay);
     run_free(analysis->run);

@@ -10,7 +10,9 @@ struct analysis {
     struct run *run;
     struct replay replay;
     struct estimate *metrics; /* in the order of the metric table */
+    struct simulator *simulator;
     struct advice advice;
+    struct size size; /* without its curve */
 };
 
 struct analysis_options {

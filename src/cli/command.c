@@ -1,9 +1,10 @@
 /* The tables of commands and of the options that they share. */
 #include "cli/command.h"
 
-const struct command *const cli_commands[] = { &analyze_command, &explain_command, &whatif_command,
-                                               &check_command,   &compare_command, &csv_command,
-                                               &rules_command,   &metrics_command, NULL };
+const struct command *const cli_commands[] = {
+    &analyze_command, &explain_command, &whatif_command, &size_command,    &check_command,
+    &compare_command, &csv_command,     &rules_command,  &metrics_command, NULL
+};
 
 static const struct option_spec input_options[] = {
     { .name = "flags",

@@ -40,8 +40,8 @@ struct command {
     enum exit_status (*run)(struct invocation *invocation, struct error *err);
 };
 
-extern const struct command analyze_command, explain_command, whatif_command, check_command, compare_command,
-    csv_command, rules_command, metrics_command;
+extern const struct command analyze_command, explain_command, whatif_command, size_command, check_command,
+    compare_command, csv_command, rules_command, metrics_command;
 
 /* All commands, ended by NULL. The first is the default. */
 extern const struct command *const cli_commands[];

@@ -40,6 +40,11 @@ struct traits traits_of(struct jvm_kind kind)
         .counts_uncommitted_old = !parallel || since(kind, 22, 2) || backported(kind, 21, 4), /* JDK-8328744 */
         .growth_forces_full_gc = !parallel && !reworked_serial,
         .averages_full_gcs = reworked_serial,
+        .tests_old_after_young_gc = parallel && jdk <= 11,
+        .young_eats_reserve = g1 && jdk >= 20,
+        .eden_inherits_survival = g1 && jdk >= 22,
+        .resizes_at_remark = g1 && jdk >= 12,
+        .undoes_cycles = g1 && jdk >= 16,
         .survivor_ratio = parallel ? 6 : 8,
         .space_alignment_bytes = parallel ? 512 * KB : 64 * KB,
         .promotion_weight_pct = cms ? 50 : 10,

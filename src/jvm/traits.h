@@ -24,15 +24,20 @@ struct traits {
     bool young_gc_before_full_gc; /* a Full GC that metaspace or System.gc() asks for comes with a young GC */
 
     /* The heap. */
-    bool split_heap;             /* young and old are two spaces, each with a maximum of its own */
-    bool split_by_ratio;         /* and NewRatio alone decides their default sizes */
-    bool fixed_survivor_ratio;   /* and the survivors keep their share of young */
-    bool adaptive_sizing;        /* it resizes all spaces after each collection, unless told not to */
-    bool old_fragments;          /* only a Full GC compacts old */
-    bool counts_uncommitted_old; /* the test before a young GC counts old's room up to its maximum */
-    bool growth_forces_full_gc;  /* a Full GC follows a young GC that had to expand old */
-    bool averages_full_gcs;      /* the promotion forecast takes in what a Full GC adds to old */
-    double survivor_ratio;       /* eden / one survivor, at the start and without the flag */
+    bool split_heap;               /* young and old are two spaces, each with a maximum of its own */
+    bool split_by_ratio;           /* and NewRatio alone decides their default sizes */
+    bool fixed_survivor_ratio;     /* and the survivors keep their share of young */
+    bool adaptive_sizing;          /* it resizes all spaces after each collection, unless told not to */
+    bool old_fragments;            /* only a Full GC compacts old */
+    bool counts_uncommitted_old;   /* the test before a young GC counts old's room up to its maximum */
+    bool growth_forces_full_gc;    /* a Full GC follows a young GC that had to expand old */
+    bool averages_full_gcs;        /* the promotion forecast takes in what a Full GC adds to old */
+    bool tests_old_after_young_gc; /* and not only before it */
+    bool young_eats_reserve;       /* G1's young may take half of the reserve, and stays large in mixed collections */
+    bool eden_inherits_survival;   /* G1 expects a new eden region to be like the one before, and not 40% live */
+    bool resizes_at_remark;        /* G1 applies the free ratios to the heap then, and not only after a Full GC */
+    bool undoes_cycles;            /* G1 calls off a cycle whose first pause freed enough humongous objects */
+    double survivor_ratio;         /* eden / one survivor, at the start and without the flag */
     double space_alignment_bytes;
     unsigned promotion_weight_pct; /* of the latest young GC in the promotion forecast */
 

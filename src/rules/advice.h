@@ -5,7 +5,7 @@
 #include "rules/finding.h"
 #include "rules/load.h"
 
-void advise(const struct rules *rules, const struct replay *replay, const struct estimate *metrics,
+void advise(const struct rules *rules, const struct simulator *simulator, const struct estimate *metrics,
             struct advice *advice);
 
 #endif

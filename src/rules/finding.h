@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "metrics/metrics.h"
+#include "model/whatif/search.h"
 
 enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_CRITICAL, SEVERITY_COUNT };
 
@@ -46,6 +47,7 @@ struct recommended_flag {
     const char *old_value; /* "256m", "on", "20"; NULL if it is not known or was not set */
     const char *new_value; /* in the same form; it may equal the old one where flags belong together */
     const char *rule_id;   /* of the finding that asked for it */
+    double value;
 };
 
 struct advice {
@@ -53,9 +55,10 @@ struct advice {
     ARRAY(struct unevaluated_rule) not_evaluated;
     ARRAY(struct recommended_flag) flags; /* in the order to paste them */
     phrase_list remove_flags;             /* as they were written */
-    double extra_memory_bytes; /* that the flags let the JVM take beyond today's; 0 if none, NAN if unknown */
-    double memory_limit_bytes; /* that they were fitted to; NAN if none is known */
-    phrase_list notes;         /* sentences to show under the flags: memory needed, and what was cut or left out */
+    double extra_memory_bytes;  /* that the flags let the JVM take beyond today's; 0 if none, NAN if unknown */
+    double memory_limit_bytes;  /* that they were fitted to; NAN if none is known */
+    struct footprint footprint; /* today's; its metaspace is NAN if the input does not show it */
+    phrase_list notes;          /* sentences to show under the flags: memory needed, and what was cut or left out */
     struct arena arena;
 };
 

@@ -87,7 +87,7 @@ static struct estimate predicted(void *context, enum predicted_name prediction)
     struct diagnosis *diagnosis = context;
     struct predictor *predictor = &diagnosis->predictor;
     if (predictor->predict != NULL)
-        predictor->predict(predictor->replay, &diagnosis->merge, predictor->values);
+        predictor->predict(predictor->simulator, &diagnosis->merge, predictor->values);
     predictor->predict = NULL;
     return predictor->values[prediction];
 }

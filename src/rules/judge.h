@@ -6,8 +6,8 @@
 
 /* Where `predicted.NAME` comes from: the model for a run, or fixed values for an example. */
 struct predictor {
-    void (*predict)(const struct replay *replay, const struct merge *merge, struct estimate *values);
-    const struct replay *replay;
+    void (*predict)(const struct simulator *simulator, const struct merge *merge, struct estimate *values);
+    const struct simulator *simulator;
     struct estimate values[PREDICTION_COUNT]; /* given if there is no `predict` */
 };
 

@@ -183,9 +183,12 @@ static void recommend(const struct merge *merge, const struct setting *setting, 
         if (strcmp(known->name, flag->name) == 0)
             return;
     }
-    *array_push(&advice->flags) = (struct recommended_flag){ flag->name, option_of(merge, flag, setting->value),
+    *array_push(&advice->flags) = (struct recommended_flag){ flag->name,
+                                                             option_of(merge, flag, setting->value),
                                                              label_of(merge, flag, setting->in_force),
-                                                             label_of(merge, flag, setting->value), setting->rule->id };
+                                                             label_of(merge, flag, setting->value),
+                                                             setting->rule->id,
+                                                             setting->value };
 }
 
 void merge_finish(struct merge *merge, struct advice *advice)
@@ -194,6 +197,8 @@ void merge_finish(struct merge *merge, struct advice *advice)
     for (enum memory_figure figure = 0; figure < FIT_COUNT; figure++)
         plan.figures[figure] = expr_number(merge->evaluation, merge->rules->memory[figure]);
     advice->memory_limit_bytes = merge->evaluation->facts.metrics[METRIC_memory_limit_bytes].value;
+    advice->footprint =
+        (struct footprint){ plan.figures[FIT_HEAP_OVERHEAD], plan.figures[FIT_METASPACE], plan.figures[FIT_NATIVE] };
     fit_to_limit(&plan, advice);
     for (size_t i = 0, count = merge->settings.count; i < count; i++)
         lower_inner_flags(merge, merge->settings.items[i]);

@@ -101,8 +101,8 @@ static void a_jvm_that_would_not_start_dies(void **state)
 static void a_flag_that_is_not_modelled_is_named(void **state)
 {
     (void)state;
-    json_t *answer = whatif("jdk17-parallel-startup.log", "-XX:+UseG1GC");
-    assert_string_equal(json_string_value(json_at(answer, "not_modelled.0")), "-XX:+UseG1GC");
+    json_t *answer = whatif("jdk17-parallel-startup.log", "-XX:+UseNUMA");
+    assert_string_equal(json_string_value(json_at(answer, "not_modelled.0")), "-XX:+UseNUMA");
     assert_string_equal(json_string_value(json_at(answer, "outcome")), "cannot-tell");
     assert_true(json_is_null(json_at(answer, "metadata_gc_count")));
     assert_contains(
@@ -134,7 +134,8 @@ static void a_question_that_makes_no_sense_is_refused(void **state)
         { "-- -XX:MetaspaceSize=256mb", "MetaspaceSize" },
         { "-- -XX:+MetaspaceSize", "needs a number" },
         { "--sweep MetaSpaceSize", "did you mean MetaspaceSize?" },
-        { "--sweep Xmx", "--sweep takes" },
+        { "--without NewRation", "did you mean NewRatio?" },
+        { "--sweep Xmn", "--sweep takes" },
     };
     for (size_t i = 0; i < COUNT_OF(questions); i++) {
         struct outcome got = shell("gcwhy whatif \"$FIXTURES\"/jdk17-parallel-startup.log %s", questions[i][0]);

@@ -233,6 +233,7 @@ void metaspace_whatif(const struct run *run, const struct metaspace_replay *repl
     whatif->limit_bytes = limit_of(demand, &whatif->policy);
     measure_actual(run, replay, whatif);
 
+    whatif->differs = changed;
     if (changed && (run->jvm.has_permgen || whatif->refusal != METASPACE_ACCEPTED)) {
         conclude(whatif, run->jvm.has_permgen ? GROUNDS_PERMGEN : GROUNDS_REFUSED);
         return;

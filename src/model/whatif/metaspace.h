@@ -38,6 +38,7 @@ struct metaspace_whatif {
     struct estimate limit_bytes; /* the committed size at which the cap or the class space is met: bounds only */
     double most_bytes;           /* the most that the run can have had committed */
 
+    bool differs;               /* the flags are not those of the run */
     bool lacks_sizes, at_limit; /* either leaves the counts unknown, as the replay's obstacle does */
     bool lowers_size;           /* the JVM would lower the new MetaspaceSize to the cap */
     bool keeps_cap;             /* the run had a cap, which stays */

@@ -4,94 +4,92 @@
 
 bool whatif_models(const char *flag_name)
 {
-    return metaspace_whatif_models(flag_name) || whatif_heap_models(flag_name);
+    struct settings ignored = { 0 };
+    return settings_set(&ignored, flag_name, NAN);
 }
 
-static void sort_flags(const struct run *run, const struct jvm_flags *changes, struct whatif *whatif)
+/* The collector goes first, since what other flags mean depends on it. */
+struct settings whatif_settings(const struct simulator *simulator, const struct flag_changes *changes)
 {
-    array_each (flag, &changes->list) {
+    struct settings settings = simulator_settings(simulator);
+    enum collector collector = jvm_flags_collector(&changes->set);
+    if (collector != COLLECTOR_UNKNOWN)
+        settings_set(&settings, collector_info(collector)->flag, 1);
+    array_each (name, &changes->removed)
+        settings_set(&settings, *name, NAN);
+    array_each (flag, &changes->set.list)
+        settings_set(&settings, flag->name, flag->value);
+    return settings;
+}
+
+/* Flags that change how large objects are, or how long the JVM keeps them, or that set a limit of their own. */
+static bool may_decide(const char *name)
+{
+    static const char *const parts[] = { "Compressed",     "CompactObjectHeaders",
+                                         "CompactStrings", "ObjectAlignment",
+                                         "Deduplication",  "SoftRef",
+                                         "ClassUnloading", "noclassgc",
+                                         "Perm",           "Direct",
+                                         "ExplicitGC",     "OverheadLimit",
+                                         "GCTimeLimit",    "GCHeapFreeLimit",
+                                         "RAMFraction",    "OldSize",
+                                         "AggressiveHeap", "ThreadStackSize" };
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (strstr(name, parts[i]) != NULL)
+            return true;
+    }
+    return false;
+}
+
+static void sort_flag(const char *name, const char *written, bool as_before, struct whatif *whatif)
+{
+    bool of_metaspace = metaspace_whatif_models(name), modelled = whatif_models(name);
+    whatif->changes_metaspace |= of_metaspace;
+    whatif->changes_heap |= modelled && !of_metaspace;
+    if (!modelled && !as_before) {
+        *array_push(&whatif->not_modelled) = alloc_string(written);
+        whatif->may_decide |= may_decide(name);
+    }
+}
+
+static void sort_flags(const struct run *run, struct whatif *whatif)
+{
+    array_each (flag, &whatif->changes->set.list) {
         if (whatif->flags.count > 0 && strcmp(*array_last(&whatif->flags), flag->written) == 0)
             continue; /* -Xmn stands for several */
         *array_push(&whatif->flags) = alloc_string(flag->written);
-        bool as_before = flag->value == jvm_flags_value(&run->flags, flag->name);
-        whatif->changes_metaspace |= metaspace_whatif_models(flag->name);
-        whatif->changes_heap |= whatif_heap_models(flag->name);
-        if (!whatif_models(flag->name) && !as_before)
-            *array_push(&whatif->not_modelled) = alloc_string(flag->written);
+        bool unlocks = strncmp(flag->name, "Unlock", strlen("Unlock")) == 0;
+        sort_flag(flag->name, flag->written, unlocks || flag->value == jvm_flags_value(&run->flags, flag->name),
+                  whatif);
     }
+    array_each (name, &whatif->changes->removed)
+        sort_flag(*name, *name, false, whatif);
 }
 
-static struct whatif_figure figure_of(struct heap_prediction prediction)
+static double needed_heap_bytes(const struct whatif *whatif)
 {
-    return (struct whatif_figure){ estimate_exact(prediction.actual),
-                                   estimate_of(prediction.predicted, prediction.low, prediction.high),
-                                   prediction.why_not };
+    const struct simulator *simulator = whatif->simulator;
+    struct size size;
+    if (!traits_of(whatif->settings.heap.kind).evacuates_concurrently ||
+        simulator->replay->run->traits.evacuates_concurrently)
+        return NAN;
+    size_find(simulator, &(struct search_options){ .memory_limit_bytes = NAN }, &whatif->settings, &size);
+    return size.heap_bytes;
 }
 
-/* The heap model takes the Full GCs that metaspace asked for to stay as they were. */
-static void add_metaspace_full_gcs(const struct metaspace_whatif *metaspace, struct whatif_figure *full_gcs)
+void whatif_run(const struct simulator *simulator, const struct flag_changes *changes, struct whatif *whatif)
 {
-    struct estimate actual = metaspace->actual_full_gc_count, *predicted = &full_gcs->predicted;
-    *predicted = estimate_sum(*predicted, estimate_of(-actual.value, -actual.high, -actual.low));
-    predicted->low = predicted->low < 0 ? 0 : predicted->low;
-    *predicted = estimate_sum(*predicted, metaspace->full_gc_count);
-}
-
-/* A metadata GC empties eden too, so with more or fewer of them the young GCs change by up to as many. */
-static void widen_young_gcs(const struct metaspace_whatif *metaspace, struct whatif_figure *young_gcs)
-{
-    struct estimate actual = metaspace->actual_gc_count, predicted = metaspace->gc_count;
-    double most = fmax(fabs(predicted.high - actual.low), fabs(predicted.low - actual.high));
-    if (most == 0)
-        return;
-    young_gcs->predicted.value = NAN;
-    young_gcs->predicted.low = isnan(most + young_gcs->predicted.low) ? NAN : fmax(young_gcs->predicted.low - most, 0);
-    young_gcs->predicted.high += most;
-}
-
-static void combine_outcomes(struct whatif *whatif)
-{
-    enum whatif_outcome metaspace = whatif->metaspace.outcome;
-    enum heap_outcome heap = whatif->heap.outcome;
-    whatif->outcome = metaspace == OUTCOME_DIES || heap == HEAP_DIES           ? OUTCOME_DIES
-                      : metaspace == OUTCOME_SURVIVES && heap == HEAP_SURVIVES ? OUTCOME_SURVIVES
-                                                                               : OUTCOME_CANNOT_TELL;
-    if (whatif_models_nothing(whatif)) {
-        whatif->outcome = OUTCOME_CANNOT_TELL;
-        for (size_t i = 0; i < WHATIF_FIGURE_COUNT; i++)
-            whatif->figures[i].predicted = estimate_unknown();
-    }
-}
-
-static void lay_over(const struct metaspace_replay *replay, const struct jvm_flags *changes,
-                     double given[METASPACE_FLAG_COUNT])
-{
-    for (enum metaspace_flag flag = 0; flag < METASPACE_FLAG_COUNT; flag++) {
-        double value = jvm_flags_value(changes, metaspace_flag_name(flag));
-        given[flag] = isnan(value) ? replay->given[flag] : value;
-    }
-}
-
-void whatif_run(const struct replay *replay, const struct jvm_flags *changes, struct whatif *whatif)
-{
-    *whatif = (struct whatif){ .replay = replay, .heap = whatif_heap(replay, changes) };
-    sort_flags(replay->run, changes, whatif);
-    const struct metaspace_whatif *metaspace = &whatif->metaspace;
-    double given[METASPACE_FLAG_COUNT];
-    lay_over(&replay->metaspace, changes, given);
-    metaspace_whatif(replay->run, &replay->metaspace, given, &whatif->metaspace);
-
-    struct whatif_figure *figures = whatif->figures;
-    figures[WHATIF_METADATA_GCS] = (struct whatif_figure){ metaspace->actual_gc_count, metaspace->gc_count, NULL };
-    figures[WHATIF_METADATA_PAUSE_MS] = (struct whatif_figure){ metaspace->actual_pause_ms, metaspace->pause_ms, NULL };
-    figures[WHATIF_PEAK_BYTES] = (struct whatif_figure){ metaspace->actual_peak_bytes, metaspace->peak_bytes, NULL };
-    figures[WHATIF_YOUNG_GCS] = figure_of(whatif->heap.young_gcs);
-    figures[WHATIF_FULL_GCS] = figure_of(whatif->heap.full_gcs);
-    if (whatif->changes_metaspace) {
-        add_metaspace_full_gcs(metaspace, &figures[WHATIF_FULL_GCS]);
-        widen_young_gcs(metaspace, &figures[WHATIF_YOUNG_GCS]);
-    }
-    combine_outcomes(whatif);
+    *whatif =
+        (struct whatif){ .simulator = simulator, .changes = changes, .settings = whatif_settings(simulator, changes) };
+    sort_flags(simulator->replay->run, whatif);
+    struct prediction *prediction = &whatif->prediction;
+    *prediction = simulator_explain(simulator, &whatif->settings, &whatif->metaspace);
+    whatif->needed_heap_bytes = needed_heap_bytes(whatif);
+    bool starts = prediction->fate.grounds != HEAP_REFUSED && whatif->metaspace.grounds != GROUNDS_REFUSED;
+    if ((whatif->may_decide && starts) || whatif_models_nothing(whatif))
+        prediction->outcome = OUTCOME_CANNOT_TELL;
+    for (enum figure figure = 0; figure < PREDICTED_FIGURE_COUNT && whatif_models_nothing(whatif); figure++)
+        prediction->figures[figure] = estimate_unknown();
 }
 
 void whatif_free(struct whatif *whatif)
@@ -101,44 +99,72 @@ void whatif_free(struct whatif *whatif)
     string_list_free(&whatif->not_modelled);
 }
 
-static const struct sweep_point *add_point(const struct replay *replay, const struct jvm_flags *changes,
-                                           struct sweep *sweep, double value)
+static const struct sweep_point *add_point(const struct whatif *whatif, const struct heap_demand *demand,
+                                           struct sweep *sweep, double value, double actual)
 {
-    double given[METASPACE_FLAG_COUNT];
-    lay_over(&replay->metaspace, changes, given);
-    given[sweep->flag] = value;
-    struct metaspace_whatif whatif;
-    metaspace_whatif(replay->run, &replay->metaspace, given, &whatif);
-    bool is_actual = value == replay->metaspace.settings[sweep->flag].is.value;
-    *array_push(&sweep->points) =
-        (struct sweep_point){ value, whatif.gc_count, whatif.peak_bytes, whatif.outcome, is_actual };
-    metaspace_whatif_free(&whatif);
-    return array_last(&sweep->points);
+    struct settings settings = whatif->settings;
+    if (sweep->of_heap)
+        settings_resize(&settings, value);
+    else
+        settings_set(&settings, sweep->flag, value);
+    struct sweep_point *point = array_push(&sweep->points);
+    *point =
+        (struct sweep_point){ value,
+                              sweep->of_heap ? simulator_predict_heap(whatif->simulator, demand, &settings.heap, true)
+                                             : simulator_predict(whatif->simulator, &settings),
+                              value == actual };
+    enum whatif_outcome *outcome = &point->prediction.outcome;
+    if (sweep->of_heap && *outcome != OUTCOME_DIES && whatif->metaspace.outcome != OUTCOME_SURVIVES)
+        *outcome = whatif->metaspace.outcome;
+    if (whatif->may_decide)
+        *outcome = OUTCOME_CANNOT_TELL;
+    return point;
+}
+
+/* From the live set, or a quarter of today's heap, up to four times that heap: 96M, 128M, 192M, 256M, ... */
+static void sweep_heap(const struct whatif *whatif, struct sweep *sweep)
+{
+    const struct simulator *simulator = whatif->simulator;
+    double actual = heap_settings_max_bytes(&simulator->heap.settings), previous = 0;
+    double live = simulator->heap.demand.live_peak_bytes.value;
+    if (simulator->obstacle != HEAP_OBSTACLE_NONE)
+        return;
+    struct heap_demand demand;
+    simulator_demand(simulator, &whatif->settings, &demand);
+    double most = fmax(fmin(4 * actual, 32 * live), actual);
+    for (int rung = size_rung_from(fmax(live, actual / 64)) / 2 * 2; previous < most; rung += 2) {
+        double value = size_rung_bytes(rung);
+        if (actual > previous && actual < value)
+            add_point(whatif, &demand, sweep, actual, actual);
+        add_point(whatif, &demand, sweep, previous = value, actual);
+    }
 }
 
 /* 10, 20, ... for a ratio; 16M, 24M, 32M, 48M, 64M, ... for a size. */
-static double sweep_value(bool ratio, int index)
-{
-    return ratio ? 10.0 * (index + 1) : ldexp(index % 2 == 0 ? 16 * MB : 24 * MB, index / 2);
-}
-
-void whatif_sweep(const struct replay *replay, const struct jvm_flags *changes, enum metaspace_flag flag,
-                  struct sweep *sweep)
+static void sweep_metaspace(const struct whatif *whatif, enum metaspace_flag flag, struct sweep *sweep)
 {
     enum { RATIO_VALUES = 9, SIZE_VALUES = 17 };
-    *sweep = (struct sweep){ .flag = flag };
-    bool ratio = metaspace_flag_is_ratio(flag);
-    const struct metaspace_replay *metaspace = &replay->metaspace;
+    const struct metaspace_replay *metaspace = &whatif->simulator->replay->metaspace;
     double actual = metaspace->settings[flag].is.value, previous = -1;
     double enough = 2 * fmax(metaspace->demand.peak_bytes, 32 * MB);
-    for (int i = 0; i < (ratio ? RATIO_VALUES : SIZE_VALUES); i++) {
-        double value = sweep_value(ratio, i);
+    sweep->is_ratio = metaspace_flag_is_ratio(flag);
+    for (int i = 0; i < (sweep->is_ratio ? RATIO_VALUES : SIZE_VALUES); i++) {
+        double value = sweep->is_ratio ? 10.0 * (i + 1) : size_rung_bytes(2 * i);
         if (actual > previous && actual < value)
-            add_point(replay, changes, sweep, actual);
-        const struct sweep_point *point = add_point(replay, changes, sweep, previous = value);
-        bool settled = flag == METASPACE_SIZE ? !(point->gc_count.high > 0) && (value >= actual || isnan(actual))
-                                              : value >= enough;
-        if (!ratio && settled)
+            add_point(whatif, NULL, sweep, actual, actual);
+        struct estimate gcs =
+            add_point(whatif, NULL, sweep, previous = value, actual)->prediction.figures[FIGURE_METADATA_GC_COUNT];
+        bool settled = flag == METASPACE_SIZE ? !(gcs.high > 0) && (value >= actual || isnan(actual)) : value >= enough;
+        if (!sweep->is_ratio && settled)
             break;
     }
+}
+
+void whatif_sweep(const struct whatif *whatif, const char *flag, struct sweep *sweep)
+{
+    *sweep = (struct sweep){ .flag = flag, .of_heap = !metaspace_whatif_models(flag) };
+    if (sweep->of_heap)
+        sweep_heap(whatif, sweep);
+    else
+        sweep_metaspace(whatif, metaspace_flag_named(flag), sweep);
 }

@@ -1,33 +1,32 @@
-/* A run under other JVM flags: what the metaspace and heap models say, put together. */
+/* A question about other JVM flags as people ask it, and its answer. */
 #ifndef GCWHY_MODEL_WHATIF_WHATIF_H
 #define GCWHY_MODEL_WHATIF_WHATIF_H
 
-#include "model/whatif/heap.h"
-#include "model/whatif/metaspace.h"
+#include "model/whatif/search.h"
 
-struct whatif_figure {
-    struct estimate actual, predicted;
-    const char *why_not; /* why the heap model has no prediction, as a clause; or NULL */
+/* Flags to lay over those that a run had, and the names of flags to take away first. */
+struct flag_changes {
+    struct jvm_flags set;
+    string_list removed; /* as in struct jvm_flag */
 };
 
-enum whatif_figure_id {
-    WHATIF_METADATA_GCS,
-    WHATIF_METADATA_PAUSE_MS,
-    WHATIF_PEAK_BYTES,
-    WHATIF_YOUNG_GCS,
-    WHATIF_FULL_GCS,
-    WHATIF_FIGURE_COUNT
-};
+/* Whether either model reads a flag, by its name in struct jvm_flag. */
+bool whatif_models(const char *flag_name);
+
+struct settings whatif_settings(const struct simulator *simulator, const struct flag_changes *changes);
 
 struct whatif {
-    const struct replay *replay; /* borrowed */
-    struct whatif_figure figures[WHATIF_FIGURE_COUNT];
-    enum whatif_outcome outcome;
+    const struct simulator *simulator; /* borrowed, like the changes */
+    const struct flag_changes *changes;
+    struct settings settings;
+    struct prediction prediction;
+    struct metaspace_whatif metaspace;
+
     string_list flags;        /* as written */
     string_list not_modelled; /* the flags, as written, that no model reads */
+    bool may_decide;          /* one of those could change whether the JVM lives */
     bool changes_metaspace, changes_heap;
-    struct metaspace_whatif metaspace;
-    struct whatif_heap heap;
+    double needed_heap_bytes; /* for a move to ZGC or Shenandoah; otherwise NAN */
 };
 
 static inline bool whatif_models_nothing(const struct whatif *whatif)
@@ -35,26 +34,22 @@ static inline bool whatif_models_nothing(const struct whatif *whatif)
     return whatif->not_modelled.count > 0 && !whatif->changes_metaspace && !whatif->changes_heap;
 }
 
-/* Whether either model reads a flag, by its name in struct jvm_flag. */
-bool whatif_models(const char *flag_name);
-
-void whatif_run(const struct replay *replay, const struct jvm_flags *changes, struct whatif *whatif);
+void whatif_run(const struct simulator *simulator, const struct flag_changes *changes, struct whatif *whatif);
 void whatif_free(struct whatif *whatif);
 
-/* One metaspace flag at a series of values, with the other changes in force at each. */
+/* One flag at a series of values, with the other changes in force at each. */
 struct sweep_point {
     double value;
-    struct estimate gc_count, peak_bytes;
-    enum whatif_outcome outcome;
+    struct prediction prediction;
     bool is_actual; /* the JVM ran with this value */
 };
 
 struct sweep {
-    enum metaspace_flag flag;
+    const char *flag; /* "MaxHeapSize", or a flag of metaspace */
+    bool of_heap, is_ratio;
     ARRAY(struct sweep_point) points;
 };
 
-void whatif_sweep(const struct replay *replay, const struct jvm_flags *changes, enum metaspace_flag flag,
-                  struct sweep *sweep);
+void whatif_sweep(const struct whatif *whatif, const char *flag, struct sweep *sweep);
 
 #endif

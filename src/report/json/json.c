@@ -1,6 +1,7 @@
 #include "report/json/json.h"
 
 #include "analysis/staircase.h"
+#include "report/json/prediction.h"
 #include "report/words/model.h"
 #include "report/words/words.h"
 
@@ -281,5 +282,6 @@ void report_json_open_run(struct json_stream *stream, const struct analysis *ana
     put_thresholds(stream, replay, only_gc);
     put_explained(stream, "full_gcs", replay, &replay->full_gcs.full, only_gc);
     put_advice(stream, analysis);
+    report_size_json(stream, &analysis->size);
     put_notes(stream, analysis);
 }

@@ -1,61 +1,67 @@
 #include "report/whatif/whatif.h"
 
+#include "analysis/sizing.h"
 #include "report/words/model.h"
+#include "report/words/prediction.h"
 #include "report/words/words.h"
 
 enum { INDENT = 2 };
 
-static const struct {
-    const char *title;
-    enum unit unit;
-} figure_rows[WHATIF_FIGURE_COUNT] = {
-    [WHATIF_METADATA_GCS] = { "Metadata GCs", UNIT_COUNT },
-    [WHATIF_METADATA_PAUSE_MS] = { "Their pauses", UNIT_MS },
-    [WHATIF_PEAK_BYTES] = { "Peak committed metaspace", UNIT_BYTES },
-    [WHATIF_YOUNG_GCS] = { "Young GCs", UNIT_COUNT },
-    [WHATIF_FULL_GCS] = { "Full GCs", UNIT_COUNT },
-};
-
-static const struct {
-    const char *word;
-    enum style style;
-} outcomes[] = {
-    [OUTCOME_CANNOT_TELL] = { "cannot tell", STYLE_WARNING },
-    [OUTCOME_SURVIVES] = { "survives", STYLE_GOOD },
-    [OUTCOME_DIES] = { "dies", STYLE_CRITICAL },
-};
-
-static void add_prediction(struct table *table, enum unit unit, struct estimate predicted)
+static void add_prediction(struct table *table, const struct prediction *prediction, enum figure figure)
 {
-    table_add(table, STYLE_STRONG, units_number(unit, predicted.value).text);
-    table_add(table, STYLE_FAINT, estimate_range_label(unit, predicted).text);
+    enum unit unit = metric_at(figure_metric(figure))->unit;
+    table_add(table, STYLE_STRONG, units_number(unit, prediction->figures[figure].value).text);
+    table_add(table, STYLE_FAINT, estimate_range_label(unit, prediction->figures[figure]).text);
 }
 
-static bool is_shown(const struct whatif *whatif, size_t figure)
+/* A count that only some collectors have is left out where it is 0 before and after. */
+static bool is_shown(const struct whatif *whatif, enum figure figure)
 {
-    return whatif->changes_metaspace || figure >= WHATIF_YOUNG_GCS;
+    struct estimate actual = whatif->simulator->actual[figure], predicted = whatif->prediction.figures[figure];
+    switch (figure) {
+    case FIGURE_METADATA_GC_COUNT:
+    case FIGURE_METADATA_PAUSE_TOTAL_MS:
+    case FIGURE_METASPACE_COMMITTED_PEAK_BYTES:
+        return whatif->changes_metaspace;
+    case FIGURE_FULL_GC_COUNT:
+        return true;
+    case FIGURE_HEAP_FULL_GC_COUNT:
+    case FIGURE_GROWTH_FULL_GC_COUNT:
+        return whatif->changes_heap && !isnan(predicted.value) && (actual.value > 0 || predicted.high > 0);
+    case FIGURE_THROUGHPUT_PCT:
+        return false;
+    default:
+        return predicted.high > 0 || (actual.value > 0 && (whatif->changes_heap || !isnan(predicted.value)));
+    }
 }
 
-static void add_generation(struct table *table, const char *title, double before_bytes, double after_bytes)
+static void add_size(struct table *table, const char *title, double before_bytes, double after_bytes)
 {
-    if (!isnan(after_bytes))
+    if (!isnan(after_bytes) && after_bytes != before_bytes)
         table_add_row(
             table, (const char *const[]){ title, units_bytes(before_bytes).text, units_bytes(after_bytes).text, "" });
 }
 
-static void write_figures(struct terminal *terminal, const struct estimate *metrics, const struct whatif *whatif)
+static void write_figures(struct terminal *terminal, const struct whatif *whatif)
 {
+    const struct simulator *simulator = whatif->simulator;
+    const struct prediction *prediction = &whatif->prediction;
     struct table table = { .align = "lrrl", .has_header = true };
     table_add_row(&table, (const char *const[]){ "", "Actual", "Predicted", "Range" });
-    add_generation(&table, "Eden", whatif->heap.eden_before_bytes, whatif->heap.eden_after_bytes);
-    add_generation(&table, "Old generation", whatif->heap.old_before_bytes, whatif->heap.old_after_bytes);
-    for (size_t i = 0; i < WHATIF_FIGURE_COUNT; i++) {
-        const struct whatif_figure *figure = &whatif->figures[i];
-        if (!is_shown(whatif, i))
+    if (whatif->changes_heap) {
+        add_size(&table, "Heap", simulator->replay->heap.max_bytes, prediction->heap_bytes);
+        if (simulator->replay->run->traits.split_heap) {
+            add_size(&table, "Eden at the end", simulator->replay->heap.eden_bytes, prediction->eden_bytes);
+            add_size(&table, "Old generation", simulator->replay->heap.old_max_bytes, prediction->old_bytes);
+        }
+    }
+    for (enum figure figure = 0; figure < PREDICTED_FIGURE_COUNT; figure++) {
+        if (!is_shown(whatif, figure))
             continue;
-        table_add(&table, STYLE_PLAIN, figure_rows[i].title);
-        table_add(&table, STYLE_PLAIN, estimate_label(figure_rows[i].unit, metrics[whatif_metrics[i]]).text);
-        add_prediction(&table, figure_rows[i].unit, figure->predicted);
+        table_add(&table, STYLE_PLAIN, figure_title(figure));
+        table_add(&table, STYLE_PLAIN,
+                  estimate_label(metric_at(figure_metric(figure))->unit, simulator->actual[figure]).text);
+        add_prediction(&table, prediction, figure);
     }
     terminal_gap(terminal);
     terminal_table(terminal, INDENT, &table);
@@ -87,76 +93,48 @@ static void add_joined(struct text *out, const string_list *parts)
         text_addf(out, "%s%s", out->len > 0 ? " " : "", *part);
 }
 
-static const char *why_not(const struct whatif *whatif, size_t id)
-{
-    const struct whatif_figure *figure = &whatif->figures[id];
-    if (!isnan(figure->predicted.value))
-        return NULL;
-    if (whatif_models_nothing(whatif))
-        return "none of the flags is modelled";
-    if (figure->why_not != NULL ||
-        (id >= WHATIF_YOUNG_GCS && (!whatif->changes_metaspace || isnan(figure->actual.value))))
-        return figure->why_not;
-    return id == WHATIF_YOUNG_GCS ? "metadata GCs empty eden too, so young GCs come at other times"
-                                  : metaspace_word_declined(whatif->replay, &whatif->metaspace);
-}
-
-struct whatif_words whatif_words_of(const struct whatif *whatif)
-{
-    static const char *const heap_reasons[] = {
-        [HEAP_CANNOT_TELL] = "The input does not show whether the live objects would fit the heap.",
-        [HEAP_SURVIVES] = "The live objects would fit the heap.",
-        [HEAP_DIES] = "The live objects would not fit the heap.",
-    };
-    struct whatif_words words = { 0 };
-    for (size_t i = 0; i < WHATIF_FIGURE_COUNT; i++)
-        words.why_not[i] = why_not(whatif, i);
-    if (whatif_models_nothing(whatif))
-        return words;
-    if (whatif->changes_metaspace || whatif->metaspace.outcome != OUTCOME_SURVIVES)
-        *array_push(&words.reasons) = metaspace_word_outcome(whatif->replay, &whatif->metaspace);
-    if (whatif->changes_heap || whatif->heap.outcome != HEAP_SURVIVES)
-        *array_push(&words.reasons) = alloc_string(heap_reasons[whatif->heap.outcome]);
-    if (whatif->changes_metaspace)
-        metaspace_word_whatif_notes(whatif->replay, &whatif->metaspace, &words.notes);
-    return words;
-}
-
-void whatif_words_free(struct whatif_words *words)
-{
-    string_list_free(&words->reasons);
-    string_list_free(&words->notes);
-}
-
 static void write_outcome(struct terminal *terminal, const struct whatif *whatif, const struct whatif_words *words)
 {
+    enum whatif_outcome outcome = whatif->prediction.outcome;
     struct text reasons = { 0 };
     add_joined(&reasons, &words->reasons);
     terminal_gap(terminal);
-    terminal_line(terminal, 0, outcomes[whatif->outcome].style, "Outcome: %s", outcomes[whatif->outcome].word);
+    terminal_line(terminal, 0, outcome_style(outcome), "Outcome: %s", outcome_word(outcome));
     terminal_paragraph(terminal, INDENT, STYLE_PLAIN, "%s", text_string(&reasons));
     text_free(&reasons);
     if (whatif->changes_metaspace)
         write_staircase(terminal, &whatif->metaspace);
-    const char *said = NULL;
-    for (size_t i = 0; i < WHATIF_FIGURE_COUNT; i++) {
-        if (is_shown(whatif, i) && words->why_not[i] != NULL && words->why_not[i] != said)
-            terminal_item(terminal, 0, STYLE_PLAIN, units_label("%s:", figure_rows[i].title).text,
-                          "no prediction, as %s.", said = words->why_not[i]);
+    const char *said = heap_obstacle_clause(HEAP_OBSTACLE_DIES);
+    for (enum figure figure = 0; figure < PREDICTED_FIGURE_COUNT; figure++) {
+        if (is_shown(whatif, figure) && words->why_not[figure] != NULL && words->why_not[figure] != said)
+            terminal_item(terminal, 0, STYLE_PLAIN, units_label("%s:", figure_title(figure)).text,
+                          "no prediction, as %s.", said = words->why_not[figure]);
     }
 }
 
-static void write_sweep(struct terminal *terminal, const struct sweep *sweep)
+static void write_sweep(struct terminal *terminal, const struct sweep *sweep, bool counts_cycles)
 {
-    struct table table = { .align = "rrlrll", .has_header = true };
-    table_add_row(&table, (const char *const[]){ metaspace_flag_name(sweep->flag), "Metadata GCs", "Range",
-                                                 "Peak committed", "Outcome", "" });
+    enum figure counted = counts_cycles ? FIGURE_CONCURRENT_CYCLE_COUNT : FIGURE_YOUNG_GC_COUNT;
+    struct table table = { .align = sweep->of_heap ? "rrrrlll" : "rrlrll", .has_header = true };
+    if (sweep->of_heap)
+        table_add_row(&table, (const char *const[]){ "-Xmx", counts_cycles ? "Cycles" : "Young GCs", "Out of room",
+                                                     "Total pause", "Range", "Outcome", "" });
+    else
+        table_add_row(&table,
+                      (const char *const[]){ sweep->flag, "Metadata GCs", "Range", "Peak committed", "Outcome", "" });
     array_each (point, &sweep->points) {
-        table_add(&table, STYLE_PLAIN,
-                  units_number(metaspace_flag_is_ratio(sweep->flag) ? UNIT_COUNT : UNIT_BYTES, point->value).text);
-        add_prediction(&table, UNIT_COUNT, point->gc_count);
-        table_add(&table, STYLE_PLAIN, units_bytes(point->peak_bytes.value).text);
-        table_add(&table, outcomes[point->outcome].style, outcomes[point->outcome].word);
+        const struct prediction *prediction = &point->prediction;
+        table_add(&table, STYLE_PLAIN, units_number(sweep->is_ratio ? UNIT_COUNT : UNIT_BYTES, point->value).text);
+        if (sweep->of_heap) {
+            table_add(&table, STYLE_PLAIN, units_count(prediction->figures[counted].value).text);
+            table_add_shortages(&table, prediction);
+            add_prediction(&table, prediction, FIGURE_PAUSE_TOTAL_MS);
+        } else {
+            add_prediction(&table, prediction, FIGURE_METADATA_GC_COUNT);
+            table_add(&table, STYLE_PLAIN,
+                      units_bytes(prediction->figures[FIGURE_METASPACE_COMMITTED_PEAK_BYTES].value).text);
+        }
+        table_add(&table, outcome_style(prediction->outcome), outcome_word(prediction->outcome));
         table_add(&table, STYLE_INFO, point->is_actual ? "as in this run" : "");
     }
     terminal_gap(terminal);
@@ -166,30 +144,35 @@ static void write_sweep(struct terminal *terminal, const struct sweep *sweep)
 
 static void write_title(struct terminal *terminal, const struct analysis *analysis, const struct whatif *whatif)
 {
-    struct text name = { 0 }, flags = { 0 };
+    struct text name = { 0 }, flags = { 0 }, removed = { 0 };
     words_add_run_name(&name, analysis->run);
     add_joined(&flags, &whatif->flags);
+    add_joined(&removed, &whatif->changes->removed);
     terminal_heading(terminal, "%s (%s)", text_string(&name), words_jvm(&analysis->run->jvm).text);
     if (flags.len > 0)
         terminal_item(terminal, 0, STYLE_PLAIN, "With", "%s", text_string(&flags));
+    if (removed.len > 0)
+        terminal_item(terminal, 0, STYLE_PLAIN, "Without", "%s", text_string(&removed));
     text_free(&name);
     text_free(&flags);
+    text_free(&removed);
 }
 
 void report_whatif_text(struct terminal *terminal, const struct analysis *analysis, const struct whatif *whatif,
                         const struct sweep *sweep)
 {
     struct whatif_words words = whatif_words_of(whatif);
-    const char *obstacle = metaspace_word_obstacle(&analysis->replay.metaspace);
+    const char *obstacle = sweep != NULL && sweep->of_heap ? heap_obstacle_clause(whatif->simulator->obstacle)
+                                                           : metaspace_word_obstacle(&analysis->replay.metaspace);
     write_title(terminal, analysis, whatif);
     if (whatif->changes_metaspace || whatif->changes_heap) {
-        write_figures(terminal, analysis->metrics, whatif);
+        write_figures(terminal, whatif);
         write_outcome(terminal, whatif, &words);
     }
     if (sweep != NULL && obstacle != NULL)
         terminal_paragraph(terminal, 0, STYLE_PLAIN, "No sweep, as %s.", obstacle);
     else if (sweep != NULL)
-        write_sweep(terminal, sweep);
+        write_sweep(terminal, sweep, traits_of(whatif->settings.heap.kind).evacuates_concurrently);
     if (whatif->not_modelled.count > 0) {
         struct text flags = { 0 };
         add_joined(&flags, &whatif->not_modelled);

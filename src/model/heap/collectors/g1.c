@@ -1,0 +1,386 @@
+/* G1: young takes what the pause goal and the free regions allow. When old passes a threshold a cycle marks it, and
+ * mixed collections then free its garbage. A Full GC comes when there is no free region left. */
+#include "model/heap/collectors/collector.h"
+#include "model/heap/policy.h"
+
+enum {
+    MOST_TIERS = 8,
+    MIXED_GCS_AT_MOST = 8,   /* G1MixedGCCountTarget */
+    SAMPLES_TO_ADAPT = 3,    /* cycles before the marking threshold adapts */
+    SLOW_PAUSES_TO_GROW = 4, /* among the last ten */
+    PAUSES_REMEMBERED = 10,
+};
+
+static const double FIRST_SURVIVAL_RATE = 0.4;
+static const double COPY_SAFETY = 2.2;        /* the free bytes that G1 wants for each that it expects to copy */
+static const double WASTE_SHARE = 0.05;       /* of the heap: garbage that is not worth a mixed collection */
+static const double MIXED_REGION_SHARE = 0.1; /* of the heap: the old regions that one mixed collection takes */
+static const double GROWTH_SHARE = 0.2;       /* of the uncommitted heap */
+
+/* A log does not show how garbage is spread over old's regions. Fitted on the benchmark's tuning programs. */
+static const double EMPTY_REGION_SHARE =
+    0.6; /* of the garbage: in regions that hold nothing else, which Remark frees */
+static const double MIXED_COPY_SHARE =
+    0.3; /* the live bytes that mixed collections copy for each byte that they free */
+
+/* G1's forecast of anything: a decaying average plus half its deviation, and more while there are few samples. */
+struct forecast {
+    double average, variance, count;
+};
+
+static void forecast_add(struct forecast *forecast, double sample)
+{
+    forecast->average = forecast->count++ == 0 ? sample : 0.7 * forecast->average + 0.3 * sample;
+    forecast->variance = 0.7 * forecast->variance + 0.3 * (sample - forecast->average) * (sample - forecast->average);
+}
+
+static double forecast_of(const struct forecast *forecast)
+{
+    return forecast->average + fmax(sqrt(forecast->variance), forecast->average * (5 - forecast->count) / 2) / 2;
+}
+
+/* G1 forecasts survival for each eden region by its place, and starts afresh for the places that a larger eden adds. */
+struct tier {
+    double up_to_bytes;
+    struct forecast survival_rate;
+};
+
+enum cycle_state { CYCLE_NONE, CYCLE_WANTED, CYCLE_MARKING, CYCLE_MARKED, CYCLE_MIXED };
+enum due { DUE_YOUNG_GC, DUE_HUMONGOUS_CYCLE, DUE_REMARK };
+
+struct g1 {
+    double region_bytes, committed_bytes, eden_bytes;
+    double humongous_bytes; /* that the last collection kept; not part of the simulation's `old_bytes` */
+    enum due due;
+
+    struct tier tiers[MOST_TIERS];
+    int tier_count;
+    struct forecast ms_per_byte;
+
+    enum cycle_state cycle;
+    double cycle_start_ms, marking_end_ms, garbage_bytes, mixed_bytes;
+    struct forecast marking_ms, old_bytes_per_ms;
+    double unrestrained_young_bytes, last_gc_ms;
+
+    double slow_pauses, slow_share_sum, pauses_since_slow;
+};
+
+static double whole_regions(const struct g1 *g1, double bytes)
+{
+    return ceil(bytes / g1->region_bytes) * g1->region_bytes;
+}
+
+/* Outside eden. */
+static double used_bytes(const struct heap_simulation *sim, const struct g1 *g1)
+{
+    return whole_regions(g1, sim->old_bytes) + whole_regions(g1, sim->young.survivor_bytes) + g1->humongous_bytes +
+           sim->large_bytes;
+}
+
+static void commit(const struct heap_simulation *sim, struct g1 *g1, double bytes)
+{
+    g1->committed_bytes = fmin(whole_regions(g1, bytes), sim->max_bytes);
+}
+
+static void young_bounds(const struct heap_simulation *sim, const struct g1 *g1, double *least, double *most)
+{
+    const double *given = sim->settings->given;
+    *least = g1->committed_bytes * heap_setting(sim->settings, HEAP_MIN_YOUNG_PCT) / 100;
+    *most = g1->committed_bytes * heap_setting(sim->settings, HEAP_MAX_YOUNG_PCT) / 100;
+    if (!isnan(given[HEAP_NEW_SIZE]))
+        *most = fmax(*most, *least = given[HEAP_NEW_SIZE]);
+    if (!isnan(given[HEAP_MAX_NEW_SIZE]))
+        *least = fmin(*least, *most = given[HEAP_MAX_NEW_SIZE]);
+    if (isnan(given[HEAP_NEW_SIZE]) && isnan(given[HEAP_MAX_NEW_SIZE]) && !isnan(given[HEAP_NEW_RATIO]))
+        *least = *most = g1->committed_bytes / (given[HEAP_NEW_RATIO] + 1);
+}
+
+/* The largest eden for which eden_weight x eden + the bytes that G1 expects to copy from it stay within the budget. */
+static double eden_within(const struct g1 *g1, double eden_weight, double budget_bytes)
+{
+    double eden = 0;
+    for (int i = 0;; i++) {
+        double per_byte = eden_weight + fmin(forecast_of(&g1->tiers[i].survival_rate), 1);
+        double span = g1->tiers[i].up_to_bytes - eden;
+        if (i == g1->tier_count - 1 || per_byte * span >= budget_bytes)
+            return eden + budget_bytes / fmax(per_byte, 1e-9);
+        budget_bytes -= per_byte * span;
+        eden += span;
+    }
+}
+
+static void size_eden(struct heap_simulation *sim, struct g1 *g1)
+{
+    double least, most, region = g1->region_bytes, survivors = whole_regions(g1, sim->young.survivor_bytes);
+    young_bounds(sim, g1, &least, &most);
+    double free = g1->committed_bytes - used_bytes(sim, g1);
+    double reserve = whole_regions(g1, g1->committed_bytes * heap_setting(sim->settings, HEAP_RESERVE_PCT) / 100);
+    bool eats_reserve = sim->traits.young_eats_reserve;
+
+    double goal_ms = heap_setting(sim->settings, HEAP_PAUSE_GOAL_MS) - sim->costs->young_ms;
+    double by_pause = eden_within(g1, 0, goal_ms / forecast_of(&g1->ms_per_byte) - sim->young.survivor_bytes);
+    double by_space = eden_within(g1, 1 / COPY_SAFETY, (eats_reserve ? free : free - reserve) / COPY_SAFETY);
+    double eden = fmax(fmin(fmin(by_pause, by_space), most - survivors), least - survivors);
+    g1->unrestrained_young_bytes = eden + survivors;
+    if (g1->cycle == CYCLE_MIXED && !eats_reserve)
+        eden = least - survivors;
+    if (eats_reserve)
+        eden = fmin(eden, fmin(fmax(free - reserve, 0) + fmin(least, reserve / 2), free));
+    else
+        eden = fmax(fmin(eden, free - reserve), least < most ? least - survivors : 0);
+    sim->outcome->eden_bytes = g1->eden_bytes = fmax(floor(eden / region), 1) * region;
+}
+
+static void start(struct heap_simulation *sim, void *state)
+{
+    /* What G1 assumes of copying, in ns a byte, by its number of threads. */
+    static const double first_ns_per_byte[] = { 60, 30, 30, 15, 15, 10, 10, 9 };
+    struct g1 *g1 = state;
+    sim->has_humongous = true;
+    g1->region_bytes = heap_settings_region_bytes(sim->settings);
+    commit(sim, g1, fmax(sim->initial_bytes, sim->demand->start_committed_bytes));
+    sim->old_bytes = fmin(sim->old_bytes, fmax(simulation_live_bytes(sim), g1->committed_bytes / 2));
+    sim->young.threshold = (int)fmin(heap_setting(sim->settings, HEAP_MAX_TENURING), OLDEST_AGE);
+
+    g1->tiers[g1->tier_count++].up_to_bytes = g1->region_bytes;
+    forecast_add(&g1->tiers[0].survival_rate, FIRST_SURVIVAL_RATE);
+    size_t threads = (size_t)fmin(fmax(sim->costs->workers, 1), COUNT_OF(first_ns_per_byte));
+    forecast_add(&g1->ms_per_byte, first_ns_per_byte[threads - 1] / NS_PER_MS);
+    if (sim->demand->starts_warm) {
+        const struct survival *seen = &sim->phase->survival;
+        double rate = seen->gcs > 0 ? (seen->survived_bytes + seen->promoted_bytes) / seen->eden_bytes : 0;
+        g1->tiers[0] = (struct tier){ sim->max_bytes, { rate, 0, PAUSES_REMEMBERED } };
+        g1->ms_per_byte = (struct forecast){ sim->costs->young_ms_per_byte, 0, PAUSES_REMEMBERED };
+    }
+    size_eden(sim, g1);
+}
+
+/* Once it has timed some cycles, G1 starts one so that it ends just before old and young would fill the heap. */
+static double marking_threshold_bytes(const struct heap_simulation *sim, const struct g1 *g1)
+{
+    if (g1->marking_ms.count < SAMPLES_TO_ADAPT || heap_setting(sim->settings, HEAP_ADAPTIVE_MARKING) == 0)
+        return g1->committed_bytes * heap_setting(sim->settings, HEAP_MARKING_PCT) / 100;
+    double reserve_share = heap_setting(sim->settings, HEAP_RESERVE_PCT) / 100;
+    double target = fmin(sim->max_bytes * (1 - reserve_share - WASTE_SHARE), g1->committed_bytes * (1 - WASTE_SHARE));
+    return target - forecast_of(&g1->marking_ms) * forecast_of(&g1->old_bytes_per_ms) - g1->unrestrained_young_bytes;
+}
+
+static double below_threshold_bytes(const struct heap_simulation *sim, const struct g1 *g1)
+{
+    return marking_threshold_bytes(sim, g1) - (sim->old_bytes + g1->humongous_bytes + sim->large_bytes);
+}
+
+/* The size of a humongous object is not logged. The usual one is taken to need this many regions. */
+static const double HUMONGOUS_REGIONS = 2;
+
+static double room_bytes(struct heap_simulation *sim, void *state)
+{
+    struct g1 *g1 = state;
+    double large_share = simulation_large_share(sim);
+    double room = fmin((g1->eden_bytes - sim->young.eden_bytes) / fmax(1 - large_share, 1e-3),
+                       fmax(sim->max_bytes - used_bytes(sim, g1), g1->region_bytes) - sim->young.eden_bytes);
+    g1->due = DUE_YOUNG_GC;
+    if (g1->cycle == CYCLE_MARKING) {
+        double marking =
+            (g1->marking_end_ms - simulation_now_ms(sim)) * sim->phase->allocated_bytes / sim->phase->running_ms;
+        if (marking < room) {
+            g1->due = DUE_REMARK;
+            return marking;
+        }
+    } else if (large_share > 0 && g1->cycle <= CYCLE_WANTED) {
+        /* Each humongous allocation tests the threshold. */
+        double crossing =
+            fmax(below_threshold_bytes(sim, g1), HUMONGOUS_REGIONS * g1->region_bytes - sim->large_bytes) / large_share;
+        if (crossing < room) {
+            g1->due = DUE_HUMONGOUS_CYCLE;
+            return crossing;
+        }
+    }
+    return room;
+}
+
+/* After a Full GC or Remark, the heap keeps between MinHeapFreeRatio and MaxHeapFreeRatio free. */
+static void resize_by_free_ratios(const struct heap_simulation *sim, struct g1 *g1)
+{
+    double used = used_bytes(sim, g1), floor_bytes = fmax(sim->settings->given[HEAP_INITIAL_SIZE], 0);
+    double most = fmax(heap_grown_old_bytes(used, heap_setting(sim->settings, HEAP_MAX_FREE_PCT)), floor_bytes);
+    commit(sim, g1,
+           fmax(fmin(g1->committed_bytes, most),
+                heap_grown_old_bytes(used, heap_setting(sim->settings, HEAP_MIN_FREE_PCT))));
+}
+
+/* The heap grows when pauses keep taking more than their share of the time, and sooner while it is small. */
+static void grow_for_pauses(const struct heap_simulation *sim, struct g1 *g1, double pause_share)
+{
+    double allowed = 1 / (1 + heap_setting(sim->settings, HEAP_GC_TIME_RATIO));
+    double threshold = fmax(allowed * fmin(2 * g1->committed_bytes / sim->max_bytes, 1), 0.01);
+    if (pause_share > threshold && g1->committed_bytes < sim->max_bytes) {
+        g1->slow_pauses++;
+        g1->slow_share_sum += pause_share;
+    }
+    if (g1->slow_pauses == SLOW_PAUSES_TO_GROW) {
+        double excess = (g1->slow_share_sum / g1->slow_pauses - threshold) / allowed;
+        double scale = excess < 1 ? fmax(excess, 0.2) : fmin(1 + fmax(excess - 1.5, 0) / 2, 2);
+        commit(sim, g1,
+               g1->committed_bytes +
+                   scale * fmin(GROWTH_SHARE * (sim->max_bytes - g1->committed_bytes), g1->committed_bytes));
+    }
+    g1->pauses_since_slow += g1->slow_pauses > 0;
+    if (g1->slow_pauses == SLOW_PAUSES_TO_GROW || g1->pauses_since_slow > PAUSES_REMEMBERED)
+        g1->slow_pauses = g1->slow_share_sum = g1->pauses_since_slow = 0;
+}
+
+static void collect_all(struct heap_simulation *sim, struct g1 *g1, enum heap_tally why)
+{
+    simulation_full_gc(sim, why, sim->max_bytes - 2 * g1->region_bytes);
+    g1->humongous_bytes = fmin(sim->phase->large_live_bytes, sim->old_bytes);
+    sim->old_bytes -= g1->humongous_bytes;
+    g1->cycle = CYCLE_NONE;
+    g1->last_gc_ms = simulation_now_ms(sim);
+    resize_by_free_ratios(sim, g1);
+    size_eden(sim, g1);
+}
+
+/* Marking finds the garbage that there was when it began. */
+static void start_cycle(struct heap_simulation *sim, struct g1 *g1)
+{
+    double live = fmax(simulation_live_bytes(sim) - g1->humongous_bytes - sim->young.survivor_bytes, 0);
+    g1->cycle = CYCLE_MARKING;
+    g1->garbage_bytes = fmax(sim->old_bytes - live, 0);
+    g1->cycle_start_ms = simulation_now_ms(sim);
+    g1->marking_end_ms =
+        g1->cycle_start_ms + sim->costs->cycle_ms + sim->costs->cycle_ms_per_byte * simulation_live_bytes(sim);
+}
+
+static void remark(struct heap_simulation *sim, struct g1 *g1)
+{
+    double freed = EMPTY_REGION_SHARE * g1->garbage_bytes;
+    sim->old_bytes -= freed;
+    g1->garbage_bytes -= freed;
+    g1->cycle = CYCLE_MARKED;
+    simulation_count(sim, TALLY_CYCLE_PAUSE_MS, sim->costs->cycle_pause_ms);
+    if (sim->traits.resizes_at_remark)
+        resize_by_free_ratios(sim, g1);
+}
+
+/* One more young GC follows marking. Mixed ones then come if there is enough garbage. Gives the old bytes copied. */
+static double advance_cycle(struct heap_simulation *sim, struct g1 *g1)
+{
+    double copied = 0;
+    if (g1->cycle == CYCLE_MARKED) {
+        bool worthwhile = g1->garbage_bytes > WASTE_SHARE * g1->committed_bytes;
+        g1->cycle = worthwhile ? CYCLE_MIXED : CYCLE_NONE;
+        g1->mixed_bytes = fmax(MIXED_REGION_SHARE * g1->committed_bytes / (1 + MIXED_COPY_SHARE),
+                               g1->garbage_bytes / MIXED_GCS_AT_MOST);
+        if (worthwhile)
+            forecast_add(&g1->marking_ms, simulation_now_ms(sim) - g1->cycle_start_ms);
+    } else if (g1->cycle == CYCLE_MIXED) {
+        double freed = fmin(g1->garbage_bytes, g1->mixed_bytes);
+        sim->old_bytes -= freed;
+        g1->garbage_bytes -= freed;
+        copied = MIXED_COPY_SHARE * freed;
+        if (g1->garbage_bytes < g1->region_bytes)
+            g1->cycle = CYCLE_NONE;
+    }
+    return copied;
+}
+
+static void learn_survival(struct g1 *g1, double eden_bytes, double rate, bool inherits)
+{
+    if (eden_bytes > g1->tiers[g1->tier_count - 1].up_to_bytes + g1->region_bytes / 2) {
+        if (g1->tier_count == MOST_TIERS)
+            memmove(g1->tiers, g1->tiers + 1, (size_t)--g1->tier_count * sizeof *g1->tiers);
+        struct forecast first = { inherits ? rate : FIRST_SURVIVAL_RATE, 0, 1 };
+        g1->tiers[g1->tier_count++] = (struct tier){ eden_bytes, first };
+    }
+    for (int i = 0; i < g1->tier_count; i++)
+        forecast_add(&g1->tiers[i].survival_rate, rate);
+}
+
+/* Where there is no room to copy to, the regions that still hold a live object become old as they are. This is the
+ * share of young that stays, for each share of the copying that fails. Fitted on the benchmark's tuning programs. */
+static const double KEPT_BY_FAILURE = 1;
+
+static void collect_young(struct heap_simulation *sim, struct g1 *g1, bool starts_cycle)
+{
+    const struct heap_settings *settings = sim->settings;
+    double eden = sim->young.eden_bytes, young = eden + sim->young.survivor_bytes, taken = used_bytes(sim, g1) + eden;
+    double survivor_room =
+        whole_regions(g1, (g1->eden_bytes + sim->young.survivor_bytes) / heap_setting(settings, HEAP_SURVIVOR_RATIO));
+    double old_before = sim->old_bytes + g1->humongous_bytes, running_ms = simulation_now_ms(sim) - g1->last_gc_ms;
+    learn_survival(g1, eden, young_fresh_bytes(&sim->young) / fmax(eden, 1), sim->traits.eden_inherits_survival);
+
+    struct scavenge gc = young_collect(&sim->young, survivor_room);
+    young_adjust_threshold(&sim->young, survivor_room * heap_setting(settings, HEAP_TARGET_SURVIVOR_PCT) / 100,
+                           heap_setting(settings, HEAP_MAX_TENURING));
+    double old_copied = advance_cycle(sim, g1), copied = gc.survived_bytes + gc.promoted_bytes + old_copied;
+    double ms = simulation_scavenged(sim, gc, old_copied);
+    forecast_add(&g1->ms_per_byte, sim->costs->young_ms_per_byte);
+    commit(sim, g1, fmax(g1->committed_bytes, taken + copied));
+    double missing = taken + copied - sim->max_bytes;
+    if (missing > 0)
+        sim->old_bytes +=
+            fmin(KEPT_BY_FAILURE * missing / copied, 1) * fmax(young - gc.survived_bytes - gc.promoted_bytes, 0);
+    g1->humongous_bytes = fmin(g1->humongous_bytes + sim->large_bytes, sim->phase->large_live_bytes);
+    sim->large_bytes = 0;
+    if (used_bytes(sim, g1) + g1->region_bytes > sim->max_bytes) {
+        collect_all(sim, g1, TALLY_ROOM_FULL_GCS);
+        return;
+    }
+    if (running_ms > 0 && old_copied == 0)
+        forecast_add(&g1->old_bytes_per_ms, fmax(sim->old_bytes + g1->humongous_bytes - old_before, 0) / running_ms);
+    g1->last_gc_ms = simulation_now_ms(sim);
+    grow_for_pauses(sim, g1, ms / (ms + running_ms));
+
+    if (starts_cycle) {
+        simulation_count(sim, TALLY_CYCLES, 1);
+        start_cycle(sim, g1);
+    } else if (g1->cycle == CYCLE_NONE && below_threshold_bytes(sim, g1) < 0) {
+        g1->cycle = CYCLE_WANTED;
+    }
+    size_eden(sim, g1);
+}
+
+static void act(struct heap_simulation *sim, void *state)
+{
+    struct g1 *g1 = state;
+    if (g1->due == DUE_REMARK) {
+        remark(sim, g1);
+        return;
+    }
+    bool for_humongous = g1->due == DUE_HUMONGOUS_CYCLE, starts_cycle = for_humongous || g1->cycle == CYCLE_WANTED;
+    collect_young(sim, g1, starts_cycle);
+    /* If freeing humongous objects was enough, the cycle is called off. */
+    bool undone = for_humongous && sim->traits.undoes_cycles && below_threshold_bytes(sim, g1) > 0;
+    if (undone && g1->cycle == CYCLE_MARKING)
+        g1->cycle = CYCLE_NONE;
+    simulation_count(sim, TALLY_OLD_COLLECTIONS, starts_cycle && !undone);
+}
+
+static void request(struct heap_simulation *sim, void *state, enum request request)
+{
+    struct g1 *g1 = state;
+    if (request == REQUEST_FULL_GC)
+        collect_all(sim, g1, TALLY_REQUESTED_FULL_GCS);
+    else if (g1->cycle != CYCLE_MARKING)
+        collect_young(sim, g1, true);
+}
+
+/* Eden shrinks as old fills, so no stretch stands for more than a little of that. */
+static double steady_bytes(const struct heap_simulation *sim, const void *state)
+{
+    const struct g1 *g1 = state;
+    bool steady = g1->cycle == CYCLE_NONE && g1->slow_pauses == 0;
+    return steady ? fmin(below_threshold_bytes(sim, g1), 0.15 * g1->committed_bytes) : 0;
+}
+
+/* A few regions are never filled. Humongous objects need neighbouring ones, and waste the rest of their last. */
+static struct estimate capacity_bytes(const struct heap_demand *demand, const struct heap_settings *settings)
+{
+    double heap = heap_settings_max_bytes(settings), usual = heap - 2 * heap_settings_region_bytes(settings);
+    return estimate_of(usual, 0.95 * usual - fmin(demand->large_peak_bytes, 0.1 * heap), heap);
+}
+
+const struct heap_policy g1_policy = {
+    sizeof(struct g1), start, room_bytes, act, request, steady_bytes, capacity_bytes
+};

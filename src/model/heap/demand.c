@@ -1,0 +1,382 @@
+#include "model/heap/demand.h"
+
+#include "base/unknown.h"
+#include "derive/step.h"
+#include "model/heap/costs.h"
+#include "model/replay.h"
+#include "timeline/ages.h"
+
+/* Without times, the application is taken to allocate at this rate. Only policies that go by time depend on it. */
+static const double ASSUMED_BYTES_PER_MS = 100.0 * KB;
+
+/* Without the generations' sizes, a pause is taken to copy at this rate, up to the size of a default survivor space. */
+static const double ASSUMED_COPY_BYTES_PER_MS = 0.5 * MB, SURVIVOR_TO_EDEN = 1.0 / 8;
+
+/* A Full GC that leaves more than this share of what it found has freed next to nothing. */
+static const double FUTILE_SHARE = 0.97;
+
+/* Where the live set lies between the bounds that a low point after a cycle gives, and the share of promoted objects
+ * that is taken to stay live where nothing measures it. Fitted on the benchmark's tuning programs. */
+static const double LOW_POINT_SHARE = 0.6, PROMOTED_LIVE_SHARE = 0.5;
+
+struct reader {
+    const struct run *run;
+    struct heap_demand *demand;
+    struct cost_samples costs;
+    const struct full_gc *row; /* of the next Full GC */
+    double max_bytes;
+    double region_bytes;      /* in which the generations are logged; 0 where they are exact */
+    double least_phase_bytes; /* a phase ends at the first collection after so much */
+    bool phase_is_open;
+
+    double stopped_ms; /* since the last step that showed the heap */
+    int64_t stalled_until_ns;
+    double eden_bytes;                  /* allocated since the last collection */
+    double after_bytes, survivor_bytes; /* that it left */
+    double touched_old_bytes;           /* the most that old has held */
+    double live_bytes;                  /* at the last collection that measured it */
+    double survivor_changes_bytes;
+};
+
+static void merge_into(struct heap_phase *phase, const struct heap_phase *next)
+{
+    struct heap_phase sum = *next;
+    sum.allocated_bytes += phase->allocated_bytes;
+    sum.large_bytes += phase->large_bytes;
+    sum.running_ms += phase->running_ms;
+    for (enum request request = 0; request < REQUEST_COUNT; request++)
+        sum.requests[request] += phase->requests[request];
+    sum.survival.gcs += phase->survival.gcs;
+    sum.survival.eden_bytes += phase->survival.eden_bytes;
+    sum.survival.aged_bytes += phase->survival.aged_bytes;
+    sum.survival.survived_bytes += phase->survival.survived_bytes;
+    sum.survival.promoted_bytes += phase->survival.promoted_bytes;
+    sum.survival.first_age_bytes += phase->survival.first_age_bytes;
+    sum.points += phase->points;
+    sum.live_bytes = estimate_of(plus_known(phase->live_bytes.value, next->live_bytes.value),
+                                 plus_known(phase->live_bytes.low, next->live_bytes.low),
+                                 larger(phase->live_bytes.high, next->live_bytes.high));
+    *phase = sum;
+}
+
+/* Makes room by joining the short phases. */
+static void coarsen(struct reader *reader)
+{
+    struct heap_demand *demand = reader->demand;
+    reader->least_phase_bytes = heap_demand_bytes(demand) / (0.6 * MOST_PHASES);
+    size_t last = 0;
+    for (size_t i = 1; i < demand->phase_count; i++) {
+        if (demand->phases[last].allocated_bytes < reader->least_phase_bytes)
+            merge_into(&demand->phases[last], &demand->phases[i]);
+        else
+            demand->phases[++last] = demand->phases[i];
+    }
+    demand->phase_count = last + 1;
+}
+
+static struct heap_phase *current_phase(struct reader *reader, bool allocates)
+{
+    struct heap_demand *demand = reader->demand;
+    if (demand->phase_count == 0 || (allocates && !reader->phase_is_open)) {
+        if (demand->phase_count == MOST_PHASES)
+            coarsen(reader);
+        double end = heap_demand_bytes(demand);
+        double large_live = demand->phase_count > 0 ? demand->phases[demand->phase_count - 1].large_live_bytes : 0;
+        demand->phases[demand->phase_count++] =
+            (struct heap_phase){ .end_bytes = end, .live_bytes = estimate_unknown(), .large_live_bytes = large_live };
+        reader->phase_is_open = true;
+    }
+    return &demand->phases[demand->phase_count - 1];
+}
+
+static void add_allocation(struct reader *reader, const struct heap_step *step)
+{
+    double allocated = step->allocated_bytes, large = smaller(larger(0, step->direct_bytes), allocated);
+    double ms = reader->run->clock == RUN_CLOCK_NONE || step->is_untimed
+                    ? allocated / ASSUMED_BYTES_PER_MS
+                    : larger(0, ms_of(step->elapsed_ns) - reader->stopped_ms);
+    struct heap_phase *phase = current_phase(reader, allocated > 0);
+    phase->allocated_bytes += allocated;
+    phase->end_bytes += allocated;
+    phase->large_bytes += large;
+    phase->end_ns = step->event->end_ns;
+    phase->running_ms += ms;
+    reader->demand->seen[TALLY_RUNNING_MS] += ms;
+    reader->demand->large_peak_bytes = larger(reader->demand->large_peak_bytes, large);
+    reader->eden_bytes += allocated - large;
+    reader->stopped_ms = 0;
+}
+
+static void add_survival(struct reader *reader, struct heap_phase *phase, const struct heap_step *step)
+{
+    const struct run *run = reader->run;
+    const struct event *event = step->event;
+    double ms = event_duration_ms(event), promoted = step->promoted_bytes, aged = reader->survivor_bytes;
+    /* The last survivor region is half empty on average. */
+    double survived = larger(step->survived_bytes - reader->region_bytes / 2, step->survived_bytes / 10);
+    if (!run->shows.generations && event->kind == EVENT_YOUNG) {
+        promoted = larger(0, step->after_bytes - reader->after_bytes);
+        survived = smaller(larger(0, ASSUMED_COPY_BYTES_PER_MS * ms - promoted), SURVIVOR_TO_EDEN * reader->eden_bytes);
+    }
+    reader->survivor_bytes = larger(0, survived);
+    if (isnan(survived + promoted) || !(reader->eden_bytes > 0) || (event->flags & EVENT_EVACUATION_FAILED) != 0 ||
+        heap_young_gc_was_skipped(event))
+        return;
+    const struct age_table *ages = run->shows.ages ? run_ages(run, event) : NULL;
+    struct survival *sums = &phase->survival;
+    reader->survivor_changes_bytes += sums->gcs > 0 ? fabs(survived - aged) : 0;
+    sums->gcs++;
+    sums->eden_bytes += reader->eden_bytes;
+    sums->aged_bytes += aged;
+    sums->survived_bytes += survived;
+    sums->promoted_bytes += promoted;
+    sums->first_age_bytes += ages != NULL ? (double)ages->kb[0] * KB : NAN;
+    reader->demand->seen[TALLY_SURVIVED_BYTES] += survived;
+    reader->demand->seen[TALLY_PROMOTED_BYTES] += promoted;
+    double untouched = smaller(larger(0, step->old_after_bytes - reader->touched_old_bytes), promoted);
+    line_fit_add(&reader->costs.young, survived + promoted,
+                 larger(ms - reader->demand->costs.touch_ms_per_byte * untouched, ms / 3));
+}
+
+static void add_live_set(struct reader *reader, struct heap_phase *phase, const struct heap_step *step)
+{
+    struct heap_demand *demand = reader->demand;
+    struct estimate live = step->live, *sums = &phase->live_bytes;
+    if ((step->event->flags & (EVENT_EVACUATION_FAILED | EVENT_PROMOTION_FAILED)) != 0 ||
+        heap_young_gc_was_skipped(step->event))
+        return;
+    sums->high = larger(sums->high, live.high);
+    demand->live_samples++;
+    if (isnan(live.value))
+        return;
+    /* The low point after a cycle still holds garbage, and what is proven of it leaves out live objects. */
+    reader->live_bytes = live.low + LOW_POINT_SHARE * (live.value - live.low);
+    if (reader->run->traits.evacuates_concurrently && !estimate_is_exact(live))
+        reader->live_bytes =
+            larger(live.value / 2, (live.value - LEFT_GARBAGE_SHARE * reader->max_bytes) / (1 - LEFT_GARBAGE_SHARE));
+    phase->points++;
+    sums->value = plus_known(sums->value, reader->live_bytes);
+    sums->low = plus_known(sums->low, live.low);
+    demand->live_points++;
+    demand->live_peak_bytes.value = larger(demand->live_peak_bytes.value, reader->live_bytes);
+    demand->live_peak_bytes.low = larger(demand->live_peak_bytes.low, live.low);
+    demand->measured_peak_bytes = larger(demand->measured_peak_bytes, live.value);
+}
+
+static void add_collection(struct reader *reader, const struct heap_step *step)
+{
+    const struct event *event = step->event;
+    struct heap_demand *demand = reader->demand;
+    struct heap_phase *phase = current_phase(reader, false);
+    if (isnan(reader->after_bytes)) {
+        reader->after_bytes = demand->start_bytes = step->after_bytes;
+        demand->start_committed_bytes = larger(0, amount_bytes(event->heap_capacity_kb));
+    }
+    if (event->kind <= EVENT_MIXED)
+        add_survival(reader, phase, step);
+    else
+        reader->survivor_bytes = 0;
+    if (event->kind == EVENT_FULL)
+        line_fit_add(&reader->costs.full, step->after_bytes, event_duration_ms(event));
+    add_live_set(reader, phase, step);
+    phase->large_live_bytes = larger(0, amount_bytes(run_detail(reader->run, event)->humongous_after_kb));
+    reader->eden_bytes = 0;
+    reader->after_bytes = step->after_bytes;
+    reader->touched_old_bytes = larger(reader->touched_old_bytes, step->old_after_bytes);
+    reader->phase_is_open = phase->allocated_bytes <= reader->least_phase_bytes;
+}
+
+static void add_full_gc(struct reader *reader, const struct event *event)
+{
+    enum gc_reason reason = reader->row++->reason;
+    enum reason_family family = reason_info(reason)->family;
+    bool for_heap = family == FAMILY_HEAP || (family == FAMILY_NONE && event->cause != NAME_NONE);
+    reader->demand->seen[reason == REASON_HEAP_GROWTH ? TALLY_GROWTH_FULL_GCS
+                         : for_heap                   ? TALLY_ROOM_FULL_GCS
+                                                      : TALLY_REQUESTED_FULL_GCS]++;
+    if (!for_heap)
+        current_phase(reader, false)
+            ->requests[family == FAMILY_METASPACE    ? REQUEST_METASPACE
+                       : reason == REASON_CODE_CACHE ? REQUEST_CODE_CACHE
+                                                     : REQUEST_FULL_GC]++;
+}
+
+static void add_pause(struct reader *reader, const struct event *event)
+{
+    struct heap_demand *demand = reader->demand;
+    double ms = event_duration_ms(event);
+    bool is_whole = event->kind == EVENT_FULL || event->kind == EVENT_DEGENERATED;
+    reader->stopped_ms += ms;
+    demand->seen[event->kind <= EVENT_MIXED ? TALLY_YOUNG_MS : is_whole ? TALLY_FULL_MS : TALLY_CYCLE_PAUSE_MS] += ms;
+    demand->seen[TALLY_DEGENERATED_GCS] += event->kind == EVENT_DEGENERATED;
+    demand->young_max_ms = larger(demand->young_max_ms, is_whole ? 0 : ms);
+    reader->costs.paused_cycles += event->kind == EVENT_REMARK;
+}
+
+/* Threads stall side by side, and the application loses that time only once. */
+static void add_stall(struct reader *reader, const struct event *event)
+{
+    int64_t start_ns = event_start_ns(event);
+    double ms = ms_of(event->end_ns - (start_ns > reader->stalled_until_ns ? start_ns : reader->stalled_until_ns));
+    reader->stopped_ms += ms;
+    reader->stalled_until_ns = event->end_ns;
+    reader->demand->seen[TALLY_STALL_MS] += ms;
+    reader->demand->seen[TALLY_STALLS]++;
+}
+
+static void add_cycle_start(struct reader *reader, const struct event *event)
+{
+    reader->demand->seen[TALLY_CYCLES]++;
+    switch (event->cause) {
+    case CAUSE_METADATA_THRESHOLD:
+    case CAUSE_METADATA_CLEAR_SOFT_REFS:
+        current_phase(reader, false)->requests[REQUEST_METASPACE]++;
+        break;
+    case CAUSE_CODE_CACHE_THRESHOLD:
+    case CAUSE_CODE_CACHE_AGGRESSIVE:
+        current_phase(reader, false)->requests[REQUEST_CODE_CACHE]++;
+        break;
+    case CAUSE_SYSTEM_GC:
+    case CAUSE_DIAGNOSTIC_COMMAND:
+    case CAUSE_G1_PERIODIC:
+    case CAUSE_TIMER:
+        current_phase(reader, false)->requests[REQUEST_CYCLE]++;
+        break;
+    default:
+        break;
+    }
+}
+
+static void add_cycle(struct reader *reader, const struct event *event)
+{
+    if ((event->flags & EVENT_ABORTED) != 0 || event->duration_ns == 0)
+        return;
+    if ((event->flags & EVENT_MINOR) != 0) {
+        reader->costs.minor_cycles++;
+        reader->costs.minor_cycle_ms += event_duration_ms(event);
+    } else {
+        line_fit_add(&reader->costs.cycles, larger(0, either(reader->live_bytes, reader->after_bytes)),
+                     event_duration_ms(event));
+    }
+}
+
+static void add_step(struct reader *reader, const struct heap_step *step)
+{
+    const struct event *event = step->event;
+    reader->demand->seen[TALLY_YOUNG_GCS] += event_is_young_gc(event);
+    if (event_is_pause(event))
+        add_pause(reader, event);
+    else if (event->kind == EVENT_STALL && event->name != STALL_PACING)
+        add_stall(reader, event);
+    if (!isnan(step->allocated_bytes))
+        add_allocation(reader, step);
+    if (!isnan(step->after_bytes))
+        add_collection(reader, step);
+    if (event->kind == EVENT_FULL)
+        add_full_gc(reader, event);
+    if (event_opens_cycle(event))
+        add_cycle_start(reader, event);
+    if (event->kind == EVENT_CYCLE)
+        add_cycle(reader, event);
+}
+
+/* Turns the sums of each phase's measurements into a live set for every phase. Between measurements it goes in a
+ * straight line. Without any, a share of all that was promoted is taken to stay live. */
+static void join_live_points(struct heap_demand *demand)
+{
+    struct heap_phase *const end = demand->phases + demand->phase_count, *last = NULL, *next = demand->phases;
+    double guess = PROMOTED_LIVE_SHARE * demand->start_bytes, mean = 0;
+    for (struct heap_phase *phase = demand->phases; phase < end; phase++) {
+        mean += either(phase->live_bytes.value, 0) / demand->live_points;
+        phase->live_bytes.value /= phase->points;
+        phase->live_bytes.low /= phase->points;
+    }
+    for (struct heap_phase *phase = demand->phases; phase < end; phase++) {
+        struct estimate *live = &phase->live_bytes;
+        const struct survival *seen = &phase->survival;
+        double young = either(quotient(seen->survived_bytes, seen->gcs), 0) + phase->large_live_bytes;
+        while (next < end && (next < phase || next->points == 0))
+            next++;
+        live->high = either(live->high, phase > demand->phases ? phase[-1].live_bytes.high : demand->start_bytes);
+        guess += PROMOTED_LIVE_SHARE * seen->promoted_bytes;
+        if (next == phase) {
+            last = phase;
+        } else if (next < end && last != NULL) {
+            double share = (phase->end_bytes - last->end_bytes) / (next->end_bytes - last->end_bytes);
+            live->value = last->live_bytes.value + share * (next->live_bytes.value - last->live_bytes.value);
+        } else {
+            live->value = next < end     ? next->live_bytes.value
+                          : last != NULL ? larger(last->live_bytes.value, mean)
+                                         : guess + young;
+        }
+        live->value = smaller(larger(live->value, phase->points > 0 ? 0 : young), live->high);
+        live->low = larger(smaller(live->low, live->value), (demand->live_points > 0 ? 0.7 : 0.4) * live->value);
+        demand->live_peak_bytes.value = larger(demand->live_peak_bytes.value, live->value);
+        demand->live_peak_bytes.high = larger(demand->live_peak_bytes.high, live->high);
+    }
+    demand->live_peak_bytes.low = larger(0, demand->live_peak_bytes.low);
+}
+
+/* Few logs hold the OutOfMemoryError itself. It shows as Full GCs that free next to nothing, after which the JVM may
+ * still run a few collections as it shuts down. */
+static enum heap_ending ending_of(const struct replay *replay)
+{
+    enum { LAST_EVENTS = 64, LAST_COLLECTIONS = 4 };
+    const struct run *run = replay->run;
+    const full_gc_list *rows = &replay->full_gcs.full;
+    enum heap_ending ending = ENDS_WELL;
+    size_t row = rows->count, collections = 0;
+    for (size_t i = run->window.end_event; i-- > run->window.first_event && run->window.end_event - i < LAST_EVENTS;) {
+        const struct event *event = &run->events.items[i];
+        if (event->kind == EVENT_MARKER && (event->name == MARKER_OOM_HEAP || event->name == MARKER_OOM_OVERHEAD))
+            return ENDS_IN_ERROR;
+        collections += event->kind <= EVENT_FULL;
+        if (event->kind != EVENT_FULL || collections > LAST_COLLECTIONS || row == 0)
+            continue;
+        enum gc_reason reason = rows->items[--row].reason;
+        bool futile = amount_value(event->heap_after_kb) > FUTILE_SHARE * amount_value(event->heap_before_kb);
+        if (futile && reason_info(reason)->family == FAMILY_HEAP && reason != REASON_HEAP_GROWTH)
+            ending = ENDS_WITH_FULL_HEAP;
+    }
+    return ending;
+}
+
+static void finish(struct reader *reader)
+{
+    const struct run *run = reader->run;
+    struct heap_demand *demand = reader->demand;
+    if (demand->phase_count > 0 && demand->phases[demand->phase_count - 1].allocated_bytes == 0)
+        demand->phase_count--;
+    if (run->traits.evacuates_concurrently)
+        reader->costs.paused_cycles = demand->seen[TALLY_CYCLES];
+    reader->costs.cycle_pause_ms = demand->seen[TALLY_CYCLE_PAUSE_MS];
+    costs_fit(&reader->costs, run->traits.kind.collector, &demand->costs);
+    demand->survival_spread = 0.7 * reader->survivor_changes_bytes / larger(1, demand->seen[TALLY_SURVIVED_BYTES]);
+    join_live_points(demand);
+}
+
+void heap_demand_recover(const struct replay *replay, const struct heap_settings *settings, struct heap_demand *demand)
+{
+    const struct run *run = replay->run;
+    *demand = (struct heap_demand){ .starts_warm = !run->from_launch || run->window.first_event > 0,
+                                    .live_peak_bytes = estimate_unknown(),
+                                    .committed_peak_bytes = replay->heap.committed_peak_bytes,
+                                    .shows_survivors = run->shows.generations,
+                                    .shows_ages = run->shows.ages,
+                                    .ending = ending_of(replay) };
+    if (!run->shows.collections)
+        return;
+    demand->costs = costs_of_machine(run, demand->starts_warm);
+    bool in_regions = run->traits.cycles_start_in_young_gc && run->traits.unified_logging;
+    struct reader reader = { .run = run,
+                             .demand = demand,
+                             .row = replay->full_gcs.full.items,
+                             .max_bytes = heap_settings_max_bytes(settings),
+                             .region_bytes = in_regions ? heap_settings_region_bytes(settings) : 0,
+                             .after_bytes = demand->starts_warm ? NAN : 0,
+                             .live_bytes = NAN };
+    struct heap_step step;
+    for (struct step_cursor cursor = steps_of_window(run); step_next(&cursor, &step);)
+        add_step(&reader, &step);
+    finish(&reader);
+}

@@ -1,0 +1,36 @@
+/* Whether a JVM's live objects fit its heap. This goes by bounds alone, and never by a simulation's best guess. */
+#ifndef GCWHY_MODEL_HEAP_FATE_H
+#define GCWHY_MODEL_HEAP_FATE_H
+
+#include "model/heap/model.h"
+
+enum heap_grounds {
+    HEAP_LIVE_UNKNOWN,
+    HEAP_TOO_CLOSE,
+    HEAP_DIED_WITH_LESS_ROOM, /* the run ran out of heap, so it does not show how much it needed */
+    HEAP_NO_ROOM_LOST,        /* this and the next survive */
+    HEAP_LIVE_FITS,
+    HEAP_LIVE_EXCEEDS, /* this and the rest die */
+    HEAP_DIED_WITH_AS_MUCH,
+    HEAP_REFUSED,
+};
+
+struct heap_fate {
+    enum heap_grounds grounds;
+    struct estimate live_bytes;     /* at its peak, as far as it can be relied on */
+    struct estimate capacity_bytes; /* the live data that the heap holds */
+};
+
+struct heap_fate heap_fate_of(const struct heap_model *model, const struct heap_settings *settings);
+
+static inline bool heap_survives(enum heap_grounds grounds)
+{
+    return grounds == HEAP_NO_ROOM_LOST || grounds == HEAP_LIVE_FITS;
+}
+
+static inline bool heap_dies(enum heap_grounds grounds)
+{
+    return grounds >= HEAP_LIVE_EXCEEDS;
+}
+
+#endif

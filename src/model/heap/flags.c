@@ -1,0 +1,85 @@
+#include "model/heap/flags.h"
+
+/* G1's young generation counts as fixed if so many collections in a row, spread over the run, gave it one size. */
+enum { FIXED_YOUNG_SAMPLES = 32, FEWEST_YOUNG_SAMPLES = 6 };
+
+/* The size of G1's young generation, if it never moved. G1 itself begins at 5% of the heap, and stops at 60%. */
+static double fixed_g1_young_bytes(const struct run *run, double region_bytes)
+{
+    size_t stride = run->events.count / FIXED_YOUNG_SAMPLES + 1, samples = 0, alike = 0;
+    double largest = 0;
+    for (size_t i = 0; i < run->events.count; i += run->events.items[i].kind == EVENT_YOUNG ? stride : 1) {
+        const struct event *event = &run->events.items[i];
+        const struct detail *detail = run_detail(run, event);
+        double young = amount_bytes(detail->eden.capacity_after_kb) + amount_bytes(detail->survivor.after_kb);
+        double heap = amount_bytes(event->heap_capacity_kb);
+        if (event->kind != EVENT_YOUNG || isnan(young + heap))
+            continue;
+        bool by_default = fabs(young - 0.6 * heap) <= region_bytes || fabs(young - 0.05 * heap) <= region_bytes;
+        alike = young > largest ? 0 : alike;
+        largest = fmax(largest, young);
+        alike += young == largest && !by_default;
+        samples++;
+    }
+    return samples >= FEWEST_YOUNG_SAMPLES && 10 * alike >= 9 * samples ? largest : NAN;
+}
+
+/* Sets a size that the log shows, unless the flags already lead to it. */
+static void see(struct heap_settings *settings, enum heap_flag flag, double settled_bytes, double seen_bytes,
+                bool *is_seen)
+{
+    if (isnan(seen_bytes) || fabs(settled_bytes - seen_bytes) <= fmax(2 * MB, 0.01 * seen_bytes))
+        return;
+    *is_seen = isnan(settings->given[flag]);
+    settings->given[flag] = seen_bytes;
+}
+
+static void see_generations(const struct run *run, const struct heap_layout *layout, struct heap_settings *settings)
+{
+    double *given = settings->given;
+    if (run->traits.split_by_ratio) {
+        if (layout->split_inferred && !isnan(layout->split.young_bytes))
+            heap_settings_set(settings, "Xmn", layout->split.young_bytes);
+        if (isnan(given[HEAP_SURVIVOR_RATIO]) &&
+            layout->split.survivor_ratio != heap_setting(settings, HEAP_SURVIVOR_RATIO))
+            given[HEAP_SURVIVOR_RATIO] = layout->split.survivor_ratio >= 1 ? layout->split.survivor_ratio : NAN;
+    } else if (run->traits.cycles_start_in_young_gc) {
+        double region = amount_bytes(run->jvm.region_kb);
+        if (region != heap_settings_region_bytes(settings) && !isnan(region))
+            given[HEAP_REGION_SIZE] = region;
+        if (!run->flags_complete)
+            heap_settings_set(settings, "Xmn", fixed_g1_young_bytes(run, heap_settings_region_bytes(settings)));
+    }
+}
+
+struct heap_settings heap_settings_of(const struct run *run, const struct heap_replay *replay, double memory_bytes)
+{
+    struct heap_settings settings = { .kind = run->traits.kind,
+                                      .memory_bytes =
+                                          isnan(memory_bytes) ? amount_bytes(run->jvm.memory_kb) : memory_bytes };
+    for (enum heap_flag flag = 0; flag < HEAP_FLAG_COUNT; flag++)
+        settings.given[flag] = NAN;
+    array_each (flag, &run->flags.list)
+        heap_settings_set(&settings, flag->name, flag->value);
+    settings.kind = run->traits.kind;
+
+    double max = replay->layout.max_bytes, initial = replay->layout.initial_bytes;
+    if (isnan(settings.given[HEAP_MAX_SIZE]) && isnan(memory_bytes) && !isnan(settings.given[HEAP_MAX_RAM_PCT] + max))
+        settings.memory_bytes = max / settings.given[HEAP_MAX_RAM_PCT] * 100;
+    /* The logged size of a heap with two survivors leaves out one. */
+    double committed = replay->committed_peak_bytes;
+    if (run->traits.split_heap)
+        committed += isnan(replay->survivor_bytes) ? committed / 29 : replay->survivor_bytes;
+    if (isnan(max) && !(run->flags_complete && heap_settings_max_bytes(&settings) >= replay->committed_peak_bytes))
+        max = floor(committed / MB) * MB;
+    see(&settings, HEAP_MAX_SIZE, heap_settings_max_bytes(&settings), max, &settings.max_is_seen);
+    if (isnan(initial) && isnan(heap_settings_initial_bytes(&settings) + (run->flags_complete ? 0 : NAN)))
+        initial = replay->committed_min_bytes * committed / replay->committed_peak_bytes;
+    see(&settings, HEAP_INITIAL_SIZE, heap_settings_initial_bytes(&settings), initial, &settings.initial_is_seen);
+    if (isnan(heap_settings_initial_bytes(&settings)))
+        see(&settings, HEAP_INITIAL_SIZE, NAN, heap_settings_max_bytes(&settings), &settings.initial_is_seen);
+    see_generations(run, &replay->layout, &settings);
+    if (isnan(settings.given[HEAP_MAX_TENURING]) && replay->max_tenuring != heap_setting(&settings, HEAP_MAX_TENURING))
+        settings.given[HEAP_MAX_TENURING] = replay->max_tenuring;
+    return settings;
+}

@@ -1,0 +1,251 @@
+#include "model/heap/simulation.h"
+
+#include "model/heap/collectors/collector.h"
+
+/* A stretch of young GCs is taken to stand for those that follow once it is this long. */
+enum { STEADY_STEPS = 12 };
+
+/* No policy needs as many steps for a phase. It ends a simulation whose sizes make no sense. */
+enum { MOST_STEPS = 2000 * MOST_PHASES };
+
+/* A live set that does not fit is cut down to this share of the room, so that the simulation can go on. */
+static const double FULLEST_SHARE = 0.98;
+
+static const struct heap_policy *policy_of(enum collector collector)
+{
+    static const struct heap_policy *const policies[COLLECTOR_COUNT] = {
+        [COLLECTOR_SERIAL] = &serial_policy,  [COLLECTOR_PARALLEL] = &parallel_policy,     [COLLECTOR_G1] = &g1_policy,
+        [COLLECTOR_ZGC] = &concurrent_policy, [COLLECTOR_SHENANDOAH] = &concurrent_policy,
+    };
+    return policies[collector];
+}
+
+bool heap_has_policy(enum collector collector)
+{
+    return policy_of(collector) != NULL;
+}
+
+struct estimate heap_capacity_bytes(const struct heap_demand *demand, const struct heap_settings *settings)
+{
+    double heap = heap_settings_max_bytes(settings);
+    const struct heap_policy *policy = policy_of(settings->kind.collector);
+    /* Without a policy, only a larger heap with the same young size is known to hold as much. */
+    if (policy == NULL)
+        return estimate_of(heap, (heap - fmax(settings->given[HEAP_MAX_NEW_SIZE], heap / 3)) / 2, heap);
+    return isnan(heap) ? estimate_unknown() : policy->capacity_bytes(demand, settings);
+}
+
+static double phase_start_bytes(const struct heap_phase *phase)
+{
+    return phase->end_bytes - phase->allocated_bytes;
+}
+
+double simulation_large_share(const struct heap_simulation *sim)
+{
+    bool stays_large = sim->has_humongous || !(sim->reading.lifetimes->mean_bytes[LIFE_LARGE] > 0);
+    return stays_large ? sim->phase->large_bytes / sim->phase->allocated_bytes : 0;
+}
+
+static double live_at_end_of(const struct heap_phase *phase, double shift)
+{
+    struct estimate live = phase->live_bytes;
+    return live.value + shift * (shift > 0 ? live.high - live.value : live.value - live.low);
+}
+
+double simulation_live_bytes(const struct heap_simulation *sim)
+{
+    const struct heap_phase *phase = sim->phase;
+    double to = live_at_end_of(phase, sim->reading.live_shift);
+    double from = phase > sim->demand->phases ? live_at_end_of(phase - 1, sim->reading.live_shift)
+                  : sim->demand->starts_warm  ? to
+                                              : 0;
+    return from + (to - from) * (sim->clock_bytes - phase_start_bytes(phase)) / phase->allocated_bytes;
+}
+
+double simulation_scavenged(struct heap_simulation *sim, struct scavenge gc, double old_copied_bytes)
+{
+    double copied_bytes = gc.survived_bytes + gc.promoted_bytes + old_copied_bytes;
+    sim->old_bytes += gc.promoted_bytes;
+    simulation_count(sim, TALLY_SURVIVED_BYTES, gc.survived_bytes);
+    simulation_count(sim, TALLY_PROMOTED_BYTES, gc.promoted_bytes);
+    double ms =
+        sim->costs->young_ms + sim->costs->young_ms_per_byte * copied_bytes +
+        sim->costs->touch_ms_per_byte * fmin(fmax(sim->old_bytes - sim->touched_old_bytes, 0), gc.promoted_bytes);
+    sim->touched_old_bytes = fmax(sim->touched_old_bytes, sim->old_bytes);
+    simulation_count(sim, TALLY_YOUNG_GCS, 1);
+    simulation_count(sim, TALLY_YOUNG_MS, ms);
+    sim->outcome->young_max_ms = fmax(sim->outcome->young_max_ms, ms);
+    return ms;
+}
+
+double simulation_full_gc(struct heap_simulation *sim, enum heap_tally why, double room_bytes)
+{
+    double live = simulation_live_bytes(sim);
+    sim->outcome->overflowed |= live > FULLEST_SHARE * room_bytes;
+    sim->old_bytes = fmin(live, FULLEST_SHARE * room_bytes);
+    sim->large_bytes = 0;
+    young_empty(&sim->young);
+
+    double ms = sim->costs->full_ms + sim->costs->full_ms_per_byte * sim->old_bytes;
+    simulation_count(sim, why, 1);
+    simulation_count(sim, TALLY_OLD_COLLECTIONS, why != TALLY_REQUESTED_FULL_GCS);
+    simulation_count(sim, TALLY_FULL_MS, ms);
+    sim->outcome->full_max_ms = fmax(sim->outcome->full_max_ms, ms);
+    return ms;
+}
+
+/* Within the present phase. */
+static void allocate(struct heap_simulation *sim, double bytes)
+{
+    const struct lifetimes *lifetimes = sim->reading.lifetimes;
+    const double *usual = lifetimes->shares[sim->phase - sim->demand->phases];
+    double scale = sim->reading.load_scale, large = simulation_large_share(sim) * bytes;
+    const double shares[LIFETIME_COUNT] = { [LIFE_SHORT] = scale * usual[LIFE_SHORT],
+                                            [LIFE_LONG] = scale * usual[LIFE_LONG],
+                                            [LIFE_LARGE] = sim->has_humongous ? 0 : scale * usual[LIFE_LARGE],
+                                            [LIFE_LASTING] = usual[LIFE_LASTING] };
+    young_allocate(&sim->young, lifetimes, shares, bytes);
+    sim->young.eden_bytes += bytes - large;
+    sim->large_bytes += large;
+    sim->clock_bytes += bytes;
+    simulation_count(sim, TALLY_RUNNING_MS, sim->phase->running_ms * bytes / sim->phase->allocated_bytes);
+}
+
+/* A phase's requests of each kind are evenly spaced, and the last comes at its end. `done` counts those that have
+ * been made. Gives the place of the next one, or INFINITY. */
+static double next_request_bytes(const struct heap_phase *phase, const double done[REQUEST_COUNT], enum request *next)
+{
+    double nearest = INFINITY;
+    for (enum request request = 0; request < REQUEST_COUNT; request++) {
+        double count = phase->requests[request];
+        if (done[request] >= count)
+            continue;
+        double at = phase->end_bytes - phase->allocated_bytes * (count - done[request] - 1) / count;
+        if (at < nearest) {
+            nearest = at;
+            *next = request;
+        }
+    }
+    return nearest;
+}
+
+/* A long phase repeats itself at three scales: from one young GC to the next, from one collection of old to the next,
+ * and from one requested collection to the next. Once such a stretch has been played, its repeats are only counted. */
+enum scale { SCALE_YOUNG, SCALE_OLD, SCALE_REQUEST, SCALE_COUNT };
+
+/* Where a stretch began. */
+struct mark {
+    bool is_set;
+    unsigned step;
+    double clock_bytes, old_bytes, tallies[TALLY_COUNT], requests[REQUEST_COUNT];
+};
+
+struct play {
+    struct heap_simulation sim;
+    const struct heap_policy *policy;
+    void *state;
+    unsigned step;
+    double requests[REQUEST_COUNT]; /* made in this phase */
+    struct mark marks[SCALE_COUNT];
+};
+
+static void set_mark(struct play *play, enum scale scale)
+{
+    struct mark *mark = &play->marks[scale];
+    *mark = (struct mark){ true, play->step, play->sim.clock_bytes, play->sim.old_bytes, { 0 }, { 0 } };
+    memcpy(mark->tallies, play->sim.outcome->tallies, sizeof mark->tallies);
+    memcpy(mark->requests, play->requests, sizeof mark->requests);
+}
+
+/* Counts the stretch since the mark as often as it fits before `until_bytes`, and starts a new one. */
+static void repeat(struct play *play, enum scale scale, double until_bytes)
+{
+    struct heap_simulation *sim = &play->sim;
+    const struct mark *mark = &play->marks[scale];
+    double length = sim->clock_bytes - mark->clock_bytes, promoted = sim->old_bytes - mark->old_bytes;
+    double times = mark->is_set && length > 0 ? floor((until_bytes - sim->clock_bytes) / length) : 0;
+    if (scale == SCALE_YOUNG && times > 0)
+        times = fmin(times, floor(play->policy->steady_bytes(sim, play->state) / fmax(promoted, 1)));
+    if (times > 0) {
+        sim->clock_bytes += times * length;
+        sim->old_bytes += scale == SCALE_YOUNG ? times * promoted : 0;
+        for (enum heap_tally tally = 0; tally < TALLY_COUNT; tally++)
+            sim->outcome->tallies[tally] += times * (sim->outcome->tallies[tally] - mark->tallies[tally]);
+        for (enum request request = 0; request < REQUEST_COUNT; request++)
+            play->requests[request] += times * (play->requests[request] - mark->requests[request]);
+    }
+    set_mark(play, scale);
+}
+
+static void play_phase(struct play *play)
+{
+    struct heap_simulation *sim = &play->sim;
+    const struct heap_phase *phase = sim->phase;
+    const double *tallies = sim->outcome->tallies;
+    memset(play->requests, 0, sizeof play->requests);
+    play->marks[SCALE_OLD].is_set = play->marks[SCALE_REQUEST].is_set = false;
+    set_mark(play, SCALE_YOUNG);
+
+    for (; play->step < MOST_STEPS; play->step++) {
+        enum request request = REQUEST_COUNT;
+        double until = fmin(next_request_bytes(phase, play->requests, &request), phase->end_bytes);
+        double room = fmax(play->policy->room_bytes(sim, play->state), 0),
+               old_collections = tallies[TALLY_OLD_COLLECTIONS];
+        bool acts = room < until - sim->clock_bytes;
+        allocate(sim, acts ? room : fmax(until - sim->clock_bytes, 0));
+        if (acts) {
+            play->policy->act(sim, play->state);
+            if (tallies[TALLY_OLD_COLLECTIONS] > old_collections) {
+                repeat(play, SCALE_OLD, until);
+                set_mark(play, SCALE_YOUNG);
+            } else if (play->step >= play->marks[SCALE_YOUNG].step + STEADY_STEPS) {
+                repeat(play, SCALE_YOUNG, until);
+            }
+        } else if (request != REQUEST_COUNT) {
+            play->policy->request(sim, play->state, request);
+            play->requests[request]++;
+            /* Only the most frequent kind repeats, and only up to the next of another kind. */
+            double others[REQUEST_COUNT];
+            memcpy(others, play->requests, sizeof others);
+            others[request] = INFINITY;
+            const struct mark *mark = &play->marks[SCALE_REQUEST];
+            double made = 0;
+            for (enum request kind = 0; kind < REQUEST_COUNT; kind++)
+                made += kind != request ? play->requests[kind] - mark->requests[kind] : 0;
+            play->marks[SCALE_REQUEST].is_set &= made == 0 && mark->requests[request] > 0;
+            repeat(play, SCALE_REQUEST, fmin(next_request_bytes(phase, others, &request), phase->end_bytes));
+            play->marks[SCALE_OLD].is_set = false;
+            set_mark(play, SCALE_YOUNG);
+        } else {
+            return;
+        }
+    }
+    sim->outcome->overflowed = true;
+}
+
+void heap_simulate(const struct heap_demand *demand, const struct heap_costs *costs,
+                   const struct heap_settings *settings, struct heap_reading reading, struct heap_outcome *outcome)
+{
+    *outcome = (struct heap_outcome){ .eden_bytes = NAN, .old_bytes = NAN };
+    struct play play = { .sim = { .demand = demand,
+                                  .costs = costs,
+                                  .settings = settings,
+                                  .traits = traits_of(settings->kind),
+                                  .reading = reading,
+                                  .outcome = outcome,
+                                  .max_bytes = heap_settings_max_bytes(settings),
+                                  .initial_bytes = heap_settings_initial_bytes(settings),
+                                  .phase = demand->phases,
+                                  .old_bytes = demand->start_bytes },
+                         .policy = policy_of(settings->kind.collector) };
+    young_empty(&play.sim.young);
+    play.state = alloc_zeroed(1, play.policy->state_size);
+    play.policy->start(&play.sim, play.state);
+    for (size_t i = 0; i < demand->phase_count; i++) {
+        double before = outcome->tallies[TALLY_OLD_COLLECTIONS];
+        play.sim.phase = &demand->phases[i];
+        play_phase(&play);
+        outcome->old_collections[i] = outcome->tallies[TALLY_OLD_COLLECTIONS] - before;
+    }
+    free(play.state);
+}

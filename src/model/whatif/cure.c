@@ -1,0 +1,155 @@
+/* The cheapest cure among the flags that the rules name. */
+#include "model/whatif/search.h"
+
+/* A lever must save this share of the cost to be worth a line of advice. */
+static const double LEAST_GAIN = 0.1;
+
+enum { MOST_VALUES = 8 };
+
+struct trial {
+    const struct simulator *simulator;
+    struct heap_demand demand;
+};
+
+/* The time that the application loses. A shortage of room is a risk beyond its time, so any counts as half as much
+ * again, and a JVM that may die is worse than all that live. */
+static double cost_of(const struct trial *trial, const struct settings *settings)
+{
+    struct prediction prediction = simulator_predict_heap(trial->simulator, &trial->demand, &settings->heap, false);
+    if (prediction.obstacle != HEAP_OBSTACLE_NONE || prediction.outcome != OUTCOME_SURVIVES)
+        return INFINITY;
+    double shortages = prediction_shortages(&prediction).value;
+    return (fmax(prediction.figures[FIGURE_PAUSE_TOTAL_MS].value, 0) + prediction.stall_ms + 1e-3) *
+           (1 + shortages / (2 * shortages + 1));
+}
+
+static bool gains(double before, double after)
+{
+    return after < (1 - LEAST_GAIN) * before;
+}
+
+static struct settings with_removals(struct settings settings, const struct lever *levers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (levers[i].kind == LEVER_REMOVE && levers[i].pulled)
+            settings_set(&settings, levers[i].name, NAN);
+    }
+    return settings;
+}
+
+/* Flags can do their harm only together, so all are taken away, and then each is put back that makes no difference.
+ * Levers that name one setting, as -Xmn and NewSize do, stand or fall together. */
+static void pull_removals(const struct trial *trial, struct lever *levers, size_t count, struct settings *settings)
+{
+    for (size_t i = 0; i < count; i++)
+        levers[i].pulled = levers[i].kind == LEVER_REMOVE;
+    struct settings all = with_removals(*settings, levers, count);
+    double cost = cost_of(trial, &all);
+    bool helps = gains(cost_of(trial, settings), cost);
+    for (size_t i = 0; i < count; i++) {
+        if (!levers[i].pulled)
+            continue;
+        levers[i].pulled = false;
+        struct settings rest = with_removals(*settings, levers, count), alone = *settings;
+        settings_set(&alone, levers[i].name, NAN);
+        bool is_covered =
+            heap_settings_equal(&rest.heap, &all.heap) && !heap_settings_equal(&alone.heap, &settings->heap);
+        levers[i].pulled = helps && (is_covered || cost_of(trial, &rest) > (1 + LEAST_GAIN / 2) * cost);
+    }
+    *settings = with_removals(*settings, levers, count);
+}
+
+/* The values that are tried for a flag. Of two that are as good, the earlier is kept. */
+static size_t values_of(const char *name, const struct settings *settings, double values[MOST_VALUES])
+{
+    static const struct {
+        const char *name;
+        bool of_heap, of_region; /* the values are factors on that size */
+        double values[MOST_VALUES];
+    } table[] = {
+        { "InitialHeapSize", true, false, { 0.25, 0.5, 1 } },
+        { "Xmn", true, false, { 0.33, 0.25, 0.5, 0.15 } },
+        { "NewRatio", false, false, { 2, 1, 3, 5 } },
+        { "SurvivorRatio", false, false, { 8, 6, 4, 2 } },
+        { "MaxTenuringThreshold", false, false, { 15, 6, 2 } },
+        { "MaxGCPauseMillis", false, false, { 50, 100, 200, 500 } },
+        { "InitiatingHeapOccupancyPercent", false, false, { 45, 35, 55, 25, 70 } },
+        { "G1ReservePercent", false, false, { 10, 15, 20, 25 } },
+        { "G1HeapRegionSize", false, true, { 2, 4, 8 } },
+    };
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        double unit = table[i].of_heap     ? heap_settings_max_bytes(&settings->heap)
+                      : table[i].of_region ? heap_settings_region_bytes(&settings->heap)
+                                           : 1;
+        for (; strcmp(name, table[i].name) == 0 && table[i].values[count] > 0; count++)
+            values[count] = unit == 1 ? table[i].values[count] : ceil(table[i].values[count] * unit / MB) * MB;
+    }
+    return count;
+}
+
+static void pull_value(const struct trial *trial, struct lever *lever, struct settings *settings)
+{
+    double values[MOST_VALUES], least = cost_of(trial, settings);
+    struct settings base = *settings;
+    for (size_t i = 0, count = values_of(lever->name, &base, values); i < count; i++) {
+        struct settings tried = base;
+        settings_set(&tried, lever->name, values[i]);
+        double cost = cost_of(trial, &tried);
+        if (gains(least, cost)) {
+            *lever = (struct lever){ lever->name, lever->kind, true, values[i] };
+            *settings = tried;
+            least = cost;
+        }
+    }
+}
+
+static struct lever *lever_named(struct lever *levers, size_t count, const char *name, enum lever_kind kind)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (levers[i].kind == kind && strcmp(levers[i].name, name) == 0)
+            return &levers[i];
+    }
+    return NULL;
+}
+
+/* Goes straight to the size that the run needs, so that one round is enough. */
+static void pull_heap(const struct trial *trial, const struct search_options *options, struct lever *max,
+                      struct lever *initial, struct settings *settings)
+{
+    double bytes = size_knee_bytes(trial->simulator, options, &trial->demand, settings);
+    if (!(bytes > heap_settings_max_bytes(&settings->heap)))
+        return;
+    struct settings tried = *settings;
+    settings_resize(&tried, bytes);
+    if (initial == NULL)
+        tried.heap.given[HEAP_INITIAL_SIZE] = settings->heap.given[HEAP_INITIAL_SIZE];
+    else if (traits_of(settings->heap.kind).split_heap)
+        settings_set(&tried, initial->name, bytes);
+    if (!gains(cost_of(trial, settings), cost_of(trial, &tried)))
+        return;
+    *max = (struct lever){ max->name, max->kind, true, bytes };
+    if (initial != NULL && tried.heap.given[HEAP_INITIAL_SIZE] == bytes)
+        *initial = (struct lever){ initial->name, initial->kind, true, bytes };
+    *settings = tried;
+}
+
+bool search_cure(const struct simulator *simulator, const struct search_options *options, struct lever *levers,
+                 size_t lever_count, struct settings *settings)
+{
+    for (size_t i = 0; i < lever_count; i++)
+        levers[i].pulled = false;
+    if (simulator_obstacle(simulator, &settings->heap) != HEAP_OBSTACLE_NONE)
+        return false;
+    struct trial trial = { .simulator = simulator };
+    simulator_demand(simulator, settings, &trial.demand);
+    pull_removals(&trial, levers, lever_count, settings);
+    for (size_t i = 0; i < lever_count; i++) {
+        if (levers[i].kind == LEVER_CHOOSE)
+            pull_value(&trial, &levers[i], settings);
+    }
+    struct lever *max = lever_named(levers, lever_count, "MaxHeapSize", LEVER_CHOOSE);
+    if (max != NULL && !options->leaks)
+        pull_heap(&trial, options, max, lever_named(levers, lever_count, "InitialHeapSize", LEVER_CHOOSE), settings);
+    return true;
+}

@@ -1,0 +1,268 @@
+#include "model/whatif/predict.h"
+
+#include "model/heap/flags.h"
+
+enum { FEWEST_COLLECTIONS = 2 };
+
+/* A simulation that is further than this factor from the run's own number of collections explains nothing. */
+static const double WORST_MISFIT = 4;
+
+/* With more of its collections missing than this share, a log no longer shows the run's work. */
+static const double MOST_LOST_SHARE = 0.1;
+
+bool settings_set(struct settings *settings, const char *name, double value)
+{
+    enum metaspace_flag flag = metaspace_flag_named(name);
+    if (flag == METASPACE_FLAG_COUNT)
+        return heap_settings_set(&settings->heap, name, value);
+    settings->metaspace[flag] = value;
+    return true;
+}
+
+struct estimate prediction_shortages(const struct prediction *prediction)
+{
+    struct estimate sum = estimate_exact(0);
+    for (enum figure figure = FIGURE_HEAP_FULL_GC_COUNT; figure <= FIGURE_STALL_COUNT; figure++)
+        sum = isnan(prediction->figures[figure].value) ? sum : estimate_sum(sum, prediction->figures[figure]);
+    return sum;
+}
+
+static double collections_of(const double tallies[TALLY_COUNT])
+{
+    return fmax(tallies[TALLY_YOUNG_GCS] + tallies[TALLY_ROOM_FULL_GCS] + tallies[TALLY_GROWTH_FULL_GCS] +
+                    tallies[TALLY_REQUESTED_FULL_GCS],
+                tallies[TALLY_CYCLES]);
+}
+
+static enum heap_obstacle obstacle_of(const struct run *run, const struct heap_model *model)
+{
+    const struct heap_demand *demand = &model->demand;
+    double collections = collections_of(demand->seen);
+    bool is_concurrent = run->traits.evacuates_concurrently;
+    if (!run->shows.collections)
+        return HEAP_OBSTACLE_SAMPLES;
+    if (!heap_has_policy(model->settings.kind.collector))
+        return HEAP_OBSTACLE_COLLECTOR;
+    if (collections < FEWEST_COLLECTIONS)
+        return HEAP_OBSTACLE_TOO_SHORT;
+    if (demand->phase_count == 0 || isnan(demand->live_peak_bytes.high + heap_settings_initial_bytes(&model->settings)))
+        return HEAP_OBSTACLE_NO_SIZES;
+    if (is_concurrent && (run->clock == RUN_CLOCK_NONE || !demand->costs.cycle_is_measured))
+        return HEAP_OBSTACLE_NO_TIMES;
+    if ((double)run->losses.missing_gcs > MOST_LOST_SHARE * collections && run->losses.gaps == 0)
+        return HEAP_OBSTACLE_LOSSES;
+    return demand->ending != ENDS_WELL ? HEAP_OBSTACLE_DIED : HEAP_OBSTACLE_NONE;
+}
+
+struct simulator *simulator_new(const struct replay *replay, double memory_bytes)
+{
+    struct simulator *simulator = alloc_zeroed(1, sizeof *simulator);
+    struct heap_model *model = &simulator->heap;
+    simulator->replay = replay;
+    model->settings = heap_settings_of(replay->run, &replay->heap, memory_bytes);
+    heap_demand_recover(replay, &model->settings, &model->demand);
+    simulator->obstacle = obstacle_of(replay->run, model);
+    if (simulator->obstacle != HEAP_OBSTACLE_NONE)
+        return simulator;
+    heap_model_fit(model, !replay->run->flags_complete);
+    double ratio =
+        (collections_of(model->replayed[READING_BEST].tallies) + 2) / (collections_of(model->demand.seen) + 2);
+    if (!(ratio < WORST_MISFIT && ratio > 1 / WORST_MISFIT))
+        simulator->obstacle = HEAP_OBSTACLE_MISFIT;
+    return simulator;
+}
+
+struct settings simulator_settings(const struct simulator *simulator)
+{
+    struct settings settings = { .heap = simulator->heap.settings };
+    memcpy(settings.metaspace, simulator->replay->metaspace.given, sizeof settings.metaspace);
+    return settings;
+}
+
+enum heap_obstacle simulator_obstacle(const struct simulator *simulator, const struct heap_settings *settings)
+{
+    enum collector from = simulator->heap.settings.kind.collector, to = settings->kind.collector;
+    const struct run *run = simulator->replay->run;
+    if (heap_dies(heap_fate_of(&simulator->heap, settings).grounds))
+        return HEAP_OBSTACLE_DIES;
+    if (simulator->obstacle != HEAP_OBSTACLE_NONE)
+        return simulator->obstacle;
+    if (!heap_has_policy(to))
+        return HEAP_OBSTACLE_COLLECTOR;
+    if (run->traits.evacuates_concurrently &&
+        (from != to || settings->kind.generational != run->traits.kind.generational))
+        return HEAP_OBSTACLE_OTHER_COLLECTOR;
+    if (traits_of(settings->kind).evacuates_concurrently && run->clock == RUN_CLOCK_NONE)
+        return HEAP_OBSTACLE_NO_TIMES;
+    return isnan(heap_settings_initial_bytes(settings) + heap_settings_max_bytes(settings)) ? HEAP_OBSTACLE_NO_MEMORY
+                                                                                            : HEAP_OBSTACLE_NONE;
+}
+
+static struct estimate whole(struct estimate count)
+{
+    return estimate_between(round(count.value), floor(count.low + 0.2), ceil(count.high - 0.2));
+}
+
+static struct estimate larger_of(struct estimate a, struct estimate b)
+{
+    return estimate_of(fmax(a.value, b.value), fmax(a.low, b.low), fmax(a.high, b.high));
+}
+
+static void set_heap_figures(const struct simulator *simulator, const struct heap_forecast *forecast,
+                             struct prediction *prediction)
+{
+    const struct estimate *tallies = forecast->tallies;
+    struct estimate *figures = prediction->figures, pause = forecast->pause_ms;
+    figures[FIGURE_YOUNG_GC_COUNT] = whole(tallies[TALLY_YOUNG_GCS]);
+    figures[FIGURE_CONCURRENT_CYCLE_COUNT] = whole(tallies[TALLY_CYCLES]);
+    figures[FIGURE_HEAP_FULL_GC_COUNT] = whole(tallies[TALLY_ROOM_FULL_GCS]);
+    figures[FIGURE_GROWTH_FULL_GC_COUNT] = whole(tallies[TALLY_GROWTH_FULL_GCS]);
+    figures[FIGURE_FULL_GC_COUNT] =
+        estimate_sum(estimate_sum(figures[FIGURE_HEAP_FULL_GC_COUNT], figures[FIGURE_GROWTH_FULL_GC_COUNT]),
+                     whole(tallies[TALLY_REQUESTED_FULL_GCS]));
+    figures[FIGURE_DEGENERATED_GC_COUNT] = whole(tallies[TALLY_DEGENERATED_GCS]);
+    figures[FIGURE_STALL_COUNT] = whole(tallies[TALLY_STALLS]);
+    prediction->eden_bytes = forecast->best.eden_bytes;
+    prediction->old_bytes = forecast->best.old_bytes;
+    prediction->stall_ms = tallies[TALLY_STALL_MS].value;
+    if (!simulator->replay->run->shows.pauses)
+        return;
+
+    figures[FIGURE_PAUSE_TOTAL_MS] = pause;
+    figures[FIGURE_PAUSE_MAX_MS] = larger_of(forecast->young_max_ms, forecast->full_max_ms);
+    /* The application's own time stays as it was. */
+    const struct estimate *actual = simulator->actual;
+    double share = actual[FIGURE_PAUSE_TIME_PCT].value / 100;
+    double rest_ms = actual[FIGURE_PAUSE_TOTAL_MS].value * (1 - share) / share;
+    struct estimate pct = estimate_between(100 / (1 + rest_ms / pause.value), 100 / (1 + rest_ms / pause.low),
+                                           100 / (1 + rest_ms / pause.high));
+    figures[FIGURE_PAUSE_TIME_PCT] = pct;
+    figures[FIGURE_THROUGHPUT_PCT] = estimate_of(100 - pct.value, 100 - pct.high, 100 - pct.low);
+}
+
+static bool has_actual_requests(const struct simulator *simulator, const struct heap_demand *demand)
+{
+    for (size_t i = 0; i < demand->phase_count; i++) {
+        if (demand->phases[i].requests[REQUEST_METASPACE] !=
+            simulator->heap.demand.phases[i].requests[REQUEST_METASPACE])
+            return false;
+    }
+    return true;
+}
+
+/* `best` gets the simulation behind the figures, if there is one. */
+static struct prediction predict_heap(const struct simulator *simulator, const struct heap_demand *demand,
+                                      const struct heap_settings *settings, bool ranges, struct heap_outcome *best)
+{
+    struct heap_fate fate = heap_fate_of(&simulator->heap, settings);
+    struct prediction prediction = { .outcome = heap_dies(fate.grounds)       ? OUTCOME_DIES
+                                                : heap_survives(fate.grounds) ? OUTCOME_SURVIVES
+                                                                              : OUTCOME_CANNOT_TELL,
+                                     .obstacle = simulator_obstacle(simulator, settings),
+                                     .fate = fate,
+                                     .heap_bytes = heap_settings_max_bytes(settings),
+                                     .eden_bytes = NAN,
+                                     .old_bytes = NAN };
+    for (enum figure figure = 0; figure < PREDICTED_FIGURE_COUNT; figure++)
+        prediction.figures[figure] = estimate_unknown();
+    if (heap_settings_equal(settings, &simulator->heap.settings) && has_actual_requests(simulator, demand)) {
+        memcpy(prediction.figures, simulator->actual, sizeof prediction.figures);
+        prediction.stall_ms = demand->seen[TALLY_STALL_MS];
+        prediction.obstacle = HEAP_OBSTACLE_NONE;
+    } else if (prediction.obstacle == HEAP_OBSTACLE_NONE) {
+        struct heap_forecast forecast;
+        heap_model_predict(&simulator->heap, demand, settings, ranges, &forecast);
+        set_heap_figures(simulator, &forecast, &prediction);
+        *best = forecast.best;
+    }
+    return prediction;
+}
+
+struct prediction simulator_predict_heap(const struct simulator *simulator, const struct heap_demand *demand,
+                                         const struct heap_settings *settings, bool ranges)
+{
+    struct heap_outcome ignored;
+    return predict_heap(simulator, demand, settings, ranges, &ignored);
+}
+
+/* Puts the collections that metaspace would ask for in place of those that it did. */
+static void place_requests(const struct simulator *simulator, const struct metaspace_whatif *metaspace,
+                           struct heap_demand *demand)
+{
+    const struct window *window = &simulator->replay->run->window;
+    *demand = simulator->heap.demand;
+    bool as_before =
+        estimate_is_exact(metaspace->gc_count) && metaspace->gc_count.value == metaspace->actual_gc_count.value;
+    if (simulator->obstacle != HEAP_OBSTACLE_NONE || isnan(metaspace->gc_count.value) || as_before)
+        return;
+    struct heap_phase *phase = demand->phases, *last = &demand->phases[demand->phase_count - 1];
+    for (size_t i = 0; i < demand->phase_count; i++)
+        demand->phases[i].requests[REQUEST_METASPACE] = 0;
+    array_each (step, &metaspace->staircase) {
+        while (phase < last && phase->end_ns < step->time_ns)
+            phase++;
+        bool in_window = !window->narrowed || (step->time_ns >= window->from_ns && step->time_ns <= window->to_ns);
+        phase->requests[REQUEST_METASPACE] += step->hit && in_window;
+    }
+}
+
+void simulator_demand(const struct simulator *simulator, const struct settings *settings, struct heap_demand *demand)
+{
+    struct metaspace_whatif metaspace;
+    metaspace_whatif(simulator->replay->run, &simulator->replay->metaspace, settings->metaspace, &metaspace);
+    place_requests(simulator, &metaspace, demand);
+    metaspace_whatif_free(&metaspace);
+}
+
+/* Takes in how far the number of metaspace's collections may be from what the heap's simulation was given. Where there
+ * was none, the heap's own collections are taken to stay as they were. */
+static void add_metaspace(const struct simulator *simulator, const struct metaspace_whatif *metaspace, bool simulated,
+                          struct prediction *prediction)
+{
+    struct estimate *figures = prediction->figures, full = metaspace->full_gc_count, gcs = metaspace->gc_count;
+    bool same_collector = prediction->obstacle != HEAP_OBSTACLE_OTHER_COLLECTOR;
+    figures[FIGURE_METADATA_GC_COUNT] = gcs;
+    figures[FIGURE_METADATA_PAUSE_TOTAL_MS] = same_collector ? metaspace->pause_ms : estimate_unknown();
+    figures[FIGURE_METASPACE_COMMITTED_PEAK_BYTES] = metaspace->peak_bytes;
+    prediction->outcome = prediction->outcome == OUTCOME_DIES || metaspace->outcome == OUTCOME_DIES ? OUTCOME_DIES
+                          : prediction->outcome == OUTCOME_SURVIVES                                 ? metaspace->outcome
+                                                                    : OUTCOME_CANNOT_TELL;
+    if (!metaspace->differs || prediction->obstacle != HEAP_OBSTACLE_NONE)
+        return;
+    struct estimate *full_gcs = &figures[FIGURE_FULL_GC_COUNT], was = metaspace->actual_full_gc_count;
+    bool as_before = estimate_is_exact(gcs) && gcs.value == metaspace->actual_gc_count.value;
+    if (simulated && !isnan(gcs.value)) {
+        struct estimate *pause = &figures[FIGURE_PAUSE_TOTAL_MS], ms = metaspace->pause_ms;
+        *full_gcs = estimate_of(full_gcs->value, fmax(full_gcs->low - (full.value - full.low), 0),
+                                full_gcs->high + full.high - full.value);
+        pause->high += fmax(ms.value * (gcs.high / gcs.value - 1), 0);
+    } else if (!as_before) {
+        struct estimate others = simulator->actual[FIGURE_FULL_GC_COUNT];
+        for (enum figure figure = FIRST_HEAP_FIGURE; figure < PREDICTED_FIGURE_COUNT; figure++)
+            figures[figure] = estimate_unknown();
+        if (!simulated)
+            *full_gcs = estimate_sum(
+                estimate_of(others.value - was.value, fmax(others.low - was.high, 0), others.high - was.low), full);
+        prediction->obstacle = simulator->obstacle;
+    }
+}
+
+struct prediction simulator_explain(const struct simulator *simulator, const struct settings *settings,
+                                    struct metaspace_whatif *metaspace)
+{
+    struct heap_demand demand;
+    struct heap_outcome best = { .eden_bytes = -1 };
+    metaspace_whatif(simulator->replay->run, &simulator->replay->metaspace, settings->metaspace, metaspace);
+    place_requests(simulator, metaspace, &demand);
+    struct prediction prediction = predict_heap(simulator, &demand, &settings->heap, true, &best);
+    add_metaspace(simulator, metaspace, best.eden_bytes != -1, &prediction);
+    return prediction;
+}
+
+struct prediction simulator_predict(const struct simulator *simulator, const struct settings *settings)
+{
+    struct metaspace_whatif metaspace;
+    struct prediction prediction = simulator_explain(simulator, settings, &metaspace);
+    metaspace_whatif_free(&metaspace);
+    return prediction;
+}

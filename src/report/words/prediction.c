@@ -1,0 +1,180 @@
+#include "report/words/prediction.h"
+
+const char *figure_title(enum figure figure)
+{
+    static const char *const titles[PREDICTED_FIGURE_COUNT] = {
+        [FIGURE_METADATA_GC_COUNT] = "Metadata GCs",
+        [FIGURE_METADATA_PAUSE_TOTAL_MS] = "Their pauses",
+        [FIGURE_METASPACE_COMMITTED_PEAK_BYTES] = "Peak committed metaspace",
+        [FIGURE_YOUNG_GC_COUNT] = "Young GCs",
+        [FIGURE_CONCURRENT_CYCLE_COUNT] = "Concurrent cycles",
+        [FIGURE_FULL_GC_COUNT] = "Full GCs",
+        [FIGURE_HEAP_FULL_GC_COUNT] = "  for lack of room",
+        [FIGURE_GROWTH_FULL_GC_COUNT] = "  to grow the heap",
+        [FIGURE_DEGENERATED_GC_COUNT] = "Degenerated GCs",
+        [FIGURE_STALL_COUNT] = "Stalls",
+        [FIGURE_PAUSE_TOTAL_MS] = "Total pause",
+        [FIGURE_PAUSE_MAX_MS] = "Longest pause",
+        [FIGURE_PAUSE_TIME_PCT] = "Time paused",
+        [FIGURE_THROUGHPUT_PCT] = "Throughput",
+    };
+    return titles[figure];
+}
+
+const char *outcome_word(enum whatif_outcome outcome)
+{
+    return outcome == OUTCOME_CANNOT_TELL ? "cannot tell" : whatif_outcome_id(outcome);
+}
+
+enum style outcome_style(enum whatif_outcome outcome)
+{
+    return outcome == OUTCOME_SURVIVES ? STYLE_GOOD : outcome == OUTCOME_DIES ? STYLE_CRITICAL : STYLE_WARNING;
+}
+
+const char *heap_obstacle_clause(enum heap_obstacle obstacle)
+{
+    static const char *const clauses[] = {
+        [HEAP_OBSTACLE_COLLECTOR] = "the heap is simulated only for Serial, Parallel, G1, ZGC and Shenandoah, and for "
+                                    "a log that shows which of them ran",
+        [HEAP_OBSTACLE_OTHER_COLLECTOR] = "a log of ZGC or Shenandoah does not show what survives a young GC, which "
+                                          "another collector or mode depends on",
+        [HEAP_OBSTACLE_SAMPLES] = "jstat samples do not show single collections: use a GC log",
+        [HEAP_OBSTACLE_NO_SIZES] = "the log does not show the heap's sizes",
+        [HEAP_OBSTACLE_NO_TIMES] = "ZGC and Shenandoah go by the length of their cycles and the rate of allocation, "
+                                   "which the log does not show: use -Xlog:gc* with times",
+        [HEAP_OBSTACLE_LOSSES] = "over a tenth of the collections are missing from the log",
+        [HEAP_OBSTACLE_TOO_SHORT] = "the log is too short to show what the application keeps",
+        [HEAP_OBSTACLE_NO_MEMORY] =
+            "the input does not show the memory that the heap is a percentage of: give --memory",
+        [HEAP_OBSTACLE_DIES] = "the JVM would not live",
+        [HEAP_OBSTACLE_DIED] = "the log ends with a full heap, so it does not show how much the application needed",
+        [HEAP_OBSTACLE_MISFIT] = "the simulation does not reproduce this run, which may have had flags that the log "
+                                 "does not show: give --flags",
+        [HEAP_OBSTACLE_LEAK] = "the live set keeps growing, so any heap fills in the end: find the leak first",
+        [HEAP_OBSTACLE_LIMIT] = "no heap that surely holds the live set fits in the memory given",
+    };
+    return clauses[obstacle];
+}
+
+static const char *refusal_clause(enum heap_refusal refusal)
+{
+    static const char *const clauses[] = {
+        [HEAP_INITIAL_ABOVE_MAX] = "-Xms would be more than -Xmx, so give both",
+        [HEAP_TOO_SMALL] = "the heap would be under 2M",
+        [HEAP_NO_SUCH_COLLECTOR] = "its JDK does not have that collector",
+        [HEAP_OUT_OF_RANGE] = "a value is outside the range of its flag",
+    };
+    return clauses[refusal];
+}
+
+char *heap_word_fate(const struct heap_fate *fate, const struct heap_settings *settings)
+{
+    struct estimate live = fate->live_bytes, room = fate->capacity_bytes;
+    switch (fate->grounds) {
+    case HEAP_TOO_CLOSE:
+        return text_format("At their peak the live objects took %s, and the heap holds %s.",
+                           estimate_range_label(UNIT_BYTES, live).text, estimate_range_label(UNIT_BYTES, room).text);
+    case HEAP_DIED_WITH_LESS_ROOM:
+        return alloc_string("The log ends with a full heap, so it does not show how much the application needed.");
+    case HEAP_NO_ROOM_LOST:
+        return alloc_string("These flags take no room away from the heap.");
+    case HEAP_LIVE_FITS:
+        return text_format("Live objects took at most %s, and the heap holds at least %s.", units_bytes(live.high).text,
+                           units_bytes(room.low).text);
+    case HEAP_LIVE_EXCEEDS:
+        return text_format("At least %s survived a collection of the whole heap, and the heap holds at most %s. Only "
+                           "objects that soft references alone keep could be freed.",
+                           units_bytes(live.low).text, units_bytes(room.high).text);
+    case HEAP_DIED_WITH_AS_MUCH:
+        return alloc_string("The JVM ran out of heap, and these flags give it no more room.");
+    case HEAP_REFUSED:
+        return text_format("The JVM would not start: %s.", refusal_clause(heap_settings_refusal(settings)));
+    case HEAP_LIVE_UNKNOWN:
+        break;
+    }
+    return alloc_string("The input does not show whether the live objects would fit the heap.");
+}
+
+void heap_word_assumptions(const struct simulator *simulator, string_list *out)
+{
+    const struct run *run = simulator->replay->run;
+    const struct heap_model *model = &simulator->heap;
+    const struct heap_demand *demand = &model->demand;
+    bool unified = run->traits.unified_logging;
+    if (simulator->obstacle != HEAP_OBSTACLE_NONE)
+        return;
+    if (!run->flags_complete) {
+        struct text taken = { 0 };
+        if (isnan(simulator->replay->heap.layout.max_bytes))
+            text_addf(&taken, "a heap of %s, ", units_bytes(heap_settings_max_bytes(&model->settings)).text);
+        if (!isnan(model->settings.given[HEAP_MAX_NEW_SIZE]))
+            text_addf(&taken, "a young generation fixed at %s, ",
+                      units_bytes(model->settings.given[HEAP_MAX_NEW_SIZE]).text);
+        if (!isnan(model->settings.given[HEAP_PAUSE_GOAL_MS]))
+            text_addf(&taken, "a pause goal near %.0f ms, ", model->settings.given[HEAP_PAUSE_GOAL_MS]);
+        if (taken.len > 0)
+            *array_push(out) = text_format("The log suggests %sand other flags are taken to be at their defaults. Give "
+                                           "--flags to be sure.",
+                                           text_string(&taken));
+        text_free(&taken);
+    }
+    if (demand->live_points == 0)
+        *array_push(out) =
+            alloc_string("No collection of the whole heap measured the live set. One `jcmd PID GC.run` under "
+                         "load would, and smaller heaps could then be judged.");
+    if (run->traits.evacuates_concurrently)
+        return;
+    if (!demand->shows_survivors)
+        *array_push(out) = text_format("The log does not show what survives a young GC. %s would narrow the ranges.",
+                                       unified ? "-Xlog:gc*" : "-XX:+PrintGCDetails");
+    else if (!demand->shows_ages && !run->traits.adaptive_sizing)
+        *array_push(out) = text_format("The ages of objects, from %s, would narrow the ranges.",
+                                       unified ? "-Xlog:gc+age=trace" : "-XX:+PrintTenuringDistribution");
+}
+
+/* A heap within this factor of the recommended one is not worth a change. */
+static const double CLOSE_ENOUGH = 1.3;
+
+char *size_word_line(const struct size *size)
+{
+    if (size->declined != HEAP_OBSTACLE_NONE)
+        return NULL;
+    struct text line = { 0 };
+    double more = size->heap_bytes - size->today_heap_bytes;
+    text_addf(&line, "This load %s a heap of %s, in a container of %s", size->is_capped ? "can have" : "needs",
+              units_bytes(size->heap_bytes).text, units_bytes(size->memory_bytes).text);
+    if (more == 0)
+        text_addf(&line, ": the heap that it has.");
+    else if (fmax(size->heap_bytes / size->today_heap_bytes, size->today_heap_bytes / size->heap_bytes) < CLOSE_ENOUGH)
+        text_addf(&line, ": close to today's %s.", units_bytes(size->today_heap_bytes).text);
+    else if (more > 0)
+        text_addf(&line, ": %s more than today's %s.", units_bytes(more).text,
+                  units_bytes(size->today_heap_bytes).text);
+    else
+        text_addf(&line, ", which saves %s of today's %s.", units_bytes(-more).text,
+                  units_bytes(size->today_heap_bytes).text);
+    char *sentence = alloc_string(text_string(&line));
+    text_free(&line);
+    return sentence;
+}
+
+struct label size_word_roles(unsigned roles)
+{
+    const char *role = (roles & SIZE_RECOMMENDED) != 0 ? "recommended"
+                       : (roles & SIZE_LEAST) != 0     ? "least that lives"
+                       : (roles & SIZE_ROOMY) != 0     ? "roomy"
+                                                       : "";
+    return units_label("%s%s", role, (roles & SIZE_TODAY) == 0 ? "" : role[0] != '\0' ? ", today" : "today");
+}
+
+void table_add_shortages(struct table *table, const struct prediction *prediction)
+{
+    struct estimate count = prediction_shortages(prediction);
+    if (isnan(prediction->figures[FIGURE_FULL_GC_COUNT].value))
+        table_add(table, STYLE_PLAIN, "unknown");
+    else if (estimate_is_exact(count))
+        table_add(table, STYLE_PLAIN, units_count(count.value).text);
+    else
+        table_addf(table, STYLE_PLAIN, "%s (%s)", units_count(count.value).text,
+                   estimate_range_label(UNIT_COUNT, count).text);
+}
