@@ -25,6 +25,19 @@
 #define LOGGED_UNCERTAINTY 0.03
 #define HIDDEN_UNCERTAINTY 0.1
 
+/* A start-up lasts at most this long, and keeps at least this share of what it loads: the rest is what generating and
+ * verifying classes leaves behind. */
+#define LONGEST_STARTUP_S 300
+#define KEPT_SHARE 0.9
+
+/* Loading has come to rest if the uptime grows by the first factor, and metaspace by no more than the second. A steady
+ * churn passes this test only while it makes up less than a tenth of metaspace. */
+#define REST_FACTOR 1.5
+#define REST_GROWTH 1.05
+
+/* Loading is still the same burst while it keeps this share of its earlier pace. */
+#define BURST_PACE_SHARE 0.3
+
 struct recovery {
     const struct run *run;
     const struct track *track;
@@ -197,6 +210,8 @@ static void see_unloading(struct recovery *recovery, const struct moment *unload
         DEMAND_UNLOADED | (recovery->hit == NULL ? DEMAND_FORCED : 0U) |
         (moment_is(unload, MOMENT_NO_RECOMPUTE) ? 0U : DEMAND_RECOMPUTED) |
         (moment_is(unload, MOMENT_PROVES_LIVE) && live.low >= PROVEN_SHARE * live.value ? DEMAND_PROVEN : 0U);
+    if (cause_is_request(recovery->run->events.items[unload->event].cause))
+        flags |= DEMAND_REQUESTED;
     struct demand_point *point = add_point(recovery, unload, flags);
     point->live_bytes = (float)live.value;
     point->live_low_bytes = (float)live.low;
@@ -288,6 +303,64 @@ static double unseen_bytes(const struct recovery *recovery)
     return isnan(threshold) ? INFINITY : fmax(threshold - recovery->occupied_bytes, 0);
 }
 
+/* No log shows that a class is live until a complete collection has kept it, and many a start-up sees none. But a start-up
+ * loads the application, which stays. So we take its classes to be live if nothing in the run shows any dying, and if
+ * one of the two functions below tells it from a steady churn of class loaders. */
+static bool shows_classes_dying(const struct metaspace_replay *replay)
+{
+    double most_kb = 0;
+    array_each (size, &replay->sizes) {
+        most_kb = fmax(most_kb, amount_value(size->used_kb));
+        if (amount_value(size->used_kb) < KEPT_SHARE * most_kb)
+            return true;
+    }
+    array_each (point, &replay->demand.points) {
+        if (point->live_high_bytes < KEPT_SHARE * point->loaded_bytes)
+            return true;
+    }
+    return false;
+}
+
+/* What was in use when loading had come to rest, while the application worked on. */
+static double bytes_at_rest(const struct run *run, const struct metaspace_replay *replay)
+{
+    const struct metaspace_size *earlier = replay->sizes.items;
+    double bytes = 0;
+    array_each (size, &replay->sizes) {
+        double rest_from_s = run_time_s(run, run->events.items[size->event].end_ns) / REST_FACTOR;
+        while (earlier < size && run_time_s(run, run->events.items[earlier[1].event].end_ns) <= rest_from_s)
+            earlier++;
+        double earlier_s = run_time_s(run, run->events.items[earlier->event].end_ns);
+        if (!(earlier_s <= LONGEST_STARTUP_S))
+            break;
+        if (earlier_s <= rest_from_s && amount_value(size->used_kb) <= REST_GROWTH * amount_value(earlier->used_kb))
+            bytes = fmax(bytes, amount_bytes(earlier->used_kb));
+    }
+    return bytes;
+}
+
+/* What was loaded in one go with classes that two complete collections found firmly held. */
+static double bytes_in_proven_burst(const struct run *run, const struct metaspace_demand *demand)
+{
+    const struct demand_point *proven = NULL;
+    double bytes = 0, collections = 0;
+    array_each (point, &demand->points) {
+        double time_s = run_time_s(run, point->time_ns);
+        if (!(time_s <= LONGEST_STARTUP_S))
+            break;
+        if ((point->flags & DEMAND_PROVEN) && point->loaded_bytes > MB) {
+            proven = point;
+            collections++;
+        }
+        if (collections < 2 || demand->held_bytes < KEPT_SHARE * proven->live_low_bytes)
+            continue;
+        double proven_s = run_time_s(run, proven->time_ns), more_bytes = point->loaded_bytes - proven->loaded_bytes;
+        if (more_bytes * proven_s >= BURST_PACE_SHARE * proven->loaded_bytes * (time_s - proven_s))
+            bytes = proven->live_low_bytes + more_bytes;
+    }
+    return bytes;
+}
+
 void metaspace_demand_recover(const struct run *run, const struct track *track, struct metaspace_replay *replay)
 {
     struct metaspace_demand *demand = &replay->demand;
@@ -312,6 +385,8 @@ void metaspace_demand_recover(const struct run *run, const struct track *track, 
     }
     bool elastic = track->traits->elastic_metaspace;
     fill_points(demand, elastic);
+    if (track->from_start && !shows_classes_dying(replay))
+        demand->startup_bytes = fmax(bytes_at_rest(run, replay), bytes_in_proven_burst(run, demand));
     demand->unseen_bytes = unseen_bytes(&recovery);
     demand->uncertainty = shown == unloadings && elastic ? LOGGED_UNCERTAINTY : HIDDEN_UNCERTAINTY;
     if (!track->from_start && replay->thresholds.count > 0)

@@ -14,6 +14,7 @@ enum demand_flag {
     DEMAND_FORCED = 1 << 1,     /* and metaspace did not ask for it, so it would happen under any flags */
     DEMAND_RECOMPUTED = 1 << 2, /* and it recomputed the threshold */
     DEMAND_PROVEN = 1 << 3,     /* and the input shows that what it left was reachable */
+    DEMAND_REQUESTED = 1 << 4, /* and the heap did not ask for it either, but System.gc() or a tool */
 };
 
 struct demand_point {
@@ -33,6 +34,7 @@ struct metaspace_demand {
     double final_slope;           /* the share of it that is taken to stay live */
     double uncertainty;           /* of `loaded_bytes`, as a share of it */
     double held_bytes;            /* the most that a collection left and that soft references do not explain */
+    double startup_bytes;         /* what a start-up loaded, where nothing shows that any class died; otherwise 0 */
     double class_share;           /* of the class space in committed metaspace; NAN if unknown */
     double peak_bytes;            /* committed; NAN if unknown */
     bool has_sizes;               /* otherwise it is only what the hits imply, if nothing was unloaded */

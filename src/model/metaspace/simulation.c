@@ -3,11 +3,15 @@
 /* A simulation gives up after this many hits more than the demand has points. */
 enum { MAX_EXTRA_HITS = 200000 };
 
+/* After so many collections with next to nothing loaded, the threshold has shrunk as far as it will. */
+enum { COLLECTIONS_TO_SETTLE = 5 };
+
 /* Places on the axis that are this close are the same place. */
 #define SAME_PLACE_BYTES ((double)(16 * KB))
 
 struct playback {
     const struct run *run;
+    const struct traits *traits;
     const struct metaspace_demand *demand;
     const struct metaspace_policy *policy;
     struct demand_reading reading;
@@ -103,9 +107,8 @@ static void run_full_gc(struct playback *sim, bool counted)
 
 static void run_cycle(struct playback *sim, bool counted)
 {
-    const struct traits *traits = &sim->run->traits;
     bool stepped = metaspace_step(sim->policy, &sim->threshold, 1);
-    if (stepped || !traits->cycles_start_when_polled) {
+    if (stepped || !sim->traits->cycles_start_when_polled) {
         sim->result.gcs += counted;
         sim->result.cycles += counted;
     }
@@ -117,7 +120,7 @@ static void run_cycle(struct playback *sim, bool counted)
     }
     if (!stepped) {
         /* ZGC and Shenandoah block the thread for a cycle, which is no Full GC. */
-        run_full_gc(sim, counted && !traits->evacuates_concurrently);
+        run_full_gc(sim, counted && !sim->traits->evacuates_concurrently);
         return;
     }
     unload(sim, live_now(sim), model_point(sim)->retained_share);
@@ -149,11 +152,11 @@ static double first_threshold(const struct metaspace_demand *demand, const struc
     return multiple_below(fmin(bytes, policy->flags[METASPACE_MAX_SIZE]), policy->granule_bytes);
 }
 
-struct metaspace_simulated metaspace_simulate(const struct run *run, const struct metaspace_demand *demand,
+struct metaspace_simulated metaspace_simulate(const struct run *run, const struct traits *traits, const struct metaspace_demand *demand,
                                               const struct metaspace_policy *policy, struct demand_reading reading,
                                               predicted_staircase *staircase)
 {
-    struct playback sim = { run, demand, policy, reading, staircase, .point = demand->points.items };
+    struct playback sim = { run, traits, demand, policy, reading, staircase, .point = demand->points.items };
     double unseen = isfinite(demand->unseen_bytes) ? demand->unseen_bytes * reading.unseen_share : 0;
     sim.end_bytes = array_last(&demand->points)->loaded_bytes + unseen;
     sim.threshold.bytes = first_threshold(demand, policy);
@@ -178,4 +181,51 @@ struct metaspace_simulated metaspace_simulate(const struct run *run, const struc
         sim.result.cut_short |= ++hits > demand->points.count + MAX_EXTRA_HITS;
     }
     return sim.result;
+}
+
+static float between(float from, float to, double share)
+{
+    return (float)(from + (to - from) * share);
+}
+
+/* Copies the demand's points from `*next` up to a time. The collections that the run's heap asked for are no longer forced. */
+static void copy_points(const struct metaspace_demand *from, size_t *next, int64_t to_ns, struct metaspace_demand *to)
+{
+    for (; *next < from->points.count && (*next == 0 || from->points.items[*next].time_ns <= to_ns); ++*next) {
+        struct demand_point point = from->points.items[*next];
+        if (!(point.flags & DEMAND_REQUESTED))
+            point.flags &= (uint8_t)~DEMAND_FORCED;
+        *array_push(&to->points) = point;
+    }
+}
+
+struct metaspace_demand metaspace_demand_beside(const struct metaspace_demand *demand, const struct heap_collections *heap)
+{
+    struct metaspace_demand beside = *demand;
+    memset(&beside.points, 0, sizeof beside.points);
+    beside.concurrent = heap->traits->concurrent;
+    size_t next = 0, idle = 0;
+    double passed = 0, last_bytes = 0; /* collections before this slice, and where the last one came */
+    int64_t from_ns = demand->points.items[0].time_ns;
+    for (const struct collection_slice *slice = heap->slices; slice < heap->slices + heap->slice_count; slice++) {
+        for (size_t number = (size_t)passed + 1; (double)number <= passed + slice->count; number++) {
+            int64_t time_ns = from_ns + (int64_t)((double)(slice->to_ns - from_ns) * ((double)number - passed) / slice->count);
+            copy_points(demand, &next, time_ns, &beside);
+            const struct demand_point *a = &demand->points.items[next - 1], *b = a + (next < demand->points.count);
+            double share = b->time_ns > a->time_ns ? (double)(time_ns - a->time_ns) / (double)(b->time_ns - a->time_ns) : 0;
+            double bytes = a->loaded_bytes + (b->loaded_bytes - a->loaded_bytes) * share;
+            idle = bytes < last_bytes + MB ? idle + 1 : 0;
+            last_bytes = idle == 0 ? bytes : last_bytes;
+            if (idle <= COLLECTIONS_TO_SETTLE)
+                *array_push(&beside.points) = (struct demand_point){
+                    bytes, time_ns, between(a->live_bytes, b->live_bytes, share),
+                    between(a->live_low_bytes, b->live_low_bytes, share),
+                    between(a->live_high_bytes, b->live_high_bytes, share), b->retained_share, b->creep_bytes,
+                    DEMAND_FORCED | DEMAND_RECOMPUTED };
+        }
+        passed += slice->count;
+        from_ns = slice->to_ns;
+    }
+    copy_points(demand, &next, INT64_MAX, &beside);
+    return beside;
 }

@@ -29,8 +29,24 @@ struct predicted_threshold {
 typedef ARRAY(struct predicted_threshold) predicted_staircase;
 
 /* Adds the thresholds to `staircase` unless that is NULL. */
-struct metaspace_simulated metaspace_simulate(const struct run *run, const struct metaspace_demand *demand,
+struct metaspace_simulated metaspace_simulate(const struct run *run, const struct traits *traits, const struct metaspace_demand *demand,
                                               const struct metaspace_policy *policy, struct demand_reading reading,
                                               predicted_staircase *staircase);
+
+/* So many collections that unload classes, evenly spaced from the end of the slice before to `to_ns`. */
+struct collection_slice {
+    int64_t to_ns;
+    double count;
+};
+
+/* The heap's side of a what-if: the collector, and the Full GCs and cycles that the heap itself would ask for. */
+struct heap_collections {
+    const struct traits *traits;
+    const struct collection_slice *slices; /* in time order, for the whole run */
+    size_t slice_count;
+};
+
+/* The demand with those collections in place of the ones that the run's own heap asked for. Free its points. */
+struct metaspace_demand metaspace_demand_beside(const struct metaspace_demand *demand, const struct heap_collections *heap);
 
 #endif

@@ -217,6 +217,9 @@ static void read_young_gc(struct log_reader *reader, const struct event *event)
     if (is_for_metadata(event->cause) && reader->traits->cycles_start_in_young_gc) {
         unsigned late = event->flags & EVENT_METASPACE_BORROWED ? MOMENT_LATE : 0;
         track_set_sizes(reader->track, add_hit(reader, event, MOMENT_STEP_ONLY | late), detail, only_after);
+    } else if (is_last_resort(event->cause) && event == array_last(&reader->run->events)) {
+        /* The log ends inside the Full GC that this young GC leads to. */
+        add_hit(reader, event, 0)->pause_ms = claim_young_pauses(reader);
     } else if (!is_for_metadata(event->cause)) {
         add_size(reader, event, only_after);
     }
@@ -472,8 +475,7 @@ static void add_sampled_hit(struct sample_reader *reader, const struct between_r
     uint16_t cause = last ? interval->row->cause : NAME_NONE;
     bool last_resort = is_last_resort(cause);
     bool named = is_for_metadata(cause);
-    bool only_old = cause == CAUSE_SYSTEM_GC || cause == CAUSE_ERGONOMICS || cause == CAUSE_DIAGNOSTIC_COMMAND ||
-                    cause == CAUSE_HEAP_INSPECTION || cause == CAUSE_HEAP_DUMP;
+    bool only_old = cause == CAUSE_ERGONOMICS || cause_is_request(cause);
     if (!named && cause != NAME_NONE && (only_old || interval->young == 0))
         return;
     if (!named)

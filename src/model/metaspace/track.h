@@ -83,6 +83,13 @@ static inline bool moment_is(const struct moment *moment, unsigned flags)
     return (moment->flags & flags) != 0;
 }
 
+/* Whether the cause is a call by the application or a tool. */
+static inline bool cause_is_request(unsigned cause)
+{
+    return cause == CAUSE_SYSTEM_GC || cause == CAUSE_DIAGNOSTIC_COMMAND || cause == CAUSE_HEAP_INSPECTION ||
+           cause == CAUSE_HEAP_DUMP || cause == CAUSE_JVMTI;
+}
+
 /* A hit that the input names as one. */
 static inline bool moment_is_named_hit(const struct moment *moment)
 {

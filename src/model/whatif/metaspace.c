@@ -5,6 +5,9 @@
 #define LIVE_MARGIN 1.1
 #define PEAK_MARGIN 1.03
 
+/* A start-up's classes are only assumed to be live, so a limit must be this far below them. */
+#define STARTUP_MARGIN 1.25
+
 const char *whatif_outcome_id(enum whatif_outcome outcome)
 {
     static const char *const ids[] = { "cannot-tell", "survives", "dies" };
@@ -85,6 +88,8 @@ static enum outcome_grounds grounds_of(const struct metaspace_replay *replay, co
         return GROUNDS_LIVE_FITS;
     if (demand->held_bytes / LIVE_MARGIN > limit.high)
         return GROUNDS_LIVE_EXCEEDS;
+    if (demand->startup_bytes / STARTUP_MARGIN > limit.high)
+        return GROUNDS_STARTUP_EXCEEDS;
     if (live.low / LIVE_MARGIN > limit.high)
         return GROUNDS_MAY_BE_SOFTLY_HELD;
     return isfinite(live.high) ? GROUNDS_TOO_CLOSE : GROUNDS_LIVE_UNKNOWN;
@@ -96,7 +101,7 @@ static void conclude(struct metaspace_whatif *whatif, enum outcome_grounds groun
         [GROUNDS_PERMGEN] = OUTCOME_DIES,           [GROUNDS_REFUSED] = OUTCOME_DIES,
         [GROUNDS_DIED_WITH_AS_MUCH] = OUTCOME_DIES, [GROUNDS_LIVE_EXCEEDS] = OUTCOME_DIES,
         [GROUNDS_NO_ROOM_LOST] = OUTCOME_SURVIVES,  [GROUNDS_PEAK_FITS] = OUTCOME_SURVIVES,
-        [GROUNDS_LIVE_FITS] = OUTCOME_SURVIVES,
+        [GROUNDS_STARTUP_EXCEEDS] = OUTCOME_DIES, [GROUNDS_LIVE_FITS] = OUTCOME_SURVIVES,
     };
     whatif->grounds = grounds;
     whatif->outcome = outcomes[grounds];
@@ -133,9 +138,9 @@ static struct estimate pause_of(const struct metaspace_replay *replay, struct es
                                        : INFINITY);
 }
 
-static void predict(const struct run *run, const struct metaspace_replay *replay, struct metaspace_whatif *whatif)
+static void predict(const struct run *run, const struct metaspace_replay *replay, const struct traits *traits,
+                    const struct metaspace_demand *demand, struct metaspace_whatif *whatif)
 {
-    const struct metaspace_demand *demand = &replay->demand;
     struct metaspace_policy policy = whatif->policy;
     if (whatif->limit_bytes.high <
         policy.flags[METASPACE_MAX_SIZE]) { /* a class space that fills first acts as the cap */
@@ -143,14 +148,14 @@ static void predict(const struct run *run, const struct metaspace_replay *replay
         policy.flags[METASPACE_SIZE] = fmin(policy.flags[METASPACE_SIZE], policy.flags[METASPACE_MAX_SIZE]);
     }
     const struct demand_reading likeliest = { LIVE_BEST, 1, 0.5 };
-    struct metaspace_simulated best = metaspace_simulate(run, demand, &policy, likeliest, &whatif->staircase);
+    struct metaspace_simulated best = metaspace_simulate(run, traits, demand, &policy, likeliest, &whatif->staircase);
     struct estimate gcs = estimate_exact(best.gcs), full_gcs = estimate_exact(best.full_gcs);
     struct estimate cycles = estimate_exact(best.cycles), peak = estimate_exact(best.peak_bytes);
     for (int i = 0; i < 4; i++) {
         bool more = i & 1;
         struct demand_reading reading = { i & 2 ? LIVE_HIGH : LIVE_LOW,
                                           1 + (more ? demand->uncertainty : -demand->uncertainty), more };
-        struct metaspace_simulated other = metaspace_simulate(run, demand, &policy, reading, NULL);
+        struct metaspace_simulated other = metaspace_simulate(run, traits, demand, &policy, reading, NULL);
         bool open_ended = demand->died || isinf(demand->unseen_bytes);
         widen(&gcs, other.gcs, open_ended || other.cut_short);
         widen(&full_gcs, other.full_gcs, other.cut_short || (open_ended && !demand->concurrent));
@@ -162,7 +167,7 @@ static void predict(const struct run *run, const struct metaspace_replay *replay
         widen(&gcs, gcs.high + 1, false);
     }
     if (gcs.high > 0) {
-        double modelled = metaspace_simulate(run, demand, &replay->policy, likeliest, NULL).gcs;
+        double modelled = metaspace_simulate(run, &replay->traits, &replay->demand, &replay->policy, likeliest, NULL).gcs;
         calibrate(&gcs, whatif->actual_gc_count, modelled);
         calibrate(demand->concurrent ? &cycles : &full_gcs, whatif->actual_gc_count, modelled);
     }
@@ -202,8 +207,8 @@ static bool differs(double a, double b)
     return a != b && !(isnan(a) && isnan(b));
 }
 
-void metaspace_whatif(const struct run *run, const struct metaspace_replay *replay,
-                      const double given[METASPACE_FLAG_COUNT], struct metaspace_whatif *whatif)
+void metaspace_whatif_beside(const struct run *run, const struct metaspace_replay *replay,
+                      const double given[METASPACE_FLAG_COUNT], const struct heap_collections *heap, struct metaspace_whatif *whatif)
 {
     const struct metaspace_demand *demand = &replay->demand;
     const struct estimate unknown = estimate_unknown();
@@ -228,8 +233,7 @@ void metaspace_whatif(const struct run *run, const struct metaspace_replay *repl
     whatif->keeps_cap = !differs(given[METASPACE_MAX_SIZE], replay->given[METASPACE_MAX_SIZE]) && replayed &&
                         cap_origin != SETTING_DEFAULT && cap_origin != SETTING_ASSUMED;
     whatif->lowers_size = given[METASPACE_SIZE] > flags[METASPACE_MAX_SIZE];
-    whatif->cannot_step =
-        demand->concurrent && flags[METASPACE_SIZE] + flags[METASPACE_MIN_EXPANSION] > flags[METASPACE_MAX_SIZE];
+    whatif->cannot_step = (heap != NULL ? heap->traits->concurrent : demand->concurrent) && flags[METASPACE_SIZE] + flags[METASPACE_MIN_EXPANSION] > flags[METASPACE_MAX_SIZE];
     whatif->limit_bytes = limit_of(demand, &whatif->policy);
     measure_actual(run, replay, whatif);
 
@@ -241,12 +245,23 @@ void metaspace_whatif(const struct run *run, const struct metaspace_replay *repl
     conclude(whatif, grounds_of(replay, whatif));
     if (!replayed)
         return;
-    if (!changed)
+    if (!changed && heap == NULL) {
         repeat_actual(run, replay, whatif);
-    else if (!demand->has_sizes && !amount_known(array_last(&replay->thresholds)->to_kb))
+    } else if (!demand->has_sizes && !amount_known(array_last(&replay->thresholds)->to_kb)) {
         whatif->lacks_sizes = true;
-    else
-        predict(run, replay, whatif);
+    } else if (heap == NULL) {
+        predict(run, replay, &replay->traits, demand, whatif);
+    } else {
+        struct metaspace_demand beside = metaspace_demand_beside(demand, heap);
+        predict(run, replay, heap->traits, &beside, whatif);
+        array_free(&beside.points);
+    }
+}
+
+void metaspace_whatif(const struct run *run, const struct metaspace_replay *replay,
+                      const double given[METASPACE_FLAG_COUNT], struct metaspace_whatif *whatif)
+{
+    metaspace_whatif_beside(run, replay, given, NULL, whatif);
 }
 
 void metaspace_whatif_free(struct metaspace_whatif *whatif)

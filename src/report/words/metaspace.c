@@ -310,6 +310,9 @@ char *metaspace_word_outcome(const struct replay *replay, const struct metaspace
             whatif->grounds == GROUNDS_LIVE_EXCEEDS
                 ? ""
                 : " The JVM would die, unless only soft references hold them, as with Groovy's scripts.");
+    case GROUNDS_STARTUP_EXCEEDS:
+        return text_format("Start-up loaded %s of classes and none was seen to be unloaded, and %s %s.",
+                           units_bytes(replay->metaspace.demand.startup_bytes).text, limit, most.text);
     case GROUNDS_TOO_CLOSE:
         if (whatif->live_bytes.low > 0)
             return text_format("Live classes took from %s to %s, and %s %s.", low.text, high.text, limit, least.text);
