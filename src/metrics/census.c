@@ -13,7 +13,6 @@ static void count_pause(struct census *census, const struct event *event)
     tally_add(&census->pauses_by_cause[place_of(event->cause)], event->duration_ns);
     census->evacuation_failures += (event->flags & EVENT_EVACUATION_FAILED) != 0;
     census->promotion_failures += (event->flags & EVENT_PROMOTION_FAILED) != 0;
-    census->concurrent_mode_failures += (event->flags & EVENT_CONCURRENT_MODE_FAILURE) != 0;
     census->upgrades += (event->flags & EVENT_UPGRADED) != 0;
     if (event->kind == EVENT_FULL)
         tally_add(&census->full_gcs_by_cause[place_of(event->cause)], event->duration_ns);

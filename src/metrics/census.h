@@ -14,7 +14,7 @@ struct census {
     struct tally pauses_by_cause[CENSUS_NAMES], full_gcs_by_cause[CENSUS_NAMES];
     int64_t cycles_by_cause[CENSUS_NAMES];
     int64_t markers[CENSUS_NAMES];
-    int64_t evacuation_failures, promotion_failures, concurrent_mode_failures, upgrades;
+    int64_t evacuation_failures, promotion_failures, upgrades;
     struct tally pacing;
     struct tally steady_cycles;        /* of a generational ZGC, only the minor ones: its majors are meant to be slow */
     const struct event *longest_pause; /* NULL without pauses */

@@ -11,7 +11,6 @@ static void measure_kinds(struct measure *m)
     SET_MS(m, remark_max_ms, census->kinds[EVENT_REMARK].max_ns);
     SET_COUNT(m, evacuation_failure_count, census->evacuation_failures);
     SET_COUNT(m, promotion_failure_count, census->promotion_failures);
-    SET_COUNT(m, concurrent_mode_failure_count, census->concurrent_mode_failures);
     SET(m, gc_locker_failure_count, (double)census->markers[MARKER_GC_LOCKER_RETRIES]);
     SET(m, mark_overflow_count, (double)census->markers[MARKER_MARK_OVERFLOW]);
     if (m->run->shows.pauses)

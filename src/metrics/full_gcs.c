@@ -98,7 +98,7 @@ static void measure_patterns(struct measure *m)
 {
     struct streak streak = { .highest_time_pct = NAN };
     struct requests requests = { 0 };
-    double flushes = 0, fragmented = 0;
+    double flushes = 0, fragmented = 0, fragmented_free_bytes = NAN, shrunk = 0, shrunk_ms = 0;
     array_each (row, &m->replay->full_gcs.full) {
         const struct event *event = measure_event(m, row->event);
         if (is_futile(m->run, row, event))
@@ -112,12 +112,20 @@ static void measure_patterns(struct measure *m)
         fragmented += row->reason == REASON_HUMONGOUS_ALLOCATION &&
                       amount_bytes(event->heap_before_kb) <
                           FRAGMENTED_SHARE * either(GET(m, heap_max_bytes), amount_bytes(event->heap_capacity_kb));
+        fragmented += row->fragmented;
+        fragmented_free_bytes =
+            row->fragmented ? larger(fragmented_free_bytes, row->old_room_bytes) : fragmented_free_bytes;
+        shrunk += !isnan(row->shrunk_from_bytes);
+        shrunk_ms += isnan(row->shrunk_from_bytes) ? 0 : row->duration_ms;
         if (event->kind == EVENT_FULL && event->duration_ns == m->census.kinds[EVENT_FULL].max_ns)
             SET_TEXT(m, longest_full_gc_reason, reason_info(row->reason)->id);
     }
     set_requests(m, &requests);
     SET(m, soft_reference_flush_count, flushes);
     SET(m, fragmentation_full_gc_count, fragmented);
+    SET(m, fragmentation_free_bytes, fragmented_free_bytes);
+    SET(m, shrunk_full_gc_count, shrunk);
+    SET(m, shrunk_full_gc_total_ms, shrunk_ms);
     SET(m, futile_full_gc_streak_count, streak.longest_count);
     SET(m, futile_full_gc_time_pct, streak.highest_time_pct > 100 ? 100 : streak.highest_time_pct);
     if (streak.longest_count > 0)
@@ -142,6 +150,12 @@ static struct estimate full_gcs_counted(const struct measure *m, size_t count)
     part.high += m->run->shows.only_totals ? unexplained
                                            : fmin(unexplained, (double)m->census.full_gcs_by_cause[NAME_NONE].count);
     return part;
+}
+
+static struct estimate requests_counted(const struct measure *m, enum gc_reason reason)
+{
+    const size_t *counts = m->replay->full_gcs.count_by_reason;
+    return estimate_sum(full_gcs_counted(m, counts[reason]), estimate_of(0, 0, (double)counts[REASON_REQUESTED]));
 }
 
 static struct estimate full_gcs_timed(const struct measure *m, double ms)
@@ -171,12 +185,13 @@ void measure_full_gcs(struct measure *m)
     SET_VALUE(m, growth_full_gc_total_ms, full_gcs_timed(m, ms[REASON_HEAP_GROWTH]));
     SET_VALUE(m, large_object_full_gc_count,
               full_gcs_counted(m, counts[REASON_LARGE_ALLOCATION] + counts[REASON_HUMONGOUS_ALLOCATION]));
-    SET_VALUE(m, explicit_full_gc_count, full_gcs_counted(m, counts[REASON_EXPLICIT]));
+    SET_VALUE(m, explicit_full_gc_count, requests_counted(m, REASON_EXPLICIT));
     SET_VALUE(m, explicit_full_gc_total_ms, full_gcs_timed(m, ms[REASON_EXPLICIT]));
-    SET_VALUE(m, tool_full_gc_count, full_gcs_counted(m, counts[REASON_TOOL]));
+    SET_VALUE(m, tool_full_gc_count, requests_counted(m, REASON_TOOL));
     SET_VALUE(m, tool_full_gc_total_ms, full_gcs_timed(m, ms[REASON_TOOL]));
     SET_VALUE(m, periodic_full_gc_count, full_gcs_counted(m, counts[REASON_PERIODIC]));
     SET_VALUE(m, periodic_full_gc_total_ms, full_gcs_timed(m, ms[REASON_PERIODIC]));
+    SET_COUNT(m, concurrent_mode_failure_count, (int64_t)counts[REASON_CONCURRENT_MODE_FAILURE]);
     SET(m, unexplained_full_gc_count, (double)counts[REASON_UNEXPLAINED]);
     measure_patterns(m);
 }

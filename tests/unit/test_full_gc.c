@@ -1,3 +1,4 @@
+#include "base/unknown.h"
 #include "report/words/model.h"
 #include "support/support.h"
 
@@ -61,14 +62,17 @@ static void explanations_give_the_logs_numbers(void **state)
     assert_contains(explanation(replay, &replay->full_gcs.full.items[0]), "old grew to 7.2M / 0.6 = 12.1M");
 }
 
-static void a_full_gc_without_cause_or_shortage_is_unexplained(void **state)
+static void a_full_gc_without_cause_or_shortage_is_not_blamed_on_the_heap(void **state)
 {
     (void)state; /* JDK 7 does not name the one System.gc() of these runs. */
+    size_t requested = 0;
     for (const char *const *name = fixture_names("jdk7-*-basic.log"); *name != NULL; name++) {
         const struct full_gc_replay *rows = &replay_of(fixture_path(*name))->full_gcs;
-        assert_int_equal(rows->count_by_reason[REASON_UNEXPLAINED], 1);
+        assert_int_equal(rows->count_by_reason[REASON_UNEXPLAINED] + rows->count_by_reason[REASON_REQUESTED], 1);
         assert_int_equal(rows->disagreement_count, 0);
+        requested += rows->count_by_reason[REASON_REQUESTED];
     }
+    assert_true(requested > 0);
 }
 
 static void fgc_proves_nothing_where_it_counts_other_pauses(void **state)
@@ -276,12 +280,176 @@ static void an_object_is_large_if_eden_had_room_for_ordinary_ones(void **state)
     assert_int_not_equal(reason_with_eden_free(30), REASON_LARGE_ALLOCATION);
 }
 
+/* The run's young and Full GCs as -verbose:gc prints them, with or without their causes. */
+static const char *as_plain_log(const struct run *run, bool with_causes)
+{
+    struct text log = { 0 };
+    array_each (event, &run->events) {
+        struct generations sizes = heap_generations(run, event);
+        if (event->kind > EVENT_FULL)
+            continue;
+        bool g1_pause = run->jvm.collector == COLLECTOR_G1 && event->kind != EVENT_FULL;
+        text_addf(&log, "%.3f: [%s ", 1 + seconds_of(event_start_ns(event) - run->first_ns),
+                  event->kind == EVENT_FULL ? "Full GC"
+                  : g1_pause                ? "GC pause"
+                                            : "GC");
+        if (with_causes && event->cause != NAME_NONE)
+            text_addf(&log, "(%s) ", names_text(run->names, event->cause));
+        if (g1_pause)
+            text_addf(&log, (event->flags & EVENT_EVACUATION_FAILED) != 0 ? "(young)-- " : "(young) ");
+        text_addf(&log, "%.0fK->%.0fK(%.0fK), %.7f secs]\n", heap_before_bytes(event, &sizes) / KB,
+                  heap_after_bytes(event, &sizes) / KB, amount_value(event->heap_capacity_kb),
+                  seconds_of(event->duration_ns));
+    }
+    const char *path = scratch_file("plain.log", text_span(&log));
+    text_free(&log);
+    return path;
+}
+
+/* Whether a reason that was found from less may be said of a Full GC that the whole log gives another. */
+static bool is_true_of(enum gc_reason said, enum gc_reason known)
+{
+    enum reason_family family = reason_info(known)->family;
+    if (said == REASON_NO_ROOM || said == REASON_HEAP_FULL)
+        return family == FAMILY_HEAP;
+    if (said == REASON_PROMOTION_FORECAST || said == REASON_OLD_FULL)
+        return known == REASON_PROMOTION_FORECAST || known == REASON_OLD_FULL || known == REASON_HEAP_FULL ||
+               known == REASON_HEAP_GROWTH;
+    return said == known || said == REASON_UNEXPLAINED ||
+           (family == FAMILY_METASPACE && reason_info(said)->family == family);
+}
+
+static void a_log_stripped_to_its_totals_gets_no_wrong_reason(void **state)
+{
+    (void)state;
+    double forced[2] = { 0 }, explained[2] = { 0 };
+    for (const char *const *name = fixture_names("jdk[128]*-[cgps][m1ae][^e]*.log"); *name != NULL; name++) {
+        const struct replay *whole = replay_of(fixture_path(*name));
+        for (int causes = 0; causes < 2 && whole->full_gcs.full.count > 0; causes++) {
+            const full_gc_list *plain = &replay_of(as_plain_log(whole->run, causes))->full_gcs.full;
+            assert_int_equal(plain->count, whole->full_gcs.full.count);
+            for (size_t i = 0; i < plain->count; i++) {
+                enum gc_reason said = plain->items[i].reason, known = whole->full_gcs.full.items[i].reason;
+                if (!is_true_of(said, known))
+                    fail_msg("%s, Full GC %zu: %s, not %s", *name, i, reason_info(said)->id, reason_info(known)->id);
+                forced[causes] += reason_info(known)->family == FAMILY_HEAP;
+                explained[causes] += reason_info(said)->family == FAMILY_HEAP;
+            }
+        }
+    }
+    assert_true(forced[1] > 200 && explained[1] == forced[1] && explained[0] >= 0.75 * forced[0]);
+}
+
+static enum gc_reason reason_after_waits(double first_s, double second_s)
+{
+    return last_reason(formatted("100.000: [Full GC 300000K->200000K(4000000K), 1.0000000 secs]\n"
+                                 "%.3f: [Full GC 300000K->200000K(4000000K), 1.0000000 secs]\n"
+                                 "%.3f: [Full GC 300000K->200000K(4000000K), 1.0000000 secs]\n",
+                                 101 + first_s, 102 + first_s + second_s));
+}
+
+static void a_timer_shows_in_a_log_without_causes(void **state)
+{
+    (void)state;
+    assert_int_equal(reason_after_waits(777, 3600.6), REASON_EXPLICIT);
+    assert_int_equal(reason_after_waits(300.6, 300.6), REASON_EXPLICIT);
+    assert_int_equal(reason_after_waits(777, 300.6), REASON_UNEXPLAINED);
+    assert_int_equal(reason_after_waits(777, 3606), REASON_UNEXPLAINED);
+}
+
+static void a_full_heap_needs_no_cause(void **state)
+{
+    (void)state;
+    assert_int_equal(last_reason("5.000: [Full GC 990000K->989000K(1000000K), 4.0000000 secs]\n"), REASON_HEAP_FULL);
+    assert_int_equal(last_reason("5.000: [Full GC 990000K->500000K(1000000K), 4.0000000 secs]\n"), REASON_NO_ROOM);
+    assert_int_equal(last_reason("5.000: [Full GC 800000K->500000K(1000000K), 4.0000000 secs]\n"), REASON_UNEXPLAINED);
+}
+
+static enum gc_reason reason_with_room(int old_kb, int permgen_kb)
+{
+    return last_reason(
+        formatted("5.000: [Full GC [PSYoungGen: 2000K->0K(90000K)] [PSOldGen: %dK->9000K(200000K)] %dK->9000K(290000K) "
+                  "[PSPermGen: %dK->20000K(65536K)], 0.1000000 secs]\n",
+                  old_kb, old_kb + 2000, permgen_kb));
+}
+
+static void room_in_old_and_permgen_leaves_only_a_request(void **state)
+{
+    (void)state;
+    assert_int_equal(reason_with_room(60000, 40000), REASON_REQUESTED);
+    assert_int_equal(reason_with_room(150000, 40000), REASON_UNEXPLAINED);
+    assert_int_equal(reason_with_room(60000, 63000), REASON_UNEXPLAINED);
+    assert_int_equal(reason_with_room(60000, 65535), REASON_PERMGEN_FULL);
+}
+
+static const struct analysis *after_failed_promotion(int old_kb)
+{
+    const char *log = formatted(
+        "9.000: [GC (Allocation Failure) 9.000: [ParNew (promotion failed): 90000K->90000K(100000K), 0.1000000 secs]"
+        "9.100: [CMS9.200: [CMS-concurrent-mark: 0.300/0.310 secs]\n (concurrent mode failure): "
+        "%dK->300000K(1000000K), "
+        "1.0000000 secs] %dK->300000K(1100000K), [Metaspace: 9000K->9000K(1056768K)], 1.1000000 secs]\n",
+        old_kb, old_kb + 90000);
+    return analyze_file(scratch_file("cms.log", span_of(log)), NULL);
+}
+
+static void cms_is_fragmented_if_old_had_room_for_all_of_young(void **state)
+{
+    (void)state;
+    const struct estimate *fragmented = after_failed_promotion(600000)->metrics,
+                          *late = after_failed_promotion(980000)->metrics;
+    assert_near(fragmented[METRIC_fragmentation_free_bytes].value, 400000 * KB, 0);
+    assert_near(fragmented[METRIC_concurrent_mode_failure_count].value, 0, 0);
+    assert_near(late[METRIC_fragmentation_full_gc_count].value, 0, 0);
+    assert_near(late[METRIC_concurrent_mode_failure_count].value, 1, 0);
+}
+
+static void a_cms_cycle_that_metaspace_interrupts_was_not_late(void **state)
+{
+    (void)state;
+    static const char log[] =
+        "9.000: [Full GC (Metadata GC Threshold) 9.000: [CMS9.100: [CMS-concurrent-mark: 0.100/0.110 secs]\n"
+        " (concurrent mode failure): 5000K->4000K(900000K), 0.2000000 secs] 6000K->4000K(990000K), "
+        "[Metaspace: 60000K->60000K(1103872K)], 0.2000000 secs]\n";
+    const struct analysis *analysis = analyze_file(scratch_file("cms.log", span_of(log)), NULL);
+    assert_near(analysis->metrics[METRIC_metadata_full_gc_count].value, 1, 0);
+    assert_near(analysis->metrics[METRIC_concurrent_mode_failure_count].value, 0, 0);
+}
+
+static void a_last_ditch_collection_means_a_limit_though_the_log_ends_in_it(void **state)
+{
+    (void)state;
+    assert_int_equal(last_reason("[GC (Metadata GC Threshold)  9000K->3000K(90000K), 0.0030000 secs]\n"
+                                 "[Full GC (Metadata GC Threshold)  3000K->2000K(90000K), 0.0500000 secs]\n"
+                                 "[GC (Last ditch collection)  2000K->2000K(90000K), 0.0010000 secs]\n"),
+                     REASON_METASPACE_LIMIT);
+}
+
+static double shrunk_count(int old_committed_kb)
+{
+    const char *log =
+        formatted("9.000: [Full GC (Ergonomics) [PSYoungGen: 2000K->0K(30000K)] [ParOldGen: %dK->100000K(%dK)] "
+                  "%dK->100000K(%dK), "
+                  "[Metaspace: 9000K->9000K(1056768K)], 0.1000000 secs]\n",
+                  old_committed_kb - 500, old_committed_kb, old_committed_kb + 1500, old_committed_kb + 30000);
+    return analyze_file(scratch_file("shrunk.log", span_of(log)), "-Xms1536m -Xmx1536m -XX:NewRatio=2")
+        ->metrics[METRIC_shrunk_full_gc_count]
+        .value;
+}
+
+static void old_that_is_far_below_its_initial_size_was_shrunk(void **state)
+{
+    (void)state; /* Old starts at 1G. */
+    assert_near(shrunk_count(300000), 1, 0);
+    assert_near(shrunk_count(900000), 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fixture_has_the_reason_it_was_built_for),
         cmocka_unit_test(explanations_give_the_logs_numbers),
-        cmocka_unit_test(a_full_gc_without_cause_or_shortage_is_unexplained),
+        cmocka_unit_test(a_full_gc_without_cause_or_shortage_is_not_blamed_on_the_heap),
         cmocka_unit_test(fgc_proves_nothing_where_it_counts_other_pauses),
         cmocka_unit_test(stalls_and_degenerated_gcs_have_lists_of_their_own),
         cmocka_unit_test(a_humongous_request_is_told_from_a_full_heap),
@@ -294,6 +462,14 @@ int main(void)
         cmocka_unit_test(a_plain_log_shows_a_failed_promotion_and_growth),
         cmocka_unit_test(a_sample_of_a_full_old_generation_explains_the_next_full_gc),
         cmocka_unit_test(an_object_is_large_if_eden_had_room_for_ordinary_ones),
+        cmocka_unit_test(a_log_stripped_to_its_totals_gets_no_wrong_reason),
+        cmocka_unit_test(a_timer_shows_in_a_log_without_causes),
+        cmocka_unit_test(a_full_heap_needs_no_cause),
+        cmocka_unit_test(room_in_old_and_permgen_leaves_only_a_request),
+        cmocka_unit_test(cms_is_fragmented_if_old_had_room_for_all_of_young),
+        cmocka_unit_test(a_cms_cycle_that_metaspace_interrupts_was_not_late),
+        cmocka_unit_test(a_last_ditch_collection_means_a_limit_though_the_log_ends_in_it),
+        cmocka_unit_test(old_that_is_far_below_its_initial_size_was_shrunk),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,8 +31,10 @@ const struct reason_info *reason_info(enum gc_reason reason)
         [REASON_CONCURRENT_MODE_FAILURE] = { "concurrent-mode-failure", FAMILY_HEAP },
         [REASON_ALLOCATION_OUTRAN_GC] = { "allocation-outran-gc", FAMILY_HEAP },
         [REASON_DEGENERATED_FAILED] = { "degenerated-failed", FAMILY_HEAP },
+        [REASON_NO_ROOM] = { "no-room", FAMILY_HEAP },
         [REASON_EXPLICIT] = { "explicit", FAMILY_REQUESTED },
         [REASON_TOOL] = { "tool", FAMILY_REQUESTED },
+        [REASON_REQUESTED] = { "requested", FAMILY_REQUESTED },
         [REASON_PERIODIC] = { "periodic", FAMILY_OTHER },
         [REASON_CODE_CACHE] = { "code-cache", FAMILY_OTHER },
     };
@@ -160,6 +162,7 @@ static enum gc_reason judge_pause(struct judge *judge, const struct event *event
     const struct metaspace_hit *hit = take_hit(judge, row->event);
     enum gc_reason reason = hit != NULL ? reason_of_hit(hit) : reason_of_cause(event->cause);
     bool permgen_full = run->jvm.has_permgen && permgen_was_full(judge, event, row);
+    double period_s = judge_timer_period_s(judge, event);
     if (reason != REASON_UNEXPLAINED)
         return reason;
     if (run->traits.evacuates_concurrently)
@@ -168,35 +171,32 @@ static enum gc_reason judge_pause(struct judge *judge, const struct event *event
         return REASON_UNEXPLAINED;
     reason =
         run->traits.cycles_start_in_young_gc ? judge_g1(judge, event, row) : judge_split_heap(judge, event, sizes, row);
-    /* A large object is only what is left when no test holds, and a full PermGen is the better explanation. */
-    if (!permgen_full || (reason != REASON_UNEXPLAINED && reason != REASON_LARGE_ALLOCATION))
+    /* A large object is only what is left when no test holds, and CMS marks any Full GC during a cycle as a failure. */
+    bool had_room = reason == REASON_CONCURRENT_MODE_FAILURE && row->old_free_bytes > row->young_used_bytes;
+    if (permgen_full && (reason == REASON_UNEXPLAINED || reason == REASON_LARGE_ALLOCATION || had_room)) {
+        row->disagrees = false;
+        return REASON_PERMGEN_FULL;
+    }
+    if (reason != REASON_UNEXPLAINED || event->cause != NAME_NONE)
         return reason;
-    row->disagrees = false;
-    return REASON_PERMGEN_FULL;
+    row->timer_period_s = period_s;
+    return period_s > 0 ? REASON_EXPLICIT : judge_had_room(judge, event, row) ? REASON_REQUESTED : REASON_UNEXPLAINED;
 }
 
 static struct full_gc row_at(const struct judge *judge, const struct event *event)
 {
     const struct event *events = judge->run->events.items;
-    return (struct full_gc){ .event = (uint32_t)(event - events),
-                             .count = 1,
-                             .open_cycle =
-                                 judge->open_cycle != NULL ? (uint32_t)(judge->open_cycle - events) : NO_EVENT,
-                             .degenerated_before = judge->degenerated_in_a_row,
-                             .duration_ms = event_duration_ms(event),
-                             /* Every size: */ NAN,
-                             NAN,
-                             NAN,
-                             NAN,
-                             NAN,
-                             NAN,
-                             NAN,
-                             NAN,
-                             NAN,
-                             NAN,
-                             NAN,
-                             NAN,
-                             NAN };
+    struct full_gc row = { .event = (uint32_t)(event - events),
+                           .count = 1,
+                           .open_cycle = judge->open_cycle != NULL ? (uint32_t)(judge->open_cycle - events) : NO_EVENT,
+                           .degenerated_before = judge->degenerated_in_a_row,
+                           .duration_ms = event_duration_ms(event) };
+    row.heap_capacity_bytes = row.heap_committed_bytes = row.live_bytes = row.young_used_bytes = row.eden_free_bytes =
+        NAN;
+    row.old_committed_bytes = row.old_free_bytes = row.old_used_pct = row.old_room_bytes = row.forecast_bytes = NAN;
+    row.shrunk_from_bytes = row.permgen_committed_bytes = row.old_committed_after_bytes = row.old_used_after_bytes =
+        NAN;
+    return row;
 }
 
 static void keep(struct judge *judge, full_gc_list *list, const struct full_gc *row)
@@ -254,10 +254,17 @@ static void add_pause(struct judge *judge, const struct event *event, const stru
         row.reason = judge_pause(judge, event, sizes, &row);
         keep(judge, event->kind == EVENT_FULL ? &judge->replay->full : &judge->replay->degenerated, &row);
         judge->last_reason = row.reason;
+        judge->last_full = event;
         judge->open_cycle = NULL;
         judge->degenerated_in_a_row = event->kind == EVENT_FULL ? 0 : judge->degenerated_in_a_row + 1;
         judge->permgen_capacity_bytes = amount_bytes(run_detail(judge->run, event)->metaspace.committed_after_kb);
     }
+    if (event->kind == EVENT_YOUNG && judge->pause != NULL &&
+        (event == array_last(&judge->run->events) || event[1].kind != EVENT_FULL ||
+         !pauses_adjoin(judge->run, event, event + 1)))
+        judge->eden_fill_bytes = amount_bytes(event->heap_before_kb) - amount_bytes(judge->pause->heap_after_kb);
+    judge->old_peak_bytes = larger(judge->old_peak_bytes, sizes->old_capacity_bytes);
+    judge->heap_peak_bytes = larger(judge->heap_peak_bytes, amount_bytes(event->heap_capacity_kb));
     judge->before_that = judge->pause;
     judge->pause = event;
     if (!isnan(sizes->old_capacity_bytes))
@@ -267,12 +274,17 @@ static void add_pause(struct judge *judge, const struct event *event, const stru
 struct judge judge_start(const struct heap_tracker *heap, const struct metaspace_replay *metaspace,
                          struct full_gc_replay *replay)
 {
+    const struct heap_layout *layout = &heap->replay->layout;
     return (struct judge){ .run = heap->run,
                            .metaspace = metaspace,
                            .heap = heap,
                            .replay = replay,
                            .steps = steps_between(heap->run, 0, heap->run->events.count),
                            .old_capacity_bytes = NAN,
+                           .old_peak_bytes =
+                               heap_geometry(&heap->run->traits, layout->initial_bytes, layout->split).old_bytes,
+                           .heap_peak_bytes = layout->initial_bytes,
+                           .eden_fill_bytes = NAN,
                            .permgen_capacity_bytes = NAN };
 }
 
@@ -296,7 +308,7 @@ void judge_add(struct judge *judge, const struct event *event, const struct gene
     } else if ((event->flags & EVENT_COUNTERS) != 0 && !judge->run->shows.pauses) {
         add_sample(judge, event);
     } else if (event->kind == EVENT_MARKER && event->name == MARKER_GAP) {
-        judge->pause = judge->before_that = judge->open_cycle = NULL;
+        judge->pause = judge->before_that = judge->open_cycle = judge->last_full = NULL;
         judge->old_capacity_bytes = NAN;
     }
 }

@@ -22,8 +22,10 @@ enum gc_reason {
     REASON_CONCURRENT_MODE_FAILURE,
     REASON_ALLOCATION_OUTRAN_GC, /* G1, ZGC, Shenandoah: memory ran out before the concurrent cycle freed any */
     REASON_DEGENERATED_FAILED,   /* Shenandoah: degenerated GCs did not help */
+    REASON_NO_ROOM,              /* one of the heap's reasons above, and the input does not show which */
     REASON_EXPLICIT,
     REASON_TOOL,
+    REASON_REQUESTED, /* one of the last two: the log names no cause, but nothing was short */
     REASON_PERIODIC,
     REASON_CODE_CACHE,
     REASON_COUNT
@@ -49,7 +51,9 @@ struct full_gc {
     bool after_young_gc;    /* a young GC came first in the same stop */
     bool is_retry;          /* the Full GC just before it had freed too little for the same allocation */
     bool lacks_generations; /* the log gives only the sizes of the whole heap */
+    bool fragmented;        /* a promotion failed although old had room for all that young held */
     bool disagrees;         /* by the replayed promotion forecast, the JVM would not have run it */
+    double timer_period_s;  /* of the timer that a call of System.gc() was deduced from; otherwise 0 */
     double duration_ms;     /* the pause or the wait; between samples, its share of their difference */
 
     /* The sizes behind the reason, as the stop began or at the sample before. Each is NAN where it is not known. */
@@ -58,8 +62,9 @@ struct full_gc {
     double live_bytes;
     double young_used_bytes, eden_free_bytes;
     double old_committed_bytes, old_free_bytes, old_used_pct;
-    double old_room_bytes; /* what the JVM counts as free for a promotion, which may include uncommitted space */
-    double forecast_bytes; /* the promotion that it expected */
+    double old_room_bytes;    /* what the JVM counts as free for a promotion, which may include uncommitted space */
+    double forecast_bytes;    /* the promotion that it expected */
+    double shrunk_from_bytes; /* the size, of old or else of the heap, that adaptive sizing gave up and that had room */
     double permgen_committed_bytes;
     double old_committed_after_bytes, old_used_after_bytes;
 };

@@ -2,6 +2,7 @@
 #ifndef GCWHY_MODEL_FULL_GC_JUDGE_H
 #define GCWHY_MODEL_FULL_GC_JUDGE_H
 
+#include "base/unknown.h"
 #include "derive/step.h"
 #include "model/full_gc/full_gc.h"
 #include "model/heap/replay.h"
@@ -15,9 +16,13 @@ struct judge {
     struct full_gc_replay *replay;
     const struct event *pause;       /* the last young, mixed, full or degenerated one */
     const struct event *before_that; /* the one before it */
+    const struct event *last_full;
+    double last_wait_s; /* from the Full GC before that one, if it was whole minutes; otherwise 0 */
     const struct event *open_cycle, *ended_cycle, *sample;
-    enum gc_reason last_reason; /* of the last Full or degenerated GC */
-    double old_capacity_bytes;  /* committed */
+    enum gc_reason last_reason;             /* of the last Full or degenerated GC */
+    double old_capacity_bytes;              /* committed */
+    double old_peak_bytes, heap_peak_bytes; /* the most that was committed, or that -Xms committed */
+    double eden_fill_bytes;                 /* what was allocated before the latest young GC that ran on its own */
     double permgen_capacity_bytes;
     struct step_cursor steps;                   /* at the latest sample */
     struct promotion_average sampled_promotion; /* of one young GC, from jstat */
@@ -38,6 +43,11 @@ enum gc_reason judge_g1(const struct judge *judge, const struct event *event, st
 enum gc_reason judge_shenandoah(const struct judge *judge, const struct event *event, struct full_gc *row);
 enum gc_reason judge_stall(const struct judge *judge, struct full_gc *row);
 enum gc_reason judge_sample(const struct judge *judge, const struct event *event, struct full_gc *row);
+
+/* For a Full GC without a cause: the period of the timer that it keeps to, or 0; and whether nothing was short. The
+ * first must see every Full GC. */
+double judge_timer_period_s(struct judge *judge, const struct event *event);
+bool judge_had_room(const struct judge *judge, const struct event *event, const struct full_gc *row);
 
 /* Whether the application allocated nothing between two pauses: they answer one request. */
 bool pauses_adjoin(const struct run *run, const struct event *first, const struct event *second);

@@ -3,6 +3,7 @@
 
 /* Above this there is no room, as each of them holds back a reserve and loses some to part-filled regions. */
 static const double CROWDED_SHARE = 0.85, ZGC_FULL_SHARE = 0.9;
+static const double BRIMMING_SHARE = 0.98;
 
 static double capacity_bytes(const struct judge *judge, const struct event *event)
 {
@@ -21,17 +22,23 @@ enum gc_reason judge_g1(const struct judge *judge, const struct event *event, st
 {
     const struct run *run = judge->run;
     const struct event *lead = pauses_adjoin(run, judge->pause, event) ? judge->pause : NULL;
+    /* Sizes in whole M may hide a little allocation, and without a cause that is time enough for a request. */
+    if (lead != NULL && event->cause == NAME_NONE &&
+        amount_value(event->heap_before_kb) > amount_value(lead->heap_after_kb))
+        lead = NULL;
     row->heap_capacity_bytes = capacity_bytes(judge, event);
-    bool crowded = amount_bytes(event->heap_before_kb) >= CROWDED_SHARE * row->heap_capacity_bytes;
+    double used_share = amount_bytes(event->heap_before_kb) / row->heap_capacity_bytes;
+    bool crowded = used_share >= CROWDED_SHARE;
     bool failed = evacuation_failed(lead) || (lead != NULL && evacuation_failed(judge->before_that) &&
                                               pauses_adjoin(run, judge->before_that, lead));
     bool retried = lead != NULL && lead->kind == EVENT_FULL && reason_info(judge->last_reason)->family == FAMILY_HEAP;
 
-    /* Without a cause (JDK 7) it may be System.gc() however full the heap is, unless the pause before it failed. */
-    if (event->cause == NAME_NONE && !failed && !retried)
-        return REASON_UNEXPLAINED;
-    if (judge_heap_is_full(judge, event, row))
+    /* Without a cause (JDK 7) it may be System.gc(), unless the pause before it failed or hardly a region was free. */
+    bool forced = event->cause != NAME_NONE || failed || retried;
+    if ((forced || used_share >= BRIMMING_SHARE) && judge_heap_is_full(judge, event, row))
         return REASON_HEAP_FULL;
+    if (!forced)
+        return REASON_UNEXPLAINED;
     row->is_retry = retried;
     if (retried)
         return judge->last_reason;
@@ -39,7 +46,7 @@ enum gc_reason judge_g1(const struct judge *judge, const struct event *event, st
         return REASON_HUMONGOUS_ALLOCATION;
     if (failed || (crowded && evacuation_failed(judge->pause)))
         return REASON_EVACUATION_FAILURE;
-    return !crowded ? REASON_UNEXPLAINED : judge->open_cycle != NULL ? REASON_ALLOCATION_OUTRAN_GC : REASON_OLD_FULL;
+    return !crowded ? REASON_NO_ROOM : judge->open_cycle != NULL ? REASON_ALLOCATION_OUTRAN_GC : REASON_OLD_FULL;
 }
 
 enum gc_reason judge_shenandoah(const struct judge *judge, const struct event *event, struct full_gc *row)

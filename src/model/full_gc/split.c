@@ -6,8 +6,14 @@ static const double FULL_EDEN_SHARE = 0.9; /* a TLAB's unused end counts as free
 static const double FULL_OLD_SHARE = 0.99, ORDINARY_OBJECT_BYTES = 64 * KB;
 static const double FORECAST_TOLERANCE = 0.9; /* sizes in K, and promotions that the log hides */
 
-/* With the default split, a full eden and an old that cannot take it are at least this much of the heap. */
-static const double TIGHT_HEAP_SHARE = 0.65;
+/* What a log without generations can show. With the default split, a full eden and an old that cannot take it are at
+ * least the first share of the heap. At the second, old and eden are both full, whatever the split. */
+static const double TIGHT_HEAP_SHARE = 0.65, BRIMMING_HEAP_SHARE = 0.95;
+static const double SAME_FILL_SHARE = 0.02;  /* how much two full edens differ */
+static const double GROWN_HEAP_FACTOR = 1.2; /* Parallel moves its survivors by less than this */
+
+/* Parallel's own resizing keeps within this share of a size, unless it is giving memory back. */
+static const double SHRUNK_SHARE = 0.6;
 
 /* A sample this full of old explains a Full GC before the next one. */
 static const double SAMPLED_FULL_OLD_PCT = 95;
@@ -170,23 +176,44 @@ static enum gc_reason judge_serial(const struct split_gc *gc)
                                   row->young_used_bytes >= row->old_room_bytes);
 }
 
+/* Whether the stop came just as eden filled. A request comes at any time, so it seldom does. */
+static bool came_with_eden_full(const struct split_gc *gc)
+{
+    const struct event *first = gc->young != NULL ? gc->young : gc->full;
+    double allocated =
+        gc->earlier != NULL ? amount_bytes(first->heap_before_kb) - amount_bytes(gc->earlier->heap_after_kb) : NAN;
+    return gc->judge->eden_fill_bytes > 0 && fabs(allocated / gc->judge->eden_fill_bytes - 1) <= SAME_FILL_SHARE;
+}
+
 /* Under -Xlog:gc or -verbose:gc, only the sizes of the whole heap tell. */
 static enum gc_reason judge_from_totals(const struct split_gc *gc)
 {
-    const struct event *event = gc->full;
+    const struct event *event = gc->full, *first = gc->young != NULL ? gc->young : event;
     double before = amount_bytes(event->heap_before_kb), capacity = amount_bytes(event->heap_capacity_kb);
     double committed = gc->earlier != NULL ? amount_bytes(gc->earlier->heap_capacity_kb) : NAN;
-    bool forced = event->cause == CAUSE_ALLOCATION_FAILURE || event->cause == CAUSE_ERGONOMICS;
+    double used_share = amount_bytes(first->heap_before_kb) / either(committed, capacity);
+    bool forced = event->cause != NAME_NONE || used_share >= BRIMMING_HEAP_SHARE ||
+                  (used_share >= TIGHT_HEAP_SHARE && came_with_eden_full(gc));
     gc->row->heap_committed_bytes = committed;
     gc->row->after_young_gc = gc->young != NULL;
 
-    if (forced && capacity > 1.2 * committed &&
+    if (!forced || event->cause == CAUSE_GC_LOCKER)
+        return REASON_UNEXPLAINED;
+    if (capacity > GROWN_HEAP_FACTOR * committed &&
         had_to_grow(committed, capacity, before, amount_bytes(event->heap_after_kb)))
         return REASON_HEAP_GROWTH;
-    if (event->cause == CAUSE_ERGONOMICS)
-        return REASON_PROMOTION_FORECAST;
-    return forced && before >= TIGHT_HEAP_SHARE * capacity && !(capacity > committed) ? REASON_OLD_FULL
-                                                                                      : REASON_UNEXPLAINED;
+    return event->cause == CAUSE_ERGONOMICS ? REASON_PROMOTION_FORECAST : REASON_NO_ROOM;
+}
+
+/* Adaptive sizing shrinks old while pauses are short, even below -Xms, and then finds it full. */
+static void note_shrinking(const struct split_gc *gc)
+{
+    const struct judge *judge = gc->judge;
+    struct full_gc *row = gc->row;
+    double was = row->lacks_generations ? judge->heap_peak_bytes : judge->old_peak_bytes;
+    double is = row->lacks_generations ? row->heap_committed_bytes : row->old_committed_bytes;
+    if (!judge->run->traits.counts_uncommitted_old && is < SHRUNK_SHARE * was && !(is + row->forecast_bytes > was))
+        row->shrunk_from_bytes = was;
 }
 
 enum gc_reason judge_split_heap(const struct judge *judge, const struct event *event, const struct generations *sizes,
@@ -212,20 +239,29 @@ enum gc_reason judge_split_heap(const struct judge *judge, const struct event *e
     bool retry =
         gc.young == NULL && adjoins && judge->pause->kind == EVENT_FULL && event->cause == CAUSE_ALLOCATION_FAILURE;
 
-    if (in_cycle && for_room)
-        return REASON_CONCURRENT_MODE_FAILURE;
     if (promotion_failed(&gc)) {
         measure_failed_promotion(&gc);
-        return REASON_PROMOTION_FAILURE;
+        row->fragmented = run->traits.old_fragments && row->old_room_bytes > row->young_used_bytes;
+        /* A cycle frees no adjoining space, so fragmentation is the reason whether or not one was running. */
+        return in_cycle && !row->fragmented ? REASON_CONCURRENT_MODE_FAILURE : REASON_PROMOTION_FAILURE;
     }
-    if (for_room && judge_heap_is_full(judge, event, row))
+    if (in_cycle && for_room)
+        return REASON_CONCURRENT_MODE_FAILURE;
+    bool brimming = amount_value(event->heap_before_kb) >= BRIMMING_HEAP_SHARE * amount_value(event->heap_capacity_kb);
+    if ((for_room || brimming) && judge_heap_is_full(judge, event, row))
         return REASON_HEAP_FULL;
     row->is_retry = retry && gc.eden_full;
-    if (row->lacks_generations)
-        return judge_from_totals(&gc);
-    if (retry)
+    if (retry && !row->lacks_generations)
         return gc.eden_full ? REASON_OLD_FULL : REASON_LARGE_ALLOCATION;
-    return run->traits.adaptive_sizing ? judge_parallel(&gc) : judge_serial(&gc);
+    enum gc_reason reason = row->lacks_generations        ? judge_from_totals(&gc)
+                            : run->traits.adaptive_sizing ? judge_parallel(&gc)
+                                                          : judge_serial(&gc);
+    /* The cause alone proves that an allocation failed. */
+    if (reason == REASON_UNEXPLAINED && event->cause == CAUSE_ALLOCATION_FAILURE)
+        return REASON_NO_ROOM;
+    if (reason != REASON_UNEXPLAINED && reason != REASON_LARGE_ALLOCATION)
+        note_shrinking(&gc);
+    return reason;
 }
 
 enum gc_reason judge_sample(const struct judge *judge, const struct event *event, struct full_gc *row)
@@ -236,13 +272,26 @@ enum gc_reason judge_sample(const struct judge *judge, const struct event *event
     row->old_committed_after_bytes = amount_bytes(to->old.capacity_after_kb);
     row->old_free_bytes = capacity - used;
     row->old_used_pct = counters_old_pct(judge->run, judge->sample);
+    /* Old filled if what the young GCs in between were promoting, and the forecast for one more, did not fit. */
+    double young_gcs = counters_between(judge->run, judge->sample, event).young_gc_count.value;
+    double promoted = judge->sampled_promotion.average_bytes * fmax(young_gcs - row->count, 0);
     bool tight = row->old_used_pct >= SAMPLED_FULL_OLD_PCT ||
-                 promotion_padded_bytes(&judge->sampled_promotion) >= row->old_free_bytes;
+                 promoted + promotion_padded_bytes(&judge->sampled_promotion) >= row->old_free_bytes;
 
-    /* G1's old is committed as it is needed, so it always looks tight. */
-    if (tight && !judge->run->traits.cycles_start_in_young_gc)
+    /* G1's old is committed as it is needed, so it always looks tight. There the whole heap has to be full. */
+    if (judge->run->traits.cycles_start_in_young_gc) {
+        double rest = amount_bytes(to->eden.capacity_after_kb) + amount_bytes(to->survivor.capacity_after_kb);
+        tight = amount_bytes(to->old.after_kb) >= SAMPLED_FULL_OLD_PCT / 100 * (row->old_committed_after_bytes + rest);
+        return tight || event->cause == CAUSE_G1_COMPACTION ? REASON_NO_ROOM : REASON_UNEXPLAINED;
+    }
+    if (tight)
         return had_to_grow(capacity, row->old_committed_after_bytes, used, amount_bytes(to->old.after_kb))
                    ? REASON_HEAP_GROWTH
                    : REASON_OLD_FULL;
-    return event->cause == CAUSE_ERGONOMICS && row->count == 1 ? REASON_PROMOTION_FORECAST : REASON_UNEXPLAINED;
+    if (event->cause == CAUSE_ERGONOMICS && row->count == 1)
+        return REASON_PROMOTION_FORECAST;
+    bool stayed_full = counters_old_pct(judge->run, event) >= SAMPLED_FULL_OLD_PCT;
+    return stayed_full || (event->cause == CAUSE_ALLOCATION_FAILURE && young_gcs == 0 && row->count == 1)
+               ? REASON_NO_ROOM
+               : REASON_UNEXPLAINED;
 }

@@ -303,9 +303,9 @@ static double unseen_bytes(const struct recovery *recovery)
     return isnan(threshold) ? INFINITY : fmax(threshold - recovery->occupied_bytes, 0);
 }
 
-/* No log shows that a class is live until a complete collection has kept it, and many a start-up sees none. But a start-up
- * loads the application, which stays. So we take its classes to be live if nothing in the run shows any dying, and if
- * one of the two functions below tells it from a steady churn of class loaders. */
+/* No log shows that a class is live until a complete collection has kept it, and many a start-up sees none. But a
+ * start-up loads the application, which stays. So we take its classes to be live if nothing in the run shows any dying,
+ * and if one of the two functions below tells it from a steady churn of class loaders. */
 static bool shows_classes_dying(const struct metaspace_replay *replay)
 {
     double most_kb = 0;

@@ -14,7 +14,7 @@ enum demand_flag {
     DEMAND_FORCED = 1 << 1,     /* and metaspace did not ask for it, so it would happen under any flags */
     DEMAND_RECOMPUTED = 1 << 2, /* and it recomputed the threshold */
     DEMAND_PROVEN = 1 << 3,     /* and the input shows that what it left was reachable */
-    DEMAND_REQUESTED = 1 << 4, /* and the heap did not ask for it either, but System.gc() or a tool */
+    DEMAND_REQUESTED = 1 << 4,  /* and the heap did not ask for it either, but System.gc() or a tool */
 };
 
 struct demand_point {

@@ -152,7 +152,8 @@ static double first_threshold(const struct metaspace_demand *demand, const struc
     return multiple_below(fmin(bytes, policy->flags[METASPACE_MAX_SIZE]), policy->granule_bytes);
 }
 
-struct metaspace_simulated metaspace_simulate(const struct run *run, const struct traits *traits, const struct metaspace_demand *demand,
+struct metaspace_simulated metaspace_simulate(const struct run *run, const struct traits *traits,
+                                              const struct metaspace_demand *demand,
                                               const struct metaspace_policy *policy, struct demand_reading reading,
                                               predicted_staircase *staircase)
 {
@@ -188,7 +189,8 @@ static float between(float from, float to, double share)
     return (float)(from + (to - from) * share);
 }
 
-/* Copies the demand's points from `*next` up to a time. The collections that the run's heap asked for are no longer forced. */
+/* Copies the demand's points from `*next` up to a time. The collections that the run's heap asked for are no longer
+ * forced. */
 static void copy_points(const struct metaspace_demand *from, size_t *next, int64_t to_ns, struct metaspace_demand *to)
 {
     for (; *next < from->points.count && (*next == 0 || from->points.items[*next].time_ns <= to_ns); ++*next) {
@@ -199,7 +201,8 @@ static void copy_points(const struct metaspace_demand *from, size_t *next, int64
     }
 }
 
-struct metaspace_demand metaspace_demand_beside(const struct metaspace_demand *demand, const struct heap_collections *heap)
+struct metaspace_demand metaspace_demand_beside(const struct metaspace_demand *demand,
+                                                const struct heap_collections *heap)
 {
     struct metaspace_demand beside = *demand;
     memset(&beside.points, 0, sizeof beside.points);
@@ -209,19 +212,25 @@ struct metaspace_demand metaspace_demand_beside(const struct metaspace_demand *d
     int64_t from_ns = demand->points.items[0].time_ns;
     for (const struct collection_slice *slice = heap->slices; slice < heap->slices + heap->slice_count; slice++) {
         for (size_t number = (size_t)passed + 1; (double)number <= passed + slice->count; number++) {
-            int64_t time_ns = from_ns + (int64_t)((double)(slice->to_ns - from_ns) * ((double)number - passed) / slice->count);
+            int64_t time_ns =
+                from_ns + (int64_t)((double)(slice->to_ns - from_ns) * ((double)number - passed) / slice->count);
             copy_points(demand, &next, time_ns, &beside);
             const struct demand_point *a = &demand->points.items[next - 1], *b = a + (next < demand->points.count);
-            double share = b->time_ns > a->time_ns ? (double)(time_ns - a->time_ns) / (double)(b->time_ns - a->time_ns) : 0;
+            double share =
+                b->time_ns > a->time_ns ? (double)(time_ns - a->time_ns) / (double)(b->time_ns - a->time_ns) : 0;
             double bytes = a->loaded_bytes + (b->loaded_bytes - a->loaded_bytes) * share;
             idle = bytes < last_bytes + MB ? idle + 1 : 0;
             last_bytes = idle == 0 ? bytes : last_bytes;
             if (idle <= COLLECTIONS_TO_SETTLE)
-                *array_push(&beside.points) = (struct demand_point){
-                    bytes, time_ns, between(a->live_bytes, b->live_bytes, share),
-                    between(a->live_low_bytes, b->live_low_bytes, share),
-                    between(a->live_high_bytes, b->live_high_bytes, share), b->retained_share, b->creep_bytes,
-                    DEMAND_FORCED | DEMAND_RECOMPUTED };
+                *array_push(&beside.points) =
+                    (struct demand_point){ bytes,
+                                           time_ns,
+                                           between(a->live_bytes, b->live_bytes, share),
+                                           between(a->live_low_bytes, b->live_low_bytes, share),
+                                           between(a->live_high_bytes, b->live_high_bytes, share),
+                                           b->retained_share,
+                                           b->creep_bytes,
+                                           DEMAND_FORCED | DEMAND_RECOMPUTED };
         }
         passed += slice->count;
         from_ns = slice->to_ns;

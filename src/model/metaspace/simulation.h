@@ -29,7 +29,8 @@ struct predicted_threshold {
 typedef ARRAY(struct predicted_threshold) predicted_staircase;
 
 /* Adds the thresholds to `staircase` unless that is NULL. */
-struct metaspace_simulated metaspace_simulate(const struct run *run, const struct traits *traits, const struct metaspace_demand *demand,
+struct metaspace_simulated metaspace_simulate(const struct run *run, const struct traits *traits,
+                                              const struct metaspace_demand *demand,
                                               const struct metaspace_policy *policy, struct demand_reading reading,
                                               predicted_staircase *staircase);
 
@@ -47,6 +48,7 @@ struct heap_collections {
 };
 
 /* The demand with those collections in place of the ones that the run's own heap asked for. Free its points. */
-struct metaspace_demand metaspace_demand_beside(const struct metaspace_demand *demand, const struct heap_collections *heap);
+struct metaspace_demand metaspace_demand_beside(const struct metaspace_demand *demand,
+                                                const struct heap_collections *heap);
 
 #endif

@@ -101,7 +101,7 @@ static void conclude(struct metaspace_whatif *whatif, enum outcome_grounds groun
         [GROUNDS_PERMGEN] = OUTCOME_DIES,           [GROUNDS_REFUSED] = OUTCOME_DIES,
         [GROUNDS_DIED_WITH_AS_MUCH] = OUTCOME_DIES, [GROUNDS_LIVE_EXCEEDS] = OUTCOME_DIES,
         [GROUNDS_NO_ROOM_LOST] = OUTCOME_SURVIVES,  [GROUNDS_PEAK_FITS] = OUTCOME_SURVIVES,
-        [GROUNDS_STARTUP_EXCEEDS] = OUTCOME_DIES, [GROUNDS_LIVE_FITS] = OUTCOME_SURVIVES,
+        [GROUNDS_STARTUP_EXCEEDS] = OUTCOME_DIES,   [GROUNDS_LIVE_FITS] = OUTCOME_SURVIVES,
     };
     whatif->grounds = grounds;
     whatif->outcome = outcomes[grounds];
@@ -167,7 +167,8 @@ static void predict(const struct run *run, const struct metaspace_replay *replay
         widen(&gcs, gcs.high + 1, false);
     }
     if (gcs.high > 0) {
-        double modelled = metaspace_simulate(run, &replay->traits, &replay->demand, &replay->policy, likeliest, NULL).gcs;
+        double modelled =
+            metaspace_simulate(run, &replay->traits, &replay->demand, &replay->policy, likeliest, NULL).gcs;
         calibrate(&gcs, whatif->actual_gc_count, modelled);
         calibrate(demand->concurrent ? &cycles : &full_gcs, whatif->actual_gc_count, modelled);
     }
@@ -208,7 +209,8 @@ static bool differs(double a, double b)
 }
 
 void metaspace_whatif_beside(const struct run *run, const struct metaspace_replay *replay,
-                      const double given[METASPACE_FLAG_COUNT], const struct heap_collections *heap, struct metaspace_whatif *whatif)
+                             const double given[METASPACE_FLAG_COUNT], const struct heap_collections *heap,
+                             struct metaspace_whatif *whatif)
 {
     const struct metaspace_demand *demand = &replay->demand;
     const struct estimate unknown = estimate_unknown();
@@ -233,7 +235,8 @@ void metaspace_whatif_beside(const struct run *run, const struct metaspace_repla
     whatif->keeps_cap = !differs(given[METASPACE_MAX_SIZE], replay->given[METASPACE_MAX_SIZE]) && replayed &&
                         cap_origin != SETTING_DEFAULT && cap_origin != SETTING_ASSUMED;
     whatif->lowers_size = given[METASPACE_SIZE] > flags[METASPACE_MAX_SIZE];
-    whatif->cannot_step = (heap != NULL ? heap->traits->concurrent : demand->concurrent) && flags[METASPACE_SIZE] + flags[METASPACE_MIN_EXPANSION] > flags[METASPACE_MAX_SIZE];
+    whatif->cannot_step = (heap != NULL ? heap->traits->concurrent : demand->concurrent) &&
+                          flags[METASPACE_SIZE] + flags[METASPACE_MIN_EXPANSION] > flags[METASPACE_MAX_SIZE];
     whatif->limit_bytes = limit_of(demand, &whatif->policy);
     measure_actual(run, replay, whatif);
 

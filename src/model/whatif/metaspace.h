@@ -20,7 +20,7 @@ enum outcome_grounds {
     GROUNDS_PEAK_FITS,
     GROUNDS_LIVE_FITS,
     GROUNDS_LIVE_EXCEEDS,
-    GROUNDS_STARTUP_EXCEEDS, /* see `startup_bytes` in the demand */
+    GROUNDS_STARTUP_EXCEEDS,    /* see `startup_bytes` in the demand */
     GROUNDS_MAY_BE_SOFTLY_HELD, /* what exceeds the limit may go when soft references are cleared */
     GROUNDS_TOO_CLOSE,
 };
@@ -59,8 +59,9 @@ void metaspace_whatif(const struct run *run, const struct metaspace_replay *repl
 
 /* Likewise with other heap settings, whose collections unload classes too. `heap` may be NULL for the run's own. The
  * staircase tells the heap's simulation when metaspace would ask for a collection. */
-void metaspace_whatif_beside(const struct run *run, const struct metaspace_replay *replay, const double given[METASPACE_FLAG_COUNT],
-                             const struct heap_collections *heap, struct metaspace_whatif *whatif);
+void metaspace_whatif_beside(const struct run *run, const struct metaspace_replay *replay,
+                             const double given[METASPACE_FLAG_COUNT], const struct heap_collections *heap,
+                             struct metaspace_whatif *whatif);
 void metaspace_whatif_free(struct metaspace_whatif *whatif);
 
 #endif

@@ -21,8 +21,10 @@ const char *reason_title(enum gc_reason reason)
         [REASON_CONCURRENT_MODE_FAILURE] = "old filled before the CMS cycle ended",
         [REASON_ALLOCATION_OUTRAN_GC] = "allocation outran the concurrent collector",
         [REASON_DEGENERATED_FAILED] = "degenerated GCs did not free enough",
+        [REASON_NO_ROOM] = "the heap had no room for an allocation",
         [REASON_EXPLICIT] = "code called System.gc()",
         [REASON_TOOL] = "a diagnostic tool asked for it",
+        [REASON_REQUESTED] = "code or a tool asked for it",
         [REASON_PERIODIC] = "G1's periodic timer ran out",
         [REASON_CODE_CACHE] = "the code cache needed compiled code unloaded",
     };
@@ -37,8 +39,14 @@ static struct label heap_size(const struct event *event, double bytes)
     return (event->flags & EVENT_HEAP_IN_MB) != 0 && bytes < GB ? units_label("%.0fM", bytes / MB) : units_bytes(bytes);
 }
 
-static void word_request(const struct event *event, struct text *out)
+static void word_request(const struct event *event, const struct full_gc *row, struct text *out)
 {
+    if (row->timer_period_s > 0)
+        text_addf(out, "Nothing was short, and it came %s after the Full GC before: a timer called System.gc()%s.",
+                  units_duration(row->timer_period_s * 1000).text, row->timer_period_s == 3600 ? ", as RMI does" : "");
+    else if (row->reason == REASON_REQUESTED)
+        text_addf(out, "Old had %s free and PermGen had room, so System.gc() or a tool asked for it.",
+                  SIZE(row->old_free_bytes));
     static const struct {
         unsigned cause;
         const char *words;
@@ -98,7 +106,11 @@ static void word_forecast(const struct run *run, const struct full_gc *row, stru
 static void word_uncommitted(const struct replay *replay, const struct full_gc *row, struct text *out)
 {
     double most = replay->heap.old_max_bytes;
-    if (!replay->run->traits.counts_uncommitted_old && !row->disagrees && most > 1.2 * row->old_committed_after_bytes)
+    if (!isnan(row->shrunk_from_bytes))
+        text_addf(out, " Adaptive sizing had shrunk %s from %s.", row->lacks_generations ? "the heap" : "old",
+                  SIZE(row->shrunk_from_bytes));
+    else if (!replay->run->traits.counts_uncommitted_old && !row->disagrees &&
+             most > 1.2 * row->old_committed_after_bytes)
         text_addf(out, " Only committed space counts, though old may grow to %s.", SIZE(most));
 }
 
@@ -107,20 +119,18 @@ static void word_old_full(const struct full_gc *row, struct text *out)
     if (row->old_free_bytes <= 2 * KB)
         text_addf(out, "All %s of old was in use, so a young GC could promote nothing.",
                   SIZE(row->old_committed_bytes));
-    else if (!isnan(row->old_free_bytes))
+    else
         text_addf(out, "Old had only %s free of %s, too little for what a young GC promotes.",
                   SIZE(row->old_free_bytes), SIZE(row->old_committed_bytes));
-    else
-        text_addf(out, "An allocation failed with the heap this full, so old had no room for what had to go there.");
 }
 
-static void word_promotion_failure(const struct run *run, const struct full_gc *row, struct text *out)
+static void word_promotion_failure(const struct full_gc *row, struct text *out)
 {
     text_addf(out, "A young GC could not promote its survivors and had to stop");
     if (row->old_room_bytes >= 0 && !isnan(row->young_used_bytes))
         text_addf(out, ": young held %s and old had %s free", SIZE(row->young_used_bytes), SIZE(row->old_room_bytes));
     text_addf(out, ".");
-    if (run->traits.old_fragments && row->old_room_bytes > row->young_used_bytes)
+    if (row->fragmented)
         text_addf(out, " That was enough, but CMS does not compact, so old was fragmented.");
 }
 
@@ -235,6 +245,10 @@ static void word_sampled(const struct run *run, const struct full_gc *row, struc
     else if (row->reason == REASON_HEAP_GROWTH)
         text_addf(out, "Old was nearly full at the sample before, and grew from %s to %s with little freed.",
                   SIZE(row->old_committed_bytes), SIZE(row->old_committed_after_bytes));
+    else if (row->reason == REASON_NO_ROOM)
+        text_addf(out, "The sample after it shows %s.",
+                  run->events.items[row->event].cause == NAME_NONE ? "old still full"
+                                                                   : "that an allocation had failed");
     else if (row->reason == REASON_UNEXPLAINED)
         text_addf(out, "The samples around it do not show why: a GC log would.");
     else if (isnan(row->old_free_bytes))
@@ -244,17 +258,21 @@ static void word_sampled(const struct run *run, const struct full_gc *row, struc
                   SIZE(row->old_free_bytes), SIZE(row->old_committed_bytes));
 }
 
+/* For no reason, or for one that is only a lack of room. */
 static void word_unexplained(const struct run *run, const struct full_gc *row, struct text *out)
 {
+    if (row->reason == REASON_NO_ROOM)
+        text_addf(out, "An allocation found no room in the heap.%s",
+                  row->lacks_generations || row->disagrees ? " " : "");
     if (row->lacks_generations)
         text_addf(out, "The log lacks the sizes of the generations, which %s adds.",
                   run->traits.unified_logging ? "-Xlog:gc*" : "-XX:+PrintGCDetails");
     else if (row->disagrees)
         text_addf(out, "By the replay, old had room: %s free for a promotion forecast at %s.",
                   SIZE(row->old_room_bytes), SIZE(row->forecast_bytes));
-    else
+    else if (row->reason == REASON_UNEXPLAINED)
         text_addf(out, "The log shows no failed allocation or other shortage that forced it.");
-    if (run->events.items[row->event].cause == NAME_NONE)
+    if (row->reason == REASON_UNEXPLAINED && run->events.items[row->event].cause == NAME_NONE)
         text_addf(out, " It has no logged cause, and may be a call of System.gc().");
 }
 
@@ -264,6 +282,7 @@ static void word_heap(const struct replay *replay, const struct full_gc *row, st
     const struct run *run = replay->run;
     switch (row->reason) {
     case REASON_UNEXPLAINED:
+    case REASON_NO_ROOM:
         word_unexplained(run, row, out);
         break;
     case REASON_PROMOTION_FORECAST:
@@ -271,7 +290,7 @@ static void word_heap(const struct replay *replay, const struct full_gc *row, st
         word_uncommitted(replay, row, out);
         break;
     case REASON_PROMOTION_FAILURE:
-        word_promotion_failure(run, row, out);
+        word_promotion_failure(row, out);
         break;
     case REASON_HEAP_GROWTH:
         word_growth(run, row, out);
@@ -309,7 +328,7 @@ void full_gc_explain(const struct replay *replay, const struct full_gc *row, str
     else if (family == FAMILY_METASPACE)
         word_metaspace(&replay->metaspace, row, out);
     else if (family == FAMILY_REQUESTED || family == FAMILY_OTHER)
-        word_request(event, out);
+        word_request(event, row, out);
     else if (event->kind == EVENT_STALL)
         word_stall(run, row, out);
     else if (event->kind == EVENT_SAMPLE)
