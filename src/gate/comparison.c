@@ -150,7 +150,7 @@ static bool rests_on_pause_times(const struct profile_finding *finding)
 
 /* A finding about pause times comes and goes with the load on the machine: its figure crosses a threshold, or a starved
  * JVM gets another diagnosis. So it is no news if the pauses took no more CPU time, and a like share of the run. */
-static void find_new_critical(struct comparison *comparison, const struct pairing *pairing)
+static void find_new_critical(struct comparison *comparison, const struct side_pairing *pairing)
 {
     bool pauses_are_alike =
         regression_in_pause_cpu(pairing) == ANSWER_NO &&
@@ -187,8 +187,8 @@ static void add_rows(struct comparison *comparison, const struct comparison_opti
     struct side typical = comparison->before[0];
     memcpy(typical.pooled.metrics, comparison->before_values, sizeof typical.pooled.metrics);
     check_list reversed = { 0 };
-    regression_judge(&(struct pairing){ &(struct repetition){ comparison->after, 1 }, 1, &typical }, options, &reversed,
-                     &comparison->arena);
+    regression_judge(&(struct side_pairing){ &(struct repetition){ comparison->after, 1 }, 1, &typical }, options,
+                     &reversed, &comparison->arena);
     for (size_t i = 0; i < COUNT_OF(shown); i++) {
         size_t metric = shown[i].metric;
         double was = comparison->before_values[metric].value, is = after->metrics[metric].value;
@@ -215,7 +215,7 @@ bool comparison_make(struct comparison *comparison, const struct side *before, s
         if (!find_scale(comparison, &before[i].pooled, options, &repetitions[i].scale, err))
             return false;
     }
-    const struct pairing pairing = { repetitions, before_count, after };
+    const struct side_pairing pairing = { repetitions, before_count, after };
     for (size_t i = 0; i < METRIC_ID_COUNT; i++)
         comparison->before_values[i] = pairing_baseline(&pairing, i);
     comparison->no_exit = arena_adopt(&comparison->arena, pairing_no_exit(&pairing));

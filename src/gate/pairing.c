@@ -12,7 +12,7 @@ struct estimate repetition_value(const struct repetition *repetition, size_t met
     return estimate_scaled(value, metric == METRIC_metadata_gc_count ? fmax(repetition->scale, 1) : repetition->scale);
 }
 
-struct estimate pairing_baseline(const struct pairing *pairing, size_t metric)
+struct estimate pairing_baseline(const struct side_pairing *pairing, size_t metric)
 {
     size_t count = pairing->before_count;
     if (count == 1 || metric_at(metric)->unit == UNIT_TEXT)
@@ -34,7 +34,7 @@ struct estimate pairing_baseline(const struct pairing *pairing, size_t metric)
     return median;
 }
 
-double pairing_least(const struct pairing *pairing, size_t metric)
+double pairing_least(const struct side_pairing *pairing, size_t metric)
 {
     double least = pairing_after(pairing, metric);
     for (size_t i = 0; i < pairing->before_count; i++) {
@@ -46,7 +46,7 @@ double pairing_least(const struct pairing *pairing, size_t metric)
 
 /* What follows the last collection shows only in the JVM's exit summary, and a cycle of ZGC that the exit cuts short
  * frees memory unlogged. At most, that is what fits between two collections. */
-double pairing_unseen_bytes(const struct pairing *pairing)
+double pairing_unseen_bytes(const struct side_pairing *pairing)
 {
     if (pairing_least(pairing, METRIC_exited) == 1 && pairing->after->pooled.target.collector != COLLECTOR_ZGC)
         return 0;
@@ -54,7 +54,7 @@ double pairing_unseen_bytes(const struct pairing *pairing)
     return fmax(pairing_before(pairing, METRIC_heap_used_peak_bytes) - floor_bytes, 0);
 }
 
-char *pairing_no_exit(const struct pairing *pairing)
+char *pairing_no_exit(const struct side_pairing *pairing)
 {
     size_t count = pairing->after->pooled.jvm_count, unfinished = count - pairing->after->exited_count;
     for (size_t i = 0; i < pairing->before_count; i++) {
@@ -70,7 +70,7 @@ char *pairing_no_exit(const struct pairing *pairing)
 
 /* Allocation measures work best, as it repeats to a few percent. A span varies severalfold with the load on the
  * machine, so a short one counts only if the allocation fell too or is not shown, or if no load can explain it. */
-char *pairing_less_work(const struct pairing *pairing)
+char *pairing_less_work(const struct side_pairing *pairing)
 {
     static const double LEAST_WORK_SHARE = 0.6, SMALL_SHARE = 0.5, SAME_SHARE = 0.85, TINY_SHARE = 0.05,
                         LEAST_FALL_S = 10;

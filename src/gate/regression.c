@@ -39,21 +39,21 @@ static const double MARGIN_IF_CPU_ROSE = 1, MARGIN_IF_CPU_LEVEL = 19;
 static const double SUSPECT_MARGIN = 3.8;
 
 /* The highest percentile that has at least three pauses beyond it in each JVM. */
-static void choose_tail(const struct pairing *pairing, struct allowance *allowance)
+static void choose_tail(const struct side_pairing *pairing, struct allowance *allowance)
 {
     double pauses = pairing_least(pairing, METRIC_pause_count) / (double)pairing->after->pooled.jvm_count;
     if (pauses >= 30)
         *allowance = (struct allowance){ pauses >= 300 ? METRIC_pause_p99_ms : METRIC_pause_p90_ms, 9, 25, NULL };
 }
 
-static bool same_collector(const struct pairing *pairing)
+static bool same_collector(const struct side_pairing *pairing)
 {
     const struct profile *before = &pairing->before[0].side->pooled, *after = &pairing->after->pooled;
     return before->target.collector == after->target.collector && before->generational == after->generational;
 }
 
 /* False where a side does not show the metric. */
-static bool differs(const struct pairing *pairing, size_t metric, double share)
+static bool differs(const struct side_pairing *pairing, size_t metric, double share)
 {
     return fabs(pairing_after(pairing, metric) / pairing_before(pairing, metric) - 1) > share;
 }
@@ -62,7 +62,7 @@ static bool differs(const struct pairing *pairing, size_t metric, double share)
  * faults, which vary widely.) The JVM cuts each pause's figure to whole ticks, so the sum is off by a random amount,
  * whose variance is at most a quarter for each pause and one for each tick. The least amount is 3.5 standard deviations
  * of the difference. */
-static const char *choose_pause_cpu(const struct pairing *pairing, struct allowance *allowance)
+static const char *choose_pause_cpu(const struct side_pairing *pairing, struct allowance *allowance)
 {
     bool has_user_time = !isnan(pairing_least(pairing, METRIC_pause_user_cpu_ms));
     if (!has_user_time || !same_collector(pairing) || differs(pairing, METRIC_cpu_count, 0)) {
@@ -78,14 +78,14 @@ static const char *choose_pause_cpu(const struct pairing *pairing, struct allowa
 }
 
 /* Collectors adapt, so their counts wander; a smaller heap is a known cause, and needs less proof. */
-static bool heap_shrank(const struct pairing *pairing)
+static bool heap_shrank(const struct side_pairing *pairing)
 {
     return pairing_after(pairing, METRIC_heap_max_bytes) < 0.9 * pairing_before(pairing, METRIC_heap_max_bytes);
 }
 
 static const char smaller_heap[] = "The heap is smaller, so less of a rise counts.";
 
-static const char *choose_collections(const struct pairing *pairing, struct allowance *allowance)
+static const char *choose_collections(const struct side_pairing *pairing, struct allowance *allowance)
 {
     const struct profile *after = &pairing->after->pooled;
     if (!same_collector(pairing))
@@ -97,7 +97,7 @@ static const char *choose_collections(const struct pairing *pairing, struct allo
     return NULL;
 }
 
-static void choose_allocation(const struct pairing *pairing, struct allowance *allowance)
+static void choose_allocation(const struct side_pairing *pairing, struct allowance *allowance)
 {
     allowance->least = fmax(allowance->least, pairing_unseen_bytes(pairing));
     if (isinf(pairing_baseline(pairing, METRIC_allocated_bytes).high)) {
@@ -106,14 +106,14 @@ static void choose_allocation(const struct pairing *pairing, struct allowance *a
     }
 }
 
-static double rise_in(const struct pairing *pairing, size_t metric)
+static double rise_in(const struct side_pairing *pairing, size_t metric)
 {
     return pairing_after(pairing, metric) - pairing_before(pairing, metric);
 }
 
 /* The same work in the same heap leaves about the same garbage, unless one side happened to collect the old generation
  * where the other did not. So a higher floor counts in full if a second figure bears it out. */
-static bool use_same_work(const struct pairing *pairing, struct allowance *allowance)
+static bool use_same_work(const struct side_pairing *pairing, struct allowance *allowance)
 {
     static const double SAME_SHARE = 0.15, LEAST_SHARE_OF_FLOOR = 0.1, PROMOTION_NOISE = 0.1;
     const size_t floor = METRIC_heap_after_gc_floor_bytes, early_floor = METRIC_heap_after_gc_early_floor_bytes;
@@ -148,7 +148,7 @@ static bool use_same_work(const struct pairing *pairing, struct allowance *allow
     return true;
 }
 
-static const char *choose_live_set(const struct pairing *pairing, struct allowance *allowance)
+static const char *choose_live_set(const struct side_pairing *pairing, struct allowance *allowance)
 {
     enum collector collector = pairing->after->pooled.target.collector;
     /* The odd Full GC of Serial or Parallel is mostly one of start-up, which says nothing of what came later. */
@@ -173,7 +173,7 @@ static const char *choose_live_set(const struct pairing *pairing, struct allowan
 }
 
 /* Fits the allowance to what the runs show. Returns why the aspect cannot be compared, or NULL. */
-static const char *choose(const struct pairing *pairing, enum aspect aspect, struct allowance *allowance)
+static const char *choose(const struct side_pairing *pairing, enum aspect aspect, struct allowance *allowance)
 {
     const struct profile *after = &pairing->after->pooled;
     bool few_pauses = pairing_least(pairing, METRIC_pause_count) < PAUSES_FOR_TIMING;
@@ -211,7 +211,7 @@ static const char *choose(const struct pairing *pairing, enum aspect aspect, str
 }
 
 /* Repetitions that spread widely raise the limit: it clears the highest by half of their range. */
-static double limit_from(const struct pairing *pairing, struct allowance allowance, double baseline)
+static double limit_from(const struct side_pairing *pairing, struct allowance allowance, double baseline)
 {
     double lowest = INFINITY, highest = 0;
     for (size_t i = 0; i < pairing->before_count; i++) {
@@ -225,7 +225,7 @@ static double limit_from(const struct pairing *pairing, struct allowance allowan
     return metric_at(allowance.metric)->unit == UNIT_COUNT ? floor(limit) : limit;
 }
 
-enum answer regression_in_pause_cpu(const struct pairing *pairing)
+enum answer regression_in_pause_cpu(const struct side_pairing *pairing)
 {
     struct allowance allowance = usual[ASPECT_PAUSE_CPU];
     choose_pause_cpu(pairing, &allowance);
@@ -238,7 +238,7 @@ enum answer regression_in_pause_cpu(const struct pairing *pairing)
     return after_ms > 3 * (before_ms + CPU_TICK_MS) ? ANSWER_UNKNOWN : ANSWER_NO;
 }
 
-static bool any_lost_pauses(const struct pairing *pairing)
+static bool any_lost_pauses(const struct side_pairing *pairing)
 {
     bool lost = profile_lost_pauses(&pairing->after->pooled);
     for (size_t i = 0; i < pairing->before_count; i++)
@@ -256,8 +256,8 @@ static void judge_missing(enum aspect aspect, size_t metric, struct check *check
                                        needs != NULL ? ", which needs " : "", needs != NULL ? needs : ""));
 }
 
-static void judge(const struct pairing *pairing, enum aspect aspect, struct allowance allowance, struct check *check,
-                  struct arena *arena)
+static void judge(const struct side_pairing *pairing, enum aspect aspect, struct allowance allowance,
+                  struct check *check, struct arena *arena)
 {
     struct estimate value = check->value, baseline = check->baseline;
     double limit = limit_from(pairing, allowance, baseline.value);
@@ -289,7 +289,7 @@ static void judge(const struct pairing *pairing, enum aspect aspect, struct allo
 }
 
 /* Wall times cannot tell a slower collector from a busier machine, so a large rise within the margin needs a word. */
-static void weigh_wall_time(const struct pairing *pairing, struct allowance allowance, enum answer cpu_rose,
+static void weigh_wall_time(const struct side_pairing *pairing, struct allowance allowance, enum answer cpu_rose,
                             struct check *check, struct arena *arena)
 {
     double times = check->value.value / check->baseline.value;
@@ -309,7 +309,7 @@ static void weigh_wall_time(const struct pairing *pairing, struct allowance allo
 }
 
 /* Checks that most collectors or most logs have no figure for are not listed as skipped. */
-static bool applies(const struct pairing *pairing, enum aspect aspect)
+static bool applies(const struct side_pairing *pairing, enum aspect aspect)
 {
     if (aspect == ASPECT_STALLS)
         return pairing->after->pooled.target.collector == COLLECTOR_ZGC;
@@ -317,7 +317,7 @@ static bool applies(const struct pairing *pairing, enum aspect aspect)
            !isnan(pairing_after(pairing, aspect == ASPECT_PAUSE_CPU ? METRIC_pause_cpu_ms : METRIC_copied_bytes));
 }
 
-void regression_judge(const struct pairing *pairing, const struct comparison_options *options, check_list *checks,
+void regression_judge(const struct side_pairing *pairing, const struct comparison_options *options, check_list *checks,
                       struct arena *arena)
 {
     enum answer cpu_rose = regression_in_pause_cpu(pairing);

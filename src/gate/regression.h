@@ -36,10 +36,10 @@ struct comparison_options {
 };
 
 /* Adds a check for each aspect that is not turned off. */
-void regression_judge(const struct pairing *pairing, const struct comparison_options *options, check_list *checks,
+void regression_judge(const struct side_pairing *pairing, const struct comparison_options *options, check_list *checks,
                       struct arena *arena);
 
 /* Whether pauses took more CPU time than in the baseline; unknown where a side does not show it. */
-enum answer regression_in_pause_cpu(const struct pairing *pairing);
+enum answer regression_in_pause_cpu(const struct side_pairing *pairing);
 
 #endif

@@ -39,8 +39,9 @@ def workload_jobs(jdk: int, old_churn: bool) -> Iterator[Job]:
     usual = {"classes": 4000, "live": 50, "ring": 4, "every": 16, "total": 2500, "gcs": 0}
     if old_churn:
         usual |= {"ring": 20, "every": 8, "random": 1}
-    variants = {UNCHANGED: {}, "allocation": {"total": 3250}, "classes": {"classes": 5200}, "system-gc": {"gcs": 1},
-                "live-data": {"live": 65}, "half-heap": {}}
+    variants: dict[str, dict[str, int]] = {
+        UNCHANGED: {}, "allocation": {"total": 3250}, "classes": {"classes": 5200}, "system-gc": {"gcs": 1},
+        "live-data": {"live": 65}, "half-heap": {}}
     for collector, (variant, changes) in itertools.product(("g1", "parallel", "zgc"), variants.items()):
         flags = jvmlab.collector_flags("zgc-gen" if collector == "zgc" and jdk >= 21 else collector, jdk)
         settings = [f"{name}={value}" for name, value in (usual | changes).items()]
