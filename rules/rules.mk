@@ -8,6 +8,7 @@ RULE_FILES = \
 	rules/metaspace-limits.yaml \
 	rules/metaspace.yaml \
 	rules/pauses.yaml \
+	rules/process.yaml \
 	rules/requests.yaml \
 	rules/setup.yaml \
 	rules/shared.yaml

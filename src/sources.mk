@@ -8,16 +8,16 @@ libgcwhy_a_SOURCES += \
 	src/analysis/staircase.c src/analysis/staircase.h src/analysis/thinner.h src/analysis/walk.c \
 	src/analysis/walk.h src/analysis/wall_clock.h
 libgcwhy_a_SOURCES += \
-	src/base/alloc.c src/base/alloc.h src/base/arena.c src/base/arena.h src/base/array.h src/base/date.c \
-	src/base/date.h src/base/embedded.h src/base/encoding.c src/base/encoding.h src/base/error.c src/base/error.h \
-	src/base/estimate.c src/base/estimate.h src/base/hash.h src/base/number.h src/base/pipeline.c \
+	src/base/alloc.c src/base/alloc.h src/base/arena.c src/base/arena.h src/base/array.h src/base/clock.h \
+	src/base/date.c src/base/date.h src/base/embedded.h src/base/encoding.c src/base/encoding.h src/base/error.c \
+	src/base/error.h src/base/estimate.c src/base/estimate.h src/base/hash.h src/base/number.h src/base/pipeline.c \
 	src/base/pipeline.h src/base/span.h src/base/stats.c src/base/stats.h src/base/suggest.c src/base/suggest.h \
 	src/base/text.c src/base/text.h src/base/units.c src/base/units.h src/base/unknown.h
 gcwhy_SOURCES += \
 	src/cli/arguments.c src/cli/arguments.h src/cli/cmd_analyze.c src/cli/cmd_check.c src/cli/cmd_compare.c \
 	src/cli/cmd_csv.c src/cli/cmd_explain.c src/cli/cmd_metrics.c src/cli/cmd_rules.c src/cli/cmd_size.c \
-	src/cli/cmd_whatif.c src/cli/command.c src/cli/command.h src/cli/help.c src/cli/help.h src/cli/invocation.c \
-	src/cli/output.c src/cli/output.h src/cli/sides.c src/cli/sides.h
+	src/cli/cmd_watch.c src/cli/cmd_whatif.c src/cli/command.c src/cli/command.h src/cli/help.c src/cli/help.h \
+	src/cli/invocation.c src/cli/output.c src/cli/output.h src/cli/sides.c src/cli/sides.h
 libgcwhy_a_SOURCES += \
 	src/derive/counters.c src/derive/counters.h src/derive/generations.c src/derive/generations.h \
 	src/derive/live_set.c src/derive/live_set.h src/derive/step.c src/derive/step.h src/derive/totals.c \
@@ -33,27 +33,29 @@ libgcwhy_a_SOURCES += \
 	src/gate/policy.h src/gate/policy_starter.c src/gate/policy_starter.h src/gate/profile.c src/gate/profile.h \
 	src/gate/profile_saved.c src/gate/regression.c src/gate/regression.h src/gate/side.c src/gate/side.h
 libgcwhy_a_SOURCES += \
-	src/input/blocks.c src/input/blocks.h src/input/files.c src/input/files.h src/input/foreign.c \
-	src/input/foreign.h src/input/gunzip.c src/input/gunzip.h src/input/json_line.c src/input/json_line.h \
-	src/input/reader.c src/input/reader.h src/input/unpack.c src/input/unpack.h src/input/wrapper.c \
-	src/input/wrapper.h
+	src/input/blocks.c src/input/blocks.h src/input/files.c src/input/files.h src/input/follow.c \
+	src/input/follow.h src/input/foreign.c src/input/foreign.h src/input/guarded.c src/input/guarded.h \
+	src/input/gunzip.c src/input/gunzip.h src/input/json_line.c src/input/json_line.h src/input/process.c \
+	src/input/process.h src/input/process_use.c src/input/process_use.h src/input/reader.c src/input/reader.h \
+	src/input/unpack.c src/input/unpack.h src/input/wrapper.c src/input/wrapper.h
 libgcwhy_a_SOURCES += \
 	src/jvm/collector.c src/jvm/collector.h src/jvm/flag_table.c src/jvm/flag_table.h src/jvm/flags.c \
 	src/jvm/flags.h src/jvm/names.c src/jvm/names.h src/jvm/settings.c src/jvm/settings.h src/jvm/traits.c \
 	src/jvm/traits.h
 libgcwhy_a_SOURCES += \
-	src/load/load.c src/load/load.h src/load/piece.c src/load/piece.h src/load/plan.c src/load/plan.h
+	src/load/load.c src/load/load.h src/load/piece.c src/load/piece.h src/load/plan.c src/load/plan.h \
+	src/load/running.c src/load/running.h
 libgcwhy_a_SOURCES += \
 	src/metrics/census.c src/metrics/census.h src/metrics/collections.c src/metrics/cpu.c src/metrics/full_gcs.c \
 	src/metrics/heap.c src/metrics/input.c src/metrics/jvm.c src/metrics/marking.c src/metrics/measure.h \
 	src/metrics/metaspace.c src/metrics/metaspace_trend.c src/metrics/metrics.c src/metrics/metrics.h \
-	src/metrics/pauses.c src/metrics/safepoints.c src/metrics/trend.c src/metrics/trend.h
+	src/metrics/pauses.c src/metrics/process.c src/metrics/safepoints.c src/metrics/trend.c src/metrics/trend.h
 libgcwhy_a_SOURCES += \
 	src/metrics/table/all.def src/metrics/table/collections.def src/metrics/table/counters.def \
 	src/metrics/table/cpu.def src/metrics/table/full_gcs.def src/metrics/table/heap.def \
 	src/metrics/table/input.def src/metrics/table/jvm.def src/metrics/table/marking.def \
 	src/metrics/table/metaspace.def src/metrics/table/metaspace_trend.def src/metrics/table/pauses.def \
-	src/metrics/table/safepoints.def
+	src/metrics/table/process.def src/metrics/table/safepoints.def
 libgcwhy_a_SOURCES += \
 	src/model/replay.c src/model/replay.h
 libgcwhy_a_SOURCES += \
@@ -92,6 +94,9 @@ libgcwhy_a_SOURCES += \
 	src/parse/legacy/shenandoah.c src/parse/legacy/state.h src/parse/legacy/summary.c src/parse/legacy/token.h \
 	src/parse/legacy/values.c
 libgcwhy_a_SOURCES += \
+	src/parse/perfdata/file.c src/parse/perfdata/file.h src/parse/perfdata/options.c src/parse/perfdata/options.h \
+	src/parse/perfdata/perfdata.c src/parse/perfdata/perfdata.h
+libgcwhy_a_SOURCES += \
 	src/parse/unified/concurrent.c src/parse/unified/jvm.c src/parse/unified/pause.c \
 	src/parse/unified/pause_part.c src/parse/unified/scan.c src/parse/unified/sizes.c src/parse/unified/unified.c \
 	src/parse/unified/unified.h
@@ -111,10 +116,14 @@ libgcwhy_a_SOURCES += \
 	src/report/json/json.c src/report/json/json.h src/report/json/prediction.c src/report/json/prediction.h \
 	src/report/json/stream.c src/report/json/stream.h
 libgcwhy_a_SOURCES += \
+	src/report/prometheus/prometheus.c src/report/prometheus/prometheus.h
+libgcwhy_a_SOURCES += \
 	src/report/rules/rule_yaml.c src/report/rules/rules.c src/report/rules/rules.h
 libgcwhy_a_SOURCES += \
 	src/report/text/markdown.c src/report/text/markdown.h src/report/text/report.c src/report/text/report.h \
 	src/report/text/terminal.c src/report/text/terminal.h
+libgcwhy_a_SOURCES += \
+	src/report/watch/news.c src/report/watch/news.h
 libgcwhy_a_SOURCES += \
 	src/report/whatif/json.c src/report/whatif/size.c src/report/whatif/text.c src/report/whatif/whatif.h \
 	src/report/whatif/words.c
@@ -134,6 +143,10 @@ libgcwhy_a_SOURCES += \
 	src/timeline/ages.c src/timeline/ages.h src/timeline/amounts.h src/timeline/borrow.c src/timeline/borrow.h \
 	src/timeline/cycles.c src/timeline/cycles.h src/timeline/event.c src/timeline/event.h src/timeline/facts.h \
 	src/timeline/finish.c src/timeline/finish.h src/timeline/join.c src/timeline/join.h src/timeline/launch.c \
-	src/timeline/launch.h src/timeline/losses.c src/timeline/losses.h src/timeline/regions.c \
-	src/timeline/regions.h src/timeline/run.c src/timeline/run.h src/timeline/shows.c src/timeline/shows.h \
-	src/timeline/window.c src/timeline/window.h
+	src/timeline/launch.h src/timeline/losses.c src/timeline/losses.h src/timeline/process.h \
+	src/timeline/regions.c src/timeline/regions.h src/timeline/run.c src/timeline/run.h src/timeline/shows.c \
+	src/timeline/shows.h src/timeline/window.c src/timeline/window.h
+libgcwhy_a_SOURCES += \
+	src/watch/checkpoint.c src/watch/checkpoint.h src/watch/life.c src/watch/life.h src/watch/news.c \
+	src/watch/news.h src/watch/source.c src/watch/source.h src/watch/thin.c src/watch/thin.h src/watch/watch.c \
+	src/watch/watch.h

@@ -7,13 +7,23 @@ AM_TESTS_ENVIRONMENT = export GCWHY='$(abs_builddir)/gcwhy' GCWHY_SOURCE_DIR='$(
 check_LIBRARIES = libtestsupport.a
 LDADD = libtestsupport.a libgcwhy.a $(DEPS_LIBS) $(CMOCKA_LIBS)
 
-EXTRA_DIST += $(SHELL_TESTS) fixtures tests/bench tests/browser tests/jvm tests/fuzz/finds tests/fuzz/run tests/fuzz/seed
+EXTRA_DIST += $(SHELL_TESTS) fixtures tests/bench tests/browser tests/jvm tests/running tests/prometheus tests/support/mock-host tests/fuzz/finds tests/fuzz/run tests/fuzz/seed
 
-.PHONY: check-jvm check-browser fuzz accuracy bench
+.PHONY: check-running check-prometheus bench-watch check-jvm check-browser fuzz accuracy bench
 
 # For example: make check-jvm JVM_CHECKS="8 21 explicit-gc 'g1-*'"
 check-jvm: gcwhy$(EXEEXT)
 	$(srcdir)/tests/jvm/check ./gcwhy$(EXEEXT) $(JVM_CHECKS)
+
+# For example: make check-running RUNNING_CHECKS="8 25 'counts-*'"
+check-running: gcwhy$(EXEEXT)
+	$(srcdir)/tests/running/check ./gcwhy$(EXEEXT) $(RUNNING_CHECKS)
+
+check-prometheus: gcwhy$(EXEEXT)
+	$(srcdir)/tests/prometheus/check ./gcwhy$(EXEEXT)
+
+bench-watch: gcwhy$(EXEEXT)
+	$(srcdir)/tests/bench/watch ./gcwhy$(EXEEXT)
 
 check-browser: gcwhy$(EXEEXT)
 	GCWHY='$(abs_builddir)/gcwhy$(EXEEXT)' python3 -B $(srcdir)/tests/browser/test_page.py

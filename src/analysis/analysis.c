@@ -27,7 +27,7 @@ static void replay(void *context)
     analysis->simulator = simulator_new(&analysis->replay, step->deployment->memory_bytes);
 }
 
-struct analysis *analysis_new(struct run *run, const struct analysis_options *options)
+struct analysis *analysis_measure(struct run *run, const struct analysis_options *options)
 {
     struct analysis *analysis = alloc_zeroed(1, sizeof *analysis);
     analysis->run_count = 1;
@@ -38,7 +38,18 @@ struct analysis *analysis_new(struct run *run, const struct analysis_options *op
     analysis->metrics = metrics_finish(step.measure, &analysis->replay);
     for (enum figure figure = 0; figure < PREDICTED_FIGURE_COUNT; figure++)
         analysis->simulator->actual[figure] = analysis->metrics[figure_metric(figure)];
+    return analysis;
+}
+
+void analysis_advise(struct analysis *analysis, const struct analysis_options *options)
+{
     advise(options->rules, analysis->simulator, analysis->metrics, &analysis->advice);
+}
+
+struct analysis *analysis_new(struct run *run, const struct analysis_options *options)
+{
+    struct analysis *analysis = analysis_measure(run, options);
+    analysis_advise(analysis, options);
     sizing_find(analysis, NULL, options->deployment.memory_bytes);
     return analysis;
 }

@@ -34,4 +34,8 @@ bool analysis_each(const string_list *inputs, const struct analysis_options *opt
 struct analysis *analysis_new(struct run *run, const struct analysis_options *options);
 void analysis_free(struct analysis *analysis);
 
+/* Steps of analysis_new(), for a caller that amends the metrics between them. The last is sizing_find(). */
+struct analysis *analysis_measure(struct run *run, const struct analysis_options *options);
+void analysis_advise(struct analysis *analysis, const struct analysis_options *options);
+
 #endif

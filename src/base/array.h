@@ -37,6 +37,13 @@ static inline void *array_grown(void *items, size_t *capacity, size_t needed, si
 /* Adds an item that is not initialised, and is a pointer to it: `*array_push(&list) = value`. */
 #define array_push(array) (array_reserve(array, 1), &(array)->items[(array)->count++])
 
+/* Gives an array whose members were copied from another's its own copy of the items. */
+#define array_unshare(array)                                                                                   \
+    ((array)->capacity = (array)->count,                                                                       \
+     (array)->items = (array)->count == 0 ? NULL                                                               \
+                                          : memcpy(alloc_resize(NULL, (array)->count, sizeof *(array)->items), \
+                                                   (array)->items, (array)->count * sizeof *(array)->items))
+
 #define array_last(array) (&(array)->items[(array)->count - 1])
 
 #define array_free(array) (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)

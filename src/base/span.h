@@ -95,6 +95,14 @@ static inline bool span_take_through(struct span *text, const char *needle)
     return at != NULL;
 }
 
+/* What follows the last `needle`; the whole text if there is none. */
+static inline struct span span_after_last(struct span text, const char *needle)
+{
+    while (span_take_through(&text, needle))
+        continue;
+    return text;
+}
+
 static inline bool is_digit(char c)
 {
     return c >= '0' && c <= '9';

@@ -96,9 +96,8 @@ bool arguments_read(struct invocation *invocation, int count, char **words, stru
 
 static const char *format_of_file(const char *path)
 {
-    static const char *const endings[][2] = {
-        { ".html", "html" }, { ".htm", "html" }, { ".json", "json" }, { ".xml", "junit" }, { ".md", "markdown" }
-    };
+    static const char *const endings[][2] = { { ".html", "html" }, { ".htm", "html" },    { ".json", "json" },
+                                              { ".xml", "junit" }, { ".md", "markdown" }, { ".prom", "prometheus" } };
     const char *ending = path != NULL ? strrchr(path, '.') : NULL;
     for (size_t i = 0; ending != NULL && i < COUNT_OF(endings); i++) {
         if (strcasecmp(ending, endings[i][0]) == 0)
@@ -162,10 +161,30 @@ static bool read_memory(const char *text, double *bytes, struct error *err)
            (*bytes >= MB || error_set(err, "'%s' is less than a megabyte; give a unit, as in 512m", text));
 }
 
+/* The JVM becomes the last of the operands, so that a command treats it as it does any other input. */
+static bool apply_pid(struct invocation *invocation, const char *value, struct error *err)
+{
+    struct load_options *load = &invocation->options.load;
+    int64_t pid = PID_ALL;
+    if (strcmp(value, "all") != 0 && !read_count(value, INT32_MAX, &pid, err))
+        return error_set(err, "'%s' is neither a process id nor 'all'", value);
+    if (invocation->operands.count > 0 && invocation->command != &compare_command)
+        return error_set(err, "it takes the place of an input, so leave out '%s'", invocation->operands.items[0]);
+    load->pid = (int)pid;
+    load->pid_input = *array_push(&invocation->operands) = text_format("pid %s", value);
+    return true;
+}
+
 static bool apply_option(struct invocation *invocation, struct span name, const char *value, struct error *err)
 {
     struct load_options *load = &invocation->options.load;
     int64_t count;
+    if (span_is(name, "pid"))
+        return apply_pid(invocation, value, err);
+    if (span_is(name, "for"))
+        return units_parse_duration(value, &load->sampling_ns, err) &&
+               (invocation_value(invocation, "pid") != NULL || invocation->command == &watch_command ||
+                error_set(err, "it goes only with --pid"));
     if (span_is(name, "flags"))
         return apply_flags(invocation, value, err);
     if (span_is(name, "from") || span_is(name, "to"))
@@ -204,6 +223,7 @@ bool arguments_apply(struct invocation *invocation, struct error *err)
 {
     unsigned processors = pipeline_processors();
     invocation->options.load.jobs = processors < MOST_DEFAULT_JOBS ? processors : MOST_DEFAULT_JOBS;
+    invocation->options.load.sampling_ns = -1;
     invocation->options.load.flags = &invocation->flags;
     invocation->options.deployment = (struct deployment){ NAN, NAN };
     array_each (given, &invocation->given) {

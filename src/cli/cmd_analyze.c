@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "report/html/report.h"
 #include "report/json/json.h"
+#include "report/prometheus/prometheus.h"
 #include "report/text/report.h"
 #include "report/words/words.h"
 
@@ -28,6 +29,23 @@ static bool report_as_json(struct invocation *invocation, struct error *err)
     json_stream_put(&stream, "failures", json_of_texts(invocation->failures.items, invocation->failures.count));
     json_stream_finish(&stream);
     return true;
+}
+
+static bool expose_run(struct analysis *analysis, void *context, struct error *err)
+{
+    (void)err;
+    exposition_add(context, analysis);
+    return true;
+}
+
+static bool report_for_prometheus(struct invocation *invocation, struct error *err)
+{
+    struct exposition *exposition = exposition_new();
+    bool ok = invocation_analyze(invocation, &invocation->operands, expose_run, exposition, err);
+    if (ok)
+        exposition_write(exposition, invocation->out);
+    exposition_free(exposition);
+    return ok;
 }
 
 static bool read_details(const struct invocation *invocation, size_t *count, struct error *err)
@@ -80,6 +98,8 @@ static bool report_for_people(struct invocation *invocation, struct error *err)
 
 static enum exit_status run(struct invocation *invocation, struct error *err)
 {
+    if (strcmp(invocation->format, "prometheus") == 0)
+        return report_for_prometheus(invocation, err) ? EXIT_DONE : EXIT_UNUSABLE;
     bool as_json = strcmp(invocation->format, "json") == 0;
     return (as_json ? report_as_json : report_for_people)(invocation, err) ? EXIT_DONE : EXIT_UNUSABLE;
 }
@@ -99,9 +119,10 @@ const struct command analyze_command = {
                    "with charts, and needs no network.",
     .example = "gcwhy gc.log\n"
                "gcwhy gc.log -o report.html\n"
+               "gcwhy --pid 4711\n"
                "gcwhy logs/ --details 0\n"
                "gcwhy gc.log --format json",
-    .formats = (const char *const[]){ "text", "json", "html", NULL },
+    .formats = (const char *const[]){ "text", "json", "html", "prometheus", NULL },
     .options = options,
     .groups = OPTIONS_INPUT | OPTIONS_RULES | OPTIONS_MEMORY,
     .run = run,

@@ -2,11 +2,17 @@
 #include "cli/command.h"
 
 const struct command *const cli_commands[] = {
-    &analyze_command, &explain_command, &whatif_command, &size_command,    &check_command,
-    &compare_command, &csv_command,     &rules_command,  &metrics_command, NULL
+    &analyze_command, &explain_command, &whatif_command,  &size_command, &check_command, &compare_command, &csv_command,
+    &watch_command,   &rules_command,   &metrics_command, NULL
 };
 
 static const struct option_spec input_options[] = {
+    { .name = "pid",
+      .argument = "PID",
+      .help = "read the running JVM with this process id, or all of this machine's, in place of an INPUT" },
+    { .name = "for",
+      .argument = "DURATION",
+      .help = "with --pid or watch, observe for this long (default: 5s, for a JVM without a GC log)" },
     { .name = "flags",
       .argument = "FLAGS",
       .repeatable = true,

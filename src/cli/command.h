@@ -18,7 +18,8 @@ struct option_spec {
 
 /* Groups of options that commands share. */
 enum option_group {
-    OPTIONS_INPUT = 1 << 0,  /* --flags, --from, --to, --jstat, --interval, --jobs; and it needs an INPUT */
+    OPTIONS_INPUT =
+        1 << 0, /* --pid, --for, --flags, --from, --to, --jstat, --interval, --jobs; and it needs an INPUT */
     OPTIONS_RULES = 1 << 1,  /* --rules, --ignore */
     OPTIONS_MEMORY = 1 << 2, /* --memory, --threads */
 };
@@ -41,7 +42,7 @@ struct command {
 };
 
 extern const struct command analyze_command, explain_command, whatif_command, size_command, check_command,
-    compare_command, csv_command, rules_command, metrics_command;
+    compare_command, csv_command, watch_command, rules_command, metrics_command;
 
 /* All commands, ended by NULL. The first is the default. */
 extern const struct command *const cli_commands[];

@@ -1,7 +1,7 @@
 /* What an invocation does for a command. */
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "cli/command.h"
 
@@ -57,9 +57,7 @@ struct progress {
 
 static double now_s(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / NS_PER_S;
+    return (double)clock_ns(CLOCK_MONOTONIC) / NS_PER_S;
 }
 
 static bool progress_is_due(struct progress *progress)
@@ -84,6 +82,13 @@ static void show_reading(void *context, uint64_t done_bytes, uint64_t total_byte
     fprintf(stderr, "\r\033[Kgcwhy: read %s", units_bytes((double)done_bytes).text);
     if (total_bytes >= done_bytes)
         fprintf(stderr, " of %s", units_bytes((double)total_bytes).text);
+}
+
+static void show_sampling(void *context, int64_t done_ns, int64_t total_ns)
+{
+    if (progress_is_due(context))
+        fprintf(stderr, "\r\033[Kgcwhy: observing the JVM, %.0f s to go",
+                ceil((double)(total_ns - done_ns) / NS_PER_S));
 }
 
 static bool show_run(struct analysis *analysis, void *context, struct error *err)
@@ -119,6 +124,7 @@ bool invocation_analyze(struct invocation *invocation, const string_list *inputs
     struct progress progress = { now_s() + 1, false, visit, context, isatty(fileno(invocation->out)) };
     bool on_terminal = isatty(STDERR_FILENO);
     options.load.progress = on_terminal ? show_reading : NULL;
+    options.load.sampling_progress = on_terminal ? show_sampling : NULL;
     options.load.progress_context = &progress;
 
     struct load_report report = { 0 };

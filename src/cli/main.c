@@ -92,7 +92,8 @@ static enum exit_status run_command(struct invocation *invocation, int count, ch
         return EXIT_UNUSABLE;
     if ((invocation->command->groups & OPTIONS_INPUT) != 0 && invocation->operands.count == 0 &&
         invocation_value(invocation, "init") == NULL) {
-        error_format(err, "no input: name a GC log, a jstat dump, a folder or an archive, or - for standard input");
+        error_format(
+            err, "no input: name a GC log, a jstat dump, a folder or an archive, - for standard input, or --pid PID");
         return EXIT_UNUSABLE;
     }
     invocation->options.load.names = names_new();

@@ -66,7 +66,8 @@ static bool is_input(const struct invocation *invocation, const char *path, cons
         const struct option_spec *spec = given->spec;
         bool names_file =
             spec->argument != NULL && (strcmp(spec->argument, "FILE") == 0 || strcmp(spec->argument, "INPUT") == 0);
-        if (given->value[0] == '@' || (names_file && strcmp(spec->name, "output") != 0))
+        if (given->value[0] == '@' ||
+            (names_file && strcmp(spec->name, "output") != 0 && strcmp(spec->name, "prometheus") != 0))
             *array_push(&paths) = alloc_string(given->value + (given->value[0] == '@'));
     }
     array_each (folder, &invocation->rule_folders)
@@ -111,7 +112,14 @@ bool output_open(struct output *output, const char *path, const struct invocatio
     if (exists && S_ISREG(target.st_mode) && holds_a_run(path, SEARCHED_BYTES))
         return error_set(err, "%s is a GC log or jstat dump, and will not be overwritten: name another file to write",
                          path);
+    return output_open_again(output, path, err);
+}
 
+bool output_open_again(struct output *output, const char *path, struct error *err)
+{
+    *output = (struct output){ 0 };
+    struct stat target;
+    bool exists = stat(path, &target) == 0;
     mode_t mask = umask(0);
     umask(mask);
     /* Through a link, it is the file linked to that is replaced. */

@@ -13,6 +13,9 @@ struct output {
 /* Refuses a path that is one of the invocation's inputs, or that holds a GC log or a jstat dump. */
 bool output_open(struct output *output, const char *path, const struct invocation *invocation, struct error *err);
 
+/* For a path that output_open() has accepted before. */
+bool output_open_again(struct output *output, const char *path, struct error *err);
+
 /* Each of these ends the output. A commit replaces the files of all the outputs, or of none. */
 bool output_commit(struct output *outputs, size_t count, struct error *err);
 void output_discard(struct output *output); /* which may be zeroed */

@@ -208,3 +208,30 @@ bool side_load(struct side *side, struct invocation *invocation, const string_li
     side_finish(side);
     return ok;
 }
+
+bool policy_options_read(struct invocation *invocation, struct policy *policy, struct error *err)
+{
+    const char *path = invocation_value(invocation, "policy"), *fail_on = invocation_value(invocation, "fail-on");
+    if (path != NULL && !policy_read(policy, path, err))
+        return false;
+    array_each (given, &invocation->given) {
+        if (strcmp(given->spec->name, "fail-if") == 0 && !policy_add_budget(policy, given->value, err))
+            return error_prefix(err, "--fail-if");
+        if (strcmp(given->spec->name, "accept") == 0 && !policy_accept(policy, given->value, err))
+            return false;
+    }
+    if (fail_on != NULL && !severity_parse(span_of(fail_on), &policy->fail_on))
+        return error_set(err, "--fail-on takes info, warning or critical, not '%s'", fail_on);
+    policy->has_fail_on |= fail_on != NULL;
+    array_each (id, &policy->ignored_ids)
+        *array_push(&invocation->ignored_rules) = alloc_string(*id);
+    struct time_limit *from = &invocation->options.load.range.from;
+    if (policy->warm_up_ns > 0 && from->kind == LIMIT_NONE)
+        *from = (struct time_limit){ .kind = LIMIT_UPTIME, .uptime_ns = policy->warm_up_ns };
+    if (!work_options_read(invocation, &policy->comparison, err))
+        return false;
+    if ((policy->comparison.per_second || policy->comparison.work_ratio > 0) &&
+        invocation_value(invocation, "baseline") == NULL)
+        return error_set(err, "--work and --per-second scale a baseline, and there is no --baseline");
+    return invocation_rules(invocation, err) != NULL;
+}

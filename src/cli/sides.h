@@ -3,7 +3,7 @@
 #define GCWHY_CLI_SIDES_H
 
 #include "cli/command.h"
-#include "gate/comparison.h"
+#include "gate/policy.h"
 
 // clang-format off
 #define WORK_OPTIONS                                                                                          \
@@ -14,6 +14,9 @@
 // clang-format on
 
 bool work_options_read(const struct invocation *invocation, struct comparison_options *options, struct error *err);
+
+/* Reads --policy, --fail-if and --fail-on, and loads the rules. */
+bool policy_options_read(struct invocation *invocation, struct policy *policy, struct error *err);
 
 enum side_role {
     SIDE_CURRENT,

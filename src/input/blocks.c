@@ -4,8 +4,7 @@
 
 enum { KEPT_OF_LONG_LINE = 4096 };
 
-/* Where the last line of the bytes starts. */
-static size_t last_line_start(const char *bytes, size_t len)
+size_t blocks_last_line_start(const char *bytes, size_t len)
 {
 #ifdef HAVE_MEMRCHR
     const char *newline = memrchr(bytes, '\n', len);
@@ -33,7 +32,7 @@ size_t blocks_next(struct reader *text, char *block)
         mend_line_ends(block, len);
         if (len < BLOCK_BYTES)
             return len;
-        size_t whole = last_line_start(block, len);
+        size_t whole = blocks_last_line_start(block, len);
         if (whole > 0) {
             reader_unread(text, (struct span){ block + whole, len - whole });
             return whole;
@@ -91,7 +90,7 @@ void blocks_reverse(struct reader *text)
     text_clear(&text->unread);
     text->unread_at = 0;
     for (size_t end = whole.len, start; end > 0; end = start) {
-        start = last_line_start(whole.ptr, end - 1);
+        start = blocks_last_line_start(whole.ptr, end - 1);
         text_add(&text->unread, (struct span){ whole.ptr + start, end - start });
     }
     text_free(&whole);

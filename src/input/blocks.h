@@ -21,6 +21,9 @@ size_t blocks_restore_spaces(char *block, size_t len);
 /* Reads the rest of the text and puts it back with its lines in the opposite order. */
 void blocks_reverse(struct reader *text);
 
+/* Where the last line of the bytes starts. */
+size_t blocks_last_line_start(const char *bytes, size_t len);
+
 /* Removes and returns the next line, without its line end. */
 static inline struct span blocks_take_line(struct span *lines)
 {

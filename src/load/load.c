@@ -4,6 +4,7 @@
 
 #include "base/pipeline.h"
 #include "load/plan.h"
+#include "load/running.h"
 #include "timeline/borrow.h"
 #include "timeline/finish.h"
 
@@ -20,6 +21,7 @@ struct catalog {
     file_list files;
     piece_list pieces;
     chain_list chains;
+    run_list running; /* with --pid, in place of the three above */
     struct run *dump; /* of --jstat */
 
     pthread_mutex_t progress_lock;
@@ -223,8 +225,9 @@ struct catalog *catalog_open(const string_list *inputs, const struct load_option
                                catalog,
                                options->start_bytes };
     pthread_mutex_init(&catalog->progress_lock, NULL);
-    bool ok =
-        (options->jstat_path == NULL || load_dump(catalog, report, err)) && survey_files(catalog, inputs, report, err);
+    bool ok = (options->jstat_path == NULL || load_dump(catalog, report, err)) &&
+              (inputs->items[0] == options->pid_input ? running_load(options, &catalog->running, report, err)
+                                                      : survey_files(catalog, inputs, report, err));
     catalog->reading.progress = NULL;
     if (ok)
         return catalog;
@@ -240,6 +243,9 @@ void catalog_free(struct catalog *catalog)
         piece_free(piece);
     array_free(&catalog->pieces);
     chains_free(&catalog->chains);
+    array_each (run, &catalog->running)
+        run_free(*run);
+    array_free(&catalog->running);
     files_free(&catalog->files);
     run_free(catalog->dump);
     patterns_free(catalog->reading.parse.patterns);
@@ -249,7 +255,7 @@ void catalog_free(struct catalog *catalog)
 
 size_t catalog_run_count(const struct catalog *catalog)
 {
-    return catalog->chains.count;
+    return catalog->chains.count + catalog->running.count;
 }
 
 static bool read_again(const struct catalog *catalog, struct piece *piece, struct error *err)
@@ -289,7 +295,7 @@ static bool use_dump(const struct catalog *catalog, struct run *run, struct erro
 {
     if (catalog->dump == NULL || run_borrow_metaspace(run, catalog->dump))
         return true;
-    if (catalog->chains.count == 1)
+    if (catalog_run_count(catalog) == 1)
         return error_set(err,
                          "--jstat: %s does not match %s: it needs metaspace sizes (`jstat -gc -t`) from the same JVM "
                          "and time",
@@ -298,9 +304,17 @@ static bool use_dump(const struct catalog *catalog, struct run *run, struct erro
     return true;
 }
 
+static struct run *take_running(struct catalog *catalog, size_t index)
+{
+    struct run *run = catalog->running.items[index];
+    catalog->running.items[index] = NULL;
+    return run;
+}
+
 struct run *catalog_take(struct catalog *catalog, size_t index, struct error *err)
 {
-    struct run *run = join_chain(catalog, &catalog->chains.items[index], err);
+    struct run *run = catalog->running.count > 0 ? take_running(catalog, index)
+                                                 : join_chain(catalog, &catalog->chains.items[index], err);
     if (run == NULL)
         return NULL;
     run_finish(run, catalog->options.flags);

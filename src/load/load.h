@@ -4,7 +4,16 @@
 
 #include "timeline/window.h"
 
+enum { PID_ALL = -1 };
+
 struct load_options {
+    /* The input that is this very string, and not just an equal one, is no path: it stands for the running JVM `pid`.
+     */
+    const char *pid_input;
+    int pid;
+    int64_t sampling_ns; /* for how long to read its counters; -1 leaves that to gcwhy */
+    void (*sampling_progress)(void *context, int64_t done_ns, int64_t total_ns); /* may be NULL */
+
     struct names *names;           /* must outlive the runs */
     const struct jvm_flags *flags; /* what the user says the JVM ran with; may be NULL */
     const char *jstat_path; /* a dump of the same JVM, whose committed sizes fill those the log lacks; may be NULL */

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "input/foreign.h"
 #include "input/unpack.h"
+#include "load/running.h"
 
 enum { SNIFFED_BYTES = 4096 };
 
@@ -23,8 +24,7 @@ static bool shows_collector_at_work(const struct run *run)
     return false;
 }
 
-/* A stray line or two do not make a GC log, though they may be the edge of one. */
-static bool stands_alone(const struct run *run, bool in_foreign_file)
+bool run_stands_alone(const struct run *run, bool in_foreign_file)
 {
     bool names_jvm =
         run->jvm.version != 0 || run->flags_complete || (run->from_launch && run->jvm.collector != COLLECTOR_UNKNOWN);
@@ -60,8 +60,10 @@ static void read_text(void *context, const char *name, bool is_member, struct re
                                .is_empty = start.len < SNIFFED_BYTES && span_trim(start).len == 0,
                                .is_foreign = foreign != NULL };
     segment_list segments = { 0 };
-    if (reading->limit.message[0] == '\0' && (foreign == NULL || !foreign->is_binary) &&
-        !parse_text(text, name, &visit->options->parse, &segments, &reading->limit))
+    if (perfdata_is_next(start))
+        running_read_copy(text, name, visit->options->parse.names, &segments);
+    else if (reading->limit.message[0] == '\0' && (foreign == NULL || !foreign->is_binary) &&
+             !parse_text(text, name, &visit->options->parse, &segments, &reading->limit))
         error_format_prefix(&reading->limit, "%s", name);
 
     bool any_stands_alone = false;
@@ -75,7 +77,7 @@ static void read_text(void *context, const char *name, bool is_member, struct re
                                .source = alloc_string(name),
                                .process = (*segment)->process,
                                .family = refusal.family,
-                               .stands_alone = stands_alone(run, foreign != NULL) };
+                               .stands_alone = run_stands_alone(run, foreign != NULL) };
         piece.edges.first_line_ns = (*segment)->builder.first_line_ns;
         any_stands_alone |= piece.stands_alone;
         if (unread_line == 0 && run->losses.unrecognized_lines > 0)

@@ -48,6 +48,9 @@ void file_reading_free(struct file_reading *reading);
 /* A hash of what follows the last dot of a file's name, rotation and compression aside. */
 uint64_t piece_ending(const char *name);
 
+/* A stray line or two do not make a GC log, though they may be the edge of one. */
+bool run_stands_alone(const struct run *run, bool in_foreign_file);
+
 void piece_free(struct piece *piece);
 
 /* Roughly the memory that its segment takes. */

@@ -18,7 +18,7 @@ void measure_jvm(struct measure *m)
                                                : jvm_flags_value(flags, "UseCompressedOops"));
     SET(m, machine_memory_bytes, amount_bytes(jvm->memory_kb));
     SET(m, memory_limit_bytes, either(m->deployment->memory_bytes, amount_bytes(jvm->memory_kb)));
-    SET(m, thread_count, m->deployment->thread_count);
+    SET(m, thread_count, either(m->deployment->thread_count, amount_value(m->run->process.threads)));
     SET(m, heap_initial_bytes, either(amount_bytes(jvm->heap_initial_kb), jvm_flags_value(flags, "InitialHeapSize")));
     SET(m, region_bytes, either(amount_bytes(jvm->region_kb), jvm_flags_value(flags, "G1HeapRegionSize")));
 }

@@ -46,6 +46,7 @@ void heap_tally_add(struct heap_tally *tally, const struct heap_step *step, bool
 /* In the order in which they run: each may read the values that those before it set. */
 void measure_input(struct measure *m);
 void measure_jvm(struct measure *m);
+void measure_process(struct measure *m);
 void measure_pauses(struct measure *m);
 void measure_collections(struct measure *m);
 void measure_marking(struct measure *m);

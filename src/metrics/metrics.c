@@ -27,6 +27,33 @@ bool metric_find(struct span name, size_t *index)
     return false;
 }
 
+/* The ending of its name tells, but for the exceptions. */
+enum metric_course metric_course(size_t index)
+{
+    static const enum metric_id sums[] = {
+        METRIC_span_s,       METRIC_steady_span_s,       METRIC_allocated_bytes,    METRIC_promoted_bytes,
+        METRIC_copied_bytes, METRIC_pause_user_cpu_ms,   METRIC_large_object_bytes, METRIC_metaspace_unloaded_bytes,
+        METRIC_pause_cpu_ms, METRIC_starved_pause_cpu_ms
+    };
+    static const enum metric_id levels[] = { METRIC_max_tenuring_count, METRIC_heap_trend_point_count,
+                                             METRIC_metaspace_trend_point_count, METRIC_growth_metadata_gc_count,
+                                             METRIC_earlier_metadata_gc_count };
+    struct span name = span_of(table[index].name);
+    for (size_t i = 0; i < COUNT_OF(sums); i++) {
+        if (index == sums[i])
+            return COURSE_SUM;
+    }
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        if (index == levels[i])
+            return COURSE_OTHER;
+    }
+    if (span_ends_with(name, "_max_ms") || span_ends_with(name, "_peak_bytes") || span_ends_with(name, "_streak_count"))
+        return COURSE_MOST;
+    bool is_setting = strcmp(table[index].topic, table[METRIC_cpu_count].topic) == 0;
+    return span_ends_with(name, "_total_ms") || (table[index].unit == UNIT_COUNT && !is_setting) ? COURSE_SUM
+                                                                                                 : COURSE_OTHER;
+}
+
 const char *metric_unit_id(enum unit unit)
 {
     static const char *const ids[] = {
@@ -102,6 +129,7 @@ struct measure *metrics_begin(const struct run *run, const struct deployment *de
     set_figures(m);
     measure_input(m);
     measure_jvm(m);
+    measure_process(m);
     measure_pauses(m);
     measure_collections(m);
     measure_marking(m);

@@ -31,6 +31,15 @@ size_t metric_count(void);
 const struct metric *metric_at(size_t index);
 bool metric_find(struct span name, size_t *index);
 
+/* What becomes of a metric as its run goes on. */
+enum metric_course {
+    COURSE_SUM,  /* each stretch of the run adds to it */
+    COURSE_MOST, /* it is the largest that any stretch has */
+    COURSE_OTHER,
+};
+
+enum metric_course metric_course(size_t index);
+
 /* "count", "ms", "bytes/s", ... */
 const char *metric_unit_id(enum unit unit);
 

@@ -18,6 +18,7 @@ struct builder {
     bool line_is_cut;           /* it is the last of its file and has no line end, so its last word may be cut short */
     struct date wrapper_date;   /* what a container runtime or log shipper stamped on it, if anything */
     size_t events_before_safepoint;
+    size_t forgotten_events; /* see builder_forget_events() */
     int64_t first_line_ns;
     struct amount latest_id; /* on any line; it places a piece of a log that holds no whole collection */
     struct stamp now;        /* the latest time seen, on the run's clock */
@@ -41,6 +42,14 @@ void builder_lose_at(struct builder *builder, enum loss_kind kind, uint32_t coun
 
 /* Records that the rest of the source could not be read. */
 void builder_source_failed(struct builder *builder);
+
+/* So many old events have been taken out of the run, which moves the recent ones down. */
+static inline void builder_forget_events(struct builder *builder, size_t count)
+{
+    builder->forgotten_events += count;
+    builder->events_before_safepoint -=
+        count < builder->events_before_safepoint ? count : builder->events_before_safepoint;
+}
 
 /* A duration above this is damage, not a measurement. */
 #define LONGEST_DURATION_NS (INT64_C(30) * 86400 * NS_PER_S)

@@ -23,12 +23,18 @@ struct parse {
     uint64_t joined_record[RECORD_LIMIT_BYTES / 8], spare_record[RECORD_LIMIT_BYTES / 8];
 };
 
-static bool read_block(void *context, size_t slot, size_t index)
+static struct block *open_block(struct parse *parse, size_t slot)
 {
-    struct parse *parse = context;
     struct block *block = &parse->blocks[slot];
     if (block->bytes == NULL)
         block_open(block, parse->options->patterns, parse->options->names);
+    return block;
+}
+
+static bool read_block(void *context, size_t slot, size_t index)
+{
+    struct parse *parse = context;
+    struct block *block = open_block(parse, slot);
     block->len = blocks_next(parse->text, block->bytes);
     struct span lines = { block->bytes, block->len };
     if (index == 0 && block_is_newest_first(lines)) {
@@ -168,25 +174,52 @@ static bool stitch_block(void *context, size_t slot)
     return parse->segments->count <= MOST_RUNS;
 }
 
-bool parse_text(struct reader *text, const char *source, const struct parse_options *options, segment_list *segments,
-                struct error *err)
+struct parse *parse_begin(const char *source, const struct parse_options *options, segment_list *segments)
 {
-    size_t slots = pipeline_slots(options->jobs);
-    struct parse parse = { .text = text,
-                           .source = source,
-                           .options = options,
-                           .blocks = alloc_zeroed(slots, sizeof(struct block)),
-                           .segments = segments };
-    pipeline_run(&(struct pipeline){ read_block, scan_block, stitch_block, &parse, options->jobs });
-    if (parse.streams.latest != NULL)
-        parse.streams.latest->segment->builder.run->losses.gc_lines += parse.skipped_lines;
-    for (size_t i = 0; i < slots; i++)
-        block_close(&parse.blocks[i]);
-    free(parse.blocks);
-    streams_free(&parse.streams);
-    text_free(&parse.previous_text);
+    struct parse *parse = alloc_zeroed(1, sizeof *parse);
+    parse->source = source;
+    parse->options = options;
+    parse->blocks = alloc_zeroed(pipeline_slots(options->jobs), sizeof *parse->blocks);
+    parse->segments = segments;
+    return parse;
+}
 
+static bool check_limits(const struct parse_options *options, const segment_list *segments, struct error *err)
+{
     if (names_overflowed(options->names))
         return error_set(err, "more than the limit of %d different names of causes and phases", NAME_LIMIT);
     return segments->count <= MOST_RUNS || error_set(err, "more than the limit of %d runs", MOST_RUNS);
+}
+
+bool parse_feed(struct parse *parse, struct span lines, struct error *err)
+{
+    struct block *block = open_block(parse, 0);
+    memcpy(block->bytes, lines.ptr, block->len = lines.len);
+    scan_block(parse, 0);
+    stitch_block(parse, 0);
+    return check_limits(parse->options, parse->segments, err);
+}
+
+void parse_end(struct parse *parse)
+{
+    if (parse == NULL)
+        return;
+    if (parse->streams.latest != NULL)
+        parse->streams.latest->segment->builder.run->losses.gc_lines += parse->skipped_lines;
+    for (size_t i = 0; i < pipeline_slots(parse->options->jobs); i++)
+        block_close(&parse->blocks[i]);
+    free(parse->blocks);
+    streams_free(&parse->streams);
+    text_free(&parse->previous_text);
+    free(parse);
+}
+
+bool parse_text(struct reader *text, const char *source, const struct parse_options *options, segment_list *segments,
+                struct error *err)
+{
+    struct parse *parse = parse_begin(source, options, segments);
+    parse->text = text;
+    pipeline_run(&(struct pipeline){ read_block, scan_block, stitch_block, parse, options->jobs });
+    parse_end(parse);
+    return check_limits(options, segments, err);
 }

@@ -20,4 +20,15 @@ struct parse_options {
 bool parse_text(struct reader *text, const char *source, const struct parse_options *options, segment_list *segments,
                 struct error *err);
 
+/* The same for a text that is still being written. The arguments must outlive it. The caller may take segments out of
+ * the list, and may free those that are closed. */
+struct parse;
+struct parse *parse_begin(const char *source, const struct parse_options *options, segment_list *segments);
+
+/* Takes at most BLOCK_BYTES of whole lines; only the text's last line may lack its end. */
+bool parse_feed(struct parse *parse, struct span lines, struct error *err);
+
+/* Frees the parse, which may be NULL, and leaves the segments. */
+void parse_end(struct parse *parse);
+
 #endif

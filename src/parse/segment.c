@@ -71,6 +71,35 @@ static void flush_all(struct segment *segment)
         array_last(&losses->list)->kind = LOSS_UNFINISHED;
 }
 
+/* Leaves the segment as it is. */
+static struct run *flush_into(const struct segment *segment, struct run *run)
+{
+    struct segment copy = { .builder = segment->builder };
+    copy.builder.run = run;
+    for (size_t i = 0; i < FORMAT_COUNT; i++) {
+        if (segment->states[i] != NULL)
+            copy.states[i] =
+                memcpy(alloc_zeroed(1, formats[i]->state_bytes + 1), segment->states[i], formats[i]->state_bytes);
+    }
+    flush_all(&copy);
+    for (size_t i = 0; i < FORMAT_COUNT; i++)
+        free(copy.states[i]);
+    return run;
+}
+
+struct run *segment_snapshot(const struct segment *segment)
+{
+    return flush_into(segment, run_copy(segment->builder.run));
+}
+
+struct run *segment_held_back(const struct segment *segment)
+{
+    struct run *run = run_new(segment->builder.run->names);
+    run->jvm = segment->builder.run->jvm;
+    run->clock = segment->builder.run->clock;
+    return flush_into(segment, run);
+}
+
 static inline void *prepare(struct segment *segment, const struct scanned_line *line)
 {
     segment->builder.line_number = line->number;
@@ -129,6 +158,7 @@ struct segment *segment_restart(struct segment *segment, const struct scanned_li
     next->in_head = false;
 
     flush_all(segment);
+    segment->is_closed = true;
     if (segment->in_head)
         drop_head(segment);
     segment->in_head = false;

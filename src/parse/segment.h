@@ -31,6 +31,8 @@ struct segment {
     uint64_t process;           /* a hash of the names that tell its JVM from others in the same text; 0 without any */
     void *states[FORMAT_COUNT]; /* of the formats, where the segment ends; NULL once they are flushed */
 
+    bool is_closed; /* by segment_restart(), so that nothing is fed to it any more */
+
     bool in_head;
     struct text head_text;
     ARRAY(struct head_line) head_lines;
@@ -61,6 +63,12 @@ bool segment_feed(struct segment *segment, const struct scanned_line *line);
 
 /* Ends the segment, and returns a new one for the same stream that begins with the line. */
 struct segment *segment_restart(struct segment *segment, const struct scanned_line *line);
+
+/* A copy of the run as it would be if the text ended here. It is not finished yet. */
+struct run *segment_snapshot(const struct segment *segment);
+
+/* A run of only the events that the formats still hold back for lines that may follow, as JDK 8's does with a pause. */
+struct run *segment_held_back(const struct segment *segment);
 
 /* Joins segments that follow one another in this order, and frees them. The run is not finished yet. */
 struct run *segments_join(struct segment **segments, size_t count, struct scanner *scanner);

@@ -11,7 +11,9 @@ thresholds:
 let:
   fit_heap: first(in_force(MaxHeapSize), heap_committed_peak_bytes)
   fit_metaspace: first(metaspace_committed_peak_bytes, metaspace_used_peak_bytes, permgen_committed_peak_bytes)
-  fit_native: fit_native_base + first(thread_count, fit_default_threads) * first(flag(ThreadStackSize), 1M)
+  fit_native: >-
+    first(best(resident_native_bytes),
+          fit_native_base + first(thread_count, fit_default_threads) * first(flag(ThreadStackSize), 1M))
 
 in_force:
   MaxHeapSize: heap_max_bytes

@@ -13,6 +13,28 @@ struct run *run_new(const struct names *names)
     return run;
 }
 
+struct run *run_copy(const struct run *run)
+{
+    struct run *copy = alloc_zeroed(1, sizeof *copy);
+    *copy = *run;
+    array_unshare(&copy->sources);
+    array_each (source, &copy->sources)
+        source->name = alloc_string(source->name);
+    copy->stream = run->stream != NULL ? alloc_string(run->stream) : NULL;
+    copy->flags = (struct jvm_flags){ 0 };
+    jvm_flags_merge(&copy->flags, &run->flags);
+    array_unshare(&copy->events);
+    array_unshare(&copy->details);
+    array_unshare(&copy->safepoints);
+    array_unshare(&copy->ages);
+    array_unshare(&copy->gaps);
+    array_unshare(&copy->losses.list);
+    array_unshare(&copy->notes);
+    array_each (note, &copy->notes)
+        *note = alloc_string(*note);
+    return copy;
+}
+
 void run_free(struct run *run)
 {
     if (run == NULL)

@@ -7,6 +7,7 @@
 #include "jvm/traits.h"
 #include "timeline/event.h"
 #include "timeline/losses.h"
+#include "timeline/process.h"
 #include "timeline/shows.h"
 
 /* What the times of a run count from. */
@@ -73,6 +74,8 @@ struct run {
     struct jvm_flags flags; /* from the log's header, with the user's over them */
     bool flags_complete; /* the log lists the command line, or the user gave flags: an absent flag is at its default */
 
+    struct process_facts process; /* only of a JVM that was running when it was read */
+
     enum run_clock clock;
     int64_t first_ns, last_ns; /* of the first and last line */
     bool from_launch;          /* the input starts where the JVM did, before any collection */
@@ -91,6 +94,7 @@ struct run {
 };
 
 struct run *run_new(const struct names *names);
+struct run *run_copy(const struct run *run);
 void run_free(struct run *run);
 
 /* Never NULL: an event without details has one in which everything is unknown. */

@@ -69,17 +69,13 @@ static const char *const saved_commands[] = {
 
 // NOLINTEND(bugprone-suspicious-missing-comma)
 
-/* The four kinds of log differ in their seeds. */
+/* The five kinds of input differ in their seeds. */
 static const struct fuzz_target fuzz_targets[] = {
-    { "unified", "gc.log", log_commands },
-    { "legacy", "gc.log", log_commands },
-    { "jstat", "gc.log", log_commands },
-    { "wrappers", "gc.log", log_commands },
-    { "expressions", "expression", expression_commands },
-    { "rules", "rules.yaml", rule_commands },
-    { "policy", "policy.yaml", policy_commands },
-    { "flags", "flags", flag_commands },
-    { "saved", "saved.json", saved_commands },
+    { "unified", "gc.log", log_commands },    { "legacy", "gc.log", log_commands },
+    { "jstat", "gc.log", log_commands },      { "wrappers", "gc.log", log_commands },
+    { "counters", "4711", log_commands },     { "expressions", "expression", expression_commands },
+    { "rules", "rules.yaml", rule_commands }, { "policy", "policy.yaml", policy_commands },
+    { "flags", "flags", flag_commands },      { "saved", "saved.json", saved_commands },
 };
 
 #endif

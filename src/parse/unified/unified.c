@@ -24,7 +24,7 @@ struct assembly {
     struct age_table ages;
     struct amount ages_id; /* of the collection that the table is for */
 
-    size_t last_pause; /* one more than its index */
+    size_t last_pause; /* one more than its index, counting forgotten events */
     uint16_t trigger;
     struct zgc_tables major, minor;
     struct amount highest_id;
@@ -45,11 +45,13 @@ static struct detail *detail_of(struct assembly *assembly, const struct unified_
 }
 
 /* The pause that the line comes after, if it is of the same collection. */
-static struct event *finished_pause(const struct assembly *assembly, const struct unified_line *line, struct run *run)
+static struct event *finished_pause(const struct assembly *assembly, const struct unified_line *line,
+                                    const struct builder *builder)
 {
-    if (assembly->last_pause == 0 || assembly->last_pause > run->events.count || assembly->started)
+    size_t end = assembly->last_pause - builder->forgotten_events;
+    if (end == 0 || end > builder->run->events.count || assembly->started)
         return NULL;
-    struct event *pause = &run->events.items[assembly->last_pause - 1];
+    struct event *pause = &builder->run->events.items[end - 1];
     return pause->gc_id.plus_one == line->gc_id.plus_one ? pause : NULL;
 }
 
@@ -93,9 +95,10 @@ static bool pauses_show_metaspace(const struct run *run)
     return run->jvm.collector != COLLECTOR_ZGC && run->jvm.collector != COLLECTOR_SHENANDOAH;
 }
 
-static void feed_dump(struct assembly *assembly, const struct unified_line *line, struct run *run)
+static void feed_dump(struct assembly *assembly, const struct unified_line *line, struct builder *builder)
 {
-    struct event *pause = assembly->in_dump_after ? finished_pause(assembly, line, run) : NULL;
+    struct run *run = builder->run;
+    struct event *pause = assembly->in_dump_after ? finished_pause(assembly, line, builder) : NULL;
     if (pauses_show_metaspace(run))
         set_summary(pause != NULL ? run_edit_detail(run, pause) : detail_of(assembly, line), line,
                     assembly->in_dump_after, run);
@@ -240,7 +243,7 @@ static void add_pause(struct assembly *assembly, struct event *pause, struct bui
     struct event *added = builder_add(builder, pause, has_detail ? &assembly->detail : NULL);
     if (pause->kind <= EVENT_MIXED && amount_known(pause->gc_id) && assembly->ages_id.plus_one == pause->gc_id.plus_one)
         run_add_ages(run, added, &assembly->ages);
-    assembly->last_pause = run->events.count;
+    assembly->last_pause = builder->forgotten_events + run->events.count;
     assembly->has_detail = assembly->started = false;
     assembly->flags = 0;
     assembly->saw_collection |= pause->kind != EVENT_PHASE;
@@ -372,7 +375,7 @@ static void feed(void *state, const void *record, struct builder *builder)
         assembly->in_dump_after = line->after_pause;
         break;
     case TYPE_DUMP:
-        feed_dump(assembly, line, run);
+        feed_dump(assembly, line, builder);
         break;
     case TYPE_PHASE:
         collection_keep_phase(&detail_of(assembly, line)->collection, line->name, line->values[0]);
@@ -391,7 +394,7 @@ static void feed(void *state, const void *record, struct builder *builder)
         detail_of(assembly, line)->collection.workers = (uint16_t)(line->values[0].plus_one - 1);
         break;
     case TYPE_CPU:
-        if ((pause = finished_pause(assembly, line, run)) != NULL)
+        if ((pause = finished_pause(assembly, line, builder)) != NULL)
             collection_set_times(&run_edit_detail(run, pause)->collection, line->values);
         break;
     case TYPE_TRIGGER:

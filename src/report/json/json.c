@@ -166,31 +166,34 @@ static void put_thresholds(struct json_stream *stream, const struct replay *repl
     json_stream_close(stream);
 }
 
+json_t *json_of_full_gc(const struct replay *replay, const struct full_gc *row)
+{
+    const struct run *run = replay->run;
+    const struct event *event = &run->events.items[row->event];
+    struct text explanation = { 0 };
+    full_gc_explain(replay, row, &explanation);
+    json_t *json = json_object();
+    set(json, "gc_id", json_of_whole(amount_value(event->gc_id)));
+    set(json, "uptime_s", json_of_real(run_uptime_s(run, event_start_ns(event))));
+    set(json, "time", json_of_date(event_start_date(event)));
+    set(json, "count", json_integer(row->count));
+    set(json, "duration_ms", json_of_real(row->duration_ms));
+    set(json, "cause", json_of_text(names_text(run->names, event->cause)));
+    set(json, "reason", json_string_nocheck(reason_info(row->reason)->id));
+    set(json, "explanation", json_of_text(text_string(&explanation)));
+    text_free(&explanation);
+    return json;
+}
+
 static void put_explained(struct json_stream *stream, const char *key, const struct replay *replay,
                           const full_gc_list *rows, struct amount only_gc)
 {
-    const struct run *run = replay->run;
-    struct text explanation = { 0 };
     json_stream_open_array(stream, key);
     array_each (row, rows) {
-        const struct event *event = &run->events.items[row->event];
-        if (!is_wanted(event->gc_id, only_gc))
-            continue;
-        text_clear(&explanation);
-        full_gc_explain(replay, row, &explanation);
-        json_t *json = json_object();
-        set(json, "gc_id", json_of_whole(amount_value(event->gc_id)));
-        set(json, "uptime_s", json_of_real(run_uptime_s(run, event_start_ns(event))));
-        set(json, "time", json_of_date(event_start_date(event)));
-        set(json, "count", json_integer(row->count));
-        set(json, "duration_ms", json_of_real(row->duration_ms));
-        set(json, "cause", json_of_text(names_text(run->names, event->cause)));
-        set(json, "reason", json_string_nocheck(reason_info(row->reason)->id));
-        set(json, "explanation", json_of_text(text_string(&explanation)));
-        json_stream_put(stream, NULL, json);
+        if (is_wanted(replay->run->events.items[row->event].gc_id, only_gc))
+            json_stream_put(stream, NULL, json_of_full_gc(replay, row));
     }
     json_stream_close(stream);
-    text_free(&explanation);
 }
 
 json_t *json_of_finding(const struct finding *finding, const struct estimate *metrics)

@@ -27,6 +27,7 @@ json_t *json_of_metric(enum unit unit, const struct estimate *value);
 json_t *json_of_bounds(enum unit unit, const struct estimate *value); /* null where the value is exact */
 json_t *json_of_sources(const struct run *run);
 json_t *json_of_jvm(const struct run *run);
+json_t *json_of_full_gc(const struct replay *replay, const struct full_gc *row);
 json_t *json_of_finding(const struct finding *finding, const struct estimate *metrics);
 
 #endif

@@ -15,7 +15,8 @@ static void flush(struct json_stream *stream)
 static void new_line(struct json_stream *stream)
 {
     static const char line[2 + INDENT * JSON_STREAM_MAX_DEPTH] = "\n                ";
-    text_add(&stream->pending, (struct span){ line, 1 + INDENT * stream->depth });
+    if (!stream->is_one_line)
+        text_add(&stream->pending, (struct span){ line, 1 + INDENT * stream->depth });
 }
 
 static void begin_member(struct json_stream *stream, const char *key)
@@ -78,7 +79,7 @@ void json_stream_finish(struct json_stream *stream)
 {
     while (stream->depth > 0)
         json_stream_close(stream);
-    new_line(stream);
+    text_add(&stream->pending, span_of("\n"));
     flush(stream);
     json_stream_abandon(stream);
 }

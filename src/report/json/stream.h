@@ -13,6 +13,7 @@ enum { JSON_STREAM_MAX_DEPTH = 8 };
 /* Start with `{ .out = file }`. A short document reaches the file only when it is finished. */
 struct json_stream {
     FILE *out;
+    bool is_one_line; /* nothing is indented */
     struct text pending;
     char closers[JSON_STREAM_MAX_DEPTH];
     size_t depth;
