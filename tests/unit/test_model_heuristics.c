@@ -196,6 +196,67 @@ static void a_swing_is_a_fall_by_a_fifth_and_back(void **state)
     assert_int_equal(swings_through(90), 0);
 }
 
+/* Serial's young GCs at seconds 1 to 12, with metaspace growing by 4M a second until it has loaded for so long. */
+static enum outcome_grounds grounds_after_loading_for(int loading_s, int last_kb, double cap_mb)
+{
+    const char *log = SERIAL_17;
+    for (int id = 0; id < 12; id++)
+        log = formatted("%s%s", log, pause_at(id, "Young (Allocation Failure)", id == 11 && last_kb > 0 ? last_kb : 4096 * (id < loading_s ? id + 1 : loading_s), 0));
+    const struct replay *replay = replay_of_text(log, "-XX:MetaspaceSize=128m");
+    struct metaspace_whatif whatif;
+    metaspace_whatif(replay->run, &replay->metaspace, (const double[]){ 128 * MB, cap_mb * MB, NAN, NAN, NAN, NAN, NAN }, &whatif);
+    metaspace_whatif_free(&whatif);
+    return whatif.grounds;
+}
+
+static void a_start_up_that_came_to_rest_needs_its_classes(void **state)
+{
+    (void)state; /* After 7 s it has 28M, and after 10 s 40M. */
+    assert_int_equal(grounds_after_loading_for(7, 0, 0.7 * 28), GROUNDS_STARTUP_EXCEEDS);
+    assert_int_equal(grounds_after_loading_for(7, 0, 0.9 * 28), GROUNDS_TOO_CLOSE);
+    assert_int_equal(grounds_after_loading_for(7, 20480, 0.7 * 28), GROUNDS_TOO_CLOSE);
+    assert_int_equal(grounds_after_loading_for(10, 0, 0.7 * 40), GROUNDS_TOO_CLOSE);
+    assert_int_equal(grounds_after_loading_for(12, 0, 0.5 * 48), GROUNDS_TOO_CLOSE);
+}
+
+static double startup_mb_with_tail_at(int second)
+{
+    const char *log = formatted("%s%s", hits_at((const int[]){ 21504, 35840, 0 }), pause_at(second - 1, "Young (Allocation Failure)", 51200, 0));
+    return replay_of_text(log, NULL)->metaspace.demand.startup_bytes / MB;
+}
+
+static void classes_loaded_in_the_same_burst_as_live_ones_are_live(void **state)
+{
+    (void)state; /* 35M in 2 s, and then 15M more. */
+    assert_near(startup_mb_with_tail_at(3), 50, 0.5);
+    assert_near(startup_mb_with_tail_at(8), 35, 0.5);
+}
+
+static void a_churn_that_no_cycle_could_see_is_no_start_up(void **state)
+{
+    (void)state;
+    for (const char *const *name = fixture_names("*churn*.log"); *name != NULL; name++)
+        assert_true(analyze_file(fixture_path(*name), NULL)->replay.metaspace.demand.startup_bytes < 25 * MB);
+}
+
+static double metadata_gcs_beside(const struct replay *replay, double heap_gcs)
+{
+    const struct collection_slice slice = { replay->run->last_ns, heap_gcs };
+    struct metaspace_whatif whatif;
+    metaspace_whatif_beside(replay->run, &replay->metaspace, replay->metaspace.given,
+                            &(struct heap_collections){ &replay->metaspace.traits, &slice, 1 }, &whatif);
+    metaspace_whatif_free(&whatif);
+    return whatif.gc_count.value;
+}
+
+static void collections_that_the_heap_asks_for_take_the_place_of_hits(void **state)
+{
+    (void)state; /* Each recomputes the threshold, so metaspace never reaches it if they come often enough. */
+    const struct replay *replay = replay_of_text(hits_at((const int[]){ 21504, 35840, 59776, 0 }), NULL);
+    assert_near(metadata_gcs_beside(replay, 0), 3, 0);
+    assert_near(metadata_gcs_beside(replay, 30), 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +271,10 @@ int main(void)
         cmocka_unit_test(a_forecast_is_known_in_mid_run_once_earlier_promotions_have_faded),
         cmocka_unit_test(the_split_and_full_survivors_are_read_from_the_sizes),
         cmocka_unit_test(a_swing_is_a_fall_by_a_fifth_and_back),
+        cmocka_unit_test(a_start_up_that_came_to_rest_needs_its_classes),
+        cmocka_unit_test(classes_loaded_in_the_same_burst_as_live_ones_are_live),
+        cmocka_unit_test(a_churn_that_no_cycle_could_see_is_no_start_up),
+        cmocka_unit_test(collections_that_the_heap_asks_for_take_the_place_of_hits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

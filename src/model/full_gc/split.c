@@ -165,6 +165,8 @@ static enum gc_reason judge_serial(const struct split_gc *gc)
         return REASON_HEAP_GROWTH;
     if (!gc->eden_full && failed && !unsafe)
         return REASON_LARGE_ALLOCATION;
+    if (!gc->eden_full && failed && !max_known && !separate)
+        return REASON_UNEXPLAINED; /* the object was large, but old may have had room to grow for the young GC */
     if (separate && amount_bytes(young->heap_after_kb) < amount_bytes(young->heap_before_kb)) {
         /* The young GC ran, so the forecast was not the reason. */
         bool tight = row->young_used_bytes >= row->old_free_bytes && !(row->forecast_bytes <= row->old_room_bytes / 2);

@@ -28,12 +28,15 @@
 /* A start-up lasts at most this long, and keeps at least this share of what it loads: the rest is what generating and
  * verifying classes leaves behind. */
 #define LONGEST_STARTUP_S 300
-#define KEPT_SHARE 0.9
+#define KEPT_SHARE 0.95
 
 /* Loading has come to rest if the uptime grows by the first factor, and metaspace by no more than the second. A steady
  * churn passes this test only while it makes up less than a tenth of metaspace. */
 #define REST_FACTOR 1.5
 #define REST_GROWTH 1.05
+
+/* Collections in that time show that the application was at work, and not just waiting to exit after a churn. */
+enum { REST_COLLECTIONS = 2 };
 
 /* Loading is still the same burst while it keeps this share of its earlier pace. */
 #define BURST_PACE_SHARE 0.3
@@ -321,19 +324,24 @@ static bool shows_classes_dying(const struct metaspace_replay *replay)
     return false;
 }
 
+static bool is_long_before(const struct run *run, const struct metaspace_size *earlier, const struct metaspace_size *later)
+{
+    const struct event *from = &run->events.items[earlier->event], *to = &run->events.items[later->event];
+    return later - earlier >= REST_COLLECTIONS && !(amount_value(to->gc_id) - amount_value(from->gc_id) < REST_COLLECTIONS) &&
+           (to->flags & EVENT_AT_EXIT) == 0 && run_time_s(run, to->end_ns) >= REST_FACTOR * run_time_s(run, from->end_ns);
+}
+
 /* What was in use when loading had come to rest, while the application worked on. */
 static double bytes_at_rest(const struct run *run, const struct metaspace_replay *replay)
 {
     const struct metaspace_size *earlier = replay->sizes.items;
     double bytes = 0;
     array_each (size, &replay->sizes) {
-        double rest_from_s = run_time_s(run, run->events.items[size->event].end_ns) / REST_FACTOR;
-        while (earlier < size && run_time_s(run, run->events.items[earlier[1].event].end_ns) <= rest_from_s)
+        while (earlier < size && is_long_before(run, earlier + 1, size))
             earlier++;
-        double earlier_s = run_time_s(run, run->events.items[earlier->event].end_ns);
-        if (!(earlier_s <= LONGEST_STARTUP_S))
+        if (!(run_time_s(run, run->events.items[earlier->event].end_ns) <= LONGEST_STARTUP_S))
             break;
-        if (earlier_s <= rest_from_s && amount_value(size->used_kb) <= REST_GROWTH * amount_value(earlier->used_kb))
+        if (is_long_before(run, earlier, size) && amount_value(size->used_kb) <= REST_GROWTH * amount_value(earlier->used_kb))
             bytes = fmax(bytes, amount_bytes(earlier->used_kb));
     }
     return bytes;
