@@ -72,7 +72,14 @@ def record(work: Path, name: str, jdk: int, collector: str, flags: str, shop: st
     return Path(f"{stem}.log")
 
 
-def judged_full_gcs(gcwhy: Path, work: Path) -> Iterator[tuple[str, Path, Any, truth.Truth]]:
+def plain_reasons(gcwhy: Path, log: Path) -> Sequence[str | None]:
+    plain = log.with_suffix(".plain")
+    plain.write_text("".join(re.findall(r"^.*\[gc *\] .*\n", log.read_text(), re.MULTILINE)))
+    return [row["reason"] for row in ask(gcwhy, "explain", plain)["full_gcs"]]
+
+
+def judged_full_gcs(gcwhy: Path, work: Path) -> Iterator[tuple[str, Path, Any, str | None, truth.Truth]]:
+    """Each Full GC's row, and from JDK 11 on the reason that it gets from the lines of plain -Xlog:gc alone."""
     for case in REASON_CASES:
         for jdk in case.jdks:
             for collector in sorted(set(case.collectors) & set(jvmlab.collectors(jdk))):
@@ -80,30 +87,36 @@ def judged_full_gcs(gcwhy: Path, work: Path) -> Iterator[tuple[str, Path, Any, t
                 build = truth.Build(collector, case.name.startswith("grows"), "export" in (case.shop or ""))
                 truths = (truth.legacy_truths(log.read_text(), build) if jdk == 8
                           else truth.unified_truths(log.with_suffix(".debug").read_text(), build))
-                for row, true in zip(ask(gcwhy, "explain", log)["full_gcs"], truths, strict=True):
-                    yield collector if case.shop else f"{collector}, groovy", log, row, true
+                plain = [None] * len(truths) if jdk == 8 else plain_reasons(gcwhy, log)
+                for row, reason, true in zip(ask(gcwhy, "explain", log)["full_gcs"], plain, truths, strict=True):
+                    yield collector if case.shop else f"{collector}, groovy", log, row, reason, true
 
 
 def measure(gcwhy: Path, work: Path) -> tuple[str, bool]:
     """A Markdown table, and whether the targets are met."""
     work.mkdir(parents=True, exist_ok=True)
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    for group, log, row, true in judged_full_gcs(gcwhy, work.resolve()):
+    for group, log, row, plain, true in judged_full_gcs(gcwhy, work.resolve()):
         explained = row["reason"] != "unexplained"
-        wrong = explained and row["reason"] not in true.reasons
+        wrong = true.rules_out(row["reason"])
+        plain_wrong = plain is not None and true.rules_out(plain)
         quoted = re.search(r"forecast at (?:about )?([\d.]+)([BKMG]) and", row["explanation"])
         checked = quoted is not None and true.forecast_bytes is not None
         close = bool(quoted and true.forecast_bytes
                      and abs(float(quoted[1]) * UNITS[quoted[2]] / true.forecast_bytes - 1) <= 0.05)
-        if wrong or not explained or checked != close:
-            print(f"{log.name} GC({row['gc_id']}): {row['reason']}, truly {' or '.join(sorted(true.reasons))}"
-                  f" (forecast {true.forecast_bytes}): {row['explanation']}", file=sys.stderr)
+        if wrong or plain_wrong or not explained or checked != close:
+            print(f"{log.name} GC({row['gc_id']}): {row['reason']} ({plain} if plain), truly"
+                  f" {' or '.join(sorted(true.reasons))} (forecast {true.forecast_bytes}): {row['explanation']}", file=sys.stderr)
         for name in (group, "all"):
-            tallies[name].update(full=1, explained=explained, wrong=wrong, checked=checked, close=close)
+            tallies[name].update(full=1, explained=explained, wrong=wrong, checked=checked, close=close,
+                                 plain=plain is not None, plain_explained=plain not in (None, "unexplained"),
+                                 plain_vague=plain == "no-room", plain_wrong=plain_wrong)
     rows: list[list[object]] = [
         [name, t["full"], f"{t['explained'] / t['full']:.1%}", t["wrong"],
-         f"{t['close']} of {t['checked']}" if t["checked"] else "-"]
+         f"{t['close']} of {t['checked']}" if t["checked"] else "-",
+         f"{t['plain_explained']} of {t['plain']}", t["plain_vague"], t["plain_wrong"]]
         for name, t in sorted(tallies.items(), key=lambda item: (item[0] == "all", item[0]))]
     total = tallies["all"]
-    return (table("Collector|Full GCs|Explained|Wrong reason|Quoted forecast within 5% of the JVM's", rows),
-            total["explained"] >= 0.95 * total["full"] and total["wrong"] == 0)
+    return (table("Collector|Full GCs|Explained|Wrong reason|Quoted forecast within 5% of the JVM's"
+                  "|Explained from a plain log|Only as `no-room`|Wrong there", rows),
+            total["explained"] >= 0.95 * total["full"] and total["wrong"] + total["plain_wrong"] == 0)

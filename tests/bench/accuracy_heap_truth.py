@@ -26,6 +26,12 @@ class Truth:
     reasons: frozenset[str]  # each of them is a true thing to say
     forecast_bytes: int | None = None
 
+    def rules_out(self, reason: str) -> bool:
+        """`no-room` says only that the heap forced it."""
+        if reason == "no-room":
+            return bool(self.reasons & set(_REQUESTED.values()))
+        return reason != "unexplained" and reason not in self.reasons
+
 
 @dataclass(frozen=True)
 class Build:

@@ -1,5 +1,6 @@
 """Scores the metaspace replay against the JVM's trace, and the what-if against reruns."""
 
+import itertools
 import json
 import math
 import statistics
@@ -10,12 +11,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from accuracy_metaspace_runs import COMMON_FLAGS, Case, Recording, recordings
+import programs
+from accuracy_metaspace_runs import COMMON_FLAGS, Case, Recording, recordings, tight_cap
 
 TITLES = {"serial": "Serial", "parallel": "Parallel", "cms": "CMS", "g1": "G1", "zgc": "ZGC",
           "zgc-gen": "ZGC, generational", "shenandoah": "Shenandoah", "shenandoah-gen": "Shenandoah, generational"}
 EXACT = "Serial 17+, Parallel 11+"
 EXACT_UNTOLD = "Serial 17+, Parallel 11+: only MetaspaceSize set, and reached"
+TIGHT_CAPS = {"startup": "Tight cap: a start-up, and then work", "deploy": "Tight cap: the log ends with the start-up",
+              "real": "Tight cap: real programs"}
+REAL_PROGRAMS = ("javac", "lucene", "saxon", "tomcat")
+REAL_JVMS = ((17, "-XX:+UseParallelGC"), (21, "-XX:+UseG1GC"), (25, "-XX:+UseZGC"))
 
 
 @dataclass
@@ -50,12 +56,16 @@ class Predictions:
     cleared: int = 0  # survivors of which gcwhy said `survives`
     cleared_within_one: int = 0
 
-    def add(self, rerun: Recording, answer: dict[str, Any]) -> bool:
-        wrong = answer["outcome"] == ("survives" if rerun.died else "dies")
+    def add_outcome(self, died: bool, answer: dict[str, Any]) -> bool:
+        wrong: bool = answer["outcome"] == ("survives" if died else "dies")
         self.reruns += 1
         self.definite += answer["outcome"] != "cannot-tell"
-        self.false_survives += wrong and rerun.died
-        self.false_dies += wrong and not rerun.died
+        self.false_survives += wrong and died
+        self.false_dies += wrong and not died
+        return not wrong
+
+    def add(self, rerun: Recording, answer: dict[str, Any]) -> bool:
+        wrong = not self.add_outcome(rerun.died, answer)
         if rerun.died or rerun.case.collector == "cms":  # a CMS log does not show which cycles were for metadata
             return not wrong
         truth, count = rerun.metadata_gcs(), answer["metadata_gc_count"] or {}
@@ -70,8 +80,8 @@ class Predictions:
         return not wrong and error <= 1
 
 
-def ask(gcwhy: Path, command: str, run: Recording, *more: str) -> Any:
-    words = [str(gcwhy), command, "--format", "json", str(run.file(".log")), *more]
+def ask(gcwhy: Path, command: str, log: Path, *more: str) -> Any:
+    words = [str(gcwhy), command, "--format", "json", str(log), *more]
     return json.loads(subprocess.run(words, stdout=subprocess.PIPE, check=True).stdout)["runs"][0]
 
 
@@ -82,7 +92,7 @@ def threshold_group(case: Case) -> str:
 
 
 def order(group: str) -> tuple[bool, bool, bool, str]:
-    return group == "All", group.startswith("Groovy"), not group.startswith(("Serial", "Parallel")), group
+    return group == "All", group.startswith(("Groovy", "Tight")), not group.startswith(("Serial", "Parallel")), group
 
 
 def share(part: int, whole: int) -> str:
@@ -119,7 +129,7 @@ def whatif_report(groups: dict[str, Predictions]) -> tuple[str, list[str]]:
     total = groups["All"]
     targets = {"metadata GCs within 1 in 95% of surviving reruns": total.within_one >= 0.95 * total.survivors,
                "no wrong outcome": total.false_survives + total.false_dies == 0,
-               "a definite outcome in 80% of reruns": total.definite >= 0.8 * total.reruns}
+               "a definite outcome in 85% of reruns": total.definite >= 0.85 * total.reruns}
     missed = [f"What-if: {name}" for name, met in targets.items() if not met]
     header = ["Collector", "Reruns", "Definite outcome", "Wrong `survives`", "Wrong `dies`", "Survived", "Count exact",
               "Within 1", "Declined", "Inside the range", "Within 1 after `survives`"]
@@ -131,7 +141,7 @@ def whatif_report(groups: dict[str, Predictions]) -> tuple[str, list[str]]:
 
 def score_thresholds(gcwhy: Path, run: Recording, tell: bool, groups: dict[str, Thresholds], verbose: bool) -> None:
     told = ["--flags", " ".join([*COMMON_FLAGS, *run.flags])] if tell else []
-    rows = {row["gc_id"]: row for row in ask(gcwhy, "explain", run, *told)["thresholds"]
+    rows = {row["gc_id"]: row for row in ask(gcwhy, "explain", run.file(".log"), *told)["thresholds"]
             if row["reason"] not in ("initial", "step")}
     names = [threshold_group(run.case), "All"]
     only_size = len(run.flags) == 1 and run.flags[0].startswith("-XX:MetaspaceSize=")
@@ -145,12 +155,24 @@ def score_thresholds(gcwhy: Path, run: Recording, tell: bool, groups: dict[str, 
 
 def score_whatif(gcwhy: Path, first: Recording, rerun: Recording, groups: dict[str, Predictions],
                  verbose: bool) -> None:
-    answer = ask(gcwhy, "whatif", first, "--", *rerun.flags)["whatif"]
+    answer = ask(gcwhy, "whatif", first.file(".log"), "--", *rerun.flags)["whatif"]
     groups["All"].add(rerun, answer)
     group = "Groovy, on six JVMs" if first.case.scenario == "groovy" else TITLES[first.case.collector]
+    if rerun.flags not in first.case.changes:
+        group = TIGHT_CAPS[first.case.scenario]
     if not groups[group].add(rerun, answer) and verbose:
         print(f"{rerun.stem.name} {' '.join(rerun.flags)}: {'died' if rerun.died else 'survived'} after "
               f"{rerun.metadata_gcs()}, not {answer['outcome']} {answer['metadata_gc_count']}")
+
+
+def score_real_programs(gcwhy: Path, groups: dict[str, Predictions]) -> None:
+    for program, (jdk, collector) in itertools.product(map(programs.BY_NAME.__getitem__, REAL_PROGRAMS), REAL_JVMS):
+        flags = [programs.QUICK_JIT, collector, "-Xmx256m"]
+        log = programs.run(program, jdk, flags).log
+        rerun = programs.run(program, jdk, [*flags, tight_cap(log)])
+        answer = ask(gcwhy, "whatif", log, "--", tight_cap(log))["whatif"]
+        for name in (TIGHT_CAPS["real"], "All"):
+            groups[name].add_outcome(rerun.outcome != "survives", answer)
 
 
 def measure(gcwhy: Path, work: Path, seed: int, verbose: bool) -> tuple[str, bool]:
@@ -164,6 +186,7 @@ def measure(gcwhy: Path, work: Path, seed: int, verbose: bool) -> tuple[str, boo
             score_thresholds(gcwhy, run, False, untold, verbose)
         for rerun in reruns:
             score_whatif(gcwhy, first, rerun, predictions, verbose)
+    score_real_programs(gcwhy, predictions)
 
     told_table, missed = threshold_report(told)
     untold_table, untold_missed = threshold_report(untold)
