@@ -444,6 +444,32 @@ static void old_that_is_far_below_its_initial_size_was_shrunk(void **state)
     assert_near(shrunk_count(900000), 0, 0);
 }
 
+static void pauses_with_collections_missing_between_are_not_one_stop(void **state)
+{
+    (void)state;
+    assert_int_equal(
+        last_reason("[1.000s][info][gc] GC(0) Pause Young (Normal) (G1 Humongous Allocation) 27M->26M(64M) 1.000ms\n"
+                    "[1.010s][info][gc] GC(5) Pause Full (G1 Compaction Pause) 26M->26M(64M) 5.000ms\n"),
+        REASON_NO_ROOM);
+}
+
+/* Young GCs come after each 100000K of allocation. */
+static enum gc_reason reason_without_cause_after(int held_kb, int allocated_kb)
+{
+    return last_reason(
+        formatted("1.000: [GC %dK->%dK(1000000K), 0.0100000 secs]\n2.000: [GC %dK->%dK(1000000K), 0.0100000 secs]\n"
+                  "3.000: [Full GC %dK->200000K(1000000K), 1.0000000 secs]\n",
+                  held_kb + 100000, held_kb, held_kb + 100000, held_kb, held_kb + allocated_kb));
+}
+
+static void a_full_gc_that_comes_as_eden_fills_in_a_tight_heap_is_for_room(void **state)
+{
+    (void)state;
+    assert_int_equal(reason_without_cause_after(700000, 99000), REASON_NO_ROOM);
+    assert_int_equal(reason_without_cause_after(700000, 94000), REASON_UNEXPLAINED);
+    assert_int_equal(reason_without_cause_after(300000, 99000), REASON_UNEXPLAINED);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -470,6 +496,8 @@ int main(void)
         cmocka_unit_test(a_cms_cycle_that_metaspace_interrupts_was_not_late),
         cmocka_unit_test(a_last_ditch_collection_means_a_limit_though_the_log_ends_in_it),
         cmocka_unit_test(old_that_is_far_below_its_initial_size_was_shrunk),
+        cmocka_unit_test(pauses_with_collections_missing_between_are_not_one_stop),
+        cmocka_unit_test(a_full_gc_that_comes_as_eden_fills_in_a_tight_heap_is_for_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -201,10 +201,13 @@ static enum outcome_grounds grounds_after_loading_for(int loading_s, int last_kb
 {
     const char *log = SERIAL_17;
     for (int id = 0; id < 12; id++)
-        log = formatted("%s%s", log, pause_at(id, "Young (Allocation Failure)", id == 11 && last_kb > 0 ? last_kb : 4096 * (id < loading_s ? id + 1 : loading_s), 0));
+        log = formatted("%s%s", log,
+                        pause_at(id, "Young (Allocation Failure)",
+                                 id == 11 && last_kb > 0 ? last_kb : 4096 * (id < loading_s ? id + 1 : loading_s), 0));
     const struct replay *replay = replay_of_text(log, "-XX:MetaspaceSize=128m");
     struct metaspace_whatif whatif;
-    metaspace_whatif(replay->run, &replay->metaspace, (const double[]){ 128 * MB, cap_mb * MB, NAN, NAN, NAN, NAN, NAN }, &whatif);
+    metaspace_whatif(replay->run, &replay->metaspace,
+                     (const double[]){ 128 * MB, cap_mb * MB, NAN, NAN, NAN, NAN, NAN }, &whatif);
     metaspace_whatif_free(&whatif);
     return whatif.grounds;
 }
@@ -221,7 +224,8 @@ static void a_start_up_that_came_to_rest_needs_its_classes(void **state)
 
 static double startup_mb_with_tail_at(int second)
 {
-    const char *log = formatted("%s%s", hits_at((const int[]){ 21504, 35840, 0 }), pause_at(second - 1, "Young (Allocation Failure)", 51200, 0));
+    const char *log = formatted("%s%s", hits_at((const int[]){ 21504, 35840, 0 }),
+                                pause_at(second - 1, "Young (Allocation Failure)", 51200, 0));
     return replay_of_text(log, NULL)->metaspace.demand.startup_bytes / MB;
 }
 
@@ -257,6 +261,86 @@ static void collections_that_the_heap_asks_for_take_the_place_of_hits(void **sta
     assert_near(metadata_gcs_beside(replay, 30), 0, 0);
 }
 
+static double min_free_ratio_under_g1(int hit_kb)
+{
+    static const char hit[] = "Young (Concurrent Start) (Metadata GC Threshold)";
+    const char *log =
+        formatted("[0.004s][info][gc] Using G1\n%s[1.000s][info][gc] GC(1) Concurrent Mark Cycle\n"
+                  "%s%s[4.000s][info][gc] GC(4) Concurrent Mark Cycle\n",
+                  pause_at(0, hit, 21504, 0), pause_at(2, "Full (System.gc())", 21504, 0), pause_at(3, hit, hit_kb, 0));
+    return replay_of_text(log, NULL)->metaspace.policy.flags[METASPACE_MIN_FREE_RATIO];
+}
+
+static void a_concurrent_collector_gets_only_a_ratio_that_someone_would_set(void **state)
+{
+    (void)state; /* 21504K leaves 55% of 47808K free, and 57% of 50048K. */
+    assert_near(min_free_ratio_under_g1(47808), 55, 0);
+    assert_near(min_free_ratio_under_g1(50048), 40, 0);
+}
+
+static const struct metaspace_replay *jdk_8_hits(int first_left_kb, int second_used_kb)
+{
+    static const char hit[] =
+        "%d.000: [Full GC (Metadata GC Threshold) [PSYoungGen: 900K->0K(18944K)] [ParOldGen: 80K->800K(44032K)] "
+        "980K->800K(62976K), [Metaspace: %dK->%dK(1067008K)], 0.0100000 secs]\n";
+    const char *log = formatted(
+        "%s%s%s",
+        "0.100: [GC (Allocation Failure) [PSYoungGen: 16384K->900K(18944K)] 16384K->980K(62976K), 0.0010000 secs]\n",
+        formatted(hit, 1, 20000, first_left_kb), formatted(hit, 2, second_used_kb, second_used_kb));
+    return &replay_of_text(log, "-Xmx64m")->metaspace;
+}
+
+static void used_sizes_stand_in_for_committed_ones_on_jdk_8(void **state)
+{
+    (void)state; /* The first hit is at 21296K, which is 1.065 times what is used. */
+    assert_near(amount_value(jdk_8_hits(10000, 25000)->thresholds.items[1].committed_kb), 0.75 * 21296, 4);
+    assert_near(amount_value(jdk_8_hits(20000, 31000)->hits.items[1].threshold_kb), 21296 / 0.6, 4);
+    assert_near(amount_value(jdk_8_hits(10000, 18000)->hits.items[1].threshold_kb), 21296, 4);
+}
+
+static double held_mb_beside_a_large_heap(int committed_kb)
+{
+    const char *log = formatted(SERIAL_17 "%s%s", pause_at(0, "Full (System.gc())", 20480, 0),
+                                pause_at(1, "Full (System.gc())", committed_kb, 0));
+    log = shell("sed 's/9M->2M(61M)/500M->500M(900M)/' %s", scratch_file("light.log", span_of(log))).out;
+    return replay_of_text(log, NULL)->metaspace.demand.held_bytes / MB;
+}
+
+static void classes_that_came_without_heap_are_in_no_soft_cache(void **state)
+{
+    (void)state; /* A little growth shows too little of that. */
+    assert_near(held_mb_beside_a_large_heap(33792), 33, 0.5);
+    assert_near(held_mb_beside_a_large_heap(23552), 0, 0.5);
+}
+
+static void a_predicted_hit_comes_when_the_log_shows_that_much_loaded(void **state)
+{
+    (void)state;
+    const struct replay *replay =
+        replay_of_text(formatted(SERIAL_17 "%s%s%s", pause_at(6, "Young (Allocation Failure)", 3072, 0),
+                                 pause_at(7, "Young (Allocation Failure)", 6144, 0),
+                                 pause_at(8, "Young (Allocation Failure)", 9216, 0)),
+                       NULL);
+    struct metaspace_whatif whatif;
+    metaspace_whatif(replay->run, &replay->metaspace, (const double[]){ 4608 * KB, NAN, NAN, NAN, NAN, NAN, NAN },
+                     &whatif);
+    assert_near((double)whatif.staircase.items[1].time_ns / NS_PER_S, 7.5, 0.01);
+    metaspace_whatif_free(&whatif);
+}
+
+static void unusual_ratios_are_read_from_the_sizes_too(void **state)
+{
+    (void)state; /* Young is 12M of 120M, and eden is four survivors. */
+    static const char log[] =
+        SERIAL_17 "[1.000s][info][gc,heap] GC(0) DefNew: 8192K(10240K)->100K(10240K) Eden: 8192K(8192K)->0K(8192K) "
+                  "From: 0K(2048K)->100K(2048K)\n"
+                  "[1.000s][info][gc,heap] GC(0) Tenured: 0K(110592K)->0K(110592K)\n"
+                  "[1.000s][info][gc] GC(0) Pause Young (Allocation Failure) 8M->0M(118M) 1.000ms\n";
+    const struct heap_split *split = &replay_of_text(log, NULL)->heap.layout.split;
+    assert_near(split->new_ratio, 9, 0);
+    assert_near(split->survivor_ratio, 4, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -275,6 +359,11 @@ int main(void)
         cmocka_unit_test(classes_loaded_in_the_same_burst_as_live_ones_are_live),
         cmocka_unit_test(a_churn_that_no_cycle_could_see_is_no_start_up),
         cmocka_unit_test(collections_that_the_heap_asks_for_take_the_place_of_hits),
+        cmocka_unit_test(a_concurrent_collector_gets_only_a_ratio_that_someone_would_set),
+        cmocka_unit_test(used_sizes_stand_in_for_committed_ones_on_jdk_8),
+        cmocka_unit_test(classes_that_came_without_heap_are_in_no_soft_cache),
+        cmocka_unit_test(a_predicted_hit_comes_when_the_log_shows_that_much_loaded),
+        cmocka_unit_test(unusual_ratios_are_read_from_the_sizes_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -324,11 +324,14 @@ static bool shows_classes_dying(const struct metaspace_replay *replay)
     return false;
 }
 
-static bool is_long_before(const struct run *run, const struct metaspace_size *earlier, const struct metaspace_size *later)
+static bool is_long_before(const struct run *run, const struct metaspace_size *earlier,
+                           const struct metaspace_size *later)
 {
     const struct event *from = &run->events.items[earlier->event], *to = &run->events.items[later->event];
-    return later - earlier >= REST_COLLECTIONS && !(amount_value(to->gc_id) - amount_value(from->gc_id) < REST_COLLECTIONS) &&
-           (to->flags & EVENT_AT_EXIT) == 0 && run_time_s(run, to->end_ns) >= REST_FACTOR * run_time_s(run, from->end_ns);
+    return later - earlier >= REST_COLLECTIONS &&
+           !(amount_value(to->gc_id) - amount_value(from->gc_id) < REST_COLLECTIONS) &&
+           (to->flags & EVENT_AT_EXIT) == 0 &&
+           run_time_s(run, to->end_ns) >= REST_FACTOR * run_time_s(run, from->end_ns);
 }
 
 /* What was in use when loading had come to rest, while the application worked on. */
@@ -341,7 +344,8 @@ static double bytes_at_rest(const struct run *run, const struct metaspace_replay
             earlier++;
         if (!(run_time_s(run, run->events.items[earlier->event].end_ns) <= LONGEST_STARTUP_S))
             break;
-        if (is_long_before(run, earlier, size) && amount_value(size->used_kb) <= REST_GROWTH * amount_value(earlier->used_kb))
+        if (is_long_before(run, earlier, size) &&
+            amount_value(size->used_kb) <= REST_GROWTH * amount_value(earlier->used_kb))
             bytes = fmax(bytes, amount_bytes(earlier->used_kb));
     }
     return bytes;

@@ -316,8 +316,9 @@ char *metaspace_word_outcome(const struct replay *replay, const struct metaspace
     case GROUNDS_TOO_CLOSE:
         if (whatif->live_bytes.low > 0)
             return text_format("Live classes took from %s to %s, and %s %s.", low.text, high.text, limit, least.text);
-        return text_format("Live classes took up to %s, and %s %s.%s", high.text, limit, least.text,
-                           replay->metaspace.traits.cycles_mark_everything ? "" : " Only a Full GC would show how many were dead.");
+        return text_format(
+            "Live classes took up to %s, and %s %s.%s", high.text, limit, least.text,
+            replay->metaspace.traits.cycles_mark_everything ? "" : " Only a Full GC would show how many were dead.");
     case GROUNDS_LIVE_UNKNOWN:
         break;
     }
