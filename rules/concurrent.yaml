@@ -4,34 +4,35 @@ version: 1
 let:
   # The live data, as a share of what the marking trigger is a share of.
   kept_pct: >-
-    percent(first(old_live_bytes, live_set_bytes, heap_after_gc_floor_bytes) / if(split_heap, old_seen, heap_seen))
+    min(percent(first(best(old_live_bytes), live_at_most) / if(split_heap, old_seen, heap_seen)), 100%)
 
 rules:
   - id: concurrent-full-gcs
     title: The collector fell back to Full GCs
     collectors: [g1, cms]
-    when: heap_full_gc_count > 0
-    severity: warning
-    cost: heap_full_gc_total_ms
+    let:
+      # jstat may not show why, but no Full GC is routine under G1.
+      unexplained: is_g1 and low(heap_full_gc_count) == 0 and unexplained_full_gc_count > 0
+    when: heap_full_gc_count > 0 or first(unexplained, false)
+    severity: { use: by_cost }
+    cost: if(unexplained, best(full_gc_total_ms), heap_full_gc_total_ms)
     message:
-      - A lack of room in the heap forced {count(heap_full_gc_count, 'Full GC')}.
-      - That took {heap_full_gc_total_ms}.
+      - if: unexplained
+        then: >-
+          G1 ran {count(unexplained_full_gc_count, 'Full GC')}. The input does not show why; most often
+          the heap was full.
+        else: A lack of room in the heap forced {count(heap_full_gc_count, 'Full GC')}.
+      - That took {cost}.
       - "{first(advised(MaxHeapSize), advised(InitialHeapSize))} gives the collector more time to finish its work."
     why: This collector is meant to free old objects while the application runs. A Full GC means that it could not.
     confirm: "`gcwhy explain` gives the reason for each."
-    suggest:
-      - &heap_if_smaller >-
-        The input does not show -Xmx. If it is below {heap_if_smaller}, raise it and -Xms to that.
-    flags:
-      - &bigger_heap
-        if: known(bigger_heap)
-        then:
-          - { set: "-Xmx{bigger_heap}", at_least: least_bigger_heap }
-          - { if: start_at_maximum, then: { set: "-Xms{bigger_heap}", at_least: least_bigger_heap } }
-        else: -Xms{bigger_start}
-    explains: { if: longest_is_for_room, then: long-pauses }
+    suggest: { use: room_caveats }
+    effect: { use: room_effect }
+    flags: { if: "not first(unexplained, false)", then: { use: more_room } }
+    explains: { use: full_gc_symptoms }
+    pause_causes: heap-full
     examples:
-      - given: { jdk: 17, collector: g1, heap_full_gc_count: 2, heap_max_bytes: 1G }
+      - given: { jdk: 17, collector: g1, heap_full_gc_count: 2, heap_max_bytes: 1G, live_set_bytes: 512M }
         expect: warning
         flags: [-Xmx1536m]
       - given: { jdk: 17, collector: g1, heap_full_gc_count: 0 }
@@ -53,6 +54,7 @@ rules:
     # CMS needs no young GC to begin a cycle, so its cycles are back to back only if they fill the time.
     when: futile_cycle_streak_count >= fewest_in_a_row and (is_g1 or steady_cycle_time_pct > 25%)
     severity: warning
+    cost: 0ms
     message:
       - "{futile_cycle_streak_count} marking cycles ran back to back, and each freed under 2% of the heap."
       - Live data takes about {kept_pct} of the {if(is_g1, 'heap', 'old generation')}.
@@ -61,11 +63,11 @@ rules:
       - "{advised(MaxHeapSize)} brings that below the trigger for marking."
     why: A cycle starts when the old data passes a trigger. If live data alone is above it, each cycle starts the next.
     confirm: Compare `concurrent_cycle_count` after the change.
-    suggest: { if: not raises_trigger, then: *heap_if_smaller }
+    suggest: { if: not raises_trigger, then: { use: room_caveats } }
     flags:
       - if: raises_trigger
         then: ["-XX:InitiatingHeapOccupancyPercent={trigger}", "-XX:CMSInitiatingOccupancyFraction={trigger}"]
-        else: *bigger_heap
+        else: { use: more_room }
     explains: collector-never-rests
     examples:
       - given: &futile
@@ -91,6 +93,7 @@ rules:
     confirm: "`-Xlog:gc*,gc+phases=debug` (JDK 8 `-XX:+PrintReferenceGC`) shows which part is slow."
     flags: -XX:+CMSScavengeBeforeRemark
     explains: { if: longest_pause_kind == 'remark', then: long-pauses }
+    pause_causes: marking
     examples:
       - given: { jdk: 8, collector: cms, remark_max_ms: 2s }
         expect: warning
@@ -103,6 +106,7 @@ rules:
     collectors: [g1, cms]
     when: mark_overflow_count > 0
     severity: [{ if: mark_overflow_count >= 3, then: warning }, info]
+    cost: 0ms
     message:
       - The mark stack overflowed {count(mark_overflow_count, 'time')}, and each time marking began again.
       - "{advised(MarkStackSize)} starts with a larger one."
@@ -138,16 +142,13 @@ rules:
       - "{first(advised(MaxHeapSize), advised(InitialHeapSize))} gives them more time."
     why: CMS then compacts the whole heap with a single thread, which is its longest pause.
     confirm: Compare `concurrent_mode_failure_count` after a run with the flags.
-    suggest: { if: not can_start_earlier, then: *heap_if_smaller }
+    suggest: { if: not can_start_earlier, then: { use: room_caveats } }
     flags:
       - if: can_start_earlier
         then: ["-XX:CMSInitiatingOccupancyFraction={trigger}", "-XX:+UseCMSInitiatingOccupancyOnly"]
-        else: *bigger_heap
-    explains:
-      - concurrent-full-gcs
-      - promotion-failure
-      - { if: longest_is_for_room, then: long-pauses }
-      - { if: heap_full_gc_total_ms > pause_total_ms / 2, then: low-throughput }
+        else: { use: more_room }
+    explains: [concurrent-full-gcs, promotion-failure, { use: full_gc_symptoms }]
+    pause_causes: heap-full
     examples:
       - given: &cms
           { jdk: 8, collector: cms, concurrent_mode_failure_count: 2, heap_max_bytes: 3G, old_max_bytes: 2G,
@@ -157,8 +158,49 @@ rules:
       - name: an earlier start is no use if live data is above the trigger
         given: { <<: *cms, live_set_bytes: 1280M }
         expect: warning
-        flags: [-Xmx5888m, -Xms5888m]
+        flags: [-Xmx5120m, -Xms5120m]
       - given: { <<: *cms, concurrent_mode_failure_count: 0 }
+        expect: quiet
+
+  - id: cms-incremental-mode
+    title: CMS runs in its incremental mode
+    collectors: [cms]
+    let:
+      is_late: first(concurrent_mode_failure_count > 0, false)
+    when: first(flag(CMSIncrementalMode), false)
+    severity:
+      - { if: concurrent_mode_failure_count >= 3 and full_gc_max_ms > pause_limit, then: critical }
+      - { if: is_late, then: warning }
+      - info
+    cost: if(is_late, heap_full_gc_total_ms, 0ms)
+    message:
+      - With -XX:+CMSIncrementalMode, CMS works only in short slices, and ignores CMSInitiatingOccupancyFraction.
+      - if: is_late
+        then: >-
+          Its cycles finished too late, which forced {count(concurrent_mode_failure_count, 'Full GC')} of up to
+          {full_gc_max_ms}.
+    why: That mode was made for machines with one or two CPUs. On others it only makes each cycle take much longer.
+    confirm: Compare `concurrent_mode_failure_count` after a run without it.
+    flags:
+      if: is_late
+      then:
+        - { if: has_flag(CMSIncrementalMode), then: { remove: CMSIncrementalMode }, else: "-XX:-CMSIncrementalMode" }
+        - if: kept_pct <= 65%
+          then: ["-XX:CMSInitiatingOccupancyFraction=75", "-XX:+UseCMSInitiatingOccupancyOnly"]
+          else: { use: more_room }
+    explains: { if: is_late, then: [cms-concurrent-mode-failure, { use: full_gc_symptoms }] }
+    pause_causes: { if: is_late, then: heap-full }
+    examples:
+      - given: *cms
+        jvm_flags: -XX:+CMSIncrementalMode
+        expect: warning
+        flags:
+          ["-XX:CMSInitiatingOccupancyFraction=75", "-XX:+UseCMSInitiatingOccupancyOnly"]
+      - given: { <<: *cms, concurrent_mode_failure_count: 0 }
+        jvm_flags: -XX:+CMSIncrementalMode
+        expect: info
+        remove: []
+      - given: *cms
         expect: quiet
 
   - id: zgc-stalls
@@ -182,12 +224,14 @@ rules:
       - If the heap cannot grow, give the JVM more CPUs and raise ConcGCThreads.
       - if: jdk >= 21 and not generational
         then: Generational ZGC (-XX:+ZGenerational) keeps up with far higher allocation rates.
-    flags: *bigger_heap
+    effect: { use: room_effect }
+    flags: { use: more_room }
     explains: [collector-never-rests, live-set-too-large]
+    pause_causes: stall
     examples:
       - given: &stalls
           { jdk: 21, collector: zgc, stall_count: 3, stall_max_ms: 16ms, stall_total_ms: 30ms, span_s: 10min,
-            heap_max_bytes: 1G }
+            heap_max_bytes: 1G, live_set_bytes: 384M }
         expect: warning
         flags: [-Xmx1536m]
       - given: { <<: *stalls, stall_max_ms: 400ms }
@@ -220,17 +264,19 @@ rules:
       - "{advised(MaxHeapSize)} lets the application go on allocating while Shenandoah works."
     why: Shenandoah collects beside the application, and needs enough free memory to last through each cycle.
     confirm: Search the log for `Degenerated`.
-    suggest: [*heap_if_smaller, "If the heap cannot grow, give the JVM more CPUs and raise ConcGCThreads."]
-    flags: *bigger_heap
+    suggest: [{ use: room_caveats }, "If the heap cannot grow, give the JVM more CPUs and raise ConcGCThreads."]
+    effect: { use: room_effect }
+    flags: { use: more_room }
     explains:
       - collector-never-rests
       - live-set-too-large
       - low-throughput
       - { if: "one_of(longest_pause_kind, 'degenerated', 'full')", then: long-pauses }
+    pause_causes: heap-full
     examples:
       - given: &degenerates
           { jdk: 21, collector: shenandoah, degenerated_gc_count: 4, upgraded_gc_count: 0, heap_full_gc_count: 0,
-            heap_max_bytes: 64M }
+            heap_max_bytes: 64M, live_set_bytes: 24M }
         expect: warning
         flags: [-Xmx96m]
       - given: { <<: *degenerates, heap_full_gc_count: 1 }
@@ -245,16 +291,19 @@ rules:
       time_share: 80%
     when: long_enough and steady_cycle_time_pct > time_share
     severity: warning
+    cost: 0ms
     message:
       - A concurrent cycle was running for {steady_cycle_time_pct} of the time.
       - "{advised(MaxHeapSize)} lets the collector rest between cycles."
     why: The cycles take CPU from the application, and there is no reserve for a rise in load.
     confirm: Compare `steady_cycle_time_pct` after a run with the flags.
-    suggest: [*heap_if_smaller, More CPUs make each cycle shorter.]
-    flags: *bigger_heap
+    suggest: [{ use: room_caveats }, More CPUs make each cycle shorter.]
+    effect: "{count(concurrent_cycle_count, 'cycle')} -> {predicted.concurrent_cycle_count}"
+    flags: { use: more_room }
     examples:
       - given: &restless
-          { jdk: 17, collector: zgc, span_s: 10min, pause_count: 900, steady_cycle_time_pct: 96%, heap_max_bytes: 1G }
+          { jdk: 17, collector: zgc, span_s: 10min, pause_count: 900, steady_cycle_time_pct: 96%, heap_max_bytes: 1G,
+            live_set_bytes: 384M }
         expect: warning
         flags: [-Xmx1536m]
       - given: { <<: *restless, steady_cycle_time_pct: 30% }

@@ -8,6 +8,7 @@ rules:
     jdks: 16+
     when: first(round_up(flag(MaxMetaspaceSize), 64K) != flag(MaxMetaspaceSize), false)
     severity: warning
+    cost: 0ms
     message:
       - With {written(MaxMetaspaceSize)}, the GC threshold cannot rise to the cap in one step.
       - "{advised(MaxMetaspaceSize)} avoids that."
@@ -29,6 +30,7 @@ rules:
     jdks: 8+
     when: first(flag(MetaspaceSize) > flag(MaxMetaspaceSize), false)
     severity: warning
+    cost: 0ms
     message: The JVM silently cuts {written(MetaspaceSize)} down to {written(MaxMetaspaceSize)}.
     why: MetaspaceSize is the first GC threshold, and cannot pass the cap. The two may have been swapped.
     confirm: "`jcmd PID VM.flags` shows the values in force."
@@ -77,6 +79,7 @@ rules:
       not has_permgen and metaspace_committed_bytes > factor * metaspace_used_bytes
       and metaspace_committed_bytes - metaspace_used_bytes > least_waste
     severity: info
+    cost: 0ms
     message:
       - Metaspace has {metaspace_committed_bytes} committed for {metaspace_used_bytes} of classes.
       - The GC threshold and the cap count the committed size, so size them by that.
@@ -96,6 +99,7 @@ rules:
     jdks: 8+
     when: first(has_flag(PermSize) or has_flag(MaxPermSize), false)
     severity: warning
+    cost: 0ms
     message:
       - &ignored "This JDK ignores or refuses: {obsolete_flags()}."
       - JDK 8 replaced PermGen with metaspace, so PermSize and MaxPermSize size nothing.
@@ -117,6 +121,7 @@ rules:
     title: Some options are gone from this JDK
     when: obsolete_flags() != ''
     severity: warning
+    cost: 0ms
     message: *ignored
     why: They tune nothing, and a JDK that no longer knows an option does not start with it.
     confirm: Run `java OPTIONS -version`, and read the warnings.
@@ -135,17 +140,19 @@ rules:
     collectors: [g1]
     when: flags_known and young_pinned
     severity: info
+    cost: 0ms
     message: >-
       With {first(written(Xmn), written(NewRatio), written(MaxNewSize))}, G1 cannot resize the young generation to meet
-      its pause goal. This run shows no harm from that.
+      its pause goal. This run shows little harm from that.
     why: Such options are often left over from Parallel or CMS.
     confirm: Compare the pauses after a run without it.
-    flags: { remove: Xmn NewSize MaxNewSize NewRatio }
+    effect: { use: room_effect }
+    flags: { try_removing: Xmn NewSize MaxNewSize NewRatio }
     examples:
       - given: { jdk: 17, collector: g1, flags_known: true }
         jvm_flags: -Xmn512m
         expect: info
-        remove: [-Xmn512m]
+        remove: []
       - given: { jdk: 17, collector: parallel, flags_known: true }
         jvm_flags: -Xmn512m
         expect: quiet

@@ -6,7 +6,7 @@ thresholds:
   fewest_regions: 256
 
 let:
-  g1_kept: first(live_set_bytes, heap_after_gc_floor_bytes)
+  g1_kept: live_at_most
   g1_has_room: first(g1_kept < heap_seen / 2, false)
   g1_goal: first(flag(MaxGCPauseMillis), 200ms)
   # power_of_two() rounds up, so halve what is just above the limit.
@@ -19,34 +19,50 @@ rules:
     collectors: [g1]
     thresholds:
       repeated: 3
+    let:
+      # G1 recovers from a few by itself, and they cost little more than other pauses.
+      harmless: >-
+        first(heap_full_gc_count == 0, false) and first(young_pause_max_ms < pause_limit, true)
+        and (evacuation_failure_count < repeated or first(evacuation_failure_count < 25% * pause_count, false))
     when: evacuation_failure_count > 0
-    severity: [{ if: evacuation_failure_count >= repeated, then: critical }, warning]
+    severity: [{ if: harmless, then: info }, { use: by_cost }]
     cost: heap_full_gc_total_ms
     message:
       - In {count(evacuation_failure_count, 'pause')}, G1 had no free region to copy live objects to.
       - if: heap_full_gc_count > 0
         then: The lack of room also forced {count(heap_full_gc_count, 'Full GC')}, which took {heap_full_gc_total_ms}.
       - "{advised(MaxHeapSize)} gives it more."
+      - "{advised(G1ReservePercent)} keeps more of the heap free for copying."
     why: Such a pause is many times longer than a normal one, and is often followed by a Full GC.
     confirm: Search the log for `to-space exhausted` or `Evacuation Failure`, in any case.
-    suggest: If the heap cannot grow, try -XX:G1ReservePercent=20, which keeps more of it free for copying.
+    suggest:
+      - if: not harmless and not known(advised(MaxHeapSize)) and not known(advised(G1ReservePercent))
+        then: { use: room_caveats }
+    effect: { use: room_effect }
     flags:
-      - &bigger_heap
-        if: known(bigger_heap)
-        then:
-          - { set: "-Xmx{bigger_heap}", at_least: least_bigger_heap }
-          - { if: start_at_maximum, then: { set: "-Xms{bigger_heap}", at_least: least_bigger_heap } }
-      - { if: young_pinned, then: &unpin { remove: Xmn NewSize MaxNewSize NewRatio } }
+      if: not harmless
+      then: [{ use: more_room }, { choose: "-XX:G1ReservePercent={if(known(bigger_heap) or heap_leaks, 1% / 0, 20%)}" }]
     explains:
-      [concurrent-full-gcs, g1-preventive-gcs, heap-size-swings, low-throughput,
-       { if: longest_is_for_room, then: long-pauses }]
+      if: not harmless
+      then: [heap-too-small, concurrent-full-gcs, g1-marking-late, g1-preventive-gcs, frequent-young-gcs,
+             heap-size-swings, low-throughput, { if: longest_is_for_room, then: long-pauses }]
+    pause_causes: heap-full
     examples:
-      - given: { jdk: 17, collector: g1, evacuation_failure_count: 1, heap_max_bytes: 1G }
+      - given: &failing
+          { jdk: 17, collector: g1, evacuation_failure_count: 3, heap_full_gc_count: 1, heap_max_bytes: 1G,
+            live_set_bytes: 512M }
         expect: warning
         flags: [-Xmx1536m]
-      - given: { jdk: 17, collector: g1, evacuation_failure_count: 3 }
+      - given: { <<: *failing, live_set_bytes: 200M }
+        expect: warning
+        flags: ["-XX:G1ReservePercent=20"]
+      - given: { <<: *failing, span_s: 10min, pause_count: 900, heap_full_gc_total_ms: 2min }
         expect: critical
-      - given: { jdk: 17, collector: g1, evacuation_failure_count: 0 }
+      - name: a few that led to nothing
+        given: { <<: *failing, heap_full_gc_count: 0, pause_count: 900, young_pause_max_ms: 90ms }
+        expect: info
+        flags: []
+      - given: { <<: *failing, evacuation_failure_count: 0 }
         expect: quiet
 
   - id: g1-marking-late
@@ -56,7 +72,7 @@ rules:
       # Up to JDK 8 the trigger is fixed. It must stay above the live data, or marking never stops.
       trigger: max(30, percent(g1_kept / heap_seen) + 10)
     when: late_marking_full_gc_count > 0
-    severity: warning
+    severity: { use: by_cost }
     cost: heap_full_gc_total_ms
     message:
       - >-
@@ -67,18 +83,20 @@ rules:
       - "{advised(ConcGCThreads)} makes marking faster."
     why: G1 can free old objects only after marking them, which runs beside the application and takes time.
     confirm: Search the log for `Concurrent Mark Abort` or `concurrent-mark-abort`.
+    effect: { use: room_effect }
     flags:
       - if: g1_has_room
         then:
           - if: jdk >= 9
-            then: { if: "first(flag(G1ReservePercent), 10) < 20", then: "-XX:G1ReservePercent=20" }
+            then: { if: "first(flag(G1ReservePercent), 10) < 20", then: { choose: "-XX:G1ReservePercent=20" } }
             else:
               if: trigger < first(flag(InitiatingHeapOccupancyPercent), 45%)
-              then: -XX:InitiatingHeapOccupancyPercent={trigger}
-        else: *bigger_heap
+              then: { choose: "-XX:InitiatingHeapOccupancyPercent={trigger}" }
+      - use: more_room
       - if: 4 * concurrent_gc_thread_count <= min(cpu_count, gc_thread_count)
         then: -XX:ConcGCThreads={2 * concurrent_gc_thread_count}
-    explains: concurrent-full-gcs
+    explains: [concurrent-full-gcs, g1-evacuation-failure, { use: full_gc_symptoms }]
+    pause_causes: heap-full
     examples:
       - given: &late
           { jdk: 17, collector: g1, late_marking_full_gc_count: 2, heap_max_bytes: 4G, live_set_bytes: 1G, cpu_count: 8,
@@ -97,9 +115,16 @@ rules:
     thresholds:
       share: 20%
       fewest: 10
+      time_share: 0.1%
+      # In a short run they mostly stand in for the young GCs that start-up would have had.
+      short_time_share: 10%
+    let:
+      matters: >-
+        first(heap_full_gc_count > 0, false)
+        or not first(humongous_pause_total_ms / span_s < if(long_enough, time_share, short_time_share), false)
     when: humongous_pause_count >= fewest and humongous_pause_count > share * pause_count
     # They may be many and yet cost nothing.
-    severity: [{ if: humongous_pause_total_ms / span_s < 0.1%, then: info }, warning]
+    severity: [{ if: matters, then: warning }, info]
     cost: humongous_pause_total_ms
     message:
       - >-
@@ -116,11 +141,16 @@ rules:
       regions that lie side by side.
     confirm: &find_humongous A JFR recording lists the allocations, with sizes, as jdk.ObjectAllocationOutsideTLAB.
     suggest: &smaller_arrays Use smaller arrays and buffers, or reuse them.
-    flags: &larger_regions
-      - if: known(larger_region)
+    flags:
+      if: matters
+      then: &larger_regions
+        if: known(larger_region)
         then: -XX:G1HeapRegionSize={larger_region}
-        else: { if: region_bytes < 32M, then: *bigger_heap }
-    explains: [collector-never-rests, frequent-young-gcs]
+        else: { if: region_bytes < 32M and not heap_leaks, then: { use: larger_heap } }
+    explains:
+      if: matters
+      then: [g1-humongous-occupancy, collector-never-rests, frequent-young-gcs, futile-marking,
+             { use: throughput_if_costly }]
     examples:
       - given: &humongous_run
           { jdk: 17, collector: g1, humongous_pause_count: 40, pause_count: 120, heap_max_bytes: 512M, region_bytes: 1M,
@@ -128,7 +158,7 @@ rules:
         expect: warning
         flags: ["-XX:G1HeapRegionSize=2m"]
       - name: larger regions harm a small heap
-        given: { <<: *humongous_run, heap_max_bytes: 128M }
+        given: { <<: *humongous_run, heap_max_bytes: 128M, live_set_bytes: 60M }
         expect: warning
         flags: [-Xmx192m]
       - given: { <<: *humongous_run, humongous_pause_count: 20 }
@@ -139,8 +169,12 @@ rules:
     collectors: [g1]
     thresholds:
       share: 30%
+    let:
+      matters: >-
+        first(heap_full_gc_count + evacuation_failure_count > 0 or (long_enough and humongous_pause_count > 0), false)
     when: young_gc_count >= 3 and humongous_mean_bytes > share * heap_seen
-    severity: [{ if: heap_full_gc_count + evacuation_failure_count + humongous_pause_count > 0, then: warning }, info]
+    severity: [{ if: matters, then: warning }, info]
+    cost: 0ms
     message:
       - >-
         Humongous objects held {humongous_mean_bytes} after an average young GC, which is
@@ -149,9 +183,9 @@ rules:
     why: *humongous
     confirm: *find_humongous
     suggest: *smaller_arrays
-    flags: { if: humongous_pause_count > 0, then: *larger_regions }
+    flags: { if: matters and humongous_pause_count > 0, then: *larger_regions }
     examples:
-      - given: { <<: *humongous_run, young_gc_count: 40, humongous_mean_bytes: 200M, heap_full_gc_count: 0,
+      - given: { <<: *humongous_run, young_gc_count: 40, humongous_mean_bytes: 200M, heap_full_gc_count: 1,
                  evacuation_failure_count: 0 }
         expect: warning
       - given: { <<: *humongous_run, young_gc_count: 40, humongous_mean_bytes: 100M }
@@ -161,7 +195,7 @@ rules:
     title: A large object found no room in a heap with free space
     collectors: [g1]
     when: fragmentation_full_gc_count > 0
-    severity: warning
+    severity: { use: by_cost }
     cost: heap_full_gc_total_ms
     message:
       - >-
@@ -174,10 +208,12 @@ rules:
       - *smaller_arrays
       - if: jdk < 21
         then: From JDK 21, G1 moves humongous objects as a last resort, where this one throws an OutOfMemoryError.
-    flags: *bigger_heap
-    explains: concurrent-full-gcs
+    flags: { use: more_room }
+    explains: [concurrent-full-gcs, { use: full_gc_symptoms }]
+    pause_causes: heap-full
     examples:
-      - given: { jdk: 17, collector: g1, fragmentation_full_gc_count: 2, heap_max_bytes: 64M }
+      - given: { jdk: 17, collector: g1, fragmentation_full_gc_count: 2, heap_max_bytes: 64M,
+                 live_set_bytes: 30M }
         expect: warning
         flags: [-Xmx96m]
       - given: { jdk: 17, collector: g1, fragmentation_full_gc_count: 0 }
@@ -193,27 +229,34 @@ rules:
       # No pause goal is under 1 ms, so G1 would have grown an eden whose pauses take half of that.
       below_any_goal: first(small_eden_pct >= 80% and pause_p50_ms < 0.5ms and g1_has_room, false)
       looks_pinned: >-
-        not flags_known and young_gc_count >= rate_gcs
+        not flags_known and young_gc_count >= rate_gcs and g1_has_room and not first(heap_full_gc_count > 0, false)
         and (below_g1_least or below_any_goal
              or (young_size_spread_pct < 2% and young_share > 8% and young_share < 55%))
+      short_of_room: first(evacuation_failure_count + heap_full_gc_count > 0, false)
+      held_down: young_is_costly and not first(young_seen > heap_seen / 4, false)
       long_young: fired('long-pauses') and one_of(longest_pause_kind, 'young', 'mixed')
     when: >-
-      (young_pinned or first(looks_pinned, false))
-      and (long_young or fired('frequent-young-gcs') or fired('g1-evacuation-failure'))
-    severity: &by_young_time [{ if: rates_count and steady_young_time_pct > critical_share, then: critical }, warning]
-    cost: young_pause_total_ms
+      (young_pinned or first(has_flag(MaxNewSize), false) or first(looks_pinned, false))
+      and (long_young or held_down or short_of_room or fired('frequent-young-gcs'))
+    severity: [{ if: heap_overflowed, then: critical }, { use: by_cost }]
+    cost: young_pause_total_ms + first(heap_full_gc_total_ms, 0ms)
     message:
-      - if: young_pinned
-        then: The JVM's options fix the size of the young generation.
+      - if: flags_known
+        then: "{first(written(Xmn), written(NewRatio), written(MaxNewSize))} fixes the size of the young generation."
         else: The young generation stayed at about {young_size_bytes}, so an option seems to fix it.
-      - G1 therefore cannot resize it to keep pauses short and rare.
+      - if: short_of_room
+        then: G1 therefore cannot shrink it when free regions run short.
+        else: G1 therefore cannot resize it to keep pauses short and rare.
+      - Young GCs took {steady_young_time_pct} of the time.
     why: Sizing the young generation is G1's main way to meet its pause goal.
     confirm: Compare the pauses after a run without that option.
     suggest:
-      - { if: not young_pinned, then: "Remove -Xmn, NewSize, MaxNewSize and NewRatio." }
-    flags: *unpin
+      - { if: not flags_known, then: "Remove -Xmn, NewSize, MaxNewSize and NewRatio." }
+    effect: { use: room_effect }
+    flags: [{ use: unpin_young }, { use: room_if_tight }]
     suppresses: g1-young-size-flag
-    explains: [frequent-young-gcs, low-throughput, { if: long_young, then: long-pauses }]
+    explains: [{ use: tight_heap_symptoms }, { if: long_young, then: long-pauses }]
+    pause_causes: [young, heap-full]
     examples:
       - given: &frequent
           { jdk: 17, collector: g1, span_s: 10min, pause_count: 9000, steady_young_interval_s: 60ms,
@@ -235,25 +278,40 @@ rules:
       small_eden_share: 80%
     let:
       goal: if(g1_goal < 200ms or (not flags_known and pause_p50_ms < 100ms), 200ms, 2 * g1_goal)
+      goal_is_given: first(flag(MaxGCPauseMillis) < 200ms, false)
+      # G1 shrinks eden only for pauses that come near the goal.
+      presses: goal_is_given and young_is_costly and first(pause_p90_ms > g1_goal / 2, false)
     when: >-
-      fired('frequent-young-gcs') and small_eden_pct >= small_eden_share and g1_has_room and not
-      fired('g1-young-pinned')
-    severity: *by_young_time
+      (presses or (fired('frequent-young-gcs') and small_eden_pct >= small_eden_share and g1_has_room))
+      and not fired('g1-young-pinned')
+    severity: [{ if: rates_count and steady_young_time_pct > critical_share, then: critical }, warning]
     cost: young_pause_total_ms
     message:
-      - >-
-        In {small_eden_pct} of young GCs, G1 kept eden under a tenth of the heap{if(flags_known, '', ', probably')} to
-        meet its pause goal.
-      - A young GC therefore ran every {steady_young_interval_s}.
+      - if: small_eden_pct >= small_eden_share
+        then: >-
+          In {small_eden_pct} of young GCs, G1 kept eden under a tenth of the heap{if(flags_known, '', ', probably')} to
+          meet its pause goal.
+        else: G1 kept eden at about {eden_usual} to meet its pause goal.
+      - A young GC therefore ran every {steady_young_interval_s}, and they took {steady_young_time_pct} of the time.
+      - Without {written(MaxGCPauseMillis)}, the pauses are fewer and longer.
       - "{advised(MaxGCPauseMillis)} allows fewer, longer pauses."
     why: G1 shrinks eden until pauses fit the goal. If they never do, it pays for many pauses and gains nothing.
-    confirm: Compare `pause_total_ms` and `pause_p99_ms` after a run with the flag.
+    confirm: Compare `pause_total_ms` and `pause_p99_ms` after the change.
     suggest: { if: not flags_known, then: "If the JVM has -Xmn or MaxNewSize, remove that instead." }
-    flags: -XX:MaxGCPauseMillis={goal}
-    explains: [frequent-young-gcs, low-throughput]
+    effect: { use: room_effect }
+    flags:
+      - { if: goal_is_given, then: { remove: MaxGCPauseMillis }, else: "-XX:MaxGCPauseMillis={goal}" }
+      - use: room_if_tight
+    explains:
+      [heap-too-small, frequent-young-gcs, g1-slow-mixed-gcs, collector-never-rests, low-throughput,
+       { if: pause_max_ms < pause_limit, then: long-pauses }]
+    pause_causes: young
     examples:
       - given: *frequent
         jvm_flags: -XX:MaxGCPauseMillis=1
+        expect: warning
+        remove: ["-XX:MaxGCPauseMillis=1"]
+      - given: { <<: *frequent, pause_p50_ms: 4ms }
         expect: warning
         flags: ["-XX:MaxGCPauseMillis=200"]
       - given: { <<: *frequent, small_eden_pct: 10% }
@@ -293,6 +351,7 @@ rules:
       fewest: 10
     when: preventive_pause_count >= fewest and preventive_pause_count > share * pause_count
     severity: warning
+    cost: young_pause_total_ms * preventive_pause_count / pause_count
     message:
       - >-
         G1 ran {preventive_pause_count} of {count(pause_count, 'pause')} before eden was full, as free regions were
@@ -300,9 +359,12 @@ rules:
       - "{advised(MaxHeapSize)} gives it more."
     why: G1 needs free regions to copy live objects to. JDK 17 collects early when it expects too few.
     confirm: Search the log for `G1 Preventive Collection`.
-    flags: *bigger_heap
+    effect: { use: room_effect }
+    flags: { use: more_room }
+    explains: [frequent-young-gcs, { use: throughput_if_costly }]
     examples:
-      - given: { jdk: 17, collector: g1, preventive_pause_count: 60, pause_count: 100, heap_max_bytes: 64M }
+      - given: { jdk: 17, collector: g1, preventive_pause_count: 60, pause_count: 100, heap_max_bytes: 64M,
+                 live_set_bytes: 32M }
         expect: warning
         flags: [-Xmx96m]
       - given: { jdk: 17, collector: g1, preventive_pause_count: 12, pause_count: 100 }
@@ -312,7 +374,7 @@ rules:
     title: G1's periodic collections are Full GCs
     collectors: [g1]
     when: periodic_full_gc_count > 0
-    severity: warning
+    severity: { use: by_cost }
     cost: periodic_full_gc_total_ms
     message:
       - G1PeriodicGCInterval set off {count(periodic_full_gc_count, 'Full GC')}, which took {periodic_full_gc_total_ms}.
@@ -320,6 +382,7 @@ rules:
     why: Periodic collections return idle memory to the system, and need not stop the application for that.
     confirm: Search the log for `Pause Full (G1 Periodic Collection)`.
     flags: -XX:+G1PeriodicGCInvokesConcurrent
+    explains: [{ use: throughput_if_costly }, { if: longest_full_gc_reason == 'periodic', then: long-pauses }]
     examples:
       - given: { jdk: 17, collector: g1, periodic_full_gc_count: 4 }
         expect: warning

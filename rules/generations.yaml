@@ -1,13 +1,6 @@
 # The sizes of the heap and its generations.
 version: 1
 
-let:
-  # For rules that want fewer young GCs: use a heap that is reserved but idle, or else shift it, or else add to it.
-  heap_is_idle: first(heap_committed_peak_bytes < heap_now / 2, false)
-  young_is_small: >-
-    split_heap and not heap_is_idle and first(young_size_bytes < heap_now / 4, false)
-    and first(first(live_set_bytes, heap_after_gc_floor_bytes) < heap_now / 3, false)
-
 rules:
   - id: old-fills-often
     title: The old generation fills up again and again
@@ -16,48 +9,55 @@ rules:
       time_share: 2%
       # So many are a pattern even in a short run.
       many: 10
+    let:
+      recurs: >-
+        (heap_full_gc_count >= many or (heap_full_gc_count >= 3 and (rates_count or share > critical_share)))
+        and span_s / heap_full_gc_count < longest_interval and share > time_share
+      share: heap_full_gc_total_ms / span_s
+      # Without times, the order of the collections still tells.
+      outnumbers_young: not known(span_s) and heap_full_gc_count >= 3 and heap_full_gc_count > young_gc_count
     when: >-
-      not first(concurrent, false) and (heap_full_gc_count >= many or (long_enough and heap_full_gc_count >= 3))
-      and span_s / heap_full_gc_count < longest_interval and heap_full_gc_total_ms / span_s > time_share
-    severity: &by_full_gc_time
-      [{ if: rates_count and heap_full_gc_total_ms / span_s > critical_share, then: critical }, warning]
+      not first(concurrent, false)
+      and (recurs or outnumbers_young or (incident_cause == 'heap-full' and heap_full_gc_count >= 3))
+    severity: { use: by_cost }
     cost: heap_full_gc_total_ms
     message:
-      - >-
-        A full old generation forced {count(heap_full_gc_count, 'Full GC')}, one every {span_s / heap_full_gc_count}.
-        They took {percent(heap_full_gc_total_ms / span_s)} of the time.
-      - About {live_set_bytes} survives them, in an old generation of {old_in_use}.
+      - A full old generation forced {count(heap_full_gc_count, 'Full GC')}.
+      - One came every {span_s / heap_full_gc_count}, and they took {percent(share)} of the time.
+      - About {live_seen} survives them, in an old generation of {old_in_use}.
       - "{first(advised(MaxHeapSize), advised(InitialHeapSize))} makes them rarer."
     why: Each Full GC buys only the room between the live data and the end of the old generation.
     confirm: Compare `full_gc_count` after a run with the flags.
-    suggest:
-      - &heap_if_smaller >-
-        The input does not show -Xmx. If it is below {heap_if_smaller}, raise it and -Xms to that.
-    effect: "{count(full_gc_count, 'Full GC')} -> {predicted.full_gc_count}"
-    flags:
-      - &bigger_heap
-        if: known(bigger_heap)
-        then:
-          - { set: "-Xmx{bigger_heap}", at_least: least_bigger_heap }
-          - { if: start_at_maximum, then: { set: "-Xms{bigger_heap}", at_least: least_bigger_heap } }
-        else: -Xms{bigger_start}
-    explains: [low-throughput, promotion-failure, { if: longest_is_for_room, then: long-pauses }]
+    suggest: { use: room_caveats }
+    effect: { use: room_effect }
+    flags: { use: more_room }
+    explains: [promotion-failure, premature-promotion, frequent-young-gcs, { use: full_gc_symptoms }]
+    pause_causes: heap-full
     examples:
       - given: &fills
           { jdk: 17, collector: serial, span_s: 10min, pause_count: 900, heap_full_gc_count: 40,
             heap_full_gc_total_ms: 30s, heap_max_bytes: 768M, old_max_bytes: 512M, live_set_bytes: 320M }
         expect: warning
-        flags: [-Xmx1440m, -Xms1440m]
+        flags: [-Xmx1280m, -Xms1280m]
       - name: a heap that does not grow to its maximum
         given: { <<: *fills, heap_max_bytes: 4G, heap_committed_peak_bytes: 768M, old_size_bytes: 512M }
         expect: warning
-        flags: [-Xms1440m]
-      - name: a guess could lower an unknown -Xmx
+        flags: [-Xms1280m]
+      - name: without the live set there is no size
         given: { jdk: 11, collector: serial, span_s: 10min, heap_full_gc_count: 40, heap_full_gc_total_ms: 30s,
                  heap_committed_peak_bytes: 512M }
         expect: warning
         flags: []
-        says: below 768M
+        says: does not show how much heap
+      - name: a log without a header gets the flags too
+        given: { <<: *fills, heap_max_bytes: unknown, old_max_bytes: unknown, heap_committed_peak_bytes: 740M }
+        expect: warning
+        flags: [-Xmx1280m, -Xms1280m]
+        says: If it is above 1.25G already, keep it.
+      - name: a few seconds from the middle of a run
+        given: { <<: *fills, span_s: 3.5s, end_uptime_s: 2h, pause_count: 8, pause_total_ms: 3.2s, pause_max_ms: 400ms,
+                 heap_full_gc_count: 8, heap_full_gc_total_ms: 3.2s }
+        expect: critical
       - name: a Full GC now and then is how these collectors work
         given: { <<: *fills, heap_full_gc_count: 4, heap_full_gc_total_ms: 3s }
         expect: quiet
@@ -69,7 +69,7 @@ rules:
       # The JVM does not start if -Xms is above -Xmx, and the heap that it had is all that is sure to be below.
       start: first(min(reached, in_force(MaxHeapSize)), round_down(heap_committed_peak_bytes, 1M))
     when: growth_full_gc_count >= 2
-    severity: warning
+    severity: { use: by_cost }
     cost: growth_full_gc_total_ms
     message:
       - "{count(growth_full_gc_count, 'Full GC')} ran because the heap had not yet grown to the size that it needed."
@@ -80,7 +80,9 @@ rules:
     effect: "{count(full_gc_count, 'Full GC')} -> {predicted.full_gc_count}"
     flags:
       - { if: start > heap_start, then: "-Xms{start}" }
-    explains: heap-size-swings
+    explains: [heap-size-swings, { use: throughput_if_costly },
+               { if: longest_full_gc_reason == 'heap-growth', then: long-pauses }]
+    pause_causes: heap-growth
     examples:
       - given: &grows
           { jdk: 17, collector: serial, growth_full_gc_count: 4, heap_committed_peak_bytes: 230M, old_size_bytes: 160M,
@@ -99,6 +101,7 @@ rules:
     when: >-
       heap_swing_count >= fewest_swings and full_gc_count >= heap_swing_count and heap_start < heap_committed_peak_bytes
     severity: info
+    cost: 0ms
     message:
       - The JVM gave back a fifth or more of its heap and took it again {heap_swing_count} times.
       - "{advised(InitialHeapSize)} keeps the heap at its peak, but then that memory is never returned."
@@ -130,45 +133,70 @@ rules:
     let:
       kept: first(live_set_peak_bytes, heap_after_gc_peak_bytes)
     when: >-
-      span_s >= least_span and heap_committed_peak_bytes >= least_heap and pause_time_pct < time_share
-      and kept < live_share * heap_committed_peak_bytes
+      span_s >= least_span and young_gc_count + concurrent_cycle_count + full_gc_count >= rate_gcs
+      and heap_committed_peak_bytes >= least_heap and pause_time_pct < time_share
+      and kept < live_share * heap_committed_peak_bytes and not first(heap_full_gc_count + stall_count > 0, false)
     severity: info
+    cost: 0ms
     message: In {span_s}, at most {kept} of a {heap_committed_peak_bytes} heap survived collections.
     why: A smaller heap saves memory, at the price of more frequent collections.
     confirm: Check that this log covers the application's busiest time.
-    suggest: If memory is short, try -Xmx and -Xms of {max(round_up(4 * kept, 64M), 256M)}.
+    suggest: If memory is short, `gcwhy size` tells how much would do.
     examples:
       - given: &idle
           { jdk: 17, collector: g1, span_s: 2h, heap_committed_peak_bytes: 4G, pause_time_pct: 0.1%,
-            live_set_peak_bytes: 200M }
+            live_set_peak_bytes: 200M, young_gc_count: 300, concurrent_cycle_count: 2, full_gc_count: 0 }
         expect: info
         flags: []
+      - name: two young GCs prove nothing
+        given: { <<: *idle, young_gc_count: 2 }
+        expect: quiet
       - given: { <<: *idle, span_s: 20min }
         expect: quiet
 
   - id: promotion-failure
     title: Survivors did not fit in the old generation
     collectors: [serial, parallel, cms]
+    let:
+      fragmented: collector == 'cms' and first(fragmentation_full_gc_count >= promotion_failure_count / 2, false)
+      # Only a sweep joins free blocks, so cycles must run before old gets as full as it was, but above the live data.
+      failed_at: first(percent(1 - fragmentation_free_bytes / old_seen), 100%)
+      trigger: >-
+        max(round_down(min(failed_at, first(flag(CMSInitiatingOccupancyFraction), 75%)) - 15%, 5%),
+            round_up(first(kept_pct, 0%) + 10%, 5%))
     when: promotion_failure_count > 0
-    severity: warning
+    severity: { use: by_cost }
     cost: heap_full_gc_total_ms
     message:
       - >-
         {count(promotion_failure_count, 'young GC')} found no room in the old generation, and had to be redone as a
         Full GC.
-      - "{first(advised(MaxHeapSize), advised(InitialHeapSize))} makes the old generation larger."
+      - if: fragmented
+        then:
+          - The old generation had {fragmentation_free_bytes} free, but in pieces that were too small.
+          - CMS never compacts, so more heap is no cure.
+          - "{advised(CMSInitiatingOccupancyFraction)} sweeps earlier, which joins the pieces."
+        else: "{first(advised(MaxHeapSize), advised(InitialHeapSize))} makes the old generation larger."
     why: This is the slowest kind of pause, as the JVM must undo the young GC before it collects the whole heap.
     confirm: Search the log for `promotion failed` or `Promotion failed`.
-    suggest:
-      - *heap_if_smaller
-      - if: collector == 'cms'
-        then: If the old generation had free space then, it is fragmented. CMS never compacts; G1 does.
-    flags: *bigger_heap
-    explains: concurrent-full-gcs
+    suggest: { if: fragmented, then: "If that is not enough, move to G1, which compacts.", else: { use: room_caveats } }
+    effect: { use: room_effect }
+    flags:
+      if: fragmented
+      then: ["-XX:CMSInitiatingOccupancyFraction={trigger}", "-XX:+UseCMSInitiatingOccupancyOnly"]
+      else: { use: more_room }
+    explains: [concurrent-full-gcs, { use: full_gc_symptoms }]
+    pause_causes: heap-full
     examples:
-      - given: { jdk: 17, collector: parallel, promotion_failure_count: 2, heap_max_bytes: 1G }
+      - given: { jdk: 17, collector: parallel, promotion_failure_count: 2, heap_max_bytes: 1G,
+                 live_set_bytes: 384M }
         expect: warning
         flags: [-Xmx1536m, -Xms1536m]
+      - name: more heap is no cure for fragmentation
+        given: { jdk: 8, collector: cms, promotion_failure_count: 1, fragmentation_full_gc_count: 1, old_max_bytes: 10G,
+                 fragmentation_free_bytes: 4G, live_set_bytes: 1G }
+        expect: warning
+        flags: ["-XX:CMSInitiatingOccupancyFraction=45", "-XX:+UseCMSInitiatingOccupancyOnly"]
       - given: { jdk: 17, collector: parallel, promotion_failure_count: 0 }
         expect: quiet
 
@@ -176,29 +204,134 @@ rules:
     title: The young generation leaves too little for the old
     collectors: [serial, parallel, cms]
     let:
-      # Whether the live data would crowd even two thirds of today's heap.
-      needs_more: first(live_set_bytes > heap_seen / 2, false)
-      young: round_down(first(if(needs_more, bigger_heap, no_size), heap_seen) / 3, 1M)
-    when: young_size_bytes >= old_seen and (fired('old-fills-often') or fired('promotion-failure'))
-    severity: *by_full_gc_time
+      young: round_down(first(if(heap_is_tight, bigger_heap, no_size), heap_seen) / 3, 1M)
+    when: >-
+      young_seen >= old_seen and known(old_max_bytes)
+      and (heap_full_gc_count >= 3 or fired('promotion-failure') or fired('live-set-too-large'))
+    severity: [{ if: heap_overflowed, then: critical }, { use: by_cost }]
     cost: heap_full_gc_total_ms
     message:
-      - The young generation has {young_size_bytes}, and the old one, which keeps filling up, only {old_seen}.
+      - The young generation has {young_seen}, and the old one, which keeps filling up, only {old_seen}.
+      - Without {first(written(Xmn), written(NewRatio), written(MaxNewSize))}, the old one gets two thirds of the heap.
       - "{advised(Xmn)} gives the old one two thirds of the heap."
     why: All long-lived data must fit in the old generation, with room for what each young GC adds.
-    confirm: Compare `full_gc_count` after a run with the flag.
+    confirm: Compare `full_gc_count` after the change.
+    effect: { use: room_effect }
     flags:
-      - -Xmn{young}
-      - { if: not has_flag(Xmn), then: { remove: NewSize MaxNewSize NewRatio } }
-      - { if: needs_more, then: *bigger_heap }
-    explains: [old-fills-often, promotion-failure, live-set-too-large, premature-promotion, low-throughput]
+      - { if: young_pinned, then: { use: unpin_young }, else: "-Xmn{young}" }
+      - use: room_if_tight
+    explains: [live-set-too-large, gc-thrashing, large-object-full-gcs, { use: tight_heap_symptoms }]
+    pause_causes: heap-full
     examples:
       - given: &lopsided
           { jdk: 17, collector: serial, promotion_failure_count: 1, heap_max_bytes: 96M, young_size_bytes: 64M,
             old_max_bytes: 32M, live_set_bytes: 30M }
         expect: warning
         flags: [-Xmn32m]
+      - name: the option goes, and no memory is added
+        given: *lopsided
+        jvm_flags: -Xmx96m -Xmn64m
+        expect: warning
+        flags: []
+        remove: [-Xmn64m]
       - given: { <<: *lopsided, young_size_bytes: 32M, old_max_bytes: 64M }
+        expect: quiet
+
+  - id: young-too-small
+    title: An option keeps the young generation too small
+    collectors: [serial, parallel, cms]
+    thresholds:
+      # By default it gets a third.
+      heap_share: 15%
+    let:
+      # Under Serial and Parallel, only an option lets old have more than two thirds. CMS caps young by itself.
+      looks_pinned: >-
+        not flags_known and collector != 'cms' and first(old_max_bytes > (100% - heap_share) * heap_now, false)
+      is_pinned: young_pinned or first(has_flag(MaxNewSize), false)
+    when: >-
+      (is_pinned or looks_pinned) and young_seen < heap_share * heap_seen
+      and (young_is_costly or first(fired('old-fills-often') or fired('premature-promotion'), false))
+    severity: { use: by_cost }
+    cost: young_pause_total_ms + first(heap_full_gc_total_ms, 0ms)
+    message:
+      - The young generation has only {young_seen} of a {heap_seen} heap.
+      - A young GC ran every {steady_young_interval_s}, and they took {steady_young_time_pct} of the time.
+      - Without {first(written(Xmn), written(NewRatio), written(MaxNewSize))}, it grows with the heap.
+      - "{advised(Xmn)} gives it a third of the heap."
+    why: A small eden fills often, and objects that would soon have died are copied and promoted instead.
+    confirm: Compare `pause_total_ms` after the change.
+    effect: { use: room_effect }
+    flags:
+      - if: is_pinned and collector != 'cms'
+        then: { use: unpin_young }
+        else: -Xmn{round_down(first(if(heap_is_tight, bigger_heap, no_size), heap_seen) / 3, 1M)}
+      - use: room_if_tight
+    explains: [frequent-young-gcs, premature-promotion, old-fills-often, { use: throughput_if_costly }]
+    pause_causes: young
+    examples:
+      - given: &tiny_young
+          { jdk: 17, collector: serial, span_s: 100s, young_gc_count: 4000, steady_young_time_pct: 8%,
+            heap_max_bytes: 768M, young_size_bytes: 16M, old_max_bytes: 752M, live_set_bytes: 150M }
+        jvm_flags: -Xmx768m -Xmn16m
+        expect: warning
+        flags: []
+        remove: [-Xmn16m]
+      - name: the sizes give the option away
+        given: *tiny_young
+        expect: warning
+        flags: [-Xmn256m]
+      - name: it does no harm
+        given: { <<: *tiny_young, steady_young_time_pct: 0.5% }
+        jvm_flags: -Xmx768m -Xmn16m
+        expect: quiet
+
+  - id: adaptive-sizing-shrinks-heap
+    title: Parallel shrinks the heap until it must collect all the time
+    collectors: [parallel]
+    let:
+      has_goal: first(has_flag(MaxGCPauseMillis), false)
+      old_shrunk: >-
+        first(shrunk_full_gc_count >= 3
+              or (old_size_bytes < min(heap_start, old_max_bytes) / 2 and heap_full_gc_count >= 3), false)
+      # With a pause goal it shrinks whichever generation misses it.
+      held_by_goal: >-
+        has_goal and first((young_is_costly and eden_usual < heap_seen / 10)
+                           or (heap_full_gc_count >= 3 and old_size_bytes < 70% * old_max_bytes), false)
+    when: old_shrunk or held_by_goal
+    severity: { use: by_cost }
+    cost: heap_full_gc_total_ms + if(held_by_goal, young_pause_total_ms, 0ms)
+    message:
+      - if: has_goal
+        then: To meet {written(MaxGCPauseMillis)}, Parallel keeps its generations small, with an eden of {eden_usual}.
+      - if: old_shrunk
+        then: >-
+          The heap started at {heap_start}, but adaptive sizing has cut the old generation to {old_size_bytes}, where it
+          forced {count(heap_full_gc_count, 'Full GC')}.
+      - "{advised(UseAdaptiveSizePolicy)} keeps the generations at their full size."
+    why: Once Parallel meets its goal for throughput, or misses one for pauses, it gives memory back, even below -Xms.
+    confirm: Compare `full_gc_count` and `young_gc_count` after the change.
+    effect: { use: room_effect }
+    flags:
+      - { if: has_goal, then: { remove: MaxGCPauseMillis }, else: "-XX:-UseAdaptiveSizePolicy" }
+      - use: room_if_tight
+    suppresses: heap-oversized
+    explains:
+      [old-fills-often, frequent-young-gcs, premature-promotion, heap-resize-full-gcs, heap-size-swings, heap-too-small,
+       { use: throughput_if_costly },
+       { if: longest_is_for_room or (has_goal and pause_max_ms < pause_limit), then: long-pauses }]
+    pause_causes: [heap-full, { if: held_by_goal, then: young }]
+    examples:
+      - given: &shrunk
+          { jdk: 8, collector: parallel, heap_max_bytes: 6G, heap_initial_bytes: 6G, old_size_bytes: 700M,
+            old_max_bytes: 4G, heap_full_gc_count: 40, heap_full_gc_total_ms: 9s }
+        expect: warning
+        flags: ["-XX:-UseAdaptiveSizePolicy"]
+      - given: { jdk: 17, collector: parallel, heap_max_bytes: 1G, span_s: 1min, young_gc_count: 3000,
+                 steady_young_time_pct: 9%, allocated_bytes: 30G }
+        jvm_flags: -XX:MaxGCPauseMillis=2
+        expect: warning
+        remove: ["-XX:MaxGCPauseMillis=2"]
+      - given: { <<: *shrunk, old_size_bytes: 4G }
         expect: quiet
 
   - id: large-object-full-gcs
@@ -208,7 +341,7 @@ rules:
     when: >-
       large_object_full_gc_count >= 3
       or (fired('old-fills-often') and large_object_bytes > promoted_bytes and first(gc_locker_pause_count == 0, true))
-    severity: *by_full_gc_time
+    severity: { use: by_cost }
     cost: heap_full_gc_total_ms
     message:
       - Objects too large for the young generation filled the old one, with {count(heap_full_gc_count, 'Full GC')}.
@@ -219,9 +352,11 @@ rules:
       An array that does not fit in eden goes to the old generation, and stays until a Full GC however briefly it is
       used.
     confirm: A JFR recording lists the allocations as jdk.ObjectAllocationOutsideTLAB.
-    suggest: [Split the large arrays or reuse them., *heap_if_smaller]
-    flags: *bigger_heap
-    explains: [old-fills-often, low-throughput, concurrent-full-gcs]
+    suggest: [Split the large arrays or reuse them., { use: room_caveats }]
+    effect: { use: room_effect }
+    flags: { use: more_room }
+    explains: [old-fills-often, concurrent-full-gcs, { use: full_gc_symptoms }]
+    pause_causes: heap-full
     examples:
       - given: { <<: *fills, large_object_bytes: 6G, promoted_bytes: 1G }
         expect: warning
@@ -237,11 +372,11 @@ rules:
       freed_share: 50%
       time_share: 2%
     when: >-
-      (fired('old-fills-often') or (long_enough and steady_pause_time_pct > time_share))
+      (fired('old-fills-often') or (rates_count and steady_pause_time_pct > time_share))
       and best(promoted_bytes) > promoted_share * best(allocated_bytes)
       and survivor_full_pct >= survivor_full_share and old_freed_pct > freed_share
-    severity: warning
-    cost: heap_full_gc_total_ms
+    severity: { use: by_cost }
+    cost: young_pause_total_ms
     message:
       - >-
         {percent(best(promoted_bytes) / best(allocated_bytes))} of all that was allocated moved to the old generation,
@@ -250,25 +385,18 @@ rules:
       - A larger young generation gives these objects time to die young.
     why: Garbage is cheap to collect in the young generation and costly in the old one.
     confirm: Compare `promoted_bytes` after a run with the flags. The log cannot tell how long the objects live.
-    suggest: *heap_if_smaller
-    flags: &larger_young
-      - if: heap_is_idle
-        then: -Xms{min(heap_now, round_up(4 * heap_committed_peak_bytes, 16M))}
-        else:
-          - if: young_is_small
-            then:
-              - -Xmn{round_down(heap_now / 3, 1M)}
-              - { if: not has_flag(Xmn), then: { remove: NewSize MaxNewSize NewRatio } }
-            else:
-              - *bigger_heap
-              # A fixed young generation would not grow with the heap.
-              - { if: split_heap and known(bigger_heap) and young_pinned, then: { remove: Xmn NewSize MaxNewSize } }
+    suggest: { use: room_caveats }
+    effect: { use: room_effect }
+    flags: { use: larger_young }
+    explains: [frequent-young-gcs, old-fills-often, { use: throughput_if_costly },
+               { if: longest_pause_kind == 'young', then: long-pauses }]
+    pause_causes: young
     examples:
       - given: &overflows
           { <<: *fills, promoted_bytes: 8G, allocated_bytes: 20G, survivor_full_pct: 95%, old_freed_pct: 96%,
-            young_size_bytes: 256M, heap_committed_peak_bytes: 742M }
+            young_size_bytes: 256M, heap_committed_peak_bytes: 742M, young_pause_total_ms: 40s }
         expect: warning
-        flags: [-Xmx1440m, -Xms1440m]
+        flags: [-Xmx1280m, -Xms1280m]
       - name: a cache that is being filled
         given: { <<: *overflows, old_freed_pct: 5% }
         expect: quiet
@@ -279,20 +407,23 @@ rules:
     thresholds:
       longest_interval: 1s
       time_share: 5%
-    when: rates_count and steady_young_interval_s < longest_interval and steady_young_time_pct > time_share
+    let:
+      interval: first(min(steady_young_interval_s, span_s / best(young_gc_count)), steady_young_interval_s)
+    when: rates_count and interval < longest_interval and steady_young_time_pct > time_share
     severity: [{ if: steady_young_time_pct > critical_share, then: critical }, warning]
     cost: young_pause_total_ms
     message:
-      - A young GC ran every {steady_young_interval_s}, and they took {steady_young_time_pct} of the time.
+      - A young GC ran every {interval}, and they took {steady_young_time_pct} of the time.
       - The application allocates {best(allocation_rate_bytes_per_s)}.
-      - The young generation has {young_size_bytes}.
+      - Eden held {eden_usual} on average.
       - "{first(advised(Xmn), advised(MaxHeapSize), advised(InitialHeapSize))} makes the young generation larger."
     why: A young GC runs each time that eden is full, so twice the room means half as many.
     confirm: Compare `young_gc_count` after a run with the flags.
-    suggest: [Find what allocates the most with an allocation profile., *heap_if_smaller]
-    effect: "{count(young_gc_count, 'young GC')} -> {predicted.young_gc_count}"
-    flags: *larger_young
-    explains: low-throughput
+    suggest: Find what allocates the most with an allocation profile.
+    effect: { use: room_effect }
+    flags: { use: larger_young }
+    explains: { use: throughput_if_costly }
+    pause_causes: young
     examples:
       - given: &busy
           { jdk: 17, collector: serial, span_s: 10min, pause_count: 9000, steady_young_interval_s: 60ms,
@@ -311,7 +442,7 @@ rules:
       max_tenuring_count <= 1 and first(heap_full_gc_count, 0) + first(concurrent_cycle_count, 0) >= 3
       and first(best(promoted_bytes) > old_seen / 2, true)
     severity: [{ if: heap_full_gc_count > 0, then: warning }, info]
-    cost: heap_full_gc_total_ms
+    cost: first(heap_full_gc_total_ms, 0ms)
     message:
       - MaxTenuringThreshold is {max_tenuring_count}, so nearly all that survives a young GC goes to the old generation.
       - That came to {promoted_bytes}.
@@ -321,6 +452,7 @@ rules:
       - if: has_flag(MaxTenuringThreshold)
         then: { remove: MaxTenuringThreshold }
         else: -XX:MaxTenuringThreshold={if(collector == 'cms', 6, 15)}
+    explains: premature-promotion
     examples:
       - given: { jdk: 17, collector: serial, max_tenuring_count: 0, heap_full_gc_count: 5 }
         jvm_flags: -XX:MaxTenuringThreshold=0

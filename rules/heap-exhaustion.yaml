@@ -19,18 +19,11 @@ rules:
       - &on_out_of_memory >-
         Add -XX:+HeapDumpOnOutOfMemoryError to see what fills the heap next time, and -XX:+ExitOnOutOfMemoryError
         so that the JVM ends and can be restarted.
-    flags:
-      - &bigger_heap
-        if: known(bigger_heap)
-        then:
-          - { set: "-Xmx{bigger_heap}", at_least: least_bigger_heap }
-          - { if: start_at_maximum, then: { set: "-Xms{bigger_heap}", at_least: least_bigger_heap } }
-        else: -Xms{bigger_start}
+    flags: { use: more_room }
     explains: &symptoms_of_a_full_heap
-      [gc-thrashing, live-set-too-large, old-fills-often, heap-resize-full-gcs, premature-promotion, promotion-failure,
-       g1-evacuation-failure, g1-marking-late, g1-preventive-gcs, concurrent-full-gcs, futile-marking,
-       cms-concurrent-mode-failure, zgc-stalls, shenandoah-fallback, collector-never-rests, low-throughput,
-       { if: longest_is_for_room, then: long-pauses }]
+      [gc-thrashing, live-set-too-large, heap-resize-full-gcs, zgc-stalls, shenandoah-fallback,
+       g1-humongous-churn, g1-humongous-occupancy, { use: tight_heap_symptoms }]
+    pause_causes: heap-full
     examples:
       - given: &died
           { jdk: 17, collector: g1, heap_oom_count: 1, overhead_oom_count: 0, heap_max_bytes: 64M, old_max_bytes: 64M,
@@ -62,12 +55,13 @@ rules:
     why: The heap is full of live objects. Turning the check off with -XX:-UseGCOverheadLimit only prolongs the stall.
     confirm: Run with the larger heap for fifteen minutes or more, and check that the heap after GC levels off.
     suggest: *on_out_of_memory
-    flags: *bigger_heap
+    flags: { use: more_room }
     explains: *symptoms_of_a_full_heap
+    pause_causes: heap-full
     examples:
       - given: { <<: *died, collector: parallel, heap_oom_count: 0, overhead_oom_count: 1 }
         expect: critical
-        flags: [-Xmx192m, -Xms192m]
+        flags: [-Xmx256m, -Xms256m]
       - given: *died
         expect: quiet
 
@@ -82,27 +76,27 @@ rules:
     severity: critical
     message:
       - "{futile_full_gc_streak_count} Full GCs in a row each freed under 5% of the heap."
-      - They began at {futile_full_gc_at_s / 1s} s, and took up to {futile_full_gc_time_pct} of the time.
+      - They began at {moment(futile_full_gc_at_s)}, and took up to {futile_full_gc_time_pct} of the time.
       - An OutOfMemoryError is likely; look for one in the application's log.
       - *room_or_leak
     why: The heap is full of live objects, so the application gets almost no time between collections.
     confirm: Run with the larger heap for fifteen minutes or more, and check that the heap after GC levels off.
     suggest:
       - Take a heap dump with `jcmd PID GC.heap_dump FILE`, and see what holds the most memory.
-      - *on_out_of_memory
-    flags: *bigger_heap
+      - use: room_caveats
+    effect: { use: room_effect }
+    flags: { use: more_room }
     suppresses: [allocation-surge, promotion-burst, heap-size-swings, heap-growth]
     explains:
-      [live-set-too-large, old-fills-often, heap-resize-full-gcs, premature-promotion, promotion-failure,
-       g1-evacuation-failure, g1-marking-late, g1-preventive-gcs, concurrent-full-gcs, futile-marking,
-       cms-concurrent-mode-failure, shenandoah-fallback, collector-never-rests, low-throughput,
-       { if: longest_is_for_room, then: long-pauses }]
+      [live-set-too-large, heap-resize-full-gcs, shenandoah-fallback, g1-humongous-churn, g1-humongous-occupancy,
+       g1-humongous-fragmentation, large-object-full-gcs, { use: tight_heap_symptoms }]
+    pause_causes: heap-full
     examples:
       - given: &thrashing
           { jdk: 11, collector: g1, futile_full_gc_streak_count: 12, futile_full_gc_time_pct: 97%,
             heap_committed_peak_bytes: 64M }
         expect: critical
-        flags: [-Xmx96m]
+        flags: [-Xmx192m]
       - given: { <<: *thrashing, futile_full_gc_time_pct: 1% }
         expect: quiet
 
@@ -113,34 +107,78 @@ rules:
       fewest_points: 3
     let:
       # These three grow the heap after a collection until 40% is free, so a fuller one is at its maximum.
-      live: first(old_live_bytes, live_set_bytes)
+      live: best(first(old_live_bytes, live_set_bytes))
       limit_is_known: known(old_max_bytes) or one_of(collector, 'serial', 'cms', 'g1')
+      # A steady, quiet application can live in a crowded heap.
+      harmless: >-
+        first(long_enough and live < 85% * old_seen and heap_full_gc_count <= 1 and pause_time_pct < 1%
+              and stall_count + evacuation_failure_count + degenerated_gc_count == 0
+              and first(steady_cycle_time_pct < 25%, true), false)
     when: live_set_point_count >= fewest_points and limit_is_known and live > live_share * old_seen
-    severity: [{ if: rates_count and heap_full_gc_total_ms / span_s > critical_share, then: critical }, warning]
+    severity:
+      - { if: harmless, then: info }
+      - { if: rates_count and cost / span_s > critical_share, then: critical }
+      - { if: heap_full_gc_count >= 3 and full_gc_max_ms > pause_limit, then: critical }
+      - warning
     cost: heap_full_gc_total_ms
     message:
-      - >-
-        {live} survives collections, which is {percent(live / old_seen)} of the
-        {if(split_heap, 'old generation', 'heap')} ({old_seen}).
+      - if: live < old_seen
+        then: >-
+          {live} survives collections, which is {percent(live / old_seen)} of the
+          {if(split_heap, 'old generation', 'heap')} ({old_seen}).
+        else: "{live} survives collections, which is more than the old generation holds ({old_seen})."
       - "{advised(MaxHeapSize)} leaves the collector room to work in."
     why: The less room is left, the more often the collector must go through all live data to free it.
     confirm: With the larger heap, collections of the old generation should be several times rarer.
     suggest:
       - Keep less in memory if you can, for instance in smaller caches.
-      - >-
-        The input does not show -Xmx. If it is below {heap_if_smaller}, raise it and -Xms to that.
-    flags: *bigger_heap
-    explains:
-      [old-fills-often, premature-promotion, promotion-failure, g1-evacuation-failure, g1-marking-late,
-       g1-preventive-gcs, concurrent-full-gcs, futile-marking, cms-concurrent-mode-failure, collector-never-rests,
-       low-throughput]
+      - use: room_caveats
+    effect: { use: room_effect }
+    flags: { if: not harmless, then: { use: more_room } }
+    explains: { if: not harmless, then: { use: tight_heap_symptoms } }
+    pause_causes: heap-full
     examples:
       - given: &crowded
           { jdk: 17, collector: g1, live_set_point_count: 8, live_set_bytes: 768M, heap_max_bytes: 1G,
             old_max_bytes: 1G }
         expect: warning
         flags: [-Xmx2304m]
+      - name: it costs nothing
+        given: { <<: *crowded, span_s: 1d, pause_count: 900, pause_time_pct: 0.1%, heap_full_gc_count: 0,
+                 stall_count: 0, evacuation_failure_count: 0, degenerated_gc_count: 0 }
+        expect: info
+        flags: []
       - given: { <<: *crowded, live_set_bytes: 600M }
+        expect: quiet
+
+  - id: heap-too-small
+    title: A larger heap would save much of the pause time
+    collectors: [serial, parallel, g1]
+    thresholds:
+      time_share: 3%
+      least_saving: 30%
+    when: >-
+      first(steady_pause_time_pct > time_share and pause_count >= rate_gcs and not young_pinned
+            and sized.heap_bytes > heap_least_growth * heap_now
+            and best(sized.pause_total_ms) < (100% - least_saving) * pause_total_ms, false)
+    severity: { use: by_cost }
+    cost: best(pause_total_ms) - best(sized.pause_total_ms)
+    message:
+      - In a heap of {heap_now}, {count(pause_count, 'pause')} took {steady_pause_time_pct} of the time.
+      - "{advised(MaxHeapSize)} is about where more memory stops paying."
+    why: The less room there is beside the live data, the more often the collector runs, and the more it must copy.
+    confirm: "`gcwhy size` shows the pause time of other sizes."
+    effect: { use: room_effect }
+    flags: { use: more_room }
+    explains: [frequent-young-gcs, g1-evacuation-failure, g1-preventive-gcs, { use: throughput_if_costly }]
+    pause_causes: young
+    examples:
+      - given: &cramped
+          { jdk: 17, collector: g1, heap_max_bytes: 72M, pause_count: 130, pause_total_ms: 800ms,
+            steady_pause_time_pct: 20%, sized.heap_bytes: 224M, sized.pause_total_ms: 300ms }
+        expect: warning
+      - name: more memory buys little
+        given: { <<: *cramped, sized.pause_total_ms: 700ms }
         expect: quiet
 
   - id: soft-references-flushed

@@ -9,6 +9,11 @@ let:
   permgen_peak: first(permgen_committed_peak_bytes, permgen_used_peak_bytes)
   permgen_size: max(least_metaspace_size, round_up(2 * permgen_peak, 64M), first(flag(MaxPermSize), 0M))
 
+lists:
+  class_symptoms:
+    - { if: full_gc_total_ms - heap_full_gc_total_ms > best(pause_total_ms) / 3, then: low-throughput }
+    - { if: longest_pause_kind == 'full' and not longest_is_for_room, then: long-pauses }
+
 rules:
   - id: metaspace-limit
     title: Metaspace has reached its cap
@@ -19,6 +24,7 @@ rules:
       only_threshold: >-
         first(hits_stop_world and last_tries == 0 and metaspace_size_bytes >= metaspace_cap_bytes
               and metaspace_kept_bytes < metaspace_cap_bytes / 2, false)
+      new_cap: max(least_metaspace_size, round_up(2 * cap, 64M))
     when: >-
       not has_permgen
       and ((metaspace_cap_gc_count > 0 and not only_threshold) or (metaspace_oom_count > 0 and not class_space_full))
@@ -45,9 +51,13 @@ rules:
     flags:
       - if: not loaders_leak
         then:
-          - set: -XX:MaxMetaspaceSize={max(least_metaspace_size, round_up(2 * cap, 64M))}
+          - set: -XX:MaxMetaspaceSize={new_cap}
             at_least: cap * 1.25
-    explains: metaspace-startup-gcs
+          # Otherwise the next run pays for the growth with a Full GC at each threshold.
+          - if: hits_stop_world and not first(has_flag(MetaspaceSize), false) and known(cap)
+            then: { set: "-XX:MetaspaceSize={new_cap}", at_least: cap * 1.25, needs_memory: false }
+    explains: [metaspace-startup-gcs, metaspace-cap-unaligned, { use: class_symptoms }]
+    pause_causes: metaspace
     examples:
       - given: &capped
           { jdk: 17, collector: g1, has_permgen: false, metaspace_cap_bytes: 200M, metaspace_cap_gc_count: 2,
@@ -95,7 +105,8 @@ rules:
           - -XX:CompressedClassSpaceSize={size}
           - if: low(metaspace_cap_bytes) < cap
             then: -XX:MaxMetaspaceSize={max(cap, cap_at_most)}
-    explains: metaspace-startup-gcs
+    explains: [metaspace-startup-gcs, { use: class_symptoms }]
+    pause_causes: metaspace
     examples:
       - given: &full_class_space
           { jdk: 17, collector: serial, has_permgen: false, class_space_gc_count: 2, class_space_oom_count: 0,
@@ -112,7 +123,7 @@ rules:
   - id: permgen-resize-gcs
     title: Loading classes sets off Full GCs
     when: has_permgen and permgen_full_gc_count > 0
-    severity: warning
+    severity: { use: by_cost }
     cost: permgen_full_gc_total_ms
     message:
       - PermGen filled up, which forced {count(permgen_full_gc_count, 'Full GC')}.
@@ -124,6 +135,8 @@ rules:
     flags:
       - -XX:PermSize={max(least_metaspace_size, round_up(2 * permgen_peak, 64M))}
       - -XX:MaxPermSize={permgen_size}
+    explains: [{ use: throughput_if_costly }, { if: longest_full_gc_reason == 'permgen-full', then: long-pauses }]
+    pause_causes: metaspace
     examples:
       - given: &permgen
           { jdk: 7, collector: parallel, has_permgen: true, permgen_full_gc_count: 3, permgen_stuck_gc_count: 0,
@@ -155,7 +168,8 @@ rules:
     flags:
       - if: not loaders_leak
         then: ["-XX:PermSize={permgen_size}", "-XX:MaxPermSize={permgen_size}"]
-    explains: permgen-resize-gcs
+    explains: [permgen-resize-gcs, { use: class_symptoms }]
+    pause_causes: metaspace
     examples:
       - given: { <<: *permgen, permgen_stuck_gc_count: 2 }
         expect: critical

@@ -54,7 +54,7 @@ rules:
     when: not has_permgen and not none_suggested and (metadata_gcs > 0 or first(earlier_metadata_gc_count > 0, false))
     severity:
       - if: not only_earlier and (hits_stop_world or best(metadata_full_gc_count) > 0)
-        then: warning
+        then: { use: by_cost }
       - info
     cost: metadata_pause_total_ms
     message:
@@ -110,6 +110,7 @@ rules:
           - set: -XX:MaxMetaspaceSize={max(cap, first(cap_at_most, 0M))}
             needs_memory: false
     explains: &metadata_pause { if: longest_pause_cause == 'Metadata GC Threshold', then: long-pauses }
+    pause_causes: metaspace
     examples:
       - name: Full GCs and then a plateau get the equal pair
         given: &startup
@@ -201,7 +202,8 @@ rules:
           - if: low(metaspace_cap_bytes) < cap
             then: -XX:MaxMetaspaceSize={max(cap, cap_at_most)}
     suppresses: metaspace-startup-gcs
-    explains: [*metadata_pause, { if: metadata_pause_total_ms > pause_total_ms / 2, then: low-throughput }]
+    explains: [*metadata_pause, { use: throughput_if_costly }]
+    pause_causes: metaspace
     examples:
       - given: &churn
           { jdk: 17, collector: serial, has_permgen: false, metadata_gc_count: 21, metaspace_unloading_count: 20,

@@ -1,16 +1,20 @@
-# What the application feels, and what goes on inside a pause or a stop.
+# What the application feels, and what goes on inside a pause.
 version: 1
 
 rules:
   - id: low-throughput
     title: Pauses take much of the time
+    kind: symptom
     thresholds:
       warning_share: 5%
-    when: rates_count and steady_pause_time_pct > warning_share
-    severity: [{ if: steady_pause_time_pct > critical_share, then: critical }, warning]
+    let:
+      on_average: rates_count and steady_pause_time_pct > warning_share
+    when: on_average or had_incident
+    severity: [{ if: had_incident or steady_pause_time_pct > critical_share, then: critical }, warning]
     cost: pause_total_ms
     message:
-      - After warm-up, the application stood still for {best(steady_pause_time_pct)} of the time.
+      - if: on_average
+        then: After warm-up, the application stood still for {best(steady_pause_time_pct)} of the time.
       - if: best(full_gc_total_ms) > best(young_pause_total_ms)
         then: Full GCs took the most, {full_gc_total_ms} of {pause_total_ms}.
         else: Young GCs took {young_pause_total_ms} of {pause_total_ms}.
@@ -27,14 +31,17 @@ rules:
 
   - id: long-pauses
     title: Some pauses are long
+    kind: symptom
     thresholds:
       # With fewer, the 99th percentile is just the longest pause.
       fewest_for_goal: 100
+      # Health checks and leases seldom outlast this.
+      critical_pause: 30s
     let:
       goal: flag(MaxGCPauseMillis)
       misses_goal: first(pause_count >= fewest_for_goal and pause_p99_ms > goal, false)
     when: pause_max_ms > longest_allowed or misses_goal
-    severity: warning
+    severity: [{ if: pause_max_ms > critical_pause, then: critical }, warning]
     cost: pause_max_ms
     message:
       - if: misses_goal
@@ -42,7 +49,7 @@ rules:
       - if: longest_pause_kind == 'full'
         then: The longest pause was a Full GC of {best(pause_max_ms)}.
         else: The longest pause ({longest_pause_kind}) took {best(pause_max_ms)}.
-      - It began at {longest_pause_at_s / 1s} s.
+      - It began at {moment(longest_pause_at_s)}.
       - Its cause was `{longest_pause_cause}`.
       - if: longest_pause_phase_ms > best(pause_max_ms) / 2
         then: Of its time, {longest_pause_phase_ms} went to `{longest_pause_phase}`.
@@ -75,10 +82,10 @@ rules:
       long_enough and promotion_burst_bytes > factor * promotion_usual_bytes
       and promotion_burst_bytes > old_share * old_seen
     severity: info
+    cost: 0ms
     message: >-
-      At {promotion_burst_at_s / 1s} s, one young GC moved {promotion_burst_bytes} to the old generation. The others
-      moved
-      {promotion_usual_bytes} on average.
+      At {moment(promotion_burst_at_s)}, one young GC moved {promotion_burst_bytes} to the old generation. The others
+      moved {promotion_usual_bytes} on average.
     why: Something held a lot of data at once. A few such bursts together can fill the heap.
     confirm: Look in the application's log for a batch job, a large query or a cache reload at that time.
     examples:
@@ -99,11 +106,11 @@ rules:
       long_enough and allocation_surge_bytes_per_s > factor * allocation_usual_bytes_per_s
       and (allocation_surge_pause_pct > time_share or stall_count > 0)
     severity: info
+    cost: 0ms
     message:
       - >-
-        In the minute from {allocation_surge_at_s / 1s} s, the application allocated {allocation_surge_bytes_per_s},
-        against
-        its usual {allocation_usual_bytes_per_s}.
+        In the minute from {moment(allocation_surge_at_s)}, the application allocated {allocation_surge_bytes_per_s},
+        against its usual {allocation_usual_bytes_per_s}.
       - Pauses took {allocation_surge_pause_pct} of that minute.
     why: The more is allocated, the more often the collector runs.
     confirm: See what the application did at that time, or take an allocation profile when it happens again.
@@ -123,11 +130,11 @@ rules:
       is_serial: >-
         first(not flag(ParallelRefProcEnabled),
               collector == 'cms' or (collector == 'g1' and jdk < 11) or (collector == 'parallel' and jdk < 17))
+      matters: >-
+        reference_max_ms > pause_limit / 2
+        or (reference_heavy_total_ms > 5% * best(pause_total_ms) and reference_heavy_total_ms > 0.1% * span_s)
     when: reference_heavy_pause_count > 0
-    severity:
-      - if: reference_max_ms > pause_limit / 2 or reference_heavy_total_ms > 5% * best(pause_total_ms)
-        then: warning
-      - info
+    severity: [{ if: matters, then: warning }, info]
     cost: reference_heavy_total_ms
     message:
       - >-
@@ -138,7 +145,7 @@ rules:
     confirm: "`jcmd PID GC.class_histogram` shows how many java.lang.ref.Finalizer and WeakReference objects there are."
     suggest: Close resources explicitly, and replace finalize() methods.
     flags:
-      - { if: is_serial and collector != 'serial', then: "-XX:+ParallelRefProcEnabled" }
+      - { if: matters and is_serial and collector != 'serial', then: "-XX:+ParallelRefProcEnabled" }
     explains:
       - { if: reference_max_ms > pause_max_ms / 2, then: long-pauses }
       - { if: reference_max_ms > remark_max_ms / 2, then: long-remark }
@@ -151,129 +158,4 @@ rules:
         expect: warning
         flags: []
       - given: { <<: *references, reference_heavy_pause_count: 0 }
-        expect: quiet
-
-  - id: slow-safepoints
-    title: Threads are slow to stop
-    let:
-      repeats: slow_safepoint_count >= 3
-      # The other collectors check inside counted loops by default.
-      unchecked_loops: one_of(collector, 'serial', 'parallel', 'cms') or jdk < 10
-      machine_is_suspect: first(fired('kernel-time-in-pauses') or fired('gc-starved-of-cpu'), false)
-    when: slow_safepoint_count > 0
-    severity: [{ if: repeats or safepoint_reaching_max_ms > pause_limit, then: warning }, info]
-    cost: slow_safepoint_total_ms
-    message:
-      - >-
-        In {count(slow_safepoint_count, 'stop')}, the JVM waited over 100 ms for the last thread, and at worst
-        {safepoint_reaching_max_ms}.
-        The other threads stood still meanwhile, and that time is in no pause figure.
-      - "{advised(UseCountedLoopSafepoints)} lets a thread stop inside a long loop."
-    why: A thread in a long counted loop, or one that is waiting for a CPU or a swapped page, holds up all the others.
-    confirm: "`-XX:+SafepointTimeout -XX:SafepointTimeoutDelay=100` names the late threads."
-    suggest: Check the machine for swapping and CPU throttling.
-    flags:
-      - if: repeats and unchecked_loops and not machine_is_suspect
-        then: ["-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000"]
-    examples:
-      - given: &late { jdk: 17, collector: parallel, slow_safepoint_count: 5, safepoint_reaching_max_ms: 350ms }
-        expect: warning
-        flags: ["-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000"]
-      - given: { <<: *late, collector: g1 }
-        expect: warning
-        flags: []
-      - given: { <<: *late, slow_safepoint_count: 0 }
-        expect: quiet
-
-  - id: non-gc-stops
-    title: The application is stopped for things other than GC
-    thresholds:
-      time_share: 1%
-      gc_share: 20%
-      least_total: 1s
-    when: >-
-      other_stop_total_ms >= least_total and other_stop_total_ms / span_s > time_share
-      and other_stop_total_ms > gc_share * first(best(pause_total_ms), 0ms)
-    severity: warning
-    cost: other_stop_total_ms
-    message:
-      - >-
-        {count(other_stop_count, 'stop')} that were no collection took {other_stop_total_ms}, which is
-        {percent(other_stop_total_ms / span_s)} of the time.
-      - "`{other_stop_operation}` took the most, {other_stop_operation_ms}."
-    why: >-
-      Thread dumps, deoptimization and the revoking of biased locks stop every thread too. No GC flag helps with them.
-    confirm: "`-Xlog:safepoint` (JDK 8 `-XX:+PrintSafepointStatistics`) names each operation."
-    suggest:
-      - if: one_of(other_stop_operation, 'ThreadDump', 'PrintThreads', 'FindDeadlocks', 'GetAllStackTraces')
-        then: A profiler or monitor takes thread dumps. Make it take fewer.
-      - if: jdk >= 17
-        then: If the log is on a slow disk, -Xlog:async keeps its writes out of the stops.
-    examples:
-      - given: &stops { jdk: 17, collector: g1, other_stop_total_ms: 20s, span_s: 10min, pause_total_ms: 5s }
-        expect: warning
-      - given: { <<: *stops, other_stop_total_ms: 2s }
-        expect: quiet
-
-  - id: kernel-time-in-pauses
-    title: Pauses are spent in the kernel
-    collectors: [serial, parallel, cms, g1]
-    thresholds:
-      fewest: 3
-      pause_share: 5%
-    when: kernel_heavy_pause_count >= fewest
-    severity:
-      - if: kernel_heavy_pause_total_ms > pause_share * best(pause_total_ms) or kernel_heavy_pause_max_ms > pause_limit
-        then: warning
-      - info
-    cost: kernel_heavy_pause_total_ms
-    message: >-
-      In {count(kernel_heavy_pause_count, 'pause')} of up to {kernel_heavy_pause_max_ms}, the operating system used
-      more CPU than the collector did.
-    why: The kernel was supplying memory, by mapping pages on first use, swapping them in or compacting huge pages.
-    confirm: Watch `vmstat 1` for swapping, and `compact_stall` in /proc/vmstat.
-    suggest:
-      - If these pauses come while the heap is first filled, set -Xms to -Xmx and add -XX:+AlwaysPreTouch.
-      - Otherwise turn off swap, and set transparent huge pages to `madvise`.
-    explains: { if: kernel_heavy_pause_max_ms >= best(pause_max_ms), then: long-pauses }
-    examples:
-      - given: &kernel
-          { jdk: 17, collector: parallel, kernel_heavy_pause_count: 4, kernel_heavy_pause_total_ms: 900ms,
-            kernel_heavy_pause_max_ms: 300ms, pause_total_ms: 2s }
-        expect: warning
-        flags: []
-      - given: { <<: *kernel, kernel_heavy_pause_count: 2 }
-        expect: quiet
-
-  - id: gc-starved-of-cpu
-    title: The collector does not get the CPU that it needs
-    collectors: [serial, parallel, cms, g1]
-    thresholds:
-      fewest: 3
-      pause_share: 5%
-    when: starved_pause_count >= fewest
-    severity:
-      - if: starved_pause_total_ms > pause_share * best(pause_total_ms) or starved_pause_max_ms > pause_limit
-        then: warning
-      - info
-    cost: starved_pause_total_ms
-    message:
-      - >-
-        {count(starved_pause_count, 'pause')} took {starved_pause_total_ms}, but all GC threads together ran for only
-        {starved_pause_cpu_ms} in them.
-      - if: gc_thread_count > cpu_count
-        then: The JVM has {gc_thread_count} GC threads for {count(cpu_count, 'CPU')}.
-    why: The threads were waiting, for a container's CPU quota, for other processes, for swap or for the log's disk.
-    confirm: Look at `nr_throttled` in the container's cpu.stat, and at steal and I/O wait on the machine.
-    suggest: Raise the CPU limit, or set -XX:ActiveProcessorCount to the CPUs that the JVM really gets.
-    flags:
-      - { if: gc_thread_count > cpu_count, then: "-XX:ParallelGCThreads={cpu_count}" }
-    explains: { if: starved_pause_max_ms >= best(pause_max_ms), then: long-pauses }
-    examples:
-      - given: &starved
-          { jdk: 17, collector: parallel, starved_pause_count: 9, starved_pause_total_ms: 3s, pause_total_ms: 5s,
-            gc_thread_count: 8, cpu_count: 1 }
-        expect: warning
-        flags: ["-XX:ParallelGCThreads=1"]
-      - given: { <<: *starved, starved_pause_count: 1 }
         expect: quiet

@@ -6,28 +6,44 @@ rules:
     title: System.gc() stops the application
     let:
       can_be_concurrent: one_of(collector, 'g1', 'cms', 'shenandoah')
+      matters: not first(explicit_full_gc_total_ms < negligible_cost, false)
     when: explicit_full_gc_count >= 2 or first(explicit_full_gc_max_ms > longest_allowed, false)
-    severity: warning
+    severity: { use: by_cost }
     cost: explicit_full_gc_total_ms
     message:
       - Calls to System.gc() forced {count(explicit_full_gc_count, 'Full GC')}.
       - They took {explicit_full_gc_total_ms}.
       - if: can_be_concurrent
         then: "{advised(ExplicitGCInvokesConcurrent)} turns them into concurrent cycles."
+      - if: fired('timed-explicit-gc')
+        then: They come every {explicit_gc_interval_s}.
     why: >-
       The application, a library or RMI asks for these, whether the heap needs them or not. Do not silence them with
       DisableExplicitGC: direct buffers rely on System.gc(), and can run out of memory without it.
     confirm: From JDK 17, a JFR recording shows each caller as a jdk.SystemGC event.
-    suggest: Find the call and remove it.
+    suggest:
+      if: fired('timed-explicit-gc')
+      then: &rmi_timer >-
+        For RMI's timer, set -Dsun.rmi.dgc.server.gcInterval and -Dsun.rmi.dgc.client.gcInterval to 86400000, which is
+        once a day. Otherwise look for a scheduled task.
+      else: Find the call and remove it.
     flags:
-      - { if: can_be_concurrent, then: "-XX:+ExplicitGCInvokesConcurrent" }
+      - { if: can_be_concurrent and matters, then: "-XX:+ExplicitGCInvokesConcurrent" }
     explains:
+      - timed-explicit-gc
+      - { if: longest_pause_kind == 'full' and longest_full_gc_reason == 'explicit', then: long-pauses }
       - { if: longest_pause_cause == 'System.gc()', then: long-pauses }
-      - { if: explicit_full_gc_total_ms > pause_total_ms / 2, then: low-throughput }
+      - { if: incident_cause == 'explicit', then: low-throughput }
+      - use: throughput_if_costly
+    pause_causes: explicit
     examples:
       - given: { jdk: 17, collector: g1, explicit_full_gc_count: 5 }
         expect: warning
         flags: ["-XX:+ExplicitGCInvokesConcurrent"]
+      - name: they take a fifth of the time
+        given: { jdk: 8, collector: cms, explicit_full_gc_count: 900, explicit_full_gc_total_ms: 12min, span_s: 1h,
+                 pause_count: 1000 }
+        expect: critical
       - name: that flag does nothing for Parallel
         given: { jdk: 17, collector: parallel, explicit_full_gc_count: 1, explicit_full_gc_max_ms: 3s }
         expect: warning
@@ -41,15 +57,14 @@ rules:
       regular_share: 75%
     when: explicit_full_gc_count >= 3 and explicit_gc_interval_s >= 1s and explicit_gc_regular_pct >= regular_share
     severity: info
+    cost: 0ms
     message:
       - The calls come every {explicit_gc_interval_s}.
       - if: abs(explicit_gc_interval_s - 1h) < 1min
         then: That is the default of RMI, which remote JMX uses too.
     why: RMI forces a Full GC on a timer, to release remote objects.
     confirm: If RMI is the caller, a thread dump has a thread named `GC Daemon` or `RMI GC Daemon`.
-    suggest: >-
-      For RMI, set -Dsun.rmi.dgc.server.gcInterval and -Dsun.rmi.dgc.client.gcInterval to 86400000, which is once a
-      day. Otherwise look for a scheduled task.
+    suggest: *rmi_timer
     examples:
       - given: &hourly
           { jdk: 8, collector: parallel, explicit_full_gc_count: 24, explicit_gc_interval_s: 3601s,
@@ -122,6 +137,8 @@ rules:
     flags: { remove: PrintClassHistogramBeforeFullGC PrintClassHistogramAfterFullGC }
     explains:
       - { if: longest_pause_kind == 'full' and longest_full_gc_reason == 'tool', then: long-pauses }
+      - use: throughput_if_costly
+    pause_causes: tool
     examples:
       - given: { jdk: 17, collector: g1, tool_full_gc_count: 3 }
         expect: warning
@@ -142,6 +159,7 @@ rules:
       code_cache_aggressive_gc_count > 0
       or (code_cache_gc_count >= fewest and long_enough and span_s / code_cache_gc_count < longest_interval)
     severity: warning
+    cost: 0ms
     message:
       - The JVM ran {count(code_cache_gc_count, 'collection')} to make room for compiled code.
       - if: code_cache_aggressive_gc_count > 0
@@ -169,12 +187,15 @@ rules:
       gc_locker_failure_count > 0
       or (gc_locker_pause_count >= fewest and gc_locker_pause_count > share * pause_count)
     severity: [{ if: gc_locker_failure_count > 0, then: critical }, info]
+    cost: 0ms
     message:
-      - "{gc_locker_pause_count} of {count(pause_count, 'pause')} had to wait for native code that was using an array."
+      - if: gc_locker_pause_count > 0
+        then: >-
+          {gc_locker_pause_count} of {count(pause_count, 'pause')} had to wait for native code that was using an array.
       - if: gc_locker_failure_count > 0
         then: >-
-          {count(gc_locker_failure_count, 'allocation')} gave up waiting, which can throw an OutOfMemoryError although
-          the heap has room.
+          {count(gc_locker_failure_count, 'allocation')} gave up waiting for native code, which can throw an
+          OutOfMemoryError although the heap has room.
     why: >-
       Compression and other JNI code lock the heap while they work on an array. Threads that need memory wait
       meanwhile, and that time is in no pause.

@@ -10,5 +10,7 @@ RULE_FILES = \
 	rules/pauses.yaml \
 	rules/process.yaml \
 	rules/requests.yaml \
+	rules/host.yaml \
+	rules/room.yaml \
 	rules/setup.yaml \
 	rules/shared.yaml

@@ -6,7 +6,7 @@ libgcwhy_a_SOURCES += \
 	src/analysis/fleet.c src/analysis/fleet.h src/analysis/intervals.c src/analysis/intervals.h \
 	src/analysis/series.c src/analysis/series.h src/analysis/sizing.c src/analysis/sizing.h \
 	src/analysis/staircase.c src/analysis/staircase.h src/analysis/thinner.h src/analysis/walk.c \
-	src/analysis/walk.h src/analysis/wall_clock.h
+	src/analysis/walk.h
 libgcwhy_a_SOURCES += \
 	src/base/alloc.c src/base/alloc.h src/base/arena.c src/base/arena.h src/base/array.h src/base/clock.h \
 	src/base/date.c src/base/date.h src/base/embedded.h src/base/encoding.c src/base/encoding.h src/base/error.c \
@@ -143,9 +143,9 @@ libgcwhy_a_SOURCES += \
 	src/timeline/ages.c src/timeline/ages.h src/timeline/amounts.h src/timeline/borrow.c src/timeline/borrow.h \
 	src/timeline/cycles.c src/timeline/cycles.h src/timeline/event.c src/timeline/event.h src/timeline/facts.h \
 	src/timeline/finish.c src/timeline/finish.h src/timeline/join.c src/timeline/join.h src/timeline/launch.c \
-	src/timeline/launch.h src/timeline/losses.c src/timeline/losses.h src/timeline/process.h \
-	src/timeline/regions.c src/timeline/regions.h src/timeline/run.c src/timeline/run.h src/timeline/shows.c \
-	src/timeline/shows.h src/timeline/window.c src/timeline/window.h
+	src/timeline/launch.h src/timeline/losses.c src/timeline/losses.h src/timeline/moment.c src/timeline/moment.h \
+	src/timeline/process.h src/timeline/regions.c src/timeline/regions.h src/timeline/run.c src/timeline/run.h \
+	src/timeline/shows.c src/timeline/shows.h src/timeline/window.c src/timeline/window.h
 libgcwhy_a_SOURCES += \
 	src/watch/checkpoint.c src/watch/checkpoint.h src/watch/life.c src/watch/life.h src/watch/news.c \
 	src/watch/news.h src/watch/source.c src/watch/source.h src/watch/thin.c src/watch/thin.h src/watch/watch.c \

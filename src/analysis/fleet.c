@@ -9,7 +9,7 @@ enum grade grade_of(const struct analysis *analysis)
 {
     const struct advice *advice = &analysis->advice;
     enum grade grade = advice->findings.count > 0 ? grade_of_severity(advice->findings.items[0].severity) : GRADE_OK;
-    return grade < GRADE_UNCLEAR && isnan(analysis->metrics[METRIC_pause_total_ms].value) ? GRADE_UNCLEAR : grade;
+    return grade < GRADE_UNCLEAR && advice_doubt(advice) != NULL ? GRADE_UNCLEAR : grade;
 }
 
 /* Unknown comes last. */

@@ -1,7 +1,7 @@
 #include "analysis/intervals.h"
 
 #include "analysis/walk.h"
-#include "analysis/wall_clock.h"
+#include "timeline/moment.h"
 
 static int64_t origin_ns(const struct run *run)
 {

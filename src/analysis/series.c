@@ -2,9 +2,9 @@
 
 #include "analysis/thinner.h"
 #include "analysis/walk.h"
-#include "analysis/wall_clock.h"
 #include "derive/totals.h"
 #include "model/whatif/metaspace.h"
+#include "timeline/moment.h"
 
 /* A marked point takes a sentence in the report, so those series get fewer slices. */
 enum { MARKED_SLICE_DIVISOR = 4 };

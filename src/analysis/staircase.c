@@ -1,6 +1,6 @@
 #include "analysis/staircase.h"
 
-#include "analysis/wall_clock.h"
+#include "timeline/moment.h"
 
 static void take_hits(struct change_cursor *cursor, size_t row_index, struct threshold_change *change)
 {

@@ -85,6 +85,7 @@ static bool report_for_people(struct invocation *invocation, struct error *err)
     struct gathering gathering = { .fleet.report_count = as_html ? HTML_DETAILS : TEXT_DETAILS,
                                    .as_html = as_html,
                                    .terminal = terminal_open(invocation->out, invocation->colour) };
+    gathering.terminal.verbose = invocation_value(invocation, "verbose") != NULL;
     bool ok = read_details(invocation, &gathering.fleet.report_count, err) &&
               invocation_analyze(invocation, &invocation->operands, gather_run, &gathering, err);
     fleet_rank(&gathering.fleet);
@@ -108,6 +109,7 @@ static const struct option_spec options[] = {
     { .name = "details",
       .argument = "N",
       .help = "of several runs, report the worst N in full, or all (default: 3; HTML: 10)" },
+    { .name = "verbose", .help = "leave nothing out of the text report: minor points, symptoms and unchecked rules" },
     { 0 },
 };
 

@@ -1,6 +1,7 @@
 #include "expr/eval.h"
 
 #include "base/text.h"
+#include "timeline/moment.h"
 
 enum { OLDEST_JDK = 7 };
 
@@ -159,6 +160,13 @@ static struct estimate counted(struct evaluation *evaluation, const struct expr 
         arena_adopt(evaluation->arena, text_format("%s %s%s", number.text, noun, one || irregular ? "" : "s")));
 }
 
+static struct estimate moment(struct evaluation *evaluation, double time_s)
+{
+    if (isnan(time_s))
+        return estimate_unknown();
+    return text_value(arena_copy(evaluation->arena, span_of(moment_label(evaluation->run, time_s).text)));
+}
+
 static struct estimate obsolete_flags(struct evaluation *evaluation)
 {
     const struct facts *facts = &evaluation->facts;
@@ -178,12 +186,8 @@ static struct estimate of_flag(struct evaluation *evaluation, const struct expr 
     const struct facts *facts = &evaluation->facts;
     if (expr->op == OP_ACCEPTS)
         return estimate_exact(flag_works_on(expr->flag, facts->target));
-    if (expr->late) {
-        double value = evaluation->advised(evaluation->context, expr->flag);
-        if (expr->op == OP_ADVISED_VALUE || isnan(value))
-            return estimate_exact(value);
-        return text_value(arena_adopt(evaluation->arena, flag_option(expr->flag, value)));
-    }
+    if (expr->late)
+        return evaluation->advised(evaluation->context, expr->flag, expr->op == OP_ADVISED);
     const struct jvm_flag *given = jvm_flags_find(facts->flags, expr->flag->name);
     if (expr->op == OP_HAS_FLAG)
         return truth_of(given != NULL, facts->flags_complete);
@@ -263,6 +267,8 @@ struct estimate expr_value(struct evaluation *evaluation, const struct expr *exp
         return expr_value(evaluation, branch_taken(evaluation, expr));
     case OP_COUNT:
         return counted(evaluation, expr);
+    case OP_MOMENT:
+        return moment(evaluation, expr_value(evaluation, expr->args[0]).value);
     case OP_OBSOLETE_FLAGS:
         return obsolete_flags(evaluation);
     default:

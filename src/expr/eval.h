@@ -26,8 +26,9 @@ struct evaluation {
     struct arena *arena; /* for the slots, and text that expressions make */
     struct name_slot *slots;
     unsigned round, walk;
+    const struct run *run; /* for the dates of moment(); may be NULL */
     /* What late expressions read; NULL in a gate. Increase `round` whenever their answers change. */
-    double (*advised)(void *context, const struct flag_info *flag);
+    struct estimate (*advised)(void *context, const struct flag_info *flag, bool as_option);
     struct estimate (*predicted)(void *context, enum predicted_name prediction);
     void *context;
 };

@@ -65,6 +65,13 @@ static const struct expr *counted(struct compiler *compiler, enum op op, const s
     return expr_node(compiler, op, type_of_kind(TYPE_TEXT), args, count);
 }
 
+static const struct expr *moment(struct compiler *compiler, enum op op, const struct expr **args, size_t count,
+                                 struct error *err)
+{
+    args[0] = expr_convert(compiler, args[0], type_of_unit(UNIT_S), err);
+    return args[0] != NULL ? expr_node(compiler, op, type_of_kind(TYPE_TEXT), args, count) : NULL;
+}
+
 static const struct expr *obsolete(struct compiler *compiler, enum op op, const struct expr **args, size_t count,
                                    struct error *err)
 {
@@ -88,6 +95,7 @@ const struct function expr_functions[] = {
     { "if", OP_IF, 3, 3, choice },
     { "one_of", OP_EQUAL, 2, EXPR_MOST_ARGS, one_of },
     { "count", OP_COUNT, 2, 3, counted },
+    { "moment", OP_MOMENT, 1, 1, moment },
     { "obsolete_flags", OP_OBSOLETE_FLAGS, 0, 0, obsolete },
     { 0 },
 };

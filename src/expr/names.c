@@ -5,8 +5,16 @@
 const char *prediction_name(enum predicted_name prediction)
 {
     static const char *const names[] = { "predicted.metadata_gc_count", "predicted.full_gc_count",
-                                         "predicted.young_gc_count" };
+                                         "predicted.young_gc_count",    "predicted.concurrent_cycle_count",
+                                         "predicted.stall_count",       "predicted.pause_total_ms",
+                                         "predicted.pause_max_ms",      "sized.heap_bytes",
+                                         "sized.pause_total_ms" };
     return names[prediction];
+}
+
+enum unit prediction_unit(enum predicted_name prediction)
+{
+    return prediction == SIZED_HEAP ? UNIT_BYTES : prediction < PREDICTED_PAUSE_TOTAL ? UNIT_COUNT : UNIT_MS;
 }
 
 static bool read_unit(struct span word, double *number, struct type *type, struct error *err)
@@ -96,6 +104,7 @@ static const struct expr *indexed_leaf(struct compiler *compiler, enum op op, en
 {
     struct expr *leaf = expr_leaf(compiler, op, type_of_unit(unit));
     leaf->index = index;
+    leaf->late = op == OP_PREDICTED && index < SIZED_HEAP;
     return leaf;
 }
 
@@ -148,7 +157,7 @@ const struct expr *expr_of_name(const struct scope *scope, struct span name, boo
                            : metric_leaf(compiler, index);
     for (enum predicted_name prediction = 0; prediction < PREDICTION_COUNT && scope->find != NULL; prediction++) {
         if (span_is(name, prediction_name(prediction)))
-            return indexed_leaf(compiler, OP_PREDICTED, UNIT_COUNT, prediction);
+            return indexed_leaf(compiler, OP_PREDICTED, prediction_unit(prediction), prediction);
     }
     return unknown_name(scope, name, of_baseline, err);
 }

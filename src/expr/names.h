@@ -19,6 +19,7 @@ struct scope {
 
 /* "predicted.full_gc_count" */
 const char *prediction_name(enum predicted_name prediction);
+enum unit prediction_unit(enum predicted_name prediction);
 
 /* The flag of that name, or NULL with an error that names the nearest. */
 const struct flag_info *compiler_flag(struct compiler *compiler, struct span name, struct error *err);

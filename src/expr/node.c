@@ -32,7 +32,7 @@ struct expr *expr_leaf(struct compiler *compiler, enum op op, struct type type)
     struct expr *expr = expr_node(compiler, op, type, NULL, 0);
     expr->varies = true;
     expr->reads_baseline = op == OP_BASELINE;
-    expr->late = op == OP_PREDICTED || op == OP_ADVISED || op == OP_ADVISED_VALUE;
+    expr->late = op == OP_ADVISED || op == OP_ADVISED_VALUE;
     return expr;
 }
 

@@ -60,6 +60,7 @@ enum op {
     OP_FIRST,
     OP_IF,
     OP_COUNT,
+    OP_MOMENT,
     OP_FLAG,
     OP_HAS_FLAG,
     OP_WRITTEN,
@@ -85,7 +86,19 @@ struct expr {
     const struct expr *args[]; /* ended by NULL */
 };
 
-enum predicted_name { PREDICTED_METADATA_GCS, PREDICTED_FULL_GCS, PREDICTED_YOUNG_GCS, PREDICTION_COUNT };
+enum predicted_name {
+    PREDICTED_METADATA_GCS,
+    PREDICTED_FULL_GCS,
+    PREDICTED_YOUNG_GCS,
+    PREDICTED_CYCLES,
+    PREDICTED_STALLS,
+    PREDICTED_PAUSE_TOTAL,
+    PREDICTED_PAUSE_MAX,
+    /* These are of the heap that the run needs, whatever the findings ask for, so conditions can read them. */
+    SIZED_HEAP,
+    SIZED_PAUSE_TOTAL,
+    PREDICTION_COUNT
+};
 
 /* What all expressions of one set of rules, or of one gate, share. A zeroed one is ready. */
 struct compiler {

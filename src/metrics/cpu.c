@@ -2,13 +2,13 @@
 #include "metrics/measure.h"
 
 /* CPU times are rounded to 10 ms, which says nothing of a short pause. */
-enum { MEASURABLE_MS = 100, MANY_WORKERS = 4, SLOW_REFERENCES_MS = 50 };
+enum { MEASURABLE_MS = 100, MANY_WORKERS = 4, SLOW_REFERENCES_MS = 50, LEAST_UNLOGGED_MS = 500 };
 
 static const double STARVED_FACTOR = 1.5, REFERENCES_SHARE = 0.3;
 
 struct pause_times {
     double starved_cpu_ms, reference_max_ms;
-    struct tally kernel_heavy, starved, references;
+    struct tally kernel_heavy, starved, unlogged, references;
 };
 
 static void see_cpu(struct pause_times *times, const struct event *event, const struct collection_detail *detail,
@@ -20,6 +20,10 @@ static void see_cpu(struct pause_times *times, const struct event *event, const 
         return;
     if (sys_ms >= MEASURABLE_MS && sys_ms > user_ms)
         tally_add(&times->kernel_heavy, event->duration_ns);
+    /* `real` is timed around the log's writes too, and by another clock than the pause itself. */
+    double unlogged_ms = amount_value(detail->real_ms) - real_ms;
+    if (unlogged_ms > LEAST_UNLOGGED_MS && unlogged_ms > real_ms)
+        tally_add(&times->unlogged, (int64_t)(unlogged_ms * NS_PER_MS));
     if (real_ms < MEASURABLE_MS)
         return;
     bool many_workers =
@@ -58,6 +62,9 @@ void measure_cpu(struct measure *m)
         SET(m, starved_pause_total_ms, ms_of(times.starved.total_ns));
         SET(m, starved_pause_max_ms, ms_of(times.starved.max_ns));
         SET(m, starved_pause_cpu_ms, times.starved_cpu_ms);
+        SET(m, unlogged_pause_count, (double)times.unlogged.count);
+        SET(m, unlogged_pause_total_ms, ms_of(times.unlogged.total_ns));
+        SET(m, unlogged_pause_max_ms, ms_of(times.unlogged.max_ns));
     }
     if (!isnan(times.reference_max_ms)) {
         SET(m, reference_heavy_pause_count, (double)times.references.count);

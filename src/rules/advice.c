@@ -2,34 +2,67 @@
 
 #include "rules/judge.h"
 
-static struct estimate count_of(struct estimate estimate)
-{
-    if (isnan(estimate.low) || isnan(estimate.high))
-        return estimate_unknown();
-    double low = round(estimate.low);
-    return estimate_of(fmax(round(estimate.value), low), low, round(estimate.high));
-}
-
-static void predict(const struct simulator *simulator, const struct merge *merge, struct estimate *predictions)
+/* The run's settings with the merged flags over them. */
+static struct settings settings_of(const struct simulator *simulator, const struct merge *merge, bool with_levers)
 {
     struct settings settings = simulator_settings(simulator);
-    bool modelled = false;
     array_each (removal, &merge->removals)
-        modelled |= settings_set(&settings, removal->given->name, NAN);
+        settings_set(&settings, removal->given->name, NAN);
     array_each (setting, &merge->settings) {
-        if (!isnan(setting->value))
-            modelled |= settings_set(&settings, setting->flag->name, setting->value);
+        if (!isnan(setting->value) && (with_levers || !setting->is_lever))
+            settings_set(&settings, setting->flag->name, setting->value);
     }
+    return settings;
+}
+
+/* The search is not told of the memory limit. The merge cuts its answer to fit, and can then say what was needed. */
+static bool search(const struct simulator *simulator, struct merge *merge)
+{
+    struct settings settings = settings_of(simulator, merge, false);
+    struct search_options options = { .memory_limit_bytes = NAN };
+    return search_cure(simulator, &options, merge->levers.items, merge->levers.count, &settings);
+}
+
+static struct estimate whole(struct estimate count)
+{
+    if (isnan(count.low) || isnan(count.high))
+        return estimate_unknown();
+    return estimate_of(fmax(round(count.value), round(count.low)), round(count.low), round(count.high));
+}
+
+static void predict(const struct simulator *simulator, const struct merge *merge, struct estimate *values)
+{
+    static const enum figure figures[SIZED_HEAP] = {
+        [PREDICTED_METADATA_GCS] = FIGURE_METADATA_GC_COUNT,
+        [PREDICTED_FULL_GCS] = FIGURE_FULL_GC_COUNT,
+        [PREDICTED_YOUNG_GCS] = FIGURE_YOUNG_GC_COUNT,
+        [PREDICTED_CYCLES] = FIGURE_CONCURRENT_CYCLE_COUNT,
+        [PREDICTED_STALLS] = FIGURE_STALL_COUNT,
+        [PREDICTED_PAUSE_TOTAL] = FIGURE_PAUSE_TOTAL_MS,
+        [PREDICTED_PAUSE_MAX] = FIGURE_PAUSE_MAX_MS,
+    };
+    struct settings settings = settings_of(simulator, merge, true);
     struct prediction prediction = simulator_predict(simulator, &settings);
-    struct estimate unknown = estimate_unknown();
-    predictions[PREDICTED_METADATA_GCS] = modelled ? count_of(prediction.figures[FIGURE_METADATA_GC_COUNT]) : unknown;
-    predictions[PREDICTED_FULL_GCS] = modelled ? count_of(prediction.figures[FIGURE_FULL_GC_COUNT]) : unknown;
-    predictions[PREDICTED_YOUNG_GCS] = modelled ? count_of(prediction.figures[FIGURE_YOUNG_GC_COUNT]) : unknown;
+    for (enum predicted_name name = 0; name < SIZED_HEAP; name++) {
+        struct estimate figure = prediction.figures[figures[name]];
+        values[name] = prediction_unit(name) == UNIT_COUNT ? whole(figure) : figure;
+    }
+}
+
+static void find_size(const struct simulator *simulator, struct estimate *values)
+{
+    struct settings settings = simulator_settings(simulator);
+    struct size size;
+    size_find(simulator, &(struct search_options){ .memory_limit_bytes = NAN }, &settings, &size);
+    values[SIZED_HEAP] = estimate_exact(size.heap_bytes);
+    values[SIZED_PAUSE_TOTAL] = size.declined == HEAP_OBSTACLE_NONE
+                                    ? simulator_predict(simulator, &size.settings).figures[FIGURE_PAUSE_TOTAL_MS]
+                                    : estimate_unknown();
 }
 
 void advise(const struct rules *rules, const struct simulator *simulator, const struct estimate *metrics,
             struct advice *advice)
 {
     advise_on_facts(rules, facts_of_run(simulator->replay->run, metrics),
-                    (struct predictor){ predict, .simulator = simulator }, advice);
+                    (struct predictor){ search, predict, find_size, .simulator = simulator }, advice);
 }

@@ -107,6 +107,7 @@ static bool find(const struct scope *scope, enum name_kind kind, struct span nam
                  struct error *err)
 {
     struct place place = *(const struct place *)scope->context;
+    const struct expr *cost = place.rule != NULL ? place.rule->cost : NULL;
     struct definition *definition = NULL;
     if (kind == NAME_OF_RULE) {
         place.rule = rules_find(place.rules, name, err);
@@ -122,14 +123,13 @@ static bool find(const struct scope *scope, enum name_kind kind, struct span nam
             definition =
                 kind == NAME_OF_VALUE ? find_shared(place.rules, name) : definition_find(place.rules->in_force, name);
     }
+    if (definition == NULL && kind == NAME_OF_VALUE && span_is(name, rule_keys[KEY_COST]))
+        *found = cost;
     if (definition == NULL)
         return true;
     definition->is_used = true;
-    if (place.rule == NULL && kind == NAME_OF_VALUE && place.user != NULL) {
-        struct reference *reference = arena_alloc(&scope->compiler->arena, 1, sizeof *reference);
-        *reference = (struct reference){ definition, place.user->references };
-        place.user->references = reference;
-    }
+    if (place.rule == NULL && kind == NAME_OF_VALUE && place.user != NULL)
+        definition_refer(place.user, definition, &scope->compiler->arena);
     if (!compile_definition(place, kind, definition, err))
         return false;
     *found = definition->expr;
@@ -181,8 +181,13 @@ static bool check_used(const struct rules *rules, const struct definition *list,
 
 static bool compile_rule(struct rules *rules, struct rule *rule, struct error *err)
 {
-    static const enum rule_key lists[] = { KEY_SEVERITY, KEY_MESSAGE, KEY_WHY,        KEY_CONFIRM, KEY_SUGGEST,
-                                           KEY_EFFECT,   KEY_FLAGS,   KEY_SUPPRESSES, KEY_EXPLAINS };
+    static const enum rule_key lists[] = { KEY_SEVERITY, KEY_MESSAGE, KEY_WHY,        KEY_CONFIRM,  KEY_SUGGEST,
+                                           KEY_EFFECT,   KEY_FLAGS,   KEY_SUPPRESSES, KEY_EXPLAINS, KEY_PAUSE_CAUSES };
+    static const char *const kinds[] = { "cause", "symptom", "doubt", NULL };
+    size_t kind = FINDING_CAUSE;
+    if (!item_is_empty(rule->source[KEY_KIND]) && !item_choose(rule->source[KEY_KIND], "kind", kinds, &kind, err))
+        return false;
+    rule->kind = (enum finding_kind)kind;
     struct place place = { rules, rule, &rule->condition };
     struct scope scope = scope_of(&place);
     if (!compile_definition(place, NAME_OF_RULE, &rule->condition, err) ||
@@ -192,7 +197,7 @@ static bool compile_rule(struct rules *rules, struct rule *rule, struct error *e
     if (!item_is_empty(cost) && !early_expr_compile(&scope, cost, type_of_unit(UNIT_MS), &rule->cost, err))
         return false;
     for (const enum rule_key *key = lists; key < lists + COUNT_OF(lists); key++) {
-        if (!steps_compile(&scope, rules, *key, rule->source[*key], &rule->steps[*key], err))
+        if (!steps_compile(&scope, rules, rule, *key, err))
             return false;
     }
     return check_used(rules, rule->definitions, err);
@@ -200,7 +205,7 @@ static bool compile_rule(struct rules *rules, struct rule *rule, struct error *e
 
 static bool compile_memory(struct rules *rules, struct error *err)
 {
-    static const char *const names[] = { "fit_heap", "fit_heap_overhead", "fit_metaspace", "fit_native" };
+    static const char *const names[] = { "fit_heap", "fit_heap_overhead", "fit_metaspace", "fit_native", "fit_ram" };
     struct place place = { .rules = rules };
     struct scope scope = scope_of(&place);
     for (enum memory_figure figure = 0; figure < FIT_COUNT; figure++) {

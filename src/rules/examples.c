@@ -62,7 +62,8 @@ static bool read_given(struct example *example, struct item item, struct error *
     struct jvm_target *target = &example->facts.target;
     for (enum predicted_name prediction = 0; prediction < PREDICTION_COUNT; prediction++) {
         if (span_is(item_text(key), prediction_name(prediction)))
-            return read_value(example, item, type_of_kind(TYPE_COUNT), &example->predictor.values[prediction], err);
+            return read_value(example, item, type_of_unit(prediction_unit(prediction)),
+                              &example->predictor.values[prediction], err);
     }
     const struct expr *leaf = expr_compile(&(struct scope){ .compiler = &example->compiler }, key, item_text(key), err);
     struct estimate value;

@@ -58,6 +58,34 @@ const struct unevaluated_rule *advice_unevaluated(const struct advice *advice, c
     return NULL;
 }
 
+static bool explains_pauses(const struct finding *finding, const char *pause_cause)
+{
+    bool explains = false;
+    array_each (cause, &finding->pause_causes)
+        explains |= strcmp(*cause, pause_cause) == 0;
+    array_each (symptom, &finding->symptoms)
+        explains |= explains_pauses(symptom, pause_cause);
+    return explains;
+}
+
+const struct finding *advice_finding_for(const struct advice *advice, const char *pause_cause)
+{
+    array_each (finding, &advice->findings) {
+        if (explains_pauses(finding, pause_cause))
+            return finding;
+    }
+    return NULL;
+}
+
+const struct finding *advice_doubt(const struct advice *advice)
+{
+    array_each (finding, &advice->findings) {
+        if (finding->kind == FINDING_DOUBT)
+            return finding;
+    }
+    return NULL;
+}
+
 static void finding_free(struct finding *finding)
 {
     array_each (symptom, &finding->symptoms)
@@ -66,6 +94,7 @@ static void finding_free(struct finding *finding)
     array_free(&finding->suggestions);
     array_free(&finding->flags);
     array_free(&finding->remove_flags);
+    array_free(&finding->pause_causes);
     array_free(&finding->evidence);
 }
 

@@ -20,15 +20,20 @@ void phrase_list_add_once(phrase_list *list, const char *phrase);
 /* A new string, which the caller frees. */
 char *phrase_list_join(const phrase_list *list, const char *separator);
 
+/* A symptom says what the application felt, and not why. A doubt says why the input cannot be judged. */
+enum finding_kind { FINDING_CAUSE, FINDING_SYMPTOM, FINDING_DOUBT };
+
 struct finding {
     const char *id, *title;
     enum severity severity;
+    enum finding_kind kind;
     const char *message;            /* with the evidence filled in; it agrees with the merged flags */
     const char *why, *confirm;      /* NULL if the rule says nothing */
     const char *effect;             /* of the merged flags, by the model: "4 Full GCs (45 ms) -> 0"; may be NULL */
     phrase_list suggestions;        /* sentences: changes of code or behaviour, which stay out of the line of flags */
     phrase_list flags;              /* its part of the recommended flags, with any unlock option */
     phrase_list remove_flags;       /* its part of those to remove */
+    phrase_list pause_causes;       /* ids of the kinds of pause that it explains */
     ARRAY(size_t) evidence;         /* indexes of the known metrics that it rests on */
     double cost_ms;                 /* the pause time that it accounts for; NAN if it is a risk instead */
     ARRAY(struct finding) symptoms; /* folded under this cause: never more severe, and without flags or symptoms */
@@ -51,7 +56,7 @@ struct recommended_flag {
 };
 
 struct advice {
-    ARRAY(struct finding) findings; /* the most severe first, then the most costly */
+    ARRAY(struct finding) findings; /* the most severe first, then causes before symptoms, then the most costly */
     ARRAY(struct unevaluated_rule) not_evaluated;
     ARRAY(struct recommended_flag) flags; /* in the order to paste them */
     phrase_list remove_flags;             /* as they were written */
@@ -67,5 +72,11 @@ void advice_free(struct advice *advice);
 /* By the id of the rule; NULL if there is none. The first looks among the symptoms too. */
 const struct finding *advice_finding(const struct advice *advice, const char *id);
 const struct unevaluated_rule *advice_unevaluated(const struct advice *advice, const char *id);
+
+/* The first finding that explains pauses of that cause, itself or through a symptom; NULL if there is none. */
+const struct finding *advice_finding_for(const struct advice *advice, const char *pause_cause);
+
+/* Why the input cannot be judged; NULL if it can. */
+const struct finding *advice_doubt(const struct advice *advice);
 
 #endif

@@ -85,6 +85,16 @@ static void grant_share(const struct memory_plan *plan, double share)
     }
 }
 
+/* As -Xms does where one rule sets it equal to -Xmx. What is said of the limit then goes for both. */
+static bool follows_its_limit(const struct memory_plan *plan, const struct setting *inner)
+{
+    array_each (outer, plan->settings) {
+        if (inner->flag->within != NULL && strcmp(inner->flag->within, outer->flag->name) == 0)
+            return outer->wanted == inner->wanted;
+    }
+    return false;
+}
+
 void fit_to_limit(const struct memory_plan *plan, struct advice *advice)
 {
     double limit = advice->memory_limit_bytes, needed = full_footprint(plan, COUNT_ALL);
@@ -99,7 +109,7 @@ void fit_to_limit(const struct memory_plan *plan, struct advice *advice)
     }
     grant_share(plan, fitting);
     array_each (setting, plan->settings) {
-        if (setting->value != setting->wanted)
+        if (setting->value != setting->wanted && !follows_its_limit(plan, setting))
             note_setting(advice, setting, needed);
     }
 }

@@ -12,6 +12,7 @@ struct setting {
     double wanted, at_least;
     double value; /* NAN once it is left out */
     bool needs_memory;
+    bool is_lever; /* only levers asked for it */
 };
 
 typedef ARRAY(struct setting) setting_list;

@@ -28,9 +28,17 @@ static int by_rank(const void *left, const void *right)
     double b_cost = b->rule->cost == NULL ? INFINITY : fmax(b->cost_ms, 0);
     if (a->severity != b->severity)
         return a->severity > b->severity ? -1 : 1;
+    if (a->rule->kind != b->rule->kind)
+        return a->rule->kind < b->rule->kind ? -1 : 1;
     if (a_cost != b_cost)
         return a_cost > b_cost ? -1 : 1;
     return a->rule->index < b->rule->index ? -1 : 1;
+}
+
+static void rank(struct diagnosis *diagnosis)
+{
+    if (diagnosis->fired.count > 1)
+        qsort(diagnosis->fired.items, diagnosis->fired.count, sizeof diagnosis->fired.items[0], by_rank);
 }
 
 static void find_fired(struct diagnosis *diagnosis, const struct rules *rules, struct advice *advice)
@@ -55,8 +63,6 @@ static void find_fired(struct diagnosis *diagnosis, const struct rules *rules, s
         outcome->cost_ms = expr_number(evaluation, (*rule)->cost);
         *array_push(&diagnosis->fired) = outcome;
     }
-    if (diagnosis->fired.count > 1)
-        qsort(diagnosis->fired.items, diagnosis->fired.count, sizeof diagnosis->fired.items[0], by_rank);
 }
 
 static struct rule_outcome *root_cause(struct rule_outcome *outcome)
@@ -66,36 +72,56 @@ static struct rule_outcome *root_cause(struct rule_outcome *outcome)
     return outcome;
 }
 
-static void fold_symptoms(struct diagnosis *diagnosis, struct rule_outcome *cause)
+/* A cause is as grave as a mere symptom that it explains. Any other finding that is graver stands on its own. So
+ * causes are folded among themselves first, while each has its own severity. */
+static void fold_symptoms(struct diagnosis *diagnosis, struct rule_outcome *cause, bool mere_symptoms)
 {
     steps_each (step, &diagnosis->evaluation, cause->rule->steps[KEY_EXPLAINS]) {
-        struct rule_outcome *symptom = &diagnosis->outcomes[step->rule->index];
-        if (symptom->holds == ANSWER_YES && symptom->cause == NULL && symptom->severity <= cause->severity &&
-            root_cause(cause) != symptom)
-            symptom->cause = cause;
+        struct rule_outcome *symptom = &diagnosis->outcomes[step->rule->index], *root = root_cause(cause);
+        if (symptom->holds != ANSWER_YES || symptom->cause != NULL || root == symptom ||
+            (symptom->rule->kind == FINDING_SYMPTOM) != mere_symptoms ||
+            (symptom->severity > root->severity && !mere_symptoms))
+            continue;
+        symptom->cause = cause;
+        root->severity = symptom->severity > root->severity ? symptom->severity : root->severity;
     }
 }
 
-static double advised(void *context, const struct flag_info *flag)
+static void add_flags(struct diagnosis *diagnosis)
+{
+    array_each (outcome, &diagnosis->fired) {
+        if ((*outcome)->cause == NULL)
+            merge_add(&diagnosis->merge, (*outcome)->rule);
+    }
+}
+
+static struct estimate advised(void *context, const struct flag_info *flag, bool as_option)
 {
     const struct diagnosis *diagnosis = context;
-    return merge_advised(&diagnosis->merge, diagnosis->wording, flag);
+    struct estimate value = estimate_exact(merge_advised(&diagnosis->merge, diagnosis->wording, flag));
+    if (as_option && !isnan(value.value))
+        value = (struct estimate){ NAN, NAN, NAN, merge_option(&diagnosis->merge, flag, value.value) };
+    return value;
 }
 
 static struct estimate predicted(void *context, enum predicted_name prediction)
 {
     struct diagnosis *diagnosis = context;
     struct predictor *predictor = &diagnosis->predictor;
-    if (predictor->predict != NULL)
+    if (prediction < SIZED_HEAP && predictor->predict != NULL) {
         predictor->predict(predictor->simulator, &diagnosis->merge, predictor->values);
-    predictor->predict = NULL;
+        predictor->predict = NULL;
+    } else if (prediction >= SIZED_HEAP && predictor->size != NULL) {
+        predictor->size(predictor->simulator, predictor->values);
+        predictor->size = NULL;
+    }
     return predictor->values[prediction];
 }
 
 static struct finding finding_of(struct diagnosis *diagnosis, const struct rule_outcome *outcome)
 {
     const struct rule *rule = diagnosis->wording = outcome->rule;
-    struct finding finding = { rule->id, rule->title, outcome->severity, .cost_ms = outcome->cost_ms };
+    struct finding finding = { rule->id, rule->title, outcome->severity, rule->kind, .cost_ms = outcome->cost_ms };
     diagnosis->evaluation.round++;
     merge_share(&diagnosis->merge, rule, &finding);
     word_finding(&diagnosis->evaluation, rule, &finding);
@@ -112,14 +138,22 @@ void advise_on_facts(const struct rules *rules, struct facts facts, struct predi
                                    .predictor = predictor };
     diagnosis.evaluation.advised = advised;
     diagnosis.evaluation.predicted = predicted;
+    diagnosis.evaluation.run = predictor.simulator != NULL ? predictor.simulator->replay->run : NULL;
     diagnosis.evaluation.context = &diagnosis;
 
     find_fired(&diagnosis, rules, advice);
+    rank(&diagnosis);
     array_each (outcome, &diagnosis.fired)
-        fold_symptoms(&diagnosis, *outcome);
-    array_each (outcome, &diagnosis.fired) {
-        if ((*outcome)->cause == NULL)
-            merge_add(&diagnosis.merge, (*outcome)->rule);
+        fold_symptoms(&diagnosis, *outcome, false);
+    array_each (outcome, &diagnosis.fired)
+        fold_symptoms(&diagnosis, *outcome, true);
+    rank(&diagnosis);
+    /* The first round finds the levers and what is decided without them, and the second takes the model's answers. */
+    add_flags(&diagnosis);
+    if (predictor.search != NULL && diagnosis.merge.levers.count > 0 &&
+        predictor.search(predictor.simulator, &diagnosis.merge)) {
+        merge_start_again(&diagnosis.merge);
+        add_flags(&diagnosis);
     }
     merge_finish(&diagnosis.merge, advice);
     array_each (outcome, &diagnosis.fired) {

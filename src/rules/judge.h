@@ -4,11 +4,16 @@
 
 #include "rules/merge.h"
 
-/* Where `predicted.NAME` comes from: the model for a run, or fixed values for an example. */
+/* What rules ask the model. An example has no model, and gives the `values`. */
 struct predictor {
+    /* Settles the merge's levers, on top of its other flags. False if the run cannot be simulated. */
+    bool (*search)(const struct simulator *simulator, struct merge *merge);
+    /* Fills in the values of `predicted.NAME` under the merged flags. */
     void (*predict)(const struct simulator *simulator, const struct merge *merge, struct estimate *values);
+    /* Fills in those of `sized.NAME`. */
+    void (*size)(const struct simulator *simulator, struct estimate *values);
     const struct simulator *simulator;
-    struct estimate values[PREDICTION_COUNT]; /* given if there is no `predict` */
+    struct estimate values[PREDICTION_COUNT];
 };
 
 void advise_on_facts(const struct rules *rules, struct facts facts, struct predictor predictor, struct advice *advice);

@@ -50,7 +50,8 @@ static bool add_definitions(struct rules *rules, struct definition **list, struc
                               (*place)->source.node->line);
         if (*place == NULL)
             *place = arena_alloc(&rules->compiler.arena, 1, sizeof **place);
-        **place = (struct definition){ name, source, .is_threshold = are_thresholds, .next = (*place)->next };
+        **place = (struct definition){ name, source, .is_threshold = are_thresholds, .is_list = list == &rules->lists,
+                                       .next = (*place)->next };
     }
     return true;
 }
@@ -142,14 +143,17 @@ static bool add_rule(struct rules *rules, struct item entry, struct error *err)
 
 static bool add_document(struct rules *rules, const struct document *document, struct error *err)
 {
-    enum { FORMAT_VERSION, RULES, THRESHOLDS, LET, IN_FORCE, JVM_FLAGS, FIELD_COUNT };
-    static const char *const keys[] = { "version", "rules", "thresholds", "let", "in_force", "jvm_flags", NULL };
+    enum { FORMAT_VERSION, RULES, THRESHOLDS, LET, IN_FORCE, LISTS, JVM_FLAGS, FIELD_COUNT };
+    static const char *const keys[] = {
+        "version", "rules", "thresholds", "let", "in_force", "lists", "jvm_flags", NULL
+    };
     struct item fields[FIELD_COUNT] = { 0 };
     if (!document_check_version(document, RULES_VERSION, err) ||
         !item_fields(document_root(document), keys, fields, err) ||
         !add_definitions(rules, &rules->shared, fields[THRESHOLDS], true, err) ||
         !add_definitions(rules, &rules->shared, fields[LET], false, err) ||
         !add_definitions(rules, &rules->in_force, fields[IN_FORCE], false, err) ||
+        !add_definitions(rules, &rules->lists, fields[LISTS], false, err) ||
         !item_expect(fields[JVM_FLAGS], NODE_MAP, err) || !item_expect(fields[RULES], NODE_LIST, err))
         return false;
     item_each (entry, fields[JVM_FLAGS]) {

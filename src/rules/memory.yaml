@@ -14,6 +14,10 @@ let:
   fit_native: >-
     first(best(resident_native_bytes),
           fit_native_base + first(thread_count, fit_default_threads) * first(flag(ThreadStackSize), 1M))
+  # The memory that the heap is a percentage of; unknown unless MaxRAMPercentage sizes it. In under 256M it may not.
+  fit_ram: >-
+    if(not has_flag(MaxHeapSize) and heap_max_bytes / flag(MaxRAMPercentage) >= 250M,
+       heap_max_bytes / flag(MaxRAMPercentage), no_size)
 
 in_force:
   MaxHeapSize: heap_max_bytes

@@ -9,9 +9,20 @@ static struct setting *setting_of(const struct merge *merge, const char *name)
     return NULL;
 }
 
+static const struct jvm_flag *given_flag(const struct merge *merge, const char *name)
+{
+    return jvm_flags_find(merge->evaluation->facts.flags, name);
+}
+
+/* -Xmn stands for NewSize and MaxNewSize too. */
+static bool is_from_xmn(const struct jvm_flag *given)
+{
+    return span_starts_with(span_of(given->written), "-Xmn");
+}
+
 static bool is_removed(const struct merge *merge, const char *name)
 {
-    const struct jvm_flag *given = jvm_flags_find(merge->evaluation->facts.flags, name);
+    const struct jvm_flag *given = given_flag(merge, name);
     array_each (removal, &merge->removals) {
         if (given != NULL && strcmp(removal->given->written, given->written) == 0)
             return true;
@@ -21,7 +32,7 @@ static bool is_removed(const struct merge *merge, const char *name)
 
 static double in_force(const struct merge *merge, const struct flag_info *flag)
 {
-    const struct jvm_flag *given = jvm_flags_find(merge->evaluation->facts.flags, flag->name);
+    const struct jvm_flag *given = given_flag(merge, flag->name);
     const struct definition *shown = definition_find(merge->rules->in_force, span_of(flag->name));
     double value = NAN;
     if (given != NULL)
@@ -41,16 +52,30 @@ static bool changes(const struct setting *setting)
     return !isnan(setting->value) && setting->value != setting->in_force;
 }
 
-static void add_setting(struct merge *merge, const struct rule *rule, const struct flag_step *step)
+static struct lever *lever_of(struct merge *merge, const char *name, enum lever_kind kind)
+{
+    array_each (lever, &merge->levers) {
+        if (lever->kind == kind && strcmp(lever->name, name) == 0)
+            return lever;
+    }
+    *array_push(&merge->levers) = (struct lever){ .name = name, .kind = kind };
+    return array_last(&merge->levers);
+}
+
+static void add_setting(struct merge *merge, const struct rule *rule, const struct flag_step *step, bool is_lever)
 {
     struct evaluation *evaluation = merge->evaluation;
     struct jvm_target target = evaluation->facts.target;
     const struct flag_info *flag = step->flag;
     double value = expr_value(evaluation, step->value).value;
-    if (!isfinite(value) || (flag->type == FLAG_SIZE && value <= 0) || !flag_works_on(flag, target) ||
-        is_removed(merge, flag->name))
+    if (!flag_works_on(flag, target) || is_removed(merge, flag->name))
         return;
-    struct setting wish = { flag, rule, in_force(merge, flag), .needs_memory = true };
+    const struct lever *lever = is_lever ? lever_of(merge, flag->name, LEVER_CHOOSE) : NULL;
+    if (lever != NULL && merge->levers_are_settled)
+        value = lever->pulled ? lever->value : NAN;
+    if (!isfinite(value) || (flag->type == FLAG_SIZE && value <= 0))
+        return;
+    struct setting wish = { flag, rule, in_force(merge, flag), .needs_memory = true, .is_lever = is_lever };
     wish.value = wish.wanted = flag_valid_value(flag, value, target);
     double least = expr_number(evaluation, step->at_least);
     if (isnan(least))
@@ -73,12 +98,15 @@ static void add_setting(struct merge *merge, const struct rule *rule, const stru
     *array_push(&merge->requests) = (struct flag_request){ rule, flag };
 }
 
-static void add_removals(struct merge *merge, const struct rule *rule, const char *names)
+static void add_removals(struct merge *merge, const struct rule *rule, const char *names, bool is_lever)
 {
     struct span rest = span_of(names != NULL ? names : "");
     for (struct span word; (word = span_take_word(&rest)).len > 0;) {
         array_each (given, &merge->evaluation->facts.flags->list) {
-            if ((span_is(word, given->name) || span_is(word, given->written)) && setting_of(merge, given->name) == NULL)
+            if (!(span_is(word, given->name) || span_is(word, given->written)) ||
+                setting_of(merge, given->name) != NULL)
+                continue;
+            if (!is_lever || lever_of(merge, is_from_xmn(given) ? "Xmn" : given->name, LEVER_REMOVE)->pulled)
                 *array_push(&merge->removals) = (struct removal){ rule, given };
         }
     }
@@ -88,10 +116,16 @@ void merge_add(struct merge *merge, const struct rule *rule)
 {
     steps_each (step, merge->evaluation, rule->steps[KEY_FLAGS]) {
         if (step->kind == STEP_SET)
-            add_setting(merge, rule, &step->set);
+            add_setting(merge, rule, &step->set, step->is_lever);
         else
-            add_removals(merge, rule, sentence_write(merge->evaluation, step->sentence));
+            add_removals(merge, rule, sentence_write(merge->evaluation, step->sentence), step->is_lever);
     }
+}
+
+void merge_start_again(struct merge *merge)
+{
+    merge->requests.count = merge->removals.count = merge->settings.count = 0;
+    merge->levers_are_settled = true;
 }
 
 static double share_within(const struct flag_info *flag, double limit)
@@ -124,14 +158,14 @@ static void lower_inner_flags(struct merge *merge, struct setting outer)
         const struct flag_info *flag = flag_table_at(i);
         if (flag->within == NULL || strcmp(flag->within, outer.flag->name) != 0)
             continue;
-        const struct jvm_flag *given = jvm_flags_find(merge->evaluation->facts.flags, flag->name);
-        bool comes_from_xmn =
-            given != NULL && flag->prefix == NULL && span_starts_with(span_of(given->written), "-Xmn");
+        const struct jvm_flag *given = given_flag(merge, flag->name);
+        bool comes_from_xmn = given != NULL && flag->prefix == NULL && is_from_xmn(given);
         double now = in_force(merge, flag), value = share_within(flag, outer.value);
         if (!(now > outer.value) || comes_from_xmn || setting_of(merge, flag->name) != NULL ||
             is_removed(merge, flag->name) || !flag_works_on(flag, merge->evaluation->facts.target))
             continue;
-        *array_push(&merge->settings) = (struct setting){ flag, outer.rule, now, value, value, value, false };
+        *array_push(&merge->settings) =
+            (struct setting){ flag, outer.rule, now, .wanted = value, .at_least = value, .value = value };
         *array_push(&merge->requests) = (struct flag_request){ outer.rule, flag };
     }
 }
@@ -166,29 +200,42 @@ static const char *label_of(const struct merge *merge, const struct flag_info *f
     return isnan(value) ? NULL : arena_copy(merge->evaluation->arena, span_of(flag_value_label(flag, value).text));
 }
 
-static const char *option_of(const struct merge *merge, const struct flag_info *flag, double value)
+/* The flag that sets the same as a share of the memory, if the JVM is sized that way; else the flag itself. -Xmx would
+ * silently override MaxRAMPercentage, and not follow the container's limit. */
+static const struct flag_info *as_written(const struct merge *merge, const struct flag_info *flag, double *value)
 {
+    double ram_bytes = expr_number(merge->evaluation, merge->rules->memory[FIT_RAM]);
+    if (flag->memory != MEMORY_HEAP || isnan(ram_bytes) || given_flag(merge, flag->name) != NULL)
+        return flag;
+    *value = fmin(round(1000 * *value / ram_bytes) / 10, 100);
+    return flag_table_find(span_of(flag->within == NULL ? "MaxRAMPercentage" : "InitialRAMPercentage"));
+}
+
+const char *merge_option(const struct merge *merge, const struct flag_info *flag, double value)
+{
+    flag = as_written(merge, flag, &value);
     return arena_adopt(merge->evaluation->arena, flag_option(flag, value));
 }
 
 static void recommend(const struct merge *merge, const struct setting *setting, struct advice *advice)
 {
-    const struct flag_info *flag = setting->flag;
+    double value = setting->value;
+    const struct flag_info *flag = as_written(merge, setting->flag, &value);
     enum flag_unlock unlock = flag_unlock_on(flag, merge->evaluation->facts.target);
     if (unlock != UNLOCK_NONE) {
         const struct flag_info *key = flag_that_unlocks(unlock);
-        recommend(merge, &(struct setting){ key, setting->rule, in_force(merge, key), .value = 1 }, advice);
+        recommend(merge, &(struct setting){ key, setting->rule, .value = 1 }, advice);
     }
     array_each (known, &advice->flags) {
         if (strcmp(known->name, flag->name) == 0)
             return;
     }
     *array_push(&advice->flags) = (struct recommended_flag){ flag->name,
-                                                             option_of(merge, flag, setting->value),
-                                                             label_of(merge, flag, setting->in_force),
-                                                             label_of(merge, flag, setting->value),
+                                                             merge_option(merge, flag, value),
+                                                             label_of(merge, flag, in_force(merge, flag)),
+                                                             label_of(merge, flag, value),
                                                              setting->rule->id,
-                                                             setting->value };
+                                                             value };
 }
 
 void merge_finish(struct merge *merge, struct advice *advice)
@@ -233,8 +280,8 @@ void merge_share(const struct merge *merge, const struct rule *rule, struct find
             continue;
         enum flag_unlock unlock = flag_unlock_on(request->flag, merge->evaluation->facts.target);
         if (unlock != UNLOCK_NONE)
-            phrase_list_add_once(&finding->flags, option_of(merge, flag_that_unlocks(unlock), 1));
-        phrase_list_add_once(&finding->flags, option_of(merge, request->flag, value));
+            phrase_list_add_once(&finding->flags, merge_option(merge, flag_that_unlocks(unlock), 1));
+        phrase_list_add_once(&finding->flags, merge_option(merge, request->flag, value));
     }
     array_each (removal, &merge->removals) {
         if (removal->rule == rule)
@@ -247,4 +294,5 @@ void merge_free(struct merge *merge)
     array_free(&merge->requests);
     array_free(&merge->removals);
     array_free(&merge->settings);
+    array_free(&merge->levers);
 }

@@ -3,10 +3,10 @@
 #include "base/number.h"
 #include "base/text.h"
 
-const char *const rule_keys[] = { "id",         "title",      "when",       "severity", "message",
-                                  "jdks",       "collectors", "thresholds", "let",      "cost",
-                                  "why",        "confirm",    "suggest",    "effect",   "flags",
-                                  "suppresses", "explains",   "examples",   NULL };
+const char *const rule_keys[] = { "id",           "title",      "when",  "severity",   "message",  "jdks",
+                                  "collectors",   "thresholds", "let",   "cost",       "why",      "confirm",
+                                  "suggest",      "effect",     "flags", "suppresses", "explains", "kind",
+                                  "pause_causes", "examples",   NULL };
 
 struct rule *rules_find(const struct rules *rules, struct span id, struct error *err)
 {
@@ -28,6 +28,13 @@ struct definition *definition_find(struct definition *list, struct span name)
     while (list != NULL && !span_equals(list->name, name))
         list = list->next;
     return list;
+}
+
+void definition_refer(struct definition *user, const struct definition *used, struct arena *arena)
+{
+    struct reference *reference = arena_alloc(arena, 1, sizeof *reference);
+    *reference = (struct reference){ used, user->references };
+    user->references = reference;
 }
 
 bool jdks_read(struct item item, int *first, int *last, struct error *err)
@@ -86,8 +93,8 @@ const struct step *step_after(const struct step *step)
 const struct step *step_taken(struct evaluation *evaluation, const struct step *step)
 {
     while (step != NULL && step->kind == STEP_CHOICE) {
-        const struct step *branch =
-            expr_truth(evaluation, step->condition) == ANSWER_YES ? step->then : step->otherwise;
+        bool holds = step->condition == NULL || expr_truth(evaluation, step->condition) == ANSWER_YES;
+        const struct step *branch = holds ? step->then : step->otherwise;
         step = branch != NULL ? branch : step_after(step);
     }
     return step;

@@ -25,6 +25,8 @@ enum rule_key {
     KEY_FLAGS,
     KEY_SUPPRESSES,
     KEY_EXPLAINS,
+    KEY_KIND,
+    KEY_PAUSE_CAUSES,
     KEY_EXAMPLES,
     KEY_COUNT
 };
@@ -48,9 +50,10 @@ struct flag_step {
 struct step {
     const struct step *next, *choice; /* the one that follows, and the choice whose branch this is in */
     enum { STEP_CHOICE, STEP_SENTENCE, STEP_SEVERITY, STEP_RULE, STEP_SET, STEP_REMOVE } kind;
+    bool is_lever; /* a flag that the model sets or removes, if that helps */
     union {
         struct {
-            const struct expr *condition;
+            const struct expr *condition; /* NULL always holds */
             const struct step *then, *otherwise;
         };
         const struct sentence_part *sentence; /* also the names to remove */
@@ -66,12 +69,13 @@ struct reference {
     const struct reference *next;
 };
 
-/* A threshold, a `let`, an `in_force` or a rule's condition: compiled on first use. */
+/* A threshold, a `let`, an `in_force` or a rule's condition, compiled on first use; or a named list, which is compiled
+ * as a part of each rule that uses it. */
 struct definition {
     struct span name;
     struct item source;
     const struct expr *expr;
-    bool is_threshold, is_compiling, is_used;
+    bool is_threshold, is_list, is_compiling, is_used;
     const struct reference *references; /* a rule's are all with its condition */
     struct definition *next, *same_hash;
 };
@@ -80,6 +84,7 @@ struct rule {
     const char *id, *title;
     size_t index;
     bool ignored;
+    enum finding_kind kind;
     struct item source[KEY_COUNT];
     struct definition *definitions;
     struct definition condition;         /* `when`, within its JDKs and collectors */
@@ -88,12 +93,12 @@ struct rule {
 };
 
 /* What fit.c needs to know of a run's memory: see memory.yaml. */
-enum memory_figure { FIT_HEAP, FIT_HEAP_OVERHEAD, FIT_METASPACE, FIT_NATIVE, FIT_COUNT };
+enum memory_figure { FIT_HEAP, FIT_HEAP_OVERHEAD, FIT_METASPACE, FIT_NATIVE, FIT_RAM, FIT_COUNT };
 
 struct rules {
     struct compiler compiler;
     ARRAY(struct rule *) list;
-    struct definition *shared, *in_force;
+    struct definition *shared, *in_force, *lists;
     struct definition *shared_by_hash[256]; /* each starts a chain through `same_hash` */
     struct definition *own; /* the shared names of users' files, which built-in expressions do not see */
     const struct expr *memory[FIT_COUNT];
@@ -103,6 +108,15 @@ struct rules {
 struct rule *rules_find(const struct rules *rules, struct span id, struct error *err);
 
 struct definition *definition_find(struct definition *list, struct span name);
+
+/* The key of a rule file that it stands under. */
+static inline const char *definition_section(const struct definition *definition)
+{
+    return definition->is_list ? "lists" : definition->is_threshold ? "thresholds" : "let";
+}
+
+/* Notes that `user` uses a shared name. */
+void definition_refer(struct definition *user, const struct definition *used, struct arena *arena);
 
 /* Reads "17", "8-17" or "21+", and a list of collectors as COLLECTOR_BITs. An absent item gives zeros. */
 bool jdks_read(struct item item, int *first, int *last, struct error *err);

@@ -2,10 +2,15 @@
 
 #include "base/text.h"
 
+/* Lists that use other lists could multiply without end. */
+enum { MOST_USED_LISTS = 32 };
+
 struct step_compiler {
     const struct scope *scope;
     const struct rules *rules;
+    struct rule *rule;
     enum rule_key key;
+    size_t *used_count; /* of named lists, so far */
     struct error *err;
 };
 
@@ -120,19 +125,27 @@ static bool compile_removal(const struct step_compiler *compiling, struct item i
 
 static bool compile_flag(const struct step_compiler *compiling, struct item item, struct step *step)
 {
-    enum { SET, AT_LEAST, NEEDS_MEMORY, REMOVE, IF, FIELD_COUNT };
-    static const char *const keys[] = { "set", "at_least", "needs_memory", "remove", "if", NULL };
+    enum { SET, CHOOSE, REMOVE, TRY_REMOVING, AT_LEAST, NEEDS_MEMORY, IF, FIELD_COUNT };
+    static const char *const keys[] = { "set",      "choose",       "remove", "try_removing",
+                                        "at_least", "needs_memory", "if",     NULL };
     struct item fields[FIELD_COUNT] = { 0 };
     if (!item_is(item, NODE_MAP))
         fields[SET] = item;
     else if (!item_fields(item, keys, fields, compiling->err))
         return false;
-    if ((fields[SET].node == NULL) == (fields[REMOVE].node == NULL))
-        return item_error(item, compiling->err, "expected either 'set' or 'remove'");
-    if (fields[REMOVE].node != NULL)
-        return compile_removal(compiling, fields[REMOVE], step);
+    size_t action = SET, action_count = 0;
+    for (size_t i = SET; i <= TRY_REMOVING; i++) {
+        action = fields[i].node != NULL ? i : action;
+        action_count += fields[i].node != NULL;
+    }
+    if (action_count != 1)
+        return item_error(item, compiling->err,
+                          "expected either 'set' or 'remove', or else 'choose' or 'try_removing'");
+    step->is_lever = action == CHOOSE || action == TRY_REMOVING;
+    if (action >= REMOVE)
+        return compile_removal(compiling, fields[action], step);
     step->kind = STEP_SET;
-    return compile_option(compiling, fields[SET], &step->set) &&
+    return compile_option(compiling, fields[action], &step->set) &&
            early_expr_compile(compiling->scope, fields[AT_LEAST], type_of_flag(step->set.flag), &step->set.at_least,
                               compiling->err) &&
            early_expr_compile(compiling->scope, fields[NEEDS_MEMORY], type_of_kind(TYPE_TRUTH), &step->set.needs_memory,
@@ -163,10 +176,35 @@ static bool compile_choice(const struct step_compiler *compiling, struct item it
            compile_list(compiling, fields[ELSE], step, &step->otherwise);
 }
 
+/* A named list becomes a choice that is always taken. */
+static bool compile_use(const struct step_compiler *compiling, struct item item, struct step *step)
+{
+    static const char *const keys[] = { "use", NULL };
+    struct item name = { 0 };
+    if (!item_fields(item, keys, &name, compiling->err) || !item_expect(name, NODE_SCALAR, compiling->err))
+        return false;
+    const struct definition *list = definition_find(compiling->rules->lists, item_text(name));
+    if (list == NULL) {
+        struct suggestion suggestion = { .typed = item_text(name) };
+        for (list = compiling->rules->lists; list != NULL; list = list->next)
+            suggestion_offer(&suggestion, list->name.ptr);
+        suggestion_explain(&suggestion, "list", "", compiling->err);
+        return fail_at(compiling, name, item_text(name).ptr);
+    }
+    if (++*compiling->used_count > MOST_USED_LISTS)
+        return item_error(name, compiling->err, "more than the limit of %d uses of lists; does one use itself?",
+                          MOST_USED_LISTS);
+    definition_refer(&compiling->rule->condition, list, &compiling->scope->compiler->arena);
+    step->kind = STEP_CHOICE;
+    return compile_list(compiling, list->source, step, &step->then);
+}
+
 static bool compile_step(const struct step_compiler *compiling, struct item item, struct step *step)
 {
     if (item_get(item, "if").node != NULL)
         return compile_choice(compiling, item, step);
+    if (item_get(item, "use").node != NULL)
+        return compile_use(compiling, item, step);
     switch (compiling->key) {
     case KEY_FLAGS:
         return compile_flag(compiling, item, step);
@@ -203,16 +241,18 @@ static bool compile_list(const struct step_compiler *compiling, struct item list
 static bool always_gives_one(const struct step *step)
 {
     while (step != NULL && step->kind == STEP_CHOICE &&
-           !(always_gives_one(step->then) && always_gives_one(step->otherwise)))
+           !(always_gives_one(step->then) && (step->condition == NULL || always_gives_one(step->otherwise))))
         step = step->next;
     return step != NULL;
 }
 
-bool steps_compile(const struct scope *scope, const struct rules *rules, enum rule_key key, struct item item,
-                   const struct step **steps, struct error *err)
+bool steps_compile(const struct scope *scope, const struct rules *rules, struct rule *rule, enum rule_key key,
+                   struct error *err)
 {
-    if (!compile_list(&(struct step_compiler){ scope, rules, key, err }, item, NULL, steps))
+    size_t used_count = 0;
+    if (!compile_list(&(struct step_compiler){ scope, rules, rule, key, &used_count, err }, rule->source[key], NULL,
+                      &rule->steps[key]))
         return false;
-    return key != KEY_SEVERITY || always_gives_one(*steps) ||
-           item_error(item, err, "end the list with a severity that has no condition");
+    return key != KEY_SEVERITY || always_gives_one(rule->steps[key]) ||
+           item_error(rule->source[key], err, "end the list with a severity that has no condition");
 }

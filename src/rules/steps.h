@@ -5,8 +5,8 @@
 #include "rules/rule.h"
 
 /* Compiles the value of one of a rule's keys that takes choices. */
-bool steps_compile(const struct scope *scope, const struct rules *rules, enum rule_key key, struct item item,
-                   const struct step **steps, struct error *err);
+bool steps_compile(const struct scope *scope, const struct rules *rules, struct rule *rule, enum rule_key key,
+                   struct error *err);
 
 /* Compiles an item that is needed before the flags are merged. An absent one gives NULL. */
 bool early_expr_compile(const struct scope *scope, struct item item, struct type type, const struct expr **expr,

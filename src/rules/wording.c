@@ -54,6 +54,7 @@ void word_finding(struct evaluation *evaluation, const struct rule *rule, struct
     finding->confirm = paragraph(evaluation, rule->steps[KEY_CONFIRM], NULL);
     if (finding->flags.count > 0 || finding->remove_flags.count > 0)
         finding->effect = paragraph(evaluation, rule->steps[KEY_EFFECT], NULL);
+    finding->pause_causes = sentences_of(evaluation, rule->steps[KEY_PAUSE_CAUSES], NULL);
     finding->suggestions = sentences_of(evaluation, rule->steps[KEY_SUGGEST], NULL);
 }
 
@@ -63,6 +64,8 @@ struct source_of_leaf word_leaf(const struct expr *leaf)
     case OP_METRIC:
     case OP_BASELINE:
         return (struct source_of_leaf){ metric_at(leaf->index)->name, metric_at(leaf->index)->needs };
+    case OP_PREDICTED:
+        return (struct source_of_leaf){ prediction_name((enum predicted_name)leaf->index), NULL };
     case OP_JDK:
         return (struct source_of_leaf){ "jdk", metric_at(METRIC_cpu_count)->needs };
     case OP_COLLECTOR:

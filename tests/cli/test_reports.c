@@ -34,7 +34,11 @@ static void what_is_not_known_is_not_called_ok(void **state)
     (void)state;
     const char *text = report_of("jdk17-parallel-modes.class.jstat");
     assert_in_order(text, (const char *[]){ "UNCLEAR: ", "Pauses", "unknown", NULL });
-    assert_in_order(report_of("jdk21-g1-plain.log"), (const char *[]){ "Metaspace", "Not checked", "-Xlog:gc*", NULL });
+    text = report_of("jdk21-g1-plain.log");
+    assert_in_order(text, (const char *[]){ "UNCLEAR: ", "To check more, log with `-Xlog:gc*", "--verbose", NULL });
+    assert_lacks(text, "Not checked");
+    assert_in_order(shell("gcwhy \"$FIXTURES\"/jdk21-g1-plain.log --verbose").out,
+                    (const char *[]){ "Why:", "Not checked", "-Xlog:gc*", NULL });
 }
 
 static void unread_lines_are_counted_and_the_first_is_named(void **state)

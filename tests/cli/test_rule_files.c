@@ -115,6 +115,9 @@ static void faults_in_a_rule_are_located(void **state)
         { "thresholds: { a: span_s }", "a threshold is a constant" },
         { "thresholds: { limit: 1, limt: 2 }\n    when: span_s > limit", "'limt'; the nearest in use is 'limit'" },
         { "examples: { given: { span: 1 }, expect: info }", "the nearest is 'span_s'" },
+        { "severity: { use: bycost }", "unknown list 'bycost'; the nearest is 'by_cost'" },
+        { "flags: { set: -Xmx1g, choose: -Xmx2g }", "either 'set' or 'remove'" },
+        { "kind: symptoms", "the nearest is 'symptom'" },
         { "title: Again", "the key 'title' is given twice" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -126,6 +129,7 @@ static void faults_in_a_file_are_named(void **state)
     (void)state;
     assert_contains(refusal_of("# nothing\n"), "the file is empty");
     assert_contains(refusal_of("rules: []\n"), "'version: 1'");
+    assert_contains(refusal_of("version: 1\nlists: { by_cost: { use: by_cost } }\n"), "does one use itself?");
     assert_contains(refusal_of("version: 2\nnew: thing\n"), "needs a later gcwhy");
     assert_contains(refusal_of("version: 1\nrules:\n\t- id: a\n"), "not tabs");
     assert_contains(refusal_of("version: 1\n---\nversion: 1\n"), "one YAML document");

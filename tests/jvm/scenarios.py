@@ -14,8 +14,9 @@ FROM_17 = (17, 21, 25)
 NO_PACING = "-XX:+UnlockExperimentalVMOptions -XX:-ShenandoahPacing"
 SHORT_RATES = {"rate_span": "100ms", "rate_gcs": "10"}
 SHORT_TRENDS = {"trend_span": "1s", "trend_uptime": "2s"}
-YOUNG_TIME = {**SHORT_RATES, "frequent-young-gcs.time_share": "0.5%"}
+YOUNG_TIME = {**SHORT_RATES, "frequent-young-gcs.time_share": "0.5%", "pinned_young_share": "0.5%"}
 RING = "ring total=500"
+SHORT_LIVED = "ring live=1 ring=1 every=8 total=600"
 CROWDED = "rand total=200"
 
 METASPACE = [
@@ -54,9 +55,12 @@ HEAP = [
                       "heap-oversized.time_share": "20%"}),
     Scenario("promotion-failure", "serial", f"{H64} -Xmn40m", "churn live=40 total=100", "promotion_failure_count=0"),
     Scenario("young-crowds-out-old", "serial", f"{H64} -Xmn44m", "churn live=26 total=600", "heap_full_gc_count"),
+    Scenario("young-too-small", "serial", f"{H64} -Xmn1m", SHORT_LIVED, "young_gc_count", lowered=YOUNG_TIME,
+             tells_flags=True),
+    Scenario("adaptive-sizing-shrinks-heap", "parallel", f"{H256} -XX:MaxGCPauseMillis=1",
+             "ring live=1 ring=8 every=4 total=3000", "young_gc_count", lowered=YOUNG_TIME, tells_flags=True),
     Scenario("large-object-full-gcs", "serial", H64, "hum live=1 size=18000 arrays=20 hold=1", "heap_full_gc_count"),
-    Scenario("frequent-young-gcs", "serial", f"{H64} -Xmn1m", "ring live=1 ring=1 every=8 total=600", "young_gc_count",
-             lowered=YOUNG_TIME),
+    Scenario("frequent-young-gcs", "serial", f"{H64} -Xmn1m", SHORT_LIVED, "young_gc_count", lowered=YOUNG_TIME),
     Scenario("tenuring-off", "serial", "-Xms36m -Xmx36m -Xmn16m -XX:SurvivorRatio=2 -XX:MaxTenuringThreshold=0",
              "ring live=8 ring=1 every=32 total=3000", "promoted_bytes", tells_flags=True),
     Scenario("heap-leak", "serial", H64, "heap-leak total=600 gcs=16 seconds=4",
@@ -75,10 +79,11 @@ G1 = [
     Scenario("g1-evacuation-failure", "g1", H64, CROWDED, "evacuation_failure_count"),
     Scenario("g1-marking-late", "g1", H64, "rand live=20 ring=30 every=1 total=400", "heap_full_gc_count"),
     Scenario("g1-preventive-gcs", "g1", H64, CROWDED, "preventive_pause_count", (17,)),
-    Scenario("g1-humongous-churn", "g1", "-Xms512m -Xmx512m", "hum arrays=5000", "humongous_pause_count"),
-    Scenario("g1-humongous-occupancy", "g1", H128, "hum arrays=600 hold=70", "gone", FROM_11),
+    Scenario("g1-humongous-churn", "g1", "-Xms512m -Xmx512m", "hum arrays=5000", "humongous_pause_count",
+             lowered=SHORT_RATES),
+    Scenario("g1-humongous-occupancy", "g1", H128, "hum arrays=600 hold=70", "gone", FROM_11, lowered=SHORT_RATES),
     Scenario("g1-humongous-fragmentation", "g1", H64, "Recipes.fragments", "full_gc_count=0", (8, 11, 17)),
-    Scenario("g1-young-size-flag", "g1", f"{H256} -Xmn64m", "healthy", "gone", tells_flags=True),
+    Scenario("g1-young-size-flag", "g1", f"{H256} -Xmn64m", "healthy", tells_flags=True),
     Scenario("g1-young-pinned", "g1", f"{H256} -Xmn8m", "ring live=0 ring=4 every=16 total=1500", "young_gc_count",
              lowered=YOUNG_TIME, tells_flags=True),
     Scenario("g1-pause-goal-tight", "g1", "-Xms512m -Xmx512m -XX:MaxGCPauseMillis=1",
@@ -106,6 +111,8 @@ CONCURRENT = [
              " -XX:MarkStackSizeMax=8k",
              "Recipes.randomGraph", "mark_overflow_count=0", tells_flags=True),
     Scenario("cms-concurrent-mode-failure", "cms", H64, "rand live=22 ring=14 total=400", "full_gc_count"),
+    Scenario("cms-incremental-mode", "cms", f"{H64} -XX:+CMSIncrementalMode", "rand live=22 ring=14 total=400",
+             "gone", (8,)),
     Scenario("zgc-stalls", "zgc", H64, "churn live=36 total=400", "stall_count", FROM_17),
     # JDK 11 holds 36M of the heap in reserve.
     Scenario("zgc-stalls", "zgc", H128, "churn live=60 total=400", "stall_count", (11,), "jdk11"),
@@ -145,6 +152,8 @@ PAUSES = [
              "Recipes.longFullGcs", "starts", FROM_17, shares_one_cpu=True),
     Scenario("kernel-time-in-pauses", "serial", "-Xms2g -Xmx2g -Xmn400m", "churn live=1200 total=10",
              on_request="it needs 2 GB, and a kernel that is slow to hand out fresh memory"),
+    Scenario("machine-stalled", "serial", H64, RING, jdks=FROM_11, tags="gc",
+             lowered={"pause_limit": "1ms", "machine-stalled.slowest_collection": "10ms"}),
     Scenario("allocation-surge", "serial", H64, "Recipes.surge", lowered={"allocation-surge.time_share": "0.01%"},
              on_request="it compares whole minutes, and takes seven"),
     Scenario("non-gc-stops", "serial", H64, "Recipes.threadDumps", tags="gc*,safepoint",
@@ -164,6 +173,7 @@ SETUP = [
     Scenario("parallel-serial-old", "parallel", f"{H64} -XX:-UseParallelOldGC", RING, "gone", (8, 11)),
     Scenario("cms-removed", "cms", H64, "healthy"),
     Scenario("large-pages-failed", "g1", f"{H64} -XX:+UseLargePages", "healthy", jdks=FROM_17, on_stdout=True),
+    Scenario("too-little-to-judge", "g1", H64, "healthy", jdks=FROM_11, tags="gc"),
     Scenario("log-lacks-details", "g1", H64, "healthy", jdks=FROM_11, tags="gc"),
     Scenario("log-incomplete", "serial", f"{H64} -Xmn1m -Xlog:async -XX:AsyncLogBufferSize=100k",
              "churn live=1 total=600", jdks=FROM_17, tags="gc*=trace"),

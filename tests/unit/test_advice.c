@@ -9,6 +9,7 @@ static struct setup {
     struct jvm_target target;
     struct jvm_flags flags;
     struct rules *rules;
+    bool (*search)(const struct simulator *simulator, struct merge *merge);
     struct advice advice;
 } setup;
 
@@ -56,7 +57,8 @@ static const struct advice *advised_with(const char *flags)
     assert_true(jvm_flags_parse(&setup.flags, span_of(flags != NULL ? flags : ""), FLAG_FROM_USER, &err));
     struct facts facts = { setup.metrics, NULL, setup.target, &setup.flags, flags != NULL };
     advise_on_facts(setup.rules, facts,
-                    (struct predictor){ .values = { estimate_exact(0), estimate_unknown(), estimate_unknown() } },
+                    (struct predictor){ .search = setup.search,
+                                        .values = { estimate_exact(0), estimate_unknown(), estimate_unknown() } },
                     &setup.advice);
     return &setup.advice;
 }
@@ -102,6 +104,65 @@ static void symptoms_fold_under_the_root_cause_without_their_flags(void **state)
     add_rule("graver", "severity: critical");
     assert_string_equal(outline(), " graver cause>middle>leaf");
     assert_string_equal(line_with(""), "");
+}
+
+static void a_mere_symptom_leads_only_if_nothing_explains_it(void **state)
+{
+    (void)state;
+    add_rule("felt", "kind: symptom, cost: 9s");
+    add_rule("cheap", "cost: 1s");
+    assert_string_equal(outline(), " cheap felt");
+    add_rule("grave", "kind: symptom, severity: critical");
+    assert_string_equal(outline(), " grave cheap felt");
+    add_rule("middle", "cost: 5ms, explains: grave");
+    add_rule("root", "cost: 1ms, explains: middle");
+    assert_string_equal(outline(), " root>grave>middle cheap felt");
+    assert_int_equal(setup.advice.findings.items[0].severity, SEVERITY_CRITICAL);
+}
+
+static void a_named_list_is_read_in_the_rule_that_uses_it(void **state)
+{
+    (void)state;
+    add_rule("dear", "cost: 2s, let: { size: 64M }, severity: { use: mine }, flags: [{ use: heap }, -Xmn8m]");
+    add_rule("cheap", "cost: 2ms, severity: { use: mine }");
+    text_addf(&setup.yaml, "lists:\n  mine: [{ if: cost > 1s, then: critical }, info]\n  heap: '-Xmx{size}'\n");
+    assert_string_equal(line_with(NULL), "-Xmx64m -Xmn8m");
+    assert_int_equal(advice_finding(&setup.advice, "dear")->severity, SEVERITY_CRITICAL);
+    assert_int_equal(advice_finding(&setup.advice, "cheap")->severity, SEVERITY_INFO);
+}
+
+/* A model that finds the young generation's option to be all that is wrong. */
+static bool blame_the_young_size(const struct simulator *simulator, struct merge *merge)
+{
+    (void)simulator;
+    array_each (lever, &merge->levers)
+        lever->pulled = strcmp(lever->name, "Xmn") == 0;
+    return true;
+}
+
+static void the_model_settles_levers_and_their_own_values_stand_in_for_it(void **state)
+{
+    (void)state;
+    add_rule("a", "flags: [{ try_removing: Xmn NewSize MaxGCPauseMillis }, { choose: -Xmx1g }, -XX:+AlwaysPreTouch]");
+    assert_string_equal(line_with("-Xmx256m -Xmn8m -XX:MaxGCPauseMillis=50"), "-Xmx1024m -XX:+AlwaysPreTouch");
+    assert_int_equal(setup.advice.remove_flags.count, 0);
+    setup.search = blame_the_young_size;
+    assert_string_equal(line_with("-Xmx256m -Xmn8m -XX:MaxGCPauseMillis=50"), "-XX:+AlwaysPreTouch");
+    assert_int_equal(setup.advice.remove_flags.count, 1);
+    assert_string_equal(setup.advice.remove_flags.items[0], "-Xmn8m");
+}
+
+static void a_heap_that_is_a_percentage_stays_one(void **state)
+{
+    (void)state;
+    setup.metrics[METRIC_heap_max_bytes] = estimate_exact(GB);
+    add_rule("a", "flags: [-Xmx2g, -Xms2g], message: '{advised(MaxHeapSize)}'");
+    assert_string_equal(line_with("-XX:MaxRAMPercentage=25"),
+                        "-XX:MaxRAMPercentage=50.0 -XX:InitialRAMPercentage=50.0");
+    assert_string_equal(setup.advice.findings.items[0].message, "-XX:MaxRAMPercentage=50.0");
+    assert_string_equal(setup.advice.flags.items[0].old_value, "25.0");
+    assert_string_equal(line_with("-XX:MaxRAMPercentage=25 -Xms64m"), "-XX:MaxRAMPercentage=50.0 -Xms2048m");
+    assert_string_equal(line_with("-XX:MaxRAMPercentage=25 -Xmx1g"), "-Xmx2048m -Xms2048m");
 }
 
 static void an_ignored_rule_still_suppresses_but_folds_nothing(void **state)
@@ -234,6 +295,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RULE_TEST(findings_rank_by_severity_then_risk_then_cost),
         RULE_TEST(symptoms_fold_under_the_root_cause_without_their_flags),
+        RULE_TEST(a_mere_symptom_leads_only_if_nothing_explains_it),
+        RULE_TEST(a_named_list_is_read_in_the_rule_that_uses_it),
+        RULE_TEST(the_model_settles_levers_and_their_own_values_stand_in_for_it),
+        RULE_TEST(a_heap_that_is_a_percentage_stays_one),
         RULE_TEST(an_ignored_rule_still_suppresses_but_folds_nothing),
         RULE_TEST(a_rule_without_evidence_names_the_logging),
         RULE_TEST(sentences_agree_with_the_merged_line),

@@ -142,7 +142,7 @@ static void each_heap_problem_is_named(void **state)
     expect("*-promotion-failure.log", "young-crowds-out-old", "warning");
     expect("*-serial-heap-leak.log", "gc-thrashing", "critical");
     expect("*-stdout-heap-oom.log", "heap-out-of-memory", "critical");
-    expect("*-humongous.log", "g1-humongous-churn", "warning");
+    expect("*-humongous.log", "g1-humongous-churn", "info"); /* 15 ms of pauses in a run of 0.2 s */
     expect("*-concurrent-mode-failure.log", "cms-concurrent-mode-failure", "warning");
     expect("*-zgc-stalls.log", "zgc-stalls", "critical");
     expect("*-shenandoah-degenerated.log", "shenandoah-fallback", "critical");

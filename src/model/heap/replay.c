@@ -108,15 +108,22 @@ static void track_tenuring(struct heap_tracker *tracker, double threshold, doubl
     tracker->tenuring_count++;
 }
 
+/* Without the survivor's size, the next young GC gives it: the logged capacity is eden and one survivor, and eden was
+ * full when that GC began. If it was not, the survivor seems too large, and so is never wrongly called full. */
 static void track_survivor(struct heap_tracker *tracker, const struct detail *detail, const struct generations *sizes)
 {
     struct heap_replay *replay = tracker->replay;
-    double capacity = amount_bytes(detail->survivor.capacity_after_kb);
+    double capacity = amount_bytes(detail->survivor.capacity_after_kb), survived = sizes->young_after_bytes;
     if (isnan(capacity) && tracker->run->traits.fixed_survivor_ratio)
         capacity = sizes->young_capacity_bytes / (replay->layout.split.survivor_ratio + 1);
-    if (capacity > 0 && !isnan(sizes->young_after_bytes)) {
+    if (isnan(capacity) && tracker->run->traits.split_heap) {
+        survived = tracker->last_young.young_after_bytes;
+        capacity = tracker->last_young.young_capacity_bytes - (sizes->young_before_bytes - survived);
+    }
+    tracker->last_young = *sizes;
+    if (capacity > 0 && !isnan(survived)) {
         replay->survivor_seen_count++;
-        replay->survivor_full_count += sizes->young_after_bytes >= FULL_SURVIVOR_SHARE * capacity;
+        replay->survivor_full_count += survived >= FULL_SURVIVOR_SHARE * capacity;
     }
 }
 

@@ -30,7 +30,8 @@ struct heap_tracker {
     struct promotion_average promotion;
     bool promotion_whole; /* every young GC since the launch went into the average */
     double committed_bytes, high_bytes, low_bytes, tenuring_sum, tenuring_count;
-    const struct event *shaped; /* the last event that gave the generations' capacities */
+    const struct event *shaped;    /* the last event that gave the generations' capacities */
+    struct generations last_young; /* at the last young GC */
 };
 
 struct heap_tracker heap_tracker_start(const struct run *run, struct heap_replay *replay);

@@ -37,14 +37,15 @@ static int add_item(yaml_document_t *yaml, struct item item)
 
 static void put_definitions(yaml_document_t *yaml, int map, const definition_list *definitions)
 {
-    for (enum rule_key key = KEY_THRESHOLDS; key <= KEY_LET; key++) {
+    static const char *const sections[] = { "thresholds", "let", "lists" };
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
         int section = 0;
         array_each (definition, definitions) {
-            if ((*definition)->is_threshold != (key == KEY_THRESHOLDS))
+            if (strcmp(definition_section(*definition), sections[i]) != 0)
                 continue;
             if (section == 0) {
                 section = add_map(yaml);
-                put(yaml, map, rule_keys[key], section);
+                put(yaml, map, sections[i], section);
             }
             put(yaml, section, (*definition)->name.ptr, add_item(yaml, (*definition)->source));
         }
@@ -53,10 +54,10 @@ static void put_definitions(yaml_document_t *yaml, int map, const definition_lis
 
 static int add_rule(yaml_document_t *yaml, const struct rule *rule)
 {
-    static const enum rule_key order[] = { KEY_ID,       KEY_TITLE,    KEY_JDKS, KEY_COLLECTORS, KEY_LET,
-                                           KEY_WHEN,     KEY_SEVERITY, KEY_COST, KEY_MESSAGE,    KEY_FLAGS,
-                                           KEY_EFFECT,   KEY_SUGGEST,  KEY_WHY,  KEY_CONFIRM,    KEY_SUPPRESSES,
-                                           KEY_EXPLAINS, KEY_EXAMPLES };
+    static const enum rule_key order[] = { KEY_ID,         KEY_TITLE,    KEY_KIND,         KEY_JDKS,    KEY_COLLECTORS,
+                                           KEY_LET,        KEY_WHEN,     KEY_SEVERITY,     KEY_COST,    KEY_MESSAGE,
+                                           KEY_FLAGS,      KEY_EFFECT,   KEY_SUGGEST,      KEY_WHY,     KEY_CONFIRM,
+                                           KEY_SUPPRESSES, KEY_EXPLAINS, KEY_PAUSE_CAUSES, KEY_EXAMPLES };
     definition_list own = { 0 };
     for (const struct definition *definition = rule->definitions; definition != NULL; definition = definition->next)
         *array_push(&own) = definition;

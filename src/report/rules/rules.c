@@ -107,19 +107,17 @@ static definition_list all_definitions(const struct rule *rule)
 
 static json_t *json_of_rule(const struct rule *rule, bool in_full)
 {
-    json_t *json = alloc_checked(json_object()), *thresholds = alloc_checked(json_object());
-    json_t *lets = alloc_checked(json_object());
-    definition_list definitions = all_definitions(rule);
-    array_each (definition, &definitions)
-        json_object_set_new((*definition)->is_threshold ? thresholds : lets, (*definition)->name.ptr,
-                            json_of_item((*definition)->source));
-    array_free(&definitions);
+    json_t *json = alloc_checked(json_object());
     for (enum rule_key key = KEY_ID; key < KEY_COUNT; key++) {
         if (in_full || key <= KEY_WHEN || key == KEY_JDKS || key == KEY_COLLECTORS)
             json_object_set_new(json, rule_keys[key], json_of_item(rule->source[key]));
     }
-    json_object_set_new(json, "thresholds", thresholds);
-    json_object_set_new(json, "let", lets);
+    json_object_update_new(json, json_pack("{s{} s{} s{}}", "thresholds", "let", "lists"));
+    definition_list definitions = all_definitions(rule);
+    array_each (definition, &definitions)
+        json_object_set_new(json_object_get(json, definition_section(*definition)), (*definition)->name.ptr,
+                            json_of_item((*definition)->source));
+    array_free(&definitions);
     json_object_set_new(json, "severities", json_of_possible(rule->steps[KEY_SEVERITY]));
     json_object_set_new(json, "flag_names", json_of_possible(rule->steps[KEY_FLAGS]));
     json_object_set_new(json, "source", json_of_text(rule->source[KEY_ID].document->path));

@@ -20,37 +20,76 @@ static void put_table(struct terminal *terminal, const char *heading, const stru
     terminal_table(terminal, INDENT, table);
 }
 
-/* How to confirm it is told only for the finding of the verdict, and only where there is no flag to try. */
-static void put_finding(struct terminal *terminal, const struct finding *finding, bool is_verdict)
+static void put_symptoms(struct terminal *terminal, const struct finding *finding)
 {
-    terminal_item(terminal, INDENT, severity_style(finding->severity),
-                  units_label("%s:", severity_id(finding->severity)).text, "%s [%s]", finding->title, finding->id);
-    terminal_paragraph(terminal, FINDING_INDENT, STYLE_PLAIN, "%s", finding->message);
-    if (finding->effect != NULL)
-        terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "With the flags below:", "%s", finding->effect);
-    array_each (suggestion, &finding->suggestions)
-        terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "To do:", "%s", *suggestion);
-    if (is_verdict && finding->confirm != NULL && finding->flags.count == 0)
-        terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "To confirm:", "%s", finding->confirm);
-    array_each (symptom, &finding->symptoms)
-        terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "Symptom:", "%s [%s]", symptom->title, symptom->id);
+    struct text ids = { 0 };
+    array_each (symptom, &finding->symptoms) {
+        if (terminal->verbose)
+            terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "Symptom:", "%s [%s]. %s", symptom->title,
+                          symptom->id, symptom->message);
+        else
+            text_add_item(&ids, ", ", symptom->id);
+    }
+    if (ids.len > 0)
+        terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "Also explains:", "%s", text_string(&ids));
+    text_free(&ids);
 }
 
+/* To fit the screen, a minor point beside a real problem gets only its title, unless it has flags. How to confirm a
+ * finding is told only for that of the verdict, and only where there is no flag to try. */
+static void put_finding(struct terminal *terminal, const struct finding *finding, const struct finding *first)
+{
+    bool has_flags = finding->flags.count + finding->remove_flags.count > 0;
+    terminal_item(terminal, INDENT, severity_style(finding->severity),
+                  units_label("%s:", severity_id(finding->severity)).text, "%s [%s]", finding->title, finding->id);
+    if (!terminal->verbose && !has_flags && finding->severity == SEVERITY_INFO && first->severity > SEVERITY_INFO)
+        return;
+    terminal_paragraph(terminal, FINDING_INDENT, STYLE_PLAIN, "%s", finding->message);
+    if (terminal->verbose && finding->why != NULL)
+        terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "Why:", "%s", finding->why);
+    if (finding->effect != NULL)
+        terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "With the flags below:", "%s", finding->effect);
+    array_each (suggestion, &finding->suggestions) {
+        if (terminal->verbose || finding->severity == first->severity || !has_flags)
+            terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "To do:", "%s", *suggestion);
+    }
+    if (finding->confirm != NULL &&
+        (terminal->verbose || (finding == first && finding->severity > SEVERITY_INFO && !has_flags)))
+        terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "To confirm:", "%s", finding->confirm);
+    put_symptoms(terminal, finding);
+}
+
+/* A doubt is the verdict itself, or else says nothing that matters. */
 static void put_findings(struct terminal *terminal, const struct advice *advice)
 {
-    if (advice->findings.count > 0)
+    if (advice->findings.count > (advice_doubt(advice) != NULL))
         terminal_heading(terminal, "Findings");
-    array_each (finding, &advice->findings)
-        put_finding(terminal, finding, finding == advice->findings.items && finding->severity > SEVERITY_INFO);
+    array_each (finding, &advice->findings) {
+        if (finding != advice_doubt(advice))
+            put_finding(terminal, finding, advice->findings.items);
+    }
+}
+
+static void put_stairs(struct terminal *terminal, const struct summary *summary)
+{
+    if (summary->staircase.len == 0)
+        return;
+    terminal_heading(terminal, "Metaspace threshold: %s", text_string(&summary->staircase));
+    if (summary->stairs_are_the_story || terminal->verbose)
+        terminal_table(terminal, INDENT, &summary->stairs);
 }
 
 static void put_caveats(struct terminal *terminal, const struct summary *summary)
 {
-    if (summary->notes.count > 0)
+    bool tells_logging = !terminal->verbose && summary->logging.len > 0;
+    if (summary->notes.count > 0 || tells_logging)
         terminal_heading(terminal, "Notes on the input");
     array_each (note, &summary->notes)
         terminal_item(terminal, INDENT, STYLE_FAINT, "-", "%s", *note);
-    put_table(terminal, UNCHECKED_HEADING, &summary->unchecked);
+    if (tells_logging)
+        terminal_item(terminal, INDENT, STYLE_FAINT, "-", "%s", text_string(&summary->logging));
+    if (terminal->verbose)
+        put_table(terminal, UNCHECKED_HEADING, &summary->unchecked);
 }
 
 static void put_flags(struct terminal *terminal, const struct summary *summary, const struct advice *advice)
@@ -78,12 +117,16 @@ void text_report_run(struct terminal *terminal, const struct analysis *analysis)
     terminal_gap(terminal);
     terminal_table(terminal, INDENT, &summary.figures);
     put_table(terminal, summary.reasons_heading, &summary.reasons);
-    if (summary.staircase.len > 0) {
-        terminal_heading(terminal, "Metaspace threshold: %s", text_string(&summary.staircase));
-        terminal_table(terminal, INDENT, &summary.stairs);
-    }
+    if (summary.stairs_are_the_story)
+        put_stairs(terminal, &summary);
     put_findings(terminal, &analysis->advice);
+    if (!summary.stairs_are_the_story)
+        put_stairs(terminal, &summary);
     put_caveats(terminal, &summary);
+    if (summary.size.len > 0) {
+        terminal_gap(terminal);
+        terminal_item(terminal, 0, STYLE_STRONG, "Size:", "%s", text_string(&summary.size));
+    }
     put_flags(terminal, &summary, &analysis->advice);
     summary_free(&summary);
 }

@@ -12,6 +12,7 @@ struct terminal {
     FILE *out;
     bool colour;
     size_t width; /* the window's, up to a readable limit; that limit for a file or pipe */
+    bool verbose; /* reports leave nothing out to fit the screen */
     bool has_written;
 };
 

@@ -1,9 +1,9 @@
 #include "report/watch/news.h"
 
-#include "analysis/wall_clock.h"
 #include "report/json/json.h"
 #include "report/words/model.h"
 #include "report/words/words.h"
+#include "timeline/moment.h"
 
 enum { PAST_LINES = 10 };
 

@@ -3,6 +3,7 @@
 #include "analysis/breakdown.h"
 #include "report/words/escape.h"
 #include "report/words/model.h"
+#include "report/words/prediction.h"
 #include "report/words/words.h"
 
 const char *grade_word(enum grade grade)
@@ -21,7 +22,8 @@ static void add_headline(const struct analysis *analysis, struct verdict *verdic
 {
     const struct advice *advice = &analysis->advice;
     struct text *out = &verdict->headline;
-    size_t count = advice->findings.count;
+    const struct finding *doubt = advice_doubt(advice);
+    size_t count = advice->findings.count - (doubt != NULL);
     double span_s = analysis->metrics[METRIC_span_s].value;
     if (verdict->grade >= GRADE_WARNING) {
         text_addf(out, "%s.", advice->findings.items[0].title);
@@ -29,8 +31,8 @@ static void add_headline(const struct analysis *analysis, struct verdict *verdic
             text_addf(out, " %s below.", words_counted((double)count - 1, "more finding").text);
         return;
     }
-    if (verdict->grade == GRADE_UNCLEAR)
-        text_addf(out, "This input does not show how long the application was paused.");
+    if (doubt != NULL)
+        text_addf(out, "%s. %s", doubt->title, doubt->message);
     else if (span_s > 0)
         text_addf(out, "No %sGC problem in these %s.", count > 0 ? "serious " : "", units_number(UNIT_S, span_s).text);
     else
@@ -95,6 +97,20 @@ static void add_flags(const struct advice *advice, struct summary *summary)
     }
 }
 
+/* Where the findings size the heap, or cure it in the memory that it has, a size that differs would contradict them. */
+static void add_size(const struct analysis *analysis, struct text *out)
+{
+    const struct advice *advice = &analysis->advice;
+    bool agrees = advice->remove_flags.count == 0 || !(analysis->size.heap_bytes > analysis->size.today_heap_bytes);
+    array_each (flag, &advice->flags) {
+        if (strcmp(flag->name, "MaxHeapSize") == 0 || strcmp(flag->name, "MaxRAMPercentage") == 0)
+            agrees = flag->value == analysis->size.heap_bytes;
+    }
+    char *line = agrees ? size_word_line(&analysis->size) : NULL;
+    text_add_item(out, " ", line);
+    free(line);
+}
+
 void summary_of(const struct analysis *analysis, struct summary *summary)
 {
     *summary = (struct summary){ .verdict.grade = grade_of(analysis),
@@ -108,8 +124,12 @@ void summary_of(const struct analysis *analysis, struct summary *summary)
     summary_add_figures(analysis, &summary->figures);
     add_all_reasons(&analysis->replay, summary);
     summary_add_stairs(&analysis->replay, summary);
+    const struct advice *advice = &analysis->advice;
+    summary->stairs_are_the_story =
+        advice->findings.count > 0 && advice_finding_for(advice, "metaspace") == advice->findings.items;
     summary_add_caveats(analysis, summary);
-    add_flags(&analysis->advice, summary);
+    add_size(analysis, &summary->size);
+    add_flags(advice, summary);
 }
 
 static void verdict_free(struct verdict *verdict)
@@ -127,6 +147,8 @@ void summary_free(struct summary *summary)
     table_free(&summary->stairs);
     string_list_free(&summary->notes);
     table_free(&summary->unchecked);
+    text_free(&summary->logging);
+    text_free(&summary->size);
     text_free(&summary->flags);
     text_free(&summary->remove_flags);
     table_free(&summary->flag_changes);

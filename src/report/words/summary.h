@@ -25,10 +25,13 @@ struct summary {
 
     struct text staircase; /* "21.0M -> 35.0M -> 58.4M" */
     struct table stairs;
+    bool stairs_are_the_story; /* the leading finding is about metaspace */
 
     string_list notes;      /* what is missing from the input, and what had to be assumed */
     struct table unchecked; /* in each row, something that the input lacks and the rules that need it */
+    struct text logging;    /* one sentence in place of that table */
 
+    struct text size;                /* the heap that the run needs */
     struct text flags, remove_flags; /* lines for a shell */
     struct table flag_changes;
 };

@@ -66,6 +66,40 @@ static void add_need(const struct analysis *analysis, const struct unevaluated_r
         table_addf(table, STYLE_FAINT, "%s%s%s", first->id, count == 2 ? ", " : "", count == 2 ? second_id : "");
 }
 
+/* The options that give what the input lacks of generations, times and safepoints; none if it has them all. */
+static void add_logging_options(const struct run *run, struct text *options)
+{
+    bool lacks_details =
+        run->shows.only_totals || !run->shows.pauses || !(run->shows.generations || run->shows.committed_metaspace);
+    bool lacks_times = run->shows.only_totals || run->clock == RUN_CLOCK_NONE, lacks_stops = run->safepoints.count == 0;
+    bool is_legacy = !run->traits.unified_logging &&
+                     (run->jvm.version != 0 || (run->jvm.max_version != 0 && run->jvm.max_version <= 8));
+    if (!is_legacy && (lacks_details || lacks_times || lacks_stops))
+        text_addf(options, "-Xlog:gc*,safepoint:file=gc.log:time,uptime,level,tags");
+    if (!is_legacy)
+        return;
+    text_add_item(options, " ", run->shows.only_totals ? "-Xloggc:gc.log" : NULL);
+    text_add_item(options, " ", lacks_details ? "-XX:+PrintGCDetails" : NULL);
+    text_add_item(options, " ", lacks_times ? "-XX:+PrintGCTimeStamps" : NULL);
+    text_add_item(options, " ", lacks_stops ? "-XX:+PrintGCApplicationStoppedTime" : NULL);
+}
+
+static void add_logging(const struct analysis *analysis, struct text *out)
+{
+    struct text options = { 0 };
+    add_logging_options(analysis->run, &options);
+    if (analysis->advice.not_evaluated.count > 0 && (options.len > 0 || !analysis->run->flags_complete)) {
+        text_addf(out, "To check more, ");
+        if (options.len > 0)
+            text_addf(out, "log with `%s`", text_string(&options));
+        else
+            text_addf(out, "pass the JVM's options with --flags");
+        text_addf(out, "; --verbose lists the %s that went unchecked.",
+                  words_counted((double)analysis->advice.not_evaluated.count, "rule").text);
+    }
+    text_free(&options);
+}
+
 void summary_add_caveats(const struct analysis *analysis, struct summary *summary)
 {
     add_losses(analysis->run, &summary->notes);
@@ -76,4 +110,5 @@ void summary_add_caveats(const struct analysis *analysis, struct summary *summar
     metaspace_word_disagreements(&analysis->replay, &summary->notes);
     array_each (rule, &analysis->advice.not_evaluated)
         add_need(analysis, rule, &summary->unchecked);
+    add_logging(analysis, &summary->logging);
 }

@@ -1,8 +1,8 @@
 /* A run's key figures, as a line of words for each topic. */
-#include "analysis/wall_clock.h"
 #include "report/words/model.h"
 #include "report/words/summary.h"
 #include "report/words/words.h"
+#include "timeline/moment.h"
 
 struct figure_line {
     const struct estimate *metrics;
