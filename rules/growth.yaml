@@ -3,22 +3,31 @@ version: 1
 
 thresholds:
   heap_rise_share: 10%
+  # A load rises in the morning and falls at night. What still rises after this long is no such ramp.
+  load_cycle: 24h
+  slow_rise_share: 25%
+  # Nor is a live set that has grown this many times over, or that takes this share of the heap.
+  leak_factor: 4
+  leak_heap_share: 50%
+  # A leak that leaves more time than this is a warning.
+  leak_time_left: 168h
   metaspace_rise: 8M
   metaspace_rise_share: 15%
 
 let:
+  heap_rise: heap_trend_end_bytes - heap_trend_start_bytes
+  outlasts_load: heap_trend_span_s >= load_cycle
   heap_rises: >-
     past_start_up and heap_trend_span_s >= trend_span and heap_trend_steadiness_pct >= trend_steadiness
-    and heap_trend_end_bytes - heap_trend_start_bytes >= heap_rise_share * heap_seen
-  heap_time_left: (old_max_bytes - heap_trend_end_bytes) / heap_trend_bytes_per_s
+    and (heap_rise >= heap_rise_share * heap_seen
+         or (heap_trend_is_live_set and outlasts_load and heap_rise >= slow_rise_share * heap_trend_start_bytes))
+  heap_time_left: best(heap_full_in_s)
   metaspace_rises: >-
     past_start_up and metaspace_trend_span_s >= trend_span
     and metaspace_trend_end_bytes - metaspace_trend_start_bytes
         >= max(metaspace_rise, metaspace_rise_share * metaspace_trend_start_bytes)
     and not (plateau and metaspace_trend_age_s > metaspace_trend_span_s / 4)
-  metaspace_time_left: >-
-    (first(best(metaspace_cap_bytes), flag(MaxPermSize))
-     - first(metaspace_committed_bytes, metaspace_trend_end_bytes)) / metaspace_trend_bytes_per_s
+  metaspace_time_left: best(metaspace_full_in_s)
 
 rules:
   - id: heap-leak
@@ -29,34 +38,46 @@ rules:
     when: >-
       heap_rises and heap_trend_is_live_set and heap_trend_point_count >= fewest_points
       and heap_trend_span_s >= leak_span
-    severity: critical
+      and (outlasts_load or heap_trend_end_bytes >= leak_factor * heap_trend_start_bytes
+           or heap_trend_end_bytes >= leak_heap_share * first(old_seen, heap_seen))
+    severity: [{ if: low(heap_full_in_s) > leak_time_left, then: warning }, critical]
     message:
       - >-
         What survives collections of the whole heap grew from {heap_trend_start_bytes} to {heap_trend_end_bytes} in
         {heap_trend_span_s}, and still grows by {heap_trend_bytes_per_s * 1h} an hour.
       - if: heap_ran_out
         then: The heap has already run out of room.
-        else: { if: heap_time_left > 0s, then: "At that rate the heap is full in about {heap_time_left}." }
+        else: &heap_forecast
+          if: heap_time_left > 0s
+          then: "At that rate the heap is full in {heap_full_in_s}."
       - No flag cures this. A larger heap only puts off the crash.
     why: The application holds on to more and more objects. A cache without a limit looks the same, and ends the same.
     confirm: Run `jcmd PID GC.class_histogram` twice, some minutes apart, and see which classes grow. Each is a Full GC.
     suggest:
       - Take a heap dump with `jcmd PID GC.heap_dump FILE`, and see what holds the most memory.
     suppresses: [heap-growth, heap-resize-full-gcs]
-    explains:
-      [gc-thrashing, live-set-too-large, old-fills-often, premature-promotion, promotion-failure, g1-evacuation-failure,
-       concurrent-full-gcs, futile-marking, cms-concurrent-mode-failure, zgc-stalls, shenandoah-fallback,
-       collector-never-rests, low-throughput,
-       { if: longest_is_for_room, then: long-pauses }]
+    pause_causes: heap-full
+    explains: [gc-thrashing, live-set-too-large, zgc-stalls, shenandoah-fallback, { use: tight_heap_symptoms }]
     examples:
       - given: &leak
-          { jdk: 17, collector: serial, end_uptime_s: 16min, heap_max_bytes: 128M, heap_trend_is_live_set: true,
+          { jdk: 17, collector: serial, end_uptime_s: 16min, heap_max_bytes: 128M, old_max_bytes: 85M,
+            heap_trend_is_live_set: true,
             heap_trend_point_count: 12, heap_trend_span_s: 14min, heap_trend_steadiness_pct: 90%,
             heap_trend_start_bytes: 24M, heap_trend_end_bytes: 66M, heap_trend_bytes_per_s: 50K/s }
         expect: critical
         flags: []
       - name: a cache that has filled
         given: { <<: *leak, heap_trend_steadiness_pct: 5% }
+        expect: quiet
+      - name: a slow leak in a large heap
+        given:
+          { <<: *leak, end_uptime_s: 120h, heap_max_bytes: 20G, heap_trend_span_s: 72h, heap_trend_start_bytes: 2400M,
+            heap_trend_end_bytes: 3700M, heap_trend_bytes_per_s: 5K/s, heap_full_in_s: 900h }
+        expect: warning
+      - name: a morning's load in a heap that is mostly empty
+        given: &morning
+          { <<: *leak, end_uptime_s: 7h, heap_max_bytes: 6G, old_max_bytes: 4G, heap_trend_span_s: 4h,
+            heap_trend_start_bytes: 400M, heap_trend_end_bytes: 1200M, heap_full_in_s: 14h }
         expect: quiet
       - name: old rises between Full GCs
         given: { <<: *leak, heap_trend_is_live_set: false }
@@ -65,14 +86,15 @@ rules:
   - id: heap-growth
     title: The heap keeps growing
     when: heap_rises
-    severity: info
+    severity: [{ if: heap_time_left < load_cycle, then: warning }, info]
     message:
       - >-
         The heap in use after collections grew steadily from {heap_trend_start_bytes} to {heap_trend_end_bytes} in
         {heap_trend_span_s}.
       - if: heap_trend_is_live_set
-        then: The log is too short, or has too few collections of the whole heap, to call that a leak.
+        then: That is live data, but the log is too short to tell a leak from a rising load or a cache that is filling.
         else: That is normal while the old generation goes uncollected, so it proves no leak.
+      - *heap_forecast
     why: Objects that outlive a few young GCs stay in the old generation, dead or alive, until it is collected.
     confirm: Analyse a longer log, with at least six collections of the old generation.
     examples:
@@ -81,17 +103,48 @@ rules:
         flags: []
       - given: { <<: *leak, heap_trend_is_live_set: false, heap_trend_end_bytes: 30M }
         expect: quiet
+      - given: *morning
+        expect: warning
+
+  - id: live-set-jump
+    title: Live data jumped
+    when: >-
+      first(live_jump_to_bytes - live_jump_from_bytes >= heap_rise_share * heap_seen, false) and not heap_leaks
+    severity: [{ if: live_jump_to_bytes >= leak_heap_share * heap_seen, then: warning }, info]
+    message:
+      - >-
+        What survives collections of the whole heap went from {live_jump_from_bytes} to {live_jump_to_bytes} within
+        {live_jump_span_s}, from {moment(live_jump_at_s)}, and stayed there.
+      - The heap was large enough until then. A larger one helps only if whatever was loaded has a limit.
+    why: One request, query or queue can hold far more than the application normally does.
+    confirm: Look in the application's log for what began at that time.
+    suggest:
+      - Take a heap dump with `jcmd PID GC.heap_dump FILE` while the heap is full, and see what holds the most memory.
+    examples:
+      - given: &jump
+          { jdk: 17, collector: g1, heap_max_bytes: 4G, old_max_bytes: 4G, heap_trend_steadiness_pct: 0%,
+            live_jump_from_bytes: 900M, live_jump_to_bytes: 3800M, live_jump_at_s: 50h, live_jump_span_s: 3min }
+        expect: warning
+        flags: []
+      - given: { <<: *jump, live_jump_from_bytes: 100M, live_jump_to_bytes: 300M }
+        expect: quiet
 
   - id: classloader-leak
     title: Class loaders are leaking
-    when: metaspace_rises and metaspace_trend_is_proven and metaspace_trend_steadiness_pct >= trend_steadiness
+    thresholds:
+      # An application loads the rest of its own classes as its features come into use, but seldom as many again.
+      factor: 2
+    when: >-
+      metaspace_rises and metaspace_trend_is_proven and metaspace_trend_steadiness_pct >= trend_steadiness
+      and (metaspace_trend_span_s >= load_cycle or metaspace_trend_end_bytes >= factor * metaspace_trend_start_bytes
+           or first(metaspace_time_left < metaspace_trend_span_s, false))
     severity: critical
     message:
       - >-
         The classes that survive collections grew from {metaspace_trend_start_bytes} to {metaspace_trend_end_bytes} in
         {metaspace_trend_span_s}, long after start-up, and still grow by {metaspace_trend_bytes_per_s * 1h} an hour.
       - if: metaspace_time_left > 0s
-        then: At that rate {class_memory} reaches its cap in about {metaspace_time_left}.
+        then: At that rate {class_memory} reaches its cap in {metaspace_full_in_s}.
       - if: not known(metaspace_time_left) and not has_permgen
         then: The input shows no cap, and without one the JVM grows until the system kills it.
       - No flag cures this. A higher cap only puts off the crash.
@@ -118,6 +171,9 @@ rules:
       - name: a rise that is levelling off
         given: { <<: *loaders, metaspace_trend_steadiness_pct: 20% }
         expect: quiet
+      - name: classes that a morning's users bring in
+        given: { <<: *loaders, metaspace_trend_start_bytes: 110M }
+        expect: quiet
       - name: a slow start-up
         given: { <<: *loaders, end_uptime_s: 8min }
         expect: quiet
@@ -127,19 +183,23 @@ rules:
     thresholds:
       # Cycles unload some of the dead loaders now and then, so the rise is less even than a proven leak's.
       steadiness: 25%
-    when: metaspace_rises and not metaspace_trend_is_proven and metaspace_trend_steadiness_pct >= steadiness
+    when: >-
+      metaspace_rises and metaspace_trend_steadiness_pct >= if(metaspace_trend_is_proven, trend_steadiness, steadiness)
     severity: warning
     message:
       - >-
         Used {class_memory} grew from {metaspace_trend_start_bytes} to {metaspace_trend_end_bytes} in
         {metaspace_trend_span_s}, long after start-up, and still grows by {metaspace_trend_bytes_per_s * 1h} an hour.
       - if: metaspace_time_left > 0s
-        then: At that rate it reaches its cap in about {metaspace_time_left}.
-      - if: is_g1 or first(generational, false)
-        then: >-
-          The log cannot tell whether this is a leak, as this collector's cycles keep a dead class loader for as long
-          as it is young.
-        else: The log cannot tell whether this is a leak, as too few collections show which classes are still in use.
+        then: At that rate it reaches its cap in {metaspace_full_in_s}.
+      - if: metaspace_trend_is_proven
+        then: These classes are in use, but the log is too short to tell a leak from features that come into use.
+        else:
+          if: is_g1 or first(generational, false)
+          then: >-
+            The log cannot tell whether this is a leak, as this collector's cycles keep a dead class loader for as long
+            as it is young.
+          else: The log cannot tell whether this is a leak, as too few collections show which classes are still in use.
     why: Dead classes stay until a collection unloads them. Leaked ones stay until the JVM runs out of memory.
     confirm: >-
       Run `jcmd PID GC.run` three times, ten minutes apart, and analyse the log again. If metaspace falls back each

@@ -20,8 +20,8 @@ gcwhy_SOURCES += \
 	src/cli/invocation.c src/cli/output.c src/cli/output.h src/cli/sides.c src/cli/sides.h
 libgcwhy_a_SOURCES += \
 	src/derive/counters.c src/derive/counters.h src/derive/generations.c src/derive/generations.h \
-	src/derive/live_set.c src/derive/live_set.h src/derive/step.c src/derive/step.h src/derive/totals.c \
-	src/derive/totals.h
+	src/derive/live_set.c src/derive/live_set.h src/derive/step.c src/derive/step.h src/derive/stops.c \
+	src/derive/stops.h src/derive/totals.c src/derive/totals.h
 libgcwhy_a_SOURCES += \
 	src/document/document.c src/document/document.h src/document/read.c
 libgcwhy_a_SOURCES += \
@@ -46,16 +46,18 @@ libgcwhy_a_SOURCES += \
 	src/load/load.c src/load/load.h src/load/piece.c src/load/piece.h src/load/plan.c src/load/plan.h \
 	src/load/running.c src/load/running.h
 libgcwhy_a_SOURCES += \
-	src/metrics/census.c src/metrics/census.h src/metrics/collections.c src/metrics/cpu.c src/metrics/full_gcs.c \
-	src/metrics/heap.c src/metrics/input.c src/metrics/jvm.c src/metrics/marking.c src/metrics/measure.h \
+	src/metrics/causes.c src/metrics/causes.h src/metrics/census.c src/metrics/census.h src/metrics/collections.c \
+	src/metrics/cpu.c src/metrics/full_gcs.c src/metrics/heap.c src/metrics/heap_trend.c src/metrics/incidents.c \
+	src/metrics/incidents.h src/metrics/input.c src/metrics/jvm.c src/metrics/marking.c src/metrics/measure.h \
 	src/metrics/metaspace.c src/metrics/metaspace_trend.c src/metrics/metrics.c src/metrics/metrics.h \
 	src/metrics/pauses.c src/metrics/process.c src/metrics/safepoints.c src/metrics/trend.c src/metrics/trend.h
 libgcwhy_a_SOURCES += \
 	src/metrics/table/all.def src/metrics/table/collections.def src/metrics/table/counters.def \
 	src/metrics/table/cpu.def src/metrics/table/full_gcs.def src/metrics/table/heap.def \
-	src/metrics/table/input.def src/metrics/table/jvm.def src/metrics/table/marking.def \
-	src/metrics/table/metaspace.def src/metrics/table/metaspace_trend.def src/metrics/table/pauses.def \
-	src/metrics/table/process.def src/metrics/table/safepoints.def
+	src/metrics/table/heap_trend.def src/metrics/table/incidents.def src/metrics/table/input.def \
+	src/metrics/table/jvm.def src/metrics/table/marking.def src/metrics/table/metaspace.def \
+	src/metrics/table/metaspace_trend.def src/metrics/table/pauses.def src/metrics/table/process.def \
+	src/metrics/table/safepoints.def
 libgcwhy_a_SOURCES += \
 	src/model/replay.c src/model/replay.h
 libgcwhy_a_SOURCES += \

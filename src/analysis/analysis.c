@@ -24,6 +24,7 @@ static void replay(void *context)
     struct first_step *step = context;
     struct analysis *analysis = step->analysis;
     replay_run(analysis->run, &analysis->replay);
+    trouble_find(&analysis->replay, &analysis->trouble);
     analysis->simulator = simulator_new(&analysis->replay, step->deployment->memory_bytes);
 }
 
@@ -35,7 +36,7 @@ struct analysis *analysis_measure(struct run *run, const struct analysis_options
     struct first_step step = { run, &options->deployment, NULL, analysis };
     pipeline_both((struct task){ begin_metrics, &step }, (struct task){ replay, &step },
                   run->events.count >= FEWEST_SHARED_EVENTS ? options->load.jobs : 1);
-    analysis->metrics = metrics_finish(step.measure, &analysis->replay);
+    analysis->metrics = metrics_finish(step.measure, &analysis->replay, &analysis->trouble);
     for (enum figure figure = 0; figure < PREDICTED_FIGURE_COUNT; figure++)
         analysis->simulator->actual[figure] = analysis->metrics[figure_metric(figure)];
     return analysis;
@@ -61,6 +62,7 @@ void analysis_free(struct analysis *analysis)
     advice_free(&analysis->advice);
     free(analysis->simulator);
     free(analysis->metrics);
+    trouble_free(&analysis->trouble);
     replay_free(&analysis->replay);
     run_free(analysis->run);
     free(analysis);

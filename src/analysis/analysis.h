@@ -9,6 +9,7 @@ struct analysis {
     size_t index, run_count; /* its place among the runs of the inputs, from 0 */
     struct run *run;
     struct replay replay;
+    struct trouble trouble;
     struct estimate *metrics; /* in the order of the metric table */
     struct simulator *simulator;
     struct advice advice;

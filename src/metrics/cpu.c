@@ -34,6 +34,17 @@ static void see_cpu(struct pause_times *times, const struct event *event, const 
     }
 }
 
+double pause_host_ms(const struct run *run, const struct event *pause)
+{
+    const struct collection_detail *detail = &run_detail(run, pause)->collection;
+    double user_ms = amount_value(detail->user_ms), sys_ms = amount_value(detail->sys_ms),
+           ms = event_duration_ms(pause);
+    double working_ms = ms >= MEASURABLE_MS && ms > STARVED_FACTOR * (user_ms + sys_ms) ? user_ms + sys_ms : ms;
+    if (sys_ms >= MEASURABLE_MS && sys_ms > user_ms)
+        working_ms *= user_ms / (user_ms + sys_ms);
+    return ms - working_ms;
+}
+
 static void see_references(struct pause_times *times, const struct event *event, const struct collection_detail *detail)
 {
     double ms = amount_value(detail->reference_us) / 1000;

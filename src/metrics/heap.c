@@ -1,7 +1,5 @@
 /* What the heap held, and what flowed through it. */
-#include "derive/live_set.h"
 #include "metrics/measure.h"
-#include "metrics/trend.h"
 
 enum { MINUTE_S = 60, EARLY_PARTS = 8 };
 
@@ -181,27 +179,6 @@ static void set_live_set(struct measure *m, const struct live_set *live)
     SET_VALUE(m, old_live_bytes, at_most(live_set_old_bytes(live), fmin(peak_bytes, m->replay->heap.old_max_bytes)));
 }
 
-static void set_trend(struct measure *m, const struct heap_tally *tally)
-{
-    struct trend live_trend;
-    trend_begin(&live_trend, m->steady.period.from_ns, m->run->window.to_ns, m->replay->heap.old_max_bytes);
-    array_each (point, &tally->live.points)
-        trend_add(&live_trend, point->event->end_ns, point->bytes.value);
-    struct trend_summary trend = trend_summarize(&live_trend);
-    bool is_live_set = trend_is_current(&trend);
-    if (!is_live_set)
-        trend = trend_summarize(&tally->after_trend);
-    if (m->run->clock == RUN_CLOCK_NONE)
-        return;
-    SET(m, heap_trend_is_live_set, is_live_set);
-    SET(m, heap_trend_point_count, trend.point_count);
-    SET(m, heap_trend_span_s, trend.span_s);
-    SET(m, heap_trend_start_bytes, trend.start_bytes);
-    SET(m, heap_trend_end_bytes, trend.end_bytes);
-    SET(m, heap_trend_bytes_per_s, trend.rate_bytes_per_s);
-    SET(m, heap_trend_steadiness_pct, trend.steadiness_pct);
-}
-
 static void set_shape(struct measure *m, const struct g1_sizes *g1)
 {
     const struct heap_replay *heap = &m->replay->heap;
@@ -227,7 +204,7 @@ void measure_heap(struct measure *m)
     set_bursts(m, tally);
     set_floors(m, tally);
     set_live_set(m, &tally->live);
-    set_trend(m, tally);
+    measure_heap_trend(m, &tally->live, &tally->after_trend);
     set_shape(m, &tally->g1);
     array_free(&tally->minutes.rates);
     array_free(&tally->floors);

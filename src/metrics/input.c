@@ -13,6 +13,7 @@ static void measure_lifetime(struct measure *m, const struct event *first_row, c
     SET_VALUE(m, lifetime_full_gc_count, estimate_tidied(total.full_gc_count));
     SET_VALUE(m, lifetime_full_gc_total_ms, estimate_tidied(total.full_gc_total_ms));
     SET_VALUE(m, lifetime_pause_total_ms, total.pause_total_ms);
+    SET(m, old_used_pct, counters_old_pct(m->run, last_row));
     if (first_row == last_row)
         return;
     SET(m, classes_loaded_count, amount_value(last->classes_loaded) - amount_value(first->classes_loaded));

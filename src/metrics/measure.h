@@ -3,8 +3,10 @@
 #define GCWHY_METRICS_MEASURE_H
 
 #include "base/unknown.h"
+#include "derive/live_set.h"
 #include "metrics/census.h"
 #include "metrics/metrics.h"
+#include "metrics/trend.h"
 
 struct measure {
     const struct run *run;
@@ -13,6 +15,7 @@ struct measure {
     const struct event *first, *end; /* the window */
     struct totals all, steady;       /* of the window, and of its part after the JVM's warm-up */
     struct census census;
+    struct period worst_window;
     struct heap_tally *heap; /* private to heap.c */
     struct estimate *values;
 };
@@ -43,17 +46,23 @@ static inline const struct event *measure_event(const struct measure *m, size_t 
 struct heap_tally *heap_tally_new(const struct measure *m);
 void heap_tally_add(struct heap_tally *tally, const struct heap_step *step, bool is_steady);
 
+/* The part of a pause in which the collector waited for a CPU or worked in the kernel, if that is a large part. */
+double pause_host_ms(const struct run *run, const struct event *pause);
+
 /* In the order in which they run: each may read the values that those before it set. */
 void measure_input(struct measure *m);
 void measure_jvm(struct measure *m);
 void measure_process(struct measure *m);
 void measure_pauses(struct measure *m);
+void measure_worst_window(struct measure *m);
 void measure_collections(struct measure *m);
 void measure_marking(struct measure *m);
 void measure_cpu(struct measure *m);
 void measure_safepoints(struct measure *m);
 /* These read the replay. */
+void measure_trouble(struct measure *m, const struct trouble *trouble);
 void measure_heap(struct measure *m);
+void measure_heap_trend(struct measure *m, const struct live_set *live, const struct trend *after_trend);
 void measure_full_gcs(struct measure *m);
 void measure_metaspace(struct measure *m);
 void measure_metaspace_trend(struct measure *m);

@@ -1,6 +1,5 @@
 /* Whether metaspace levels off, churns or keeps rising. */
 #include "metrics/measure.h"
-#include "metrics/trend.h"
 
 static const double FLAT_FACTOR = 1.02, UNLOADED_SHARE = 0.05;
 
@@ -85,7 +84,7 @@ static struct trend_summary unloading_trend(const struct measure *m, bool only_p
         if (run_window_holds(m->run, unloading->event) && (unloading->proves_live || !only_proven))
             trend_add(&trend, measure_event(m, unloading->event)->end_ns, amount_bytes(unloading->used_after_kb));
     }
-    return trend_summarize(&trend);
+    return only_proven ? trend_summarize_rise(&trend) : trend_summarize(&trend);
 }
 
 static struct trend_summary size_trend(const struct measure *m)
@@ -97,6 +96,17 @@ static struct trend_summary size_trend(const struct measure *m)
             trend_add(&trend, measure_event(m, size->event)->end_ns, amount_bytes(size->used_kb));
     }
     return trend_summarize(&trend);
+}
+
+/* The cap limits what is committed, and the trend follows what is used. We take the two to keep their ratio; at best,
+ * all that is committed gets used. */
+static struct estimate room_above(const struct measure *m, double used_bytes)
+{
+    struct estimate cap = m->run->jvm.has_permgen ? estimate_exact(jvm_flags_value(&m->run->flags, "MaxPermSize"))
+                                                  : VALUE(m, metaspace_cap_bytes);
+    double used_share = fmin(GET(m, metaspace_used_peak_bytes) / GET(m, metaspace_committed_peak_bytes), 1);
+    return estimate_between(used_share * cap.value - used_bytes, used_share * cap.low - used_bytes,
+                            cap.high - used_bytes);
 }
 
 /* Takes the best evidence that reaches towards the end: proven live sizes, any sizes after unloading, or any sizes. */
@@ -116,8 +126,13 @@ static void measure_trend(struct measure *m)
     SET(m, metaspace_trend_age_s, trend.age_s);
     SET(m, metaspace_trend_start_bytes, trend.start_bytes);
     SET(m, metaspace_trend_end_bytes, trend.end_bytes);
-    SET(m, metaspace_trend_bytes_per_s, trend.rate_bytes_per_s);
+    SET(m, metaspace_trend_bytes_per_s, trend.rate_bytes_per_s.value);
     SET(m, metaspace_trend_steadiness_pct, trend.steadiness_pct);
+    if (isnan(trend.span_s))
+        return;
+    SET(m, metaspace_trend_start_at_s, run_time_s(m->run, trend.start_ns));
+    SET(m, metaspace_trend_end_at_s, run_time_s(m->run, trend.end_ns));
+    SET_VALUE(m, metaspace_full_in_s, trend_time_left_s(&trend, room_above(m, trend.end_bytes), m->run->window.to_ns));
 }
 
 void measure_metaspace_trend(struct measure *m)

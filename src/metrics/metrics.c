@@ -31,9 +31,9 @@ bool metric_find(struct span name, size_t *index)
 enum metric_course metric_course(size_t index)
 {
     static const enum metric_id sums[] = {
-        METRIC_span_s,       METRIC_steady_span_s,       METRIC_allocated_bytes,    METRIC_promoted_bytes,
-        METRIC_copied_bytes, METRIC_pause_user_cpu_ms,   METRIC_large_object_bytes, METRIC_metaspace_unloaded_bytes,
-        METRIC_pause_cpu_ms, METRIC_starved_pause_cpu_ms
+        METRIC_span_s,       METRIC_steady_span_s,        METRIC_allocated_bytes,    METRIC_promoted_bytes,
+        METRIC_copied_bytes, METRIC_pause_user_cpu_ms,    METRIC_large_object_bytes, METRIC_metaspace_unloaded_bytes,
+        METRIC_pause_cpu_ms, METRIC_starved_pause_cpu_ms, METRIC_incident_total_s,   METRIC_incident_lost_ms
     };
     static const enum metric_id levels[] = { METRIC_max_tenuring_count, METRIC_heap_trend_point_count,
                                              METRIC_metaspace_trend_point_count, METRIC_growth_metadata_gc_count,
@@ -131,6 +131,7 @@ struct measure *metrics_begin(const struct run *run, const struct deployment *de
     measure_jvm(m);
     measure_process(m);
     measure_pauses(m);
+    measure_worst_window(m);
     measure_collections(m);
     measure_marking(m);
     measure_cpu(m);
@@ -138,9 +139,10 @@ struct measure *metrics_begin(const struct run *run, const struct deployment *de
     return m;
 }
 
-struct estimate *metrics_finish(struct measure *measure, const struct replay *replay)
+struct estimate *metrics_finish(struct measure *measure, const struct replay *replay, const struct trouble *trouble)
 {
     measure->replay = replay;
+    measure_trouble(measure, trouble);
     measure_heap(measure);
     measure_full_gcs(measure);
     measure_metaspace(measure);

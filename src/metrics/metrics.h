@@ -2,7 +2,7 @@
 #ifndef GCWHY_METRICS_METRICS_H
 #define GCWHY_METRICS_METRICS_H
 
-#include "model/replay.h"
+#include "metrics/incidents.h"
 
 /* Indexes of the table and of its values, for code that wants one metric: `values[METRIC_pause_count]`. */
 enum metric_id {
@@ -48,6 +48,6 @@ struct measure;
 struct measure *metrics_begin(const struct run *run, const struct deployment *deployment);
 
 /* Frees `measure`. The caller frees the result, which has metric_count() values. */
-struct estimate *metrics_finish(struct measure *measure, const struct replay *replay);
+struct estimate *metrics_finish(struct measure *measure, const struct replay *replay, const struct trouble *trouble);
 
 #endif

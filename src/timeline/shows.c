@@ -43,6 +43,10 @@ void shows_settle(struct run *run, bool logs_gc)
         (!shows.only_totals && (!run->traits.collects || (has_cycles && run->jvm.collector == COLLECTOR_ZGC)));
     run->shows = shows;
 
+    if (shows.only_totals && run->jvm.collector == COLLECTOR_CMS && run->jvm.min_version <= 8)
+        run_note(run, "Under CMS up to JDK 8, jstat's FGC also counts the two short pauses of each marking cycle, so "
+                      "a rising FGC alone is no sign of Full GCs. A GC log tells them apart.");
+
     run->gaps.count = 0;
     for (size_t i = 0; run->losses.gaps > 0 && i < run->events.count; i++) {
         const struct event *event = &run->events.items[i];

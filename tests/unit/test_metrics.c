@@ -70,7 +70,10 @@ static void measure_range(struct bench *bench, struct time_range range)
     assert_true(window_select(bench->run, &range, &err));
     replay_run(bench->run, &replay);
     free(bench->values);
-    bench->values = metrics_finish(metrics_begin(bench->run, &(struct deployment){ NAN, NAN }), &replay);
+    struct trouble trouble;
+    trouble_find(&replay, &trouble);
+    bench->values = metrics_finish(metrics_begin(bench->run, &(struct deployment){ NAN, NAN }), &replay, &trouble);
+    trouble_free(&trouble);
     replay_free(&replay);
 }
 
@@ -274,7 +277,7 @@ static void only_an_even_rise_is_steady(void **state)
     (void)state;
     struct trend_summary leak = trend_of(leak_under_garbage, NAN);
     assert_near(leak.steadiness_pct, 100, 1);
-    assert_near(leak.rate_bytes_per_s, 0.1 * MB, 0.001 * MB);
+    assert_near(leak.rate_bytes_per_s.value, 0.1 * MB, 0.001 * MB);
     assert_true(trend_of(cache_that_fills, NAN).steadiness_pct < 10);
     assert_near(trend_of(one_step, NAN).steadiness_pct, 0, 0);
     assert_near(trend_of(slow_sawtooth, NAN).steadiness_pct, 0, 0);

@@ -82,7 +82,7 @@ bool judge_heap_is_full(const struct judge *judge, const struct event *event, st
     return true;
 }
 
-static enum gc_reason reason_of_cause(unsigned cause)
+enum gc_reason reason_of_cause(unsigned cause)
 {
     switch (cause) {
     case CAUSE_SYSTEM_GC:

@@ -40,6 +40,9 @@ struct reason_info {
 
 const struct reason_info *reason_info(enum gc_reason reason);
 
+/* The reason that a logged cause gives by itself, as System.gc() does; otherwise REASON_UNEXPLAINED. */
+enum gc_reason reason_of_cause(unsigned cause);
+
 static const uint32_t NO_EVENT = UINT32_MAX;
 
 struct full_gc {

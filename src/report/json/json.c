@@ -4,6 +4,7 @@
 #include "report/json/prediction.h"
 #include "report/words/model.h"
 #include "report/words/words.h"
+#include "timeline/moment.h"
 
 #define set json_object_set_new_nocheck
 
@@ -196,6 +197,45 @@ static void put_explained(struct json_stream *stream, const char *key, const str
     json_stream_close(stream);
 }
 
+static json_t *json_of_causes(const struct pause_causes *causes)
+{
+    json_t *json = json_object();
+    for (enum pause_cause cause = 0; cause < PAUSE_CAUSE_COUNT; cause++) {
+        if (causes->ms[cause] > 0)
+            set(json, pause_cause_id(cause), json_of_real(causes->ms[cause]));
+    }
+    return json;
+}
+
+static json_t *json_of_conditions(const struct conditions *conditions)
+{
+    return json_pack("{so so}", "kept_bytes", json_of_whole(conditions->kept_bytes), "allocation_rate_bytes_per_s",
+                     json_of_whole(conditions->allocation_bytes_per_s));
+}
+
+static void put_trouble(struct json_stream *stream, const struct analysis *analysis)
+{
+    const struct run *run = analysis->run;
+    json_stream_put(stream, "lost_ms_by_cause", json_of_causes(&analysis->trouble.causes));
+    json_stream_open_array(stream, "incidents");
+    array_each (incident, &analysis->trouble.incidents) {
+        const char *cause = pause_cause_id(incident->causes.costliest);
+        const struct finding *finding = advice_finding_for(&analysis->advice, cause);
+        json_t *json = json_object();
+        set(json, "from_s", json_of_real(run_time_s(run, incident->period.from_ns)));
+        set(json, "to_s", json_of_real(run_time_s(run, incident->period.to_ns)));
+        set(json, "time", json_of_date(date_near(&run->events.items[incident->first_event], incident->period.from_ns)));
+        set(json, "pause_pct", json_of_real(incident->pause_pct));
+        set(json, "lost_ms", json_of_real(incident->lost_ms));
+        set(json, "cause", json_of_text(cause));
+        set(json, "finding", json_of_text(finding != NULL ? finding->id : NULL));
+        set(json, "before", json_of_conditions(&incident->before));
+        set(json, "during", json_of_conditions(&incident->during));
+        json_stream_put(stream, NULL, json);
+    }
+    json_stream_close(stream);
+}
+
 json_t *json_of_finding(const struct finding *finding, const struct estimate *metrics)
 {
     json_t *json = json_object(), *evidence = json_object(), *symptoms = json_array();
@@ -284,6 +324,7 @@ void report_json_open_run(struct json_stream *stream, const struct analysis *ana
     put_metaspace_flags(stream, &replay->metaspace);
     put_thresholds(stream, replay, only_gc);
     put_explained(stream, "full_gcs", replay, &replay->full_gcs.full, only_gc);
+    put_trouble(stream, analysis);
     put_advice(stream, analysis);
     report_size_json(stream, &analysis->size);
     put_notes(stream, analysis);
