@@ -108,7 +108,11 @@ struct reason_shares reason_shares_of(const struct replay *replay, const full_gc
             share->deduced = share->deduced || (hit != NULL && !hit->certain);
         }
     }
-    for (size_t i = 0; i < REASON_COUNT; i++) {
+    for (enum gc_reason i = 0; i < REASON_COUNT; i++) {
+        /* The replay's sums also hold the Full GCs whose rows a watch has let go of. */
+        if (rows == &replay->full_gcs.full)
+            shares.items[i] = (struct reason_share){ i, (double)replay->full_gcs.count_by_reason[i],
+                                                     replay->full_gcs.ms_by_reason[i], shares.items[i].deduced };
         if (shares.items[i].count > 0)
             shares.items[shares.count++] = shares.items[i];
     }

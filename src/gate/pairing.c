@@ -7,7 +7,7 @@
 struct estimate repetition_value(const struct repetition *repetition, size_t metric)
 {
     struct estimate value = repetition->side->pooled.metrics[metric];
-    if (!metric_is_total(metric))
+    if (metric_course(metric) != COURSE_SUM)
         return value;
     return estimate_scaled(value, metric == METRIC_metadata_gc_count ? fmax(repetition->scale, 1) : repetition->scale);
 }

@@ -2,28 +2,13 @@
 
 #include "base/text.h"
 
-bool metric_is_total(size_t index)
-{
-    static const size_t totals[] = { METRIC_allocated_bytes, METRIC_promoted_bytes,    METRIC_span_s,
-                                     METRIC_pause_cpu_ms,    METRIC_pause_user_cpu_ms, METRIC_copied_bytes };
-    const struct metric *metric = metric_at(index);
-    for (size_t i = 0; i < COUNT_OF(totals); i++) {
-        if (index == totals[i])
-            return true;
-    }
-    bool is_setting = strcmp(metric->topic, metric_at(METRIC_cpu_count)->topic) == 0;
-    bool is_extreme = strstr(metric->name, "streak") != NULL || strstr(metric->name, "max_") == metric->name;
-    return span_ends_with(span_of(metric->name), "_total_ms") ||
-           (metric->unit == UNIT_COUNT && !is_setting && !is_extreme);
-}
-
 /* A JVM that cannot supply its part leaves a total open at the top. One with no collection has no live set, and that
  * takes nothing from the worst of the others. */
 static struct estimate pool_values(size_t index, struct estimate a, struct estimate b)
 {
     if (metric_at(index)->unit == UNIT_TEXT)
         return a.text != NULL && b.text != NULL && strcmp(a.text, b.text) == 0 ? a : estimate_unknown();
-    bool is_total = metric_is_total(index),
+    bool is_total = metric_course(index) == COURSE_SUM,
          least = index == METRIC_throughput_pct || metric_at(index)->unit == UNIT_BOOL;
     if (isnan(a.value) || isnan(b.value)) {
         struct estimate known = isnan(a.value) ? b : a;

@@ -17,7 +17,4 @@ void side_add(struct side *side, const struct profile *run);
 /* Names the pool, once all runs are in it. */
 void side_finish(struct side *side);
 
-/* Whether a metric grows with the work that is done. */
-bool metric_is_total(size_t index);
-
 #endif

@@ -72,6 +72,28 @@ static void measure_hits(struct measure *m)
     SET(m, class_space_oom_count, (double)markers[MARKER_OOM_CLASS_SPACE]);
 }
 
+/* Counters that leave out a collector's cycles cannot be replayed, but their last cause can still show that the JVM got
+ * as far as its last try. Each stretch of rows with that cause stands for one such collection or more. */
+static void measure_sampled_last_resorts(struct measure *m)
+{
+    static const double NEAR_CAP_SHARE = 0.95;
+    if (!m->run->shows.only_totals || m->replay->metaspace.obstacle == METASPACE_REPLAYED)
+        return;
+    double count = 0;
+    bool follows_one = false;
+    for (size_t i = m->run->window.first_event; i < m->run->window.end_event; i++) {
+        uint16_t cause = measure_event(m, i)->cause;
+        bool is_one = cause == CAUSE_METADATA_CLEAR_SOFT_REFS || cause == CAUSE_LAST_DITCH;
+        count += is_one && !follows_one;
+        follows_one = cause == NAME_NONE ? follows_one : is_one;
+    }
+    if (count == 0)
+        return;
+    SET_VALUE(m, metaspace_last_resort_gc_count, estimate_at_least(count, true));
+    if (GET(m, metaspace_committed_peak_bytes) >= NEAR_CAP_SHARE * GET(m, metaspace_cap_bytes))
+        SET_VALUE(m, metaspace_cap_gc_count, estimate_at_least(count, true));
+}
+
 static void measure_settings(struct measure *m)
 {
     const struct metaspace_replay *replay = &m->replay->metaspace;
@@ -156,6 +178,7 @@ void measure_metaspace(struct measure *m)
     }
     measure_hits(m);
     measure_settings(m);
+    measure_sampled_last_resorts(m);
     measure_earlier_hits(m);
     SET(m, growth_metadata_gc_count, gcs_to_reach(&m->replay->metaspace, GET(m, metaspace_committed_peak_bytes)));
 }

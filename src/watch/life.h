@@ -26,6 +26,12 @@ struct life {
 
 void life_free(struct life *life);
 
+/* Whether its JVM is gone, and another has taken its place. */
+static inline bool life_has_ended(const struct life *life)
+{
+    return life->segment->is_closed || (life->is_superseded && life->segment->builder.run->exited);
+}
+
 /* Looks at what the segment has gained, and says whether it has. */
 bool life_notice_growth(struct life *life);
 

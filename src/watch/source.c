@@ -13,7 +13,7 @@
 static const double MOVED_SHARE = 0.02;
 enum { HEAP_LOOK_WAIT_PER_COST = 500 };
 
-enum { MOST_ENDED_LIVES = 20 };
+enum { MOST_ENDED_LIVES = 20, MOST_OPEN_LIVES = 1000 };
 
 static void add_life(struct watched_source *source, struct segment *segment)
 {
@@ -55,6 +55,9 @@ void source_free(struct watched_source *source)
         life_free(*life);
     array_free(&source->lives);
     array_free(&source->new_segments);
+    array_each (segment, &source->emptied)
+        segment_free(*segment);
+    array_free(&source->emptied);
     follow_free(source->log);
     running_free(source->jvm);
     free(source->lines);
@@ -84,7 +87,11 @@ static bool feed(struct watched_source *source, size_t len, struct error *err)
         notice_growth(source, *array_last(&source->lives));
     }
     source->new_segments.count = 0;
-    return ok;
+    size_t open_lives = 0;
+    array_each (life, &source->lives)
+        open_lives += !life_has_ended(*life);
+    return ok && (open_lives <= MOST_OPEN_LIVES ||
+                  error_set(err, "%s: more than the limit of %d JVMs at once", source->name, MOST_OPEN_LIVES));
 }
 
 static bool read_log(struct watched_source *source, size_t *len, struct error *err)
@@ -172,12 +179,24 @@ bool source_finish(struct watched_source *source, struct error *err)
     return ok;
 }
 
+/* Where each line names its process, a JVM's segment stays open after it has exited. Its last event is kept, by which
+ * the parser would tell a new JVM with the same name. */
+static void forget(struct watched_source *source, struct life *life)
+{
+    if (!life->segment->is_closed) {
+        thin_to_last_event(&life->segment->builder);
+        *array_push(&source->emptied) = life->segment;
+        life->segment = NULL;
+    }
+    life_free(life);
+}
+
 size_t source_forget_old_lives(struct watched_source *source)
 {
     size_t ended = 0, ended_events = 0, forgotten = 0;
     for (size_t i = source->lives.count; i-- > 0;) {
         struct life *life = source->lives.items[i];
-        if (!life->segment->is_closed)
+        if (!life_has_ended(life))
             continue;
         ended_events += life->segment->builder.run->events.count;
         /* A JVM's standard output may begin with that of the JVMs before it. */
@@ -186,7 +205,7 @@ size_t source_forget_old_lives(struct watched_source *source)
             (life->has_changed || ended++ == 0 || (ended <= MOST_ENDED_LIVES && ended_events < THIN_MOST_EVENTS)))
             continue;
         forgotten += !is_unwanted && life_is_shown(life);
-        life_free(life);
+        forget(source, life);
         source->lives.count--;
         memmove(source->lives.items + i, source->lives.items + i + 1,
                 (source->lives.count - i) * sizeof(struct life *));

@@ -16,7 +16,8 @@ struct watched_source {
     /* The rest is private. */
     struct parse *parse;
     segment_list new_segments;
-    char *lines; /* BLOCK_BYTES, of which the first are a line without its end */
+    segment_list emptied; /* of lives that are forgotten, but that the parser still refers to */
+    char *lines;          /* BLOCK_BYTES, of which the first are a line without its end */
     size_t held_len;
     int64_t sampled_ns, measured_ns, next_heap_look_ns;
     double looked_at_kb;

@@ -100,19 +100,32 @@ static void copy_event(struct run *run, const struct run *from, const struct eve
         run_add_ages(run, copy, ages);
 }
 
-static void thin_events(struct run *run, const struct run *finished)
+/* Leaves the run without events. The result holds them, and borrows all else. */
+static struct run take_events(struct run *run)
 {
     struct run all = *run;
+    memset(&run->events, 0, sizeof run->events);
+    memset(&run->details, 0, sizeof run->details);
+    memset(&run->ages, 0, sizeof run->ages);
+    *array_push(&run->details) = (struct detail){ 0 };
+    run->losses.gaps = 0;
+    return all;
+}
+
+static void free_events(struct run *taken)
+{
+    array_free(&taken->events);
+    array_free(&taken->details);
+    array_free(&taken->ages);
+}
+
+static void thin_events(struct run *run, const struct run *finished)
+{
+    struct run all = take_events(run);
     size_t first_recent = all.events.count - RECENT_EVENTS;
     stretch_list kept = { 0 };
     if (run->clock != RUN_CLOCK_NONE)
         kept = choose_stretches(finished, all.events.items[first_recent].end_ns);
-    run->events.items = NULL, run->details.items = NULL, run->ages.items = NULL;
-    array_free(&run->events);
-    array_free(&run->details);
-    array_free(&run->ages);
-    *array_push(&run->details) = (struct detail){ 0 };
-    run->losses.gaps = 0;
 
     /* Any number of events can share a time, so the stretches alone set no limit. */
     size_t next = 0, room = (size_t)2 * MOST_SLOTS * (EVENTS_BEFORE + 1 + EVENTS_AFTER);
@@ -134,9 +147,18 @@ static void thin_events(struct run *run, const struct run *finished)
         room -= is_old;
     }
     array_free(&kept);
-    array_free(&all.events);
-    array_free(&all.details);
-    array_free(&all.ages);
+    free_events(&all);
+}
+
+void thin_to_last_event(struct builder *builder)
+{
+    struct run all = take_events(builder->run);
+    if (all.events.count > 0) {
+        copy_event(builder->run, &all, array_last(&all.events));
+        builder_forget_events(builder, all.events.count - 1);
+    }
+    free_events(&all);
+    array_free(&builder->run->safepoints);
 }
 
 void thin(struct builder *builder, const struct run *finished)

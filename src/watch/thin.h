@@ -16,4 +16,6 @@ bool thin_is_due(const struct run *growing);
 /* `finished` is a finished copy of the builder's run. */
 void thin(struct builder *builder, const struct run *finished);
 
+void thin_to_last_event(struct builder *builder);
+
 #endif

@@ -135,7 +135,7 @@ static bool keep_bounded(struct watch *watch, struct watched *watched, struct er
     forget_old_lives(watch, watched->source);
     array_each (each, &watched->source->lives) {
         struct life *life = *each;
-        bool is_full = thin_is_due(life->segment->builder.run), has_ended = life->segment->is_closed;
+        bool is_full = thin_is_due(life->segment->builder.run), has_ended = life_has_ended(life);
         enum news_age age = !watched->is_in_past ? NEWS_PRESENT : has_ended ? NEWS_PAST_ENDS : NEWS_PAST;
         if ((is_full || has_ended) && life->has_changed && !analyse(watch, life, age, err))
             return false;
@@ -150,7 +150,7 @@ static bool analyse_lives(struct watch *watch, struct watched *watched, bool all
     int64_t now_ns = clock_ns(CLOCK_MONOTONIC);
     array_each (life, &watched->source->lives) {
         bool is_wanted = !((*life)->is_superseded && (*life)->is_of_old_files);
-        bool is_due = (all && !(*life)->segment->is_closed) || life_is_due(*life, now_ns);
+        bool is_due = (all && !life_has_ended(*life)) || life_is_due(*life, now_ns);
         if (is_wanted && is_due && !analyse(watch, *life, watched->is_in_past ? NEWS_PAST_ENDS : NEWS_PRESENT, err))
             return false;
     }

@@ -76,6 +76,27 @@ static void takes_the_tightest_limits_of_cgroup_2(void **state)
     assert_string_equal(json_string_value(json_at(run, "findings.0.id")), "memory-nearly-gone");
 }
 
+static void reports_the_memory_budget(void **state)
+{
+    (void)state;
+    const char *out = on_host("mock --with-limits", "--pid 40 --for 0s").out;
+    assert_contains(out, "200M resident of 210M: heap ");
+    assert_contains(out, "205M of 210M is in use");
+}
+
+/* Shenandoah's counters, as jstat prints them. */
+static void sees_a_last_try_for_metaspace_where_collections_are_not_counted(void **state)
+{
+    (void)state;
+    json_t *run =
+        json_at(shell_json("printf '%%s\\n' 'Timestamp S0 S1 E O M CCS YGC YGCT FGC FGCT CGC CGCT GCT LGCC GCC' "
+                           "'1.0 - - - 20.00 99.00 90.00 0 0.000 10 0.100 - - 0.100 Concurrent GC        No GC' "
+                           "'2.0 - - - 20.00 99.00 90.00 0 0.000 12 0.200 - - 0.200 Metadata GC Clear Soft References "
+                           "No GC' | gcwhy - --format json"),
+                "runs.0");
+    assert_near(json_number_at(run, "bounds.metaspace_last_resort_gc_count.low"), 1, 0);
+}
+
 static void reads_cgroup_1_from_inside_the_container(void **state)
 {
     (void)state;
@@ -185,6 +206,8 @@ int main(void)
         cmocka_unit_test(is_the_input_of_every_command_and_shows_no_secret),
         cmocka_unit_test(takes_its_age_from_the_process_if_the_wall_clock_disagrees),
         cmocka_unit_test(takes_the_tightest_limits_of_cgroup_2),
+        cmocka_unit_test(reports_the_memory_budget),
+        cmocka_unit_test(sees_a_last_try_for_metaspace_where_collections_are_not_counted),
         cmocka_unit_test(reads_cgroup_1_from_inside_the_container),
         cmocka_unit_test(divides_up_the_resident_size),
         cmocka_unit_test(reads_the_log_that_the_jvm_has_open),

@@ -117,6 +117,22 @@ static void ends_by_itself_after_the_jvm_exits(void **state)
     assert_like_analyze(got, "w/gc.log"); /* the life in the rotated file had ended before */
 }
 
+static void keeps_only_the_latest_of_many_lives(void **state)
+{
+    (void)state;
+    /* The second time each line names its process, so that the parser keeps the lives apart. */
+    static const char *const edits[] = { "", "s/]/][$((100 + n))]/" };
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        struct outcome got = shell("for n in $(seq 30); do sed \"%s\" $FIXTURES/jdk17-parallel-startup.log; done | "
+                                   "gcwhy watch - --format json",
+                                   edits[i]);
+        assert_int_equal(json_array_size(lines_of(got, "jvm")), 30);
+        assert_int_equal(json_array_size(json_at(lines_of(got, "report"), "0.runs")), 21);
+        assert_near(json_number_at(lines_of(got, "report"), "0.runs.20.run"), 30, 0);
+        assert_contains(got.err, "oldest lives are left out");
+    }
+}
+
 static void tells_when_a_finding_worsens_and_clears(void **state)
 {
     (void)state;
@@ -218,6 +234,7 @@ static void thinned_history_keeps_totals_and_a_slow_leak(void **state)
         double expected = json_number_at(whole, formatted("metrics.%s", exact[i]));
         assert_near(json_number_at(run, formatted("metrics.%s", exact[i])), expected, expected * 1e-5);
     }
+    assert_contains(shell("gcwhy watch - < month.log").out, "\n  650 Full GCs ");
     double median_ms = json_number_at(whole, "metrics.pause_p50_ms");
     assert_true(json_number_at(run, "bounds.pause_p50_ms.low") <= median_ms);
     assert_true(json_number_at(run, "bounds.pause_p50_ms.high") >= median_ms);
@@ -232,6 +249,7 @@ int main(void)
         cmocka_unit_test(tells_a_full_gc_and_a_finding_while_the_log_grows),
         cmocka_unit_test(a_restart_that_truncates_the_log_is_a_second_run),
         cmocka_unit_test(ends_by_itself_after_the_jvm_exits),
+        cmocka_unit_test(keeps_only_the_latest_of_many_lives),
         cmocka_unit_test(tells_when_a_finding_worsens_and_clears),
         cmocka_unit_test(a_broken_budget_ends_it_with_status_1),
         cmocka_unit_test(keeps_the_file_for_prometheus_current),

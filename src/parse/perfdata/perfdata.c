@@ -288,7 +288,11 @@ void sampler_add(struct sampler *sampler, struct builder *builder, const counter
         is_running |= pauses[i].is_running;
     }
     uint16_t cause = last_cause(sampler, counters, ended, is_running);
-    if (sampler->has_begun && ended == sampler->row_pauses && uptime_ns - sampler->row_ns < idle_ns)
+    /* ZGC and Shenandoah free memory outside their pauses, and the low point lasts only a moment. */
+    struct amount used_kb = heap_sum_kb(counters, "used");
+    bool has_fallen = !is_running && amount_value(used_kb) < amount_value(sampler->used_kb);
+    sampler->used_kb = used_kb;
+    if (sampler->has_begun && !has_fallen && ended == sampler->row_pauses && uptime_ns - sampler->row_ns < idle_ns)
         return;
     /* The counters name the JDK and the collector, so what a row's sizes suggest about them is not wanted. */
     struct jvm_facts known = builder->run->jvm;

@@ -13,6 +13,7 @@ struct sampler {
     int64_t begun_ns;      /* the time of the first reading */
     int64_t row_ns;        /* the time of the latest row */
     int64_t row_pauses;    /* the pauses that had ended by then */
+    struct amount used_kb; /* of the heap, at the latest reading */
     int64_t running_pause; /* the ordinal of the latest pause that was seen while it ran */
     uint16_t running_cause;
 };
@@ -32,8 +33,9 @@ int64_t perfdata_launch_epoch_ms(const counter_list *counters);
 /* The latest uptime that the counters themselves show. JDK 25 keeps no clock, so there it is that of the last pause. */
 int64_t perfdata_latest_ns(const counter_list *counters);
 
-/* Adds a row to a run that has been described, if a pause has ended or `idle_ns` have passed since the last one. Before
- * the first it adds a row for the launch, when nothing had been counted, so that the run holds the JVM's totals. */
+/* Adds a row to a run that has been described, if a pause has ended, the heap in use has fallen, or `idle_ns` have
+ * passed since the last one. Before the first it adds a row for the launch, when nothing had been counted, so that the
+ * run holds the JVM's totals. */
 void sampler_add(struct sampler *sampler, struct builder *builder, const counter_list *counters, int64_t uptime_ns,
                  int64_t idle_ns);
 

@@ -13,7 +13,7 @@ void metaspace_word_setting(const struct metaspace_replay *replay, enum metaspac
         [SETTING_DEFAULT] = "the default",
         [SETTING_INFERRED] = "inferred from the log",
         [SETTING_OOM_REPORT] = "from the OutOfMemoryError report",
-        [SETTING_HEADER] = "from the log's header",
+        [SETTING_HEADER] = "stated by the JVM",
         [SETTING_USER] = "from --flags",
     };
     const struct metaspace_setting *setting = &replay->settings[flag];

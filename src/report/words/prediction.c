@@ -38,7 +38,7 @@ const char *heap_obstacle_clause(enum heap_obstacle obstacle)
                                     "a log that shows which of them ran",
         [HEAP_OBSTACLE_OTHER_COLLECTOR] = "a log of ZGC or Shenandoah does not show what survives a young GC, which "
                                           "another collector or mode depends on",
-        [HEAP_OBSTACLE_SAMPLES] = "jstat samples do not show single collections: use a GC log",
+        [HEAP_OBSTACLE_SAMPLES] = "jstat and the JVM's counters do not show single collections: use a GC log",
         [HEAP_OBSTACLE_NO_SIZES] = "the log does not show the heap's sizes",
         [HEAP_OBSTACLE_NO_TIMES] = "ZGC and Shenandoah go by the length of their cycles and the rate of allocation, "
                                    "which the log does not show: use -Xlog:gc* with times",

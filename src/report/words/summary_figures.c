@@ -49,7 +49,10 @@ static void describe_span(struct figure_line *line, const struct run *run)
         text_addf(&line->words, "unknown: the input has no time stamps");
         return;
     }
-    add(line, "", "", METRIC_span_s, !run->shows.only_totals ? "" : " of jstat samples");
+    add(line, "", "", METRIC_span_s,
+        !run->shows.only_totals          ? ""
+        : amount_known(run->process.pid) ? " of counters"
+                                         : " of jstat samples");
     if (run->from_launch && window->from_ns <= run->first_ns)
         text_addf(&line->words, " from the JVM's start");
     else if (run->clock == RUN_CLOCK_UPTIME)
@@ -136,6 +139,22 @@ static void describe_lifetime(struct figure_line *line)
     add(line, "; ", "paused ", METRIC_lifetime_pause_total_ms, " in all");
 }
 
+static void describe_process(struct figure_line *line)
+{
+    add(line, "", "", METRIC_resident_bytes, " resident");
+    add(line, " ", "of ", METRIC_memory_limit_bytes, "");
+    add(line, ": ", "heap ", METRIC_resident_heap_bytes, "");
+    add(line, ", ", "metaspace ", METRIC_resident_metaspace_bytes, "");
+    add(line, ", ", "other native ", METRIC_resident_native_bytes, "");
+    if (may_be_positive(line, METRIC_swapped_bytes))
+        add(line, "; ", "", METRIC_swapped_bytes, " in swap");
+    add(line, "; ", "", METRIC_thread_count, " threads");
+    if (may_be_positive(line, METRIC_oom_kill_count))
+        add(line, "; ", "OOM kills in its cgroup: ", METRIC_oom_kill_count, "");
+    if (may_be_positive(line, METRIC_cpu_throttled_pct))
+        add(line, "; ", "CPU throttled in ", METRIC_cpu_throttled_pct, " of the periods");
+}
+
 static void end_line(struct figure_line *line, const char *topic, struct table *figures)
 {
     table_add(figures, STYLE_STRONG, topic);
@@ -159,6 +178,10 @@ void summary_add_figures(const struct analysis *analysis, struct table *figures)
     else
         describe_metaspace(&line, &analysis->replay.metaspace);
     end_line(&line, analysis->run->jvm.has_permgen ? "PermGen" : "Metaspace", figures);
+    if (is_known(&line, METRIC_resident_bytes)) {
+        describe_process(&line);
+        end_line(&line, "Process", figures);
+    }
 
     if (!analysis->run->from_launch)
         describe_lifetime(&line);
