@@ -3,12 +3,13 @@ version: 1
 
 thresholds:
   heap_rise_share: 10%
-  # A load rises in the morning and falls at night. What still rises after this long is no such ramp.
+  # Memory grows with the load each morning, and falls at night. A rise is put down to that if it is shorter than this,
+  # and the allocation rate rose by this factor beside it. In production logs, ramps had 4 to 15 and leaks 1.0 to 1.4.
   load_cycle: 24h
+  load_factor: 2
   slow_rise_share: 25%
-  # Nor is a live set that has grown this many times over, or that takes this share of the heap.
-  leak_factor: 4
-  leak_heap_share: 50%
+  # A live set that takes this share of the heap is a danger, whatever made it rise.
+  crowded_share: 80%
   # A leak that leaves more time than this is a warning.
   leak_time_left: 168h
   metaspace_rise: 8M
@@ -21,6 +22,8 @@ let:
     past_start_up and heap_trend_span_s >= trend_span and heap_trend_steadiness_pct >= trend_steadiness
     and (heap_rise >= heap_rise_share * heap_seen
          or (heap_trend_is_live_set and outlasts_load and heap_rise >= slow_rise_share * heap_trend_start_bytes))
+  heap_follows_load: not outlasts_load and first(heap_trend_load_ratio >= load_factor, false)
+  metaspace_follows_load: metaspace_trend_span_s < load_cycle and first(metaspace_trend_load_ratio >= load_factor, false)
   heap_time_left: best(heap_full_in_s)
   metaspace_rises: >-
     past_start_up and metaspace_trend_span_s >= trend_span
@@ -38,8 +41,7 @@ rules:
     when: >-
       heap_rises and heap_trend_is_live_set and heap_trend_point_count >= fewest_points
       and heap_trend_span_s >= leak_span
-      and (outlasts_load or heap_trend_end_bytes >= leak_factor * heap_trend_start_bytes
-           or heap_trend_end_bytes >= leak_heap_share * first(old_seen, heap_seen))
+      and (not heap_follows_load or heap_trend_end_bytes >= crowded_share * first(old_seen, heap_seen))
     severity: [{ if: low(heap_full_in_s) > leak_time_left, then: warning }, critical]
     message:
       - >-
@@ -77,8 +79,11 @@ rules:
       - name: a morning's load in a heap that is mostly empty
         given: &morning
           { <<: *leak, end_uptime_s: 7h, heap_max_bytes: 6G, old_max_bytes: 4G, heap_trend_span_s: 4h,
-            heap_trend_start_bytes: 400M, heap_trend_end_bytes: 1200M, heap_full_in_s: 14h }
+            heap_trend_start_bytes: 400M, heap_trend_end_bytes: 1200M, heap_full_in_s: 14h, heap_trend_load_ratio: 5 }
         expect: quiet
+      - name: the same rise under an even load
+        given: { <<: *morning, heap_trend_load_ratio: 1.1 }
+        expect: critical
       - name: old rises between Full GCs
         given: { <<: *leak, heap_trend_is_live_set: false }
         expect: quiet
@@ -91,9 +96,12 @@ rules:
       - >-
         The heap in use after collections grew steadily from {heap_trend_start_bytes} to {heap_trend_end_bytes} in
         {heap_trend_span_s}.
-      - if: heap_trend_is_live_set
-        then: That is live data, but the log is too short to tell a leak from a rising load or a cache that is filling.
-        else: That is normal while the old generation goes uncollected, so it proves no leak.
+      - if: not heap_trend_is_live_set
+        then: That is normal while the old generation goes uncollected, so it proves no leak.
+        else:
+          if: heap_follows_load
+          then: The allocation rate rose {heap_trend_load_ratio} times beside it, so that may be no more than the load.
+          else: The log is too short, or has too few collections of the whole heap, to call that a leak.
       - *heap_forecast
     why: Objects that outlive a few young GCs stay in the old generation, dead or alive, until it is collected.
     confirm: Analyse a longer log, with at least six collections of the old generation.
@@ -110,7 +118,7 @@ rules:
     title: Live data jumped
     when: >-
       first(live_jump_to_bytes - live_jump_from_bytes >= heap_rise_share * heap_seen, false) and not heap_leaks
-    severity: [{ if: live_jump_to_bytes >= leak_heap_share * heap_seen, then: warning }, info]
+    severity: [{ if: live_jump_to_bytes >= heap_seen / 2, then: warning }, info]
     message:
       - >-
         What survives collections of the whole heap went from {live_jump_from_bytes} to {live_jump_to_bytes} within
@@ -131,13 +139,9 @@ rules:
 
   - id: classloader-leak
     title: Class loaders are leaking
-    thresholds:
-      # An application loads the rest of its own classes as its features come into use, but seldom as many again.
-      factor: 2
     when: >-
       metaspace_rises and metaspace_trend_is_proven and metaspace_trend_steadiness_pct >= trend_steadiness
-      and (metaspace_trend_span_s >= load_cycle or metaspace_trend_end_bytes >= factor * metaspace_trend_start_bytes
-           or first(metaspace_time_left < metaspace_trend_span_s, false))
+      and (not metaspace_follows_load or first(metaspace_time_left < metaspace_trend_span_s, false))
     severity: critical
     message:
       - >-
@@ -172,7 +176,7 @@ rules:
         given: { <<: *loaders, metaspace_trend_steadiness_pct: 20% }
         expect: quiet
       - name: classes that a morning's users bring in
-        given: { <<: *loaders, metaspace_trend_start_bytes: 110M }
+        given: { <<: *loaders, metaspace_trend_load_ratio: 5 }
         expect: quiet
       - name: a slow start-up
         given: { <<: *loaders, end_uptime_s: 8min }
@@ -193,7 +197,7 @@ rules:
       - if: metaspace_time_left > 0s
         then: At that rate it reaches its cap in {metaspace_full_in_s}.
       - if: metaspace_trend_is_proven
-        then: These classes are in use, but the log is too short to tell a leak from features that come into use.
+        then: The load rose beside it, so these may be classes of features that came into use.
         else:
           if: is_g1 or first(generational, false)
           then: >-

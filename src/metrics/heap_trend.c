@@ -4,6 +4,9 @@
 /* G1, ZGC and Shenandoah need free regions to copy to, and all collectors thrash before the last byte is used. */
 static const double USABLE_SHARE = 0.85;
 
+/* A smaller rise is not worth another pass over the events. */
+static const double NOTABLE_FACTOR = 1.1;
+
 /* A jump is a doubling within ten minutes, from a level that three measurements showed to one that three more show, in
  * a JVM that is old enough to have loaded its data. A level is the median of up to ten. */
 enum { JUMP_FACTOR = 2, JUMP_S = 600, SETTLED_S = 600, FEWEST_AT_LEVEL = 3, MOST_AT_LEVEL = 10 };
@@ -57,6 +60,21 @@ static struct estimate room_above(const struct measure *m, double bytes)
     return estimate_of(sure_bytes - bytes, USABLE_SHARE * sure_bytes - bytes, most_bytes - bytes);
 }
 
+static double allocation_rate(const struct run *run, int64_t from_ns, int64_t to_ns)
+{
+    return conditions_between(run, run_first_event_from(run, from_ns + 1), run_first_event_from(run, to_ns + 1))
+        .allocation_bytes_per_s;
+}
+
+double trend_load_ratio(const struct run *run, const struct trend_summary *trend)
+{
+    int64_t third_ns = (trend->end_ns - trend->start_ns) / 3;
+    if (!(trend->steadiness_pct > 0 && trend->end_bytes > NOTABLE_FACTOR * trend->start_bytes))
+        return NAN;
+    return quotient(allocation_rate(run, trend->end_ns - third_ns, trend->end_ns),
+                    allocation_rate(run, trend->start_ns, trend->start_ns + third_ns));
+}
+
 void measure_heap_trend(struct measure *m, const struct live_set *live, const struct trend *after_trend)
 {
     const struct run *run = m->run;
@@ -72,6 +90,7 @@ void measure_heap_trend(struct measure *m, const struct live_set *live, const st
         SET_VALUE(m, heap_full_in_s, trend_time_left_s(&trend, room_above(m, trend.end_bytes), run->window.to_ns));
     else
         trend = trend_summarize(after_trend);
+    SET(m, heap_trend_load_ratio, is_live_set ? trend_load_ratio(run, &trend) : NAN);
     SET(m, heap_trend_is_live_set, is_live_set);
     SET(m, heap_trend_point_count, trend.point_count);
     SET(m, heap_trend_span_s, trend.span_s);

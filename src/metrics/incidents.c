@@ -62,7 +62,7 @@ static void find_incidents(const struct run *run, struct trouble *trouble)
     close_burst(&burst, trouble);
 }
 
-static struct conditions conditions_between(const struct run *run, size_t first, size_t end)
+struct conditions conditions_between(const struct run *run, size_t first, size_t end)
 {
     struct flows flows = flows_begin();
     double kept_bytes = NAN;

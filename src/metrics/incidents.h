@@ -10,6 +10,9 @@ struct conditions {
     double allocation_bytes_per_s;
 };
 
+/* Of the events from `first` up to `end`. */
+struct conditions conditions_between(const struct run *run, size_t first, size_t end);
+
 struct incident {
     struct period period; /* from the start of its first pause to the end of its last */
     size_t first_event, end_event;

@@ -49,6 +49,9 @@ void heap_tally_add(struct heap_tally *tally, const struct heap_step *step, bool
 /* The part of a pause in which the collector waited for a CPU or worked in the kernel, if that is a large part. */
 double pause_host_ms(const struct run *run, const struct event *pause);
 
+/* The allocation rate in the last third of a rising trend, over that in its first third; NAN if it does not rise. */
+double trend_load_ratio(const struct run *run, const struct trend_summary *trend);
+
 /* In the order in which they run: each may read the values that those before it set. */
 void measure_input(struct measure *m);
 void measure_jvm(struct measure *m);

@@ -130,6 +130,7 @@ static void measure_trend(struct measure *m)
     SET(m, metaspace_trend_steadiness_pct, trend.steadiness_pct);
     if (isnan(trend.span_s))
         return;
+    SET(m, metaspace_trend_load_ratio, is_proven ? trend_load_ratio(m->run, &trend) : NAN);
     SET(m, metaspace_trend_start_at_s, run_time_s(m->run, trend.start_ns));
     SET(m, metaspace_trend_end_at_s, run_time_s(m->run, trend.end_ns));
     SET_VALUE(m, metaspace_full_in_s, trend_time_left_s(&trend, room_above(m, trend.end_bytes), m->run->window.to_ns));

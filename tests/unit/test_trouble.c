@@ -130,13 +130,19 @@ static void stalls_that_overlap_are_lost_once(void **state)
     assert_near(NUMBER(got, incident_lost_ms), 21000, 1e-6);
 }
 
-/* A Full GC a minute, in an old generation of 1000M. */
-static const struct analysis *with_live_set(int minutes, double (*live_mb)(int minute))
+/* A Full GC a minute, in an old generation of 1000M. It finds 20M of garbage, and more by `load_mb` each minute. */
+static const struct analysis *under_load(int minutes, double (*live_mb)(int minute), double load_mb)
 {
     struct made_log log = { 0 };
     for (int minute = 1; minute <= minutes; minute++)
-        add(&log, minute * 60, "Full (System.gc())", 990, live_mb(minute), 100);
+        add(&log, minute * 60, "Full (System.gc())", fmax(live_mb(minute), live_mb(minute - 1)) + 20 + load_mb * minute,
+            live_mb(minute), 100);
     return analyze(&log, "-Xmx1100m -Xmn100m");
+}
+
+static const struct analysis *with_live_set(int minutes, double (*live_mb)(int minute))
+{
+    return under_load(minutes, live_mb, 0);
 }
 
 static double late_leak(int minute)
@@ -161,7 +167,7 @@ static double daily_load(int minute)
 
 static double morning(int minute)
 {
-    return 100 + fmax(minute - 200, 0);
+    return 100 + minute / 2.0;
 }
 
 static double jump(int minute)
@@ -196,7 +202,8 @@ static void leaks_are_told_from_loads(void **state)
     assert_non_null(advice_finding(&with_live_set(600, leak_then_shutdown)->advice, "heap-leak"));
     assert_int_equal(advice_finding(&with_live_set(3000, slow_leak)->advice, "heap-leak")->severity, SEVERITY_WARNING);
     assert_null(advice_finding(&with_live_set(4300, daily_load)->advice, "heap-leak"));
-    const struct analysis *rising = with_live_set(450, morning);
+    assert_non_null(advice_finding(&with_live_set(450, morning)->advice, "heap-leak"));
+    const struct analysis *rising = under_load(450, morning, 1);
     assert_null(advice_finding(&rising->advice, "heap-leak"));
     assert_non_null(advice_finding(&rising->advice, "heap-growth"));
 }
