@@ -10,9 +10,10 @@ libgcwhy_a_SOURCES += \
 libgcwhy_a_SOURCES += \
 	src/base/alloc.c src/base/alloc.h src/base/arena.c src/base/arena.h src/base/array.h src/base/clock.h \
 	src/base/date.c src/base/date.h src/base/embedded.h src/base/encoding.c src/base/encoding.h src/base/error.c \
-	src/base/error.h src/base/estimate.c src/base/estimate.h src/base/hash.h src/base/number.h src/base/pipeline.c \
-	src/base/pipeline.h src/base/span.h src/base/stats.c src/base/stats.h src/base/suggest.c src/base/suggest.h \
-	src/base/text.c src/base/text.h src/base/units.c src/base/units.h src/base/unknown.h
+	src/base/error.h src/base/estimate.c src/base/estimate.h src/base/hash.h src/base/key_index.c \
+	src/base/key_index.h src/base/number.h src/base/pipeline.c src/base/pipeline.h src/base/span.h \
+	src/base/stats.c src/base/stats.h src/base/suggest.c src/base/suggest.h src/base/text.c src/base/text.h \
+	src/base/units.c src/base/units.h src/base/unknown.h
 gcwhy_SOURCES += \
 	src/cli/arguments.c src/cli/arguments.h src/cli/cmd_analyze.c src/cli/cmd_check.c src/cli/cmd_compare.c \
 	src/cli/cmd_csv.c src/cli/cmd_explain.c src/cli/cmd_metrics.c src/cli/cmd_rules.c src/cli/cmd_size.c \
@@ -33,15 +34,19 @@ libgcwhy_a_SOURCES += \
 	src/gate/policy.h src/gate/policy_starter.c src/gate/policy_starter.h src/gate/profile.c src/gate/profile.h \
 	src/gate/profile_saved.c src/gate/regression.c src/gate/regression.h src/gate/side.c src/gate/side.h
 libgcwhy_a_SOURCES += \
-	src/input/blocks.c src/input/blocks.h src/input/files.c src/input/files.h src/input/follow.c \
-	src/input/follow.h src/input/foreign.c src/input/foreign.h src/input/guarded.c src/input/guarded.h \
-	src/input/gunzip.c src/input/gunzip.h src/input/json_line.c src/input/json_line.h src/input/process.c \
-	src/input/process.h src/input/process_use.c src/input/process_use.h src/input/reader.c src/input/reader.h \
-	src/input/unpack.c src/input/unpack.h src/input/wrapper.c src/input/wrapper.h
+	src/input/blocks.c src/input/blocks.h src/input/dates.c src/input/dates.h src/input/fields.c \
+	src/input/fields.h src/input/files.c src/input/files.h src/input/follow.c src/input/follow.h \
+	src/input/foreign.c src/input/foreign.h src/input/guarded.c src/input/guarded.h src/input/gunzip.c \
+	src/input/gunzip.h src/input/json_line.c src/input/json_line.h src/input/pasted.c src/input/pasted.h \
+	src/input/process.c src/input/process.h src/input/process_use.c src/input/process_use.h src/input/reader.c \
+	src/input/reader.h src/input/unpack.c src/input/unpack.h src/input/wrapper.c src/input/wrapper.h
 libgcwhy_a_SOURCES += \
-	src/jvm/collector.c src/jvm/collector.h src/jvm/flag_table.c src/jvm/flag_table.h src/jvm/flags.c \
-	src/jvm/flags.h src/jvm/names.c src/jvm/names.h src/jvm/settings.c src/jvm/settings.h src/jvm/traits.c \
-	src/jvm/traits.h
+	src/input/export/export.c src/input/export/export.h src/input/export/json.c src/input/export/kind.h \
+	src/input/export/sections.c src/input/export/table.c src/input/export/wrapped.c
+libgcwhy_a_SOURCES += \
+	src/jvm/collector.c src/jvm/collector.h src/jvm/ergonomics.c src/jvm/ergonomics.h src/jvm/flag_table.c \
+	src/jvm/flag_table.h src/jvm/flags.c src/jvm/flags.h src/jvm/names.c src/jvm/names.h src/jvm/settings.c \
+	src/jvm/settings.h src/jvm/traits.c src/jvm/traits.h
 libgcwhy_a_SOURCES += \
 	src/load/load.c src/load/load.h src/load/piece.c src/load/piece.h src/load/plan.c src/load/plan.h \
 	src/load/running.c src/load/running.h
@@ -84,24 +89,28 @@ libgcwhy_a_SOURCES += \
 	src/model/whatif/predict.h src/model/whatif/search.h src/model/whatif/size.c src/model/whatif/whatif.c \
 	src/model/whatif/whatif.h
 libgcwhy_a_SOURCES += \
-	src/parse/block.c src/parse/block.h src/parse/builder.c src/parse/builder.h src/parse/decorators.c \
-	src/parse/decorators.h src/parse/format.h src/parse/parse.c src/parse/parse.h src/parse/scanner.c \
-	src/parse/scanner.h src/parse/segment.c src/parse/segment.h src/parse/streams.c src/parse/streams.h \
-	src/parse/thrown.c
+	src/parse/aside.c src/parse/block.c src/parse/block.h src/parse/builder.c src/parse/builder.h \
+	src/parse/continuity.c src/parse/decorators.c src/parse/decorators.h src/parse/format.h src/parse/parse.c \
+	src/parse/parse.h src/parse/prefix.c src/parse/prefix.h src/parse/scanner.c src/parse/scanner.h \
+	src/parse/segment.c src/parse/segment.h src/parse/stitch.c src/parse/stitch.h src/parse/streams.c \
+	src/parse/streams.h
 libgcwhy_a_SOURCES += \
-	src/parse/jstat/date.c src/parse/jstat/jstat.c src/parse/jstat/line.c src/parse/jstat/line.h \
-	src/parse/jstat/row.c src/parse/jstat/row.h
+	src/parse/jstat/jstat.c src/parse/jstat/line.c src/parse/jstat/line.h src/parse/jstat/row.c \
+	src/parse/jstat/row.h
 libgcwhy_a_SOURCES += \
 	src/parse/legacy/brackets.c src/parse/legacy/legacy.c src/parse/legacy/lines.c src/parse/legacy/pause.c \
-	src/parse/legacy/shenandoah.c src/parse/legacy/state.h src/parse/legacy/summary.c src/parse/legacy/token.h \
-	src/parse/legacy/values.c
+	src/parse/legacy/place.c src/parse/legacy/shenandoah.c src/parse/legacy/state.h src/parse/legacy/summary.c \
+	src/parse/legacy/token.h src/parse/legacy/values.c
+libgcwhy_a_SOURCES += \
+	src/parse/order/order.c src/parse/order/order.h src/parse/order/place.c src/parse/order/place.h \
+	src/parse/order/ties.c
 libgcwhy_a_SOURCES += \
 	src/parse/perfdata/file.c src/parse/perfdata/file.h src/parse/perfdata/options.c src/parse/perfdata/options.h \
 	src/parse/perfdata/perfdata.c src/parse/perfdata/perfdata.h
 libgcwhy_a_SOURCES += \
 	src/parse/unified/concurrent.c src/parse/unified/jvm.c src/parse/unified/pause.c \
-	src/parse/unified/pause_part.c src/parse/unified/scan.c src/parse/unified/sizes.c src/parse/unified/unified.c \
-	src/parse/unified/unified.h
+	src/parse/unified/pause_part.c src/parse/unified/place.c src/parse/unified/scan.c src/parse/unified/sizes.c \
+	src/parse/unified/unified.c src/parse/unified/unified.h
 libgcwhy_a_SOURCES += \
 	src/report/csv/events.c src/report/csv/results.c src/report/csv/tables.h src/report/csv/timelines.c \
 	src/report/csv/writer.c src/report/csv/writer.h

@@ -122,22 +122,40 @@ bool units_parse_bytes(const char *text, double *bytes, struct error *err)
     return error_set(err, "'%s' is not a size such as 512m or 1.5g", text);
 }
 
-bool units_parse_duration(const char *text, int64_t *ns, struct error *err)
+/* Removes one number and its unit, and adds them to the sum. */
+static bool take_duration(struct span *text, bool may_lack_unit, double *seconds)
 {
     static const struct {
         const char *name;
         double seconds;
-    } units[] = { { "", 1 },   { "ms", 1e-3 }, { "s", 1 },    { "sec", 1 },
-                  { "m", 60 }, { "min", 60 },  { "h", 3600 }, { "d", 86400 } };
-    double value;
-    const char *unit;
-    if (take_typed_number(text, &value, &unit)) {
-        for (size_t i = 0; i < COUNT_OF(units); i++) {
-            if (strcmp(unit, units[i].name) == 0 && value * units[i].seconds < 4e9) {
-                *ns = llround(value * units[i].seconds * NS_PER_S);
-                return true;
-            }
+    } units[] = { { "", 1 },     { "ms", 1e-3 }, { "s", 1 },     { "sec", 1 },     { "m", 60 },
+                  { "min", 60 }, { "h", 3600 },  { "d", 86400 }, { "day", 86400 }, { "days", 86400 } };
+    int64_t millionths;
+    if (!number_take_scaled(text, 6, &millionths))
+        return false;
+    span_skip_spaces(text);
+    struct span unit = { text->ptr, 0 };
+    while (unit.len < text->len && is_letter(unit.ptr[unit.len]))
+        unit.len++;
+    *text = span_trim(span_after(*text, unit.len));
+    for (size_t i = may_lack_unit && text->len == 0 ? 0 : 1; i < COUNT_OF(units); i++) {
+        if (span_is(unit, units[i].name)) {
+            *seconds += (double)millionths / 1e6 * units[i].seconds;
+            return true;
         }
     }
-    return error_set(err, "'%s' is not a duration such as 500ms, 90s, 10m or 2h", text);
+    return false;
+}
+
+bool units_parse_duration(const char *text, int64_t *ns, struct error *err)
+{
+    struct span rest = span_trim(span_of(text));
+    double seconds = 0;
+    bool ok = strchr(text, ',') == NULL && take_duration(&rest, true, &seconds);
+    while (ok && rest.len > 0)
+        ok = take_duration(&rest, false, &seconds);
+    if (!ok || seconds >= 4e9)
+        return error_set(err, "'%s' is not a duration such as 500ms, 90s, 10m or 2h", text);
+    *ns = llround(seconds * NS_PER_S);
+    return true;
 }

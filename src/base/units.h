@@ -34,7 +34,7 @@ struct label units_number(enum unit unit, double number);
 /* Reads "256m", "2G", "512Mi", "1.5GB" or a plain count of bytes. */
 bool units_parse_bytes(const char *text, double *bytes, struct error *err);
 
-/* Reads "200ms", "90s", "10m", "10min", "2h" or "1d"; a plain number is seconds. */
+/* Reads "200ms", "90s", "10m", "10min", "2h", "4.0 days" or "8d16h40m"; a plain number is seconds. */
 bool units_parse_duration(const char *text, int64_t *ns, struct error *err);
 
 #endif

@@ -212,7 +212,7 @@ static bool apply_option(struct invocation *invocation, struct span name, const 
 
 static bool is_backwards(const struct time_range *range)
 {
-    if (range->from.kind != range->to.kind || range->from.kind == LIMIT_NONE)
+    if (range->from.kind != range->to.kind || range->from.kind == LIMIT_NONE || range->from.kind == LIMIT_TIME_OF_DAY)
         return false;
     return range->from.kind == LIMIT_UPTIME ? range->from.uptime_ns >= range->to.uptime_ns
                                             : range->from.date.epoch_ms >= range->to.date.epoch_ms &&

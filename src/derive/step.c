@@ -105,7 +105,10 @@ static const struct event *full_gc_with_sizes_of(const struct run *run, const st
         amount_known(run_detail(run, young)->young.before_kb))
         return NULL;
     const struct event *next = young + 1;
-    return next->kind == EVENT_FULL && amount_known(run_detail(run, next)->old.before_kb) ? next : NULL;
+    return next->kind == EVENT_FULL && (next->flags & EVENT_BEGAN_YOUNG) == 0 &&
+                   amount_known(run_detail(run, next)->old.before_kb)
+               ? next
+               : NULL;
 }
 
 static void set_allocated(const struct step_cursor *cursor, struct heap_step *step, const struct generations *sizes)

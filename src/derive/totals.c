@@ -78,6 +78,7 @@ static void count_losses(struct totals *totals)
         totals->lost_pauses += most_pauses_in(run, loss);
         totals->lost_in_span += is_in_gap ? 0 : most_pauses_in(run, loss);
         totals->lost_details |= loss->kind == LOSS_DETAIL;
+        totals->lost_time |= loss->kind == LOSS_TIME;
     }
 }
 
@@ -161,9 +162,10 @@ void totals_add(struct totals *totals, const struct heap_step *step)
     totals->after_peak_bytes = larger(totals->after_peak_bytes, step->after_bytes);
     raise_peak(&totals->used_kb, event->heap_before_kb, event->heap_after_kb);
     raise_peak(&totals->committed_kb, event->heap_capacity_kb, event->heap_capacity_kb);
+    const struct detail *detail = run_detail(totals->run, event);
+    totals->lacks_cpu_times |= event->kind <= EVENT_FULL && !amount_known(detail->collection.user_ms);
     if (event->detail == 0)
         return;
-    const struct detail *detail = run_detail(totals->run, event);
     if (event_is_pause(event)) {
         totals->user_ms = plus_known(totals->user_ms, amount_value(detail->collection.user_ms));
         totals->sys_ms = plus_known(totals->sys_ms, amount_value(detail->collection.sys_ms));
@@ -239,23 +241,31 @@ static struct estimate open_above_if(bool may_be_more, struct estimate estimate)
     return estimate;
 }
 
+/* Where sizes are lost, all that is sure is the bytes that were seen, spread over the whole span. */
+static struct estimate rate_with_losses(bool has_losses, struct estimate rate, double bytes, double span_s)
+{
+    return has_losses ? estimate_between(rate.value, smaller(rate.low, quotient(bytes, span_s)), INFINITY) : rate;
+}
+
 /* A lost collection hides what was allocated before it and what it moved, while the time still counts. */
 static void set_flows(const struct totals *totals, struct figures *figures)
 {
     const struct flows *flows = &totals->flows;
     bool lost_any = totals->lost_pauses > 0, lost_sizes = lost_any || totals->lost_details;
-    bool lost_inside = totals->lost_in_span > 0;
+    bool lost_inside = totals->lost_in_span > 0 || totals->lost_details;
     figures->allocated_bytes =
-        open_above_if(lost_any || flows->has_holes, estimate_between(flows->allocated_bytes, flows->allocated_bytes,
-                                                                     flows->allocated_bytes + flows->hidden_bytes));
-    figures->allocation_rate_bytes_per_s = open_above_if(lost_inside, flows_allocation_rate(flows));
+        open_above_if(lost_sizes || flows->has_holes, estimate_between(flows->allocated_bytes, flows->allocated_bytes,
+                                                                       flows->allocated_bytes + flows->hidden_bytes));
+    figures->allocation_rate_bytes_per_s =
+        rate_with_losses(lost_inside, flows_allocation_rate(flows), flows->allocated_bytes - flows->untimed_bytes,
+                         figures->span_s.value);
     figures->promoted_bytes = estimate_at_least(flows->promoted_bytes, lost_sizes || flows->hides_promotion);
     figures->promotion_rate_bytes_per_s =
-        open_above_if(lost_inside || totals->lost_details, flows_promotion_rate(flows));
+        rate_with_losses(lost_inside, flows_promotion_rate(flows), flows->promoted_bytes, figures->span_s.value);
     figures->large_object_bytes = estimate_at_least(flows->direct_bytes, lost_sizes || totals->rows > 0);
     figures->copied_bytes = estimate_at_least(flows->copied_bytes, lost_sizes);
-    figures->pause_cpu_ms = estimate_at_least(totals->user_ms + totals->sys_ms, lost_sizes);
-    figures->pause_user_cpu_ms = estimate_at_least(totals->user_ms, lost_sizes);
+    figures->pause_cpu_ms = estimate_at_least(totals->user_ms + totals->sys_ms, lost_sizes || totals->lacks_cpu_times);
+    figures->pause_user_cpu_ms = estimate_at_least(totals->user_ms, lost_sizes || totals->lacks_cpu_times);
 }
 
 /* A peak may lie in a lost collection, or between two of jstat's rows. It cannot lie above the heap's maximum. */
@@ -263,17 +273,28 @@ static void set_peaks(const struct totals *totals, struct figures *figures)
 {
     const struct run *run = totals->run;
     double max_bytes = either(amount_bytes(run->jvm.heap_max_kb), INFINITY), used_bytes = amount_bytes(totals->used_kb);
-    bool lost_any = totals->lost_pauses > 0;
+    bool lost_any = totals->lost_pauses > 0 || totals->lost_details;
     used_bytes = isnan(used_bytes) ? NAN : larger(used_bytes, totals->after_peak_bytes); /* which may be to the K */
     figures->heap_used_peak_bytes =
         estimate_between(used_bytes, used_bytes, lost_any || run->shows.only_totals ? max_bytes : 0);
     figures->heap_after_gc_peak_bytes =
         estimate_between(totals->after_peak_bytes, totals->after_peak_bytes, lost_any ? max_bytes : 0);
     figures->heap_after_gc_min_bytes = estimate_exact(totals->after_min_bytes);
-    figures->heap_committed_peak_bytes =
-        estimate_exact(amount_value(totals->committed_kb) > 0 ? amount_bytes(totals->committed_kb) : NAN);
-    figures->metaspace_used_peak_bytes = estimate_exact(amount_bytes(totals->metaspace_used_kb));
-    figures->metaspace_committed_peak_bytes = estimate_exact(amount_bytes(totals->metaspace_committed_kb));
+    double committed_bytes = amount_value(totals->committed_kb) > 0 ? amount_bytes(totals->committed_kb) : NAN;
+    figures->heap_committed_peak_bytes = estimate_between(committed_bytes, committed_bytes, lost_any ? max_bytes : 0);
+    figures->metaspace_used_peak_bytes = estimate_at_least(amount_bytes(totals->metaspace_used_kb), lost_any);
+    figures->metaspace_committed_peak_bytes = estimate_at_least(amount_bytes(totals->metaspace_committed_kb), lost_any);
+}
+
+/* More time passed than the run's clock shows, and nothing says how much. */
+static void widen_for_lost_time(struct figures *figures)
+{
+    struct estimate *per_time[] = { &figures->pause_time_pct, &figures->young_time_pct,
+                                    &figures->allocation_rate_bytes_per_s, &figures->promotion_rate_bytes_per_s };
+    for (size_t i = 0; i < COUNT_OF(per_time); i++)
+        *per_time[i] = estimate_between(per_time[i]->value, 0, per_time[i]->high);
+    figures->span_s = open_above_if(true, figures->span_s);
+    figures->young_interval_s = open_above_if(true, figures->young_interval_s);
 }
 
 struct figures totals_figures(const struct totals *totals)
@@ -293,5 +314,7 @@ struct figures totals_figures(const struct totals *totals)
     figures.young_interval_s = estimate_between(interval_s, young_span_s / (young_pauses + totals->lost_in_span), 0);
     set_flows(totals, &figures);
     set_peaks(totals, &figures);
+    if (totals->lost_time)
+        widen_for_lost_time(&figures);
     return figures;
 }

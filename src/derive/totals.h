@@ -70,8 +70,9 @@ struct totals {
 
     /* At most so many pauses are missing, which may be INFINITY: in all, and outside the gaps between files. */
     double lost_pauses, lost_in_span;
-    bool lost_details;
-    size_t first_loss; /* those before it ended before the period */
+    bool lost_details, lost_time;
+    bool lacks_cpu_times; /* some collection does */
+    size_t first_loss;    /* those before it ended before the period */
 
     struct tally pauses, young, full, stalls;
     int64_t young_gcs, cycles;

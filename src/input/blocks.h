@@ -12,15 +12,6 @@ enum { BLOCK_BYTES = 256 * 1024 };
  * text can lack its newline. */
 size_t blocks_next(struct reader *text, char *block);
 
-/* Turns the "-&gt;" of text copied from a web page back into "->", and returns the new length. */
-size_t blocks_restore_arrows(char *block, size_t len);
-
-/* Likewise for no-break spaces. Such text is short or full of them, so only a block that has one early is searched. */
-size_t blocks_restore_spaces(char *block, size_t len);
-
-/* Reads the rest of the text and puts it back with its lines in the opposite order. */
-void blocks_reverse(struct reader *text);
-
 /* Where the last line of the bytes starts. */
 size_t blocks_last_line_start(const char *bytes, size_t len);
 

@@ -5,6 +5,8 @@
 #include <search.h>
 #include <sys/stat.h>
 
+#include "base/hash.h"
+#include "base/number.h"
 #include "base/text.h"
 
 struct identity {
@@ -108,10 +110,10 @@ void files_free(file_list *files)
     array_free(files);
 }
 
-struct span files_family(const char *name)
+struct span files_family(struct span family)
 {
     static const char *const endings[] = { ".gz", ".zst", ".xz", ".bz2", ".lz4", ".current" };
-    struct span family = span_of(name);
+    const char *name = family.ptr;
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         if (span_ends_with(family, endings[i]))
             family.len -= strlen(endings[i]);
@@ -125,6 +127,21 @@ struct span files_family(const char *name)
     else if (family.len - stem >= 9 && name[stem] == '-' && span_ends_with((struct span){ name, stem }, ".log"))
         family.len = stem;
     return family;
+}
+
+uint64_t files_family_key(const char *name)
+{
+    struct span family = files_family(span_of(name)), suffix = family;
+    if (!span_take_through(&suffix, ".log.") || memchr(suffix.ptr, '/', suffix.len) != NULL)
+        return hash_span(0, family);
+    uint64_t stem = hash_span(0, span_between(family.ptr, suffix.ptr));
+    struct span after_slot = suffix;
+    int64_t slot;
+    if (number_take_whole(&after_slot, &slot) && slot < 1000 && span_take(&after_slot, ".")) {
+        span_take(&after_slot, "current.");
+        suffix = after_slot;
+    }
+    return hash_span(stem, suffix);
 }
 
 int files_compare_names(const char *a, const char *b)

@@ -24,7 +24,10 @@ bool files_list(const string_list *paths, file_list *files, string_list *failure
 void files_free(file_list *files);
 
 /* The name without what rotation and compression add to it: "logs/gc.log" for "logs/gc.log.3.gz". */
-struct span files_family(const char *name);
+struct span files_family(struct span name);
+
+/* A hash of that, which also leaves out a slot that a copy put a host's name after, as in "gc.log.3.web-1". */
+uint64_t files_family_key(const char *name);
 
 /* Compares names as people do, so that "gc.log.9" comes before "gc.log.10". */
 int files_compare_names(const char *a, const char *b);

@@ -88,7 +88,7 @@ static bool is_member(const struct follow *follow, const char *name)
 {
     size_t len = strlen(name);
     bool is_packed = len > 0 && !is_digit(name[len - 1]) && !span_ends_with(span_of(name), ".current");
-    return strcmp(name, follow->family) == 0 || (!is_packed && span_is(files_family(name), follow->family));
+    return strcmp(name, follow->family) == 0 || (!is_packed && span_is(files_family(span_of(name)), follow->family));
 }
 
 /* From the oldest to the live one. */
@@ -312,7 +312,8 @@ size_t follow_read(struct follow *follow, char *buffer, size_t room)
 /* Starts with the oldest of the rotated files, if there are any. */
 static void go_back(struct follow *follow, const char *name)
 {
-    follow->family = alloc_span(span_ends_with(span_of(name), ".current") ? files_family(name) : span_of(name));
+    follow->family =
+        alloc_span(span_ends_with(span_of(name), ".current") ? files_family(span_of(name)) : span_of(name));
     member_list members = list_members(follow);
     const struct member *first;
     int file = open_next(follow, &members, 0, &first);

@@ -11,9 +11,10 @@ bool gunzip_is_next(struct reader *packed)
     return span_is(reader_peek(packed, 3), "\x1f\x8b\x08");
 }
 
-/* Files that were joined with cat are one text. */
+/* Files that were joined with cat are one text, even if each was padded to whole blocks. */
 static void end_member(struct gunzip *gunzip)
 {
+    reader_skip_nuls(gunzip->packed);
     gunzip->ended = !gunzip_is_next(gunzip->packed);
     inflateReset(&gunzip->stream);
 }

@@ -1,47 +1,9 @@
 #include "input/json_line.h"
 
 #include "base/number.h"
-
-enum role { ROLE_TEXT, ROLE_DATE, ROLE_EPOCH_US, ROLE_CHANNEL, ROLE_NAME, ROLE_NONE };
-
-static enum role role_of(struct span key)
-{
-#define KEY(name, role)                  \
-    {                                    \
-        { name, sizeof(name) - 1 }, role \
-    }
-    static const struct {
-        struct span name;
-        enum role role;
-    } keys[] = { KEY("log", ROLE_TEXT),
-                 KEY("stream", ROLE_CHANNEL),
-                 KEY("time", ROLE_DATE),
-                 KEY("message", ROLE_TEXT),
-                 KEY("MESSAGE", ROLE_TEXT),
-                 KEY("msg", ROLE_TEXT),
-                 KEY("textPayload", ROLE_TEXT),
-                 KEY("line", ROLE_TEXT),
-                 KEY("@timestamp", ROLE_DATE),
-                 KEY("timestamp", ROLE_DATE),
-                 KEY("__REALTIME_TIMESTAMP", ROLE_EPOCH_US),
-                 KEY("pod_name", ROLE_NAME),
-                 KEY("pod", ROLE_NAME),
-                 KEY("container_name", ROLE_NAME),
-                 KEY("container", ROLE_NAME),
-                 KEY("container_id", ROLE_NAME),
-                 KEY("CONTAINER_NAME", ROLE_NAME),
-                 KEY("host", ROLE_NAME),
-                 KEY("hostname", ROLE_NAME),
-                 KEY("_HOSTNAME", ROLE_NAME),
-                 KEY("_PID", ROLE_NAME),
-                 KEY("pid", ROLE_NAME) };
-#undef KEY
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (span_equals(key, keys[i].name))
-            return keys[i].role;
-    }
-    return ROLE_NONE;
-}
+#include "input/dates.h"
+#include "input/fields.h"
+#include "input/pasted.h"
 
 /* Removes everything up to the end of the next string, and gives its contents still escaped. */
 static bool take_string(struct span *text, struct span *contents)
@@ -95,58 +57,68 @@ static struct span unescape(char *value, size_t len)
     return span_between(value, out);
 }
 
-static void note_value(enum role role, struct span value, struct wrapper *wrapper)
+static void note_value(enum field_role role, struct span value, struct wrapper *wrapper)
 {
-    int64_t epoch_us;
-    if (role == ROLE_DATE)
-        date_take(&value, &wrapper->date);
-    else if (role == ROLE_EPOCH_US && number_take_whole(&value, &epoch_us) && epoch_us < INT64_MAX / 2000)
-        wrapper->date = (struct date){ epoch_us / 1000, 0 };
-    else if (role == ROLE_CHANNEL)
+    if (role == FIELD_TIME)
+        dates_read_field(value, &wrapper->date);
+    else if (role == FIELD_CHANNEL)
         wrapper->channel = span_is(value, "stderr") ? CHANNEL_STDERR : CHANNEL_STDOUT;
-    else if (role == ROLE_NAME)
+    else if (role == FIELD_NAME)
         wrapper_add_name(wrapper, value);
 }
 
-/* Keys count at any depth. Filebeat writes "pod":{"name":"web-1"}, so a name's object may hold the name. */
+/* Keys count at any depth. Without a key that names the text, it is the value that looks like a GC line. */
 static struct span find_values(struct span object, struct wrapper *wrapper, bool *is_log_key)
 {
-    struct span message = { NULL, 0 };
-    enum role outer = ROLE_NONE;
+    struct span message = { NULL, 0 }, unnamed = { NULL, 0 };
+    enum field_role outer = FIELD_OTHER;
     for (struct span key, value; take_string(&object, &key);) {
         span_skip_spaces(&object);
         if (!span_take(&object, ":"))
             continue;
         span_skip_spaces(&object);
-        enum role role = outer == ROLE_NAME && (span_is(key, "name") || span_is(key, "id")) ? ROLE_NAME : role_of(key);
-        outer = span_starts_with(object, "{") ? role : ROLE_NONE;
+        enum field_role role = field_role(key, outer);
+        outer = span_starts_with(object, "{") ? role : FIELD_OTHER;
         int64_t number;
         value = object;
-        if (number_take_whole(&object, &number))
+        span_take(&object, "[");
+        if (number_take_scaled(&object, 0, &number)) {
             note_value(role, span_between(value.ptr, object.ptr), wrapper);
-        else if (!span_starts_with(object, "\"") || !take_string(&object, &value))
+        } else if (!span_starts_with(object, "\"") || !take_string(&object, &value)) {
             continue;
-        else if (role != ROLE_TEXT)
-            note_value(role, value, wrapper);
-        else if (message.ptr == NULL) {
+        } else if (role == FIELD_TEXT && message.ptr == NULL) {
             message = value;
             *is_log_key = span_is(key, "log");
+        } else if (role == FIELD_OTHER && message.ptr == NULL && unnamed.ptr == NULL && field_holds_gc_line(value)) {
+            unnamed = value;
+        } else {
+            note_value(role, value, wrapper);
         }
     }
-    return message;
+    return message.ptr != NULL ? message : unnamed;
+}
+
+/* `jq .message` without -r prints each line as a string. */
+static bool is_one_string(struct span text, struct span *contents)
+{
+    return span_starts_with(text, "\"") && take_string(&text, contents) && span_trim(text).len == 0;
 }
 
 bool json_line_unwrap(char *writable, struct span *text, bool docker_ends_lines, struct wrapper *wrapper)
 {
-    if (!span_starts_with(*text, "{\"") && !span_starts_with(*text, "{ \""))
+    struct span message = { NULL, 0 };
+    bool is_object = span_starts_with(*text, "{\"") || span_starts_with(*text, "{ \"");
+    if (!is_object && !is_one_string(*text, &message))
         return false;
     struct wrapper found = *wrapper;
     bool is_log_key = false;
-    struct span message = find_values(*text, &found, &is_log_key);
-    if (message.ptr == NULL)
+    if (is_object && (message = find_values(*text, &found, &is_log_key)).ptr == NULL)
         return false;
 
-    message = unescape(writable + (message.ptr - text->ptr), message.len);
+    char *value = writable + (message.ptr - text->ptr);
+    message = unescape(value, message.len);
+    if (memchr(value, '\033', message.len) != NULL)
+        message.len = pasted_clean(value, message.len, SIZE_MAX);
     found.is_json = true;
     found.is_fragment =
         is_log_key && docker_ends_lines && found.channel != CHANNEL_NONE && !span_ends_with(message, "\n");

@@ -55,6 +55,20 @@ void reader_skip(struct reader *reader, size_t peeked_count)
     reader->unread_at += peeked_count;
 }
 
+bool reader_skip_nuls(struct reader *reader)
+{
+    enum { FIRST_BYTES = 4096, LATER_BYTES = 128 * 1024 };
+    for (size_t wanted = FIRST_BYTES;; wanted = LATER_BYTES) {
+        struct span next = reader_peek(reader, wanted);
+        size_t nuls = 0;
+        while (nuls < next.len && next.ptr[nuls] == '\0')
+            nuls++;
+        reader_skip(reader, nuls);
+        if (nuls < next.len || next.len == 0)
+            return next.len > 0;
+    }
+}
+
 void reader_fail_damaged(struct reader *reader, const char *why)
 {
     if (!reader_failed(reader))

@@ -29,6 +29,9 @@ struct span reader_peek_some(struct reader *reader, size_t count);
 
 void reader_skip(struct reader *reader, size_t peeked_count);
 
+/* Returns false if nothing follows them. */
+bool reader_skip_nuls(struct reader *reader);
+
 static inline bool reader_failed(const struct reader *reader)
 {
     return reader->failure->message[0] != '\0';

@@ -200,21 +200,6 @@ static bool unpack_as(void (*allow)(struct archive *), struct file_reader *file,
     return !plain;
 }
 
-/* logrotate's copytruncate leaves a hole before the text, which would pass for an empty tar archive. Returns false if
- * nothing follows. */
-static bool skip_nuls(struct reader *reader)
-{
-    for (size_t wanted = PROBE_BYTES;; wanted = CHUNK_BYTES) {
-        struct span next = reader_peek(reader, wanted);
-        size_t nuls = 0;
-        while (nuls < next.len && next.ptr[nuls] == '\0')
-            nuls++;
-        reader_skip(reader, nuls);
-        if (nuls < next.len || next.len == 0)
-            return next.len > 0;
-    }
-}
-
 static void visit_text(const struct unpack_visitor *visitor, struct reader *reader, const char *name, bool is_member)
 {
     struct utf16_reader utf16 = { .reader = { read_utf16, reader->failure, { 0 }, 0 }, .encoded = reader };
@@ -233,7 +218,8 @@ static void unpack(struct file_reader *file, struct reader *reader, const char *
         error_format(reader->failure, "archives are nested past the limit of %d layers", MOST_LAYERS);
         return;
     }
-    bool empty = !skip_nuls(reader);
+    /* logrotate's copytruncate leaves a hole before the text, which would pass for an empty tar archive. */
+    bool empty = !reader_skip_nuls(reader);
     if (empty && reader_failed(reader))
         return;
     if (empty || (!unpack_gzip(file, reader, name, is_member, depth) &&

@@ -1,24 +1,48 @@
 #include "input/wrapper.h"
 
+#include <strings.h>
+
+#include "input/dates.h"
 #include "input/json_line.h"
 
-enum { MOST_WRAPPERS = 6, ESCAPE = 0x1b };
+enum { MOST_WRAPPERS = 6 };
 
-/* Removes the terminal's colour sequences, which Compose puts around its prefix. */
-static size_t remove_colours(char *line, size_t len)
+bool wrapper_is_level(struct span word)
 {
-    char *out = memchr(line, ESCAPE, len);
-    if (out == NULL)
-        return len;
-    for (const char *at = out, *end = line + len; at < end; at++) {
-        if (*at != ESCAPE || at + 1 == end || at[1] != '[') {
-            *out++ = *at;
-            continue;
-        }
-        for (at += 2; at + 1 < end && !is_letter(*at);)
-            at++;
+    static const char *const levels[] = { "info",   "warn",   "warning", "error",  "debug", "trace", "status",
+                                          "severe", "notice", "stdout",  "stderr", "out",   "err" };
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        if (word.len == strlen(levels[i]) && strncasecmp(word.ptr, levels[i], word.len) == 0)
+            return true;
     }
-    return (size_t)(out - line);
+    return false;
+}
+
+void wrapper_add_name(struct wrapper *wrapper, struct span name)
+{
+    for (size_t i = 0; i < wrapper->name_count; i++) {
+        if (span_equals(name, wrapper->names[i]))
+            return;
+    }
+    if (wrapper->name_count < WRAPPER_NAMES && name.len > 0 && !span_is(name, "-"))
+        wrapper->names[wrapper->name_count++] = name;
+}
+
+static bool take_own(struct span *text, struct wrapper *wrapper)
+{
+    const char *end = text->ptr[0] == WRAPPER_OWN_MARK ? memchr(text->ptr + 1, WRAPPER_OWN_MARK, text->len - 1) : NULL;
+    if (end == NULL)
+        return false;
+    for (const char *at = text->ptr + 1, *stop; at < end; at = stop + 1) {
+        stop = memchr(at, WRAPPER_OWN_SEPARATOR, (size_t)(end - at));
+        stop = stop != NULL ? stop : end;
+        if (at == text->ptr + 1)
+            dates_read_field(span_between(at, stop), &wrapper->date);
+        else
+            wrapper_add_name(wrapper, span_between(at, stop));
+    }
+    *text = span_between(end + 1, span_end(*text));
+    return true;
 }
 
 /* Removes the bytes up to the next space, and that space. */
@@ -56,9 +80,8 @@ static bool take_process(struct span *text, struct wrapper *wrapper)
         return false;
     process.len--;
     bool has_pid = name_len + 2 < process.len && process.ptr[name_len] == '[' && span_ends_with(process, "]");
-    /* Without a pid it looks like the JVM's own "CommandLine flags:", whose words are capitalised. */
-    if (!has_pid &&
-        (name_len != process.len || !is_letter(process.ptr[0]) || (host.ptr[0] >= 'A' && host.ptr[0] <= 'Z')))
+    /* Without a pid it looks like the JVM's own "CommandLine flags:" or "Memory:", which are capitalised. */
+    if (!has_pid && (name_len != process.len || process.ptr[0] < 'a' || (host.ptr[0] >= 'A' && host.ptr[0] <= 'Z')))
         return false;
     wrapper_add_name(wrapper, host);
     wrapper_add_name(wrapper, process);
@@ -93,7 +116,8 @@ static bool take_priority(struct span *text, struct wrapper *wrapper)
         for (int i = 0; i < 3; i++)
             wrapper_add_name(wrapper, take_field(&rest));
         take_field(&rest);
-        span_take(&rest, "- ");
+        if (!span_take(&rest, "- ") && span_starts_with(rest, "[")) /* structured data */
+            span_take_through(&rest, "] ");
         *text = rest;
     }
     return true;
@@ -146,25 +170,24 @@ static bool take_service(struct span *text, struct wrapper *wrapper)
     if (!span_take(&rest, "|"))
         return false;
     span_take(&rest, " ");
-    wrapper_add_name(wrapper, name);
+    if (!wrapper_is_level(name))
+        wrapper_add_name(wrapper, name);
     *text = rest;
     return true;
 }
 
 struct span wrapper_remove(char *line, size_t len, bool docker_ends_lines, struct wrapper *wrapper)
 {
-    wrapper->date = (struct date){ 0 };
-    wrapper->name_count = wrapper->channel = 0;
-    wrapper->is_fragment = wrapper->is_json = false;
-
-    struct span text = { line, remove_colours(line, len) };
+    struct span text = { line, len };
     for (int i = 0; i < MOST_WRAPPERS && text.len > 0 && !wrapper_is_absent(text) && !wrapper->is_fragment; i++) {
         /* Files that were joined keep their holes and byte-order marks. */
         while (text.len > 1 && text.ptr[0] == '\0')
             text = span_after(text, 1);
         span_take(&text, "\xef\xbb\xbf");
-        if (!take_timestamp(&text, wrapper) && !take_pod(&text, wrapper) && !take_syslog(&text, wrapper) &&
-            !take_priority(&text, wrapper) && !take_service(&text, wrapper) &&
+        if (text.len == 0)
+            break;
+        if (!take_own(&text, wrapper) && !take_timestamp(&text, wrapper) && !take_pod(&text, wrapper) &&
+            !take_syslog(&text, wrapper) && !take_priority(&text, wrapper) && !take_service(&text, wrapper) &&
             !json_line_unwrap(line + (text.ptr - line), &text, docker_ends_lines, wrapper))
             break;
     }

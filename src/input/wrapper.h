@@ -4,7 +4,10 @@
 
 #include "base/date.h"
 
-enum { WRAPPER_NAMES = 4 };
+enum { WRAPPER_NAMES = 6 };
+
+/* The wrapper that exports are turned into is a mark, a time, a separator before each name, and the mark again. */
+enum { WRAPPER_OWN_MARK = 0x1e, WRAPPER_OWN_SEPARATOR = 0x1f };
 
 enum channel {
     CHANNEL_NONE, /* the wrapper never splits lines */
@@ -32,7 +35,15 @@ static inline bool wrapper_is_absent(struct span line)
             (line.ptr[23] == '+' || line.ptr[23] == '-'));
 }
 
-/* Returns the text inside all wrappers, which it decodes in place. `docker_ends_lines` comes from wrapper_ends_lines().
+static inline void wrapper_clear(struct wrapper *wrapper)
+{
+    wrapper->date = (struct date){ 0 };
+    wrapper->name_count = wrapper->channel = 0;
+    wrapper->is_fragment = wrapper->is_json = false;
+}
+
+/* Returns the text inside all wrappers, which it decodes in place, and adds what they say to `wrapper`.
+ * `docker_ends_lines` comes from wrapper_ends_lines().
  */
 struct span wrapper_remove(char *line, size_t len, bool docker_ends_lines, struct wrapper *wrapper);
 
@@ -40,10 +51,9 @@ struct span wrapper_remove(char *line, size_t len, bool docker_ends_lines, struc
  * with no newlines at all. This tells which a block of lines is. */
 bool wrapper_ends_lines(struct span block);
 
-static inline void wrapper_add_name(struct wrapper *wrapper, struct span name)
-{
-    if (wrapper->name_count < WRAPPER_NAMES && name.len > 0)
-        wrapper->names[wrapper->name_count++] = name;
-}
+void wrapper_add_name(struct wrapper *wrapper, struct span name);
+
+/* Whether the word is a logger's level, such as INFO, or the name of a standard stream. Those name no process. */
+bool wrapper_is_level(struct span word);
 
 #endif

@@ -15,7 +15,7 @@
 #define FLAG(flag_name, flag_type) .name = (flag_name), .type = FLAG_##flag_type
 #define WITHIN(limit, share) .within = (limit), .share_within = (share)
 
-/* tests/jvm/flag-table starts a real JVM with each row. */
+/* tests/jvm/flag-table starts a real JVM with each row. What it says of JDK 26 and 27 is from HotSpot's source. */
 static const struct flag_info table[] = {
     { FLAG("UnlockExperimentalVMOptions", SWITCH) },
     { FLAG("UnlockDiagnosticVMOptions", SWITCH) },
@@ -40,7 +40,8 @@ static const struct flag_info table[] = {
     { FLAG("MaxPermSize", SIZE), .last_jdk = 7, .least = 16 * MB, .memory = MEMORY_METASPACE },
     { FLAG("ReservedCodeCacheSize", SIZE), .least = 8 * MB, .most = 2047 * MB, .memory = MEMORY_NATIVE },
     { FLAG("MaxDirectMemorySize", SIZE), .memory = MEMORY_NATIVE },
-    { FLAG("MaxRAM", SIZE) },
+    { FLAG("MaxRAM", SIZE), .last_jdk = 26 },
+    { FLAG("AggressiveHeap", SWITCH), .last_jdk = 26, .collectors = PARALLEL },
     { FLAG("MaxRAMPercentage", DECIMAL_PERCENT), .first_jdk = 8, .most = 100 },
     { FLAG("InitialRAMPercentage", DECIMAL_PERCENT), .first_jdk = 8, .most = 100 },
     { FLAG("MinHeapFreeRatio", PERCENT), .most = 100 },
@@ -53,6 +54,8 @@ static const struct flag_info table[] = {
     { FLAG("InitialSurvivorRatio", NUMBER), .collectors = PARALLEL, .least = 3 },
     { FLAG("TargetSurvivorRatio", PERCENT), .most = 100 },
     { FLAG("MaxTenuringThreshold", NUMBER), .most = 15 },
+    { FLAG("NewSizeThreadIncrease", SIZE), .last_jdk = 26, .collectors = SERIAL | CMS },
+    { FLAG("PSChunkLargeArrays", SWITCH), .last_jdk = 26, .collectors = PARALLEL },
     { FLAG("AlwaysTenure", SWITCH) },
     { FLAG("PretenureSizeThreshold", SIZE), .collectors = SERIAL | CMS },
     { FLAG("UseAdaptiveSizePolicy", SWITCH), .collectors = PARALLEL },
@@ -76,7 +79,8 @@ static const struct flag_info table[] = {
     { FLAG("G1HeapRegionSize", SIZE), .collectors = G1, .most = 32 * MB, .later_most = 512 * MB, .later_jdk = 18,
       .power_of_two = true },
     { FLAG("G1ReservePercent", PERCENT), .collectors = G1, .most = 50 },
-    { FLAG("InitiatingHeapOccupancyPercent", PERCENT), .collectors = G1, .most = 100 },
+    { FLAG("InitiatingHeapOccupancyPercent", PERCENT), .collectors = G1, .most = 100, .later_name = "G1IHOP",
+      .later_jdk = 27, .later_most = 100 },
     { FLAG("G1UseAdaptiveIHOP", SWITCH), .first_jdk = 9, .collectors = G1 },
     { FLAG("G1MixedGCCountTarget", NUMBER), .collectors = G1, .least = 1 },
     { FLAG("G1HeapWastePercent", PERCENT), .collectors = G1, .most = 100 },
@@ -108,7 +112,10 @@ static const struct flag_info table[] = {
     { FLAG("ConcGCThreads", NUMBER), .collectors = CMS | G1 | ZGC | SHENANDOAH, .least = 1,
       WITHIN("ParallelGCThreads", 1) },
     { FLAG("ActiveProcessorCount", NUMBER), .first_jdk = 8, .least = 1 },
-    { FLAG("ParallelRefProcEnabled", SWITCH), .collectors = PARALLEL | CMS | G1 | SHENANDOAH },
+    { FLAG("ParallelRefProcEnabled", SWITCH), .last_jdk = 26, .collectors = PARALLEL | CMS | G1 | SHENANDOAH },
+    { FLAG("ParallelRefProcBalancingEnabled", SWITCH), .last_jdk = 26 },
+    { FLAG("AlwaysActAsServerClassMachine", SWITCH), .last_jdk = 26 },
+    { FLAG("NeverActAsServerClassMachine", SWITCH), .last_jdk = 26 },
     { FLAG("UseCountedLoopSafepoints", SWITCH), .first_jdk = 8 },
     { FLAG("LoopStripMiningIter", NUMBER), .first_jdk = 10 },
     { FLAG("GCLockerRetryAllocationCount", NUMBER), .first_jdk = 8, .last_jdk = 24, DIAGNOSTIC },
@@ -127,7 +134,7 @@ static const struct flag_info table[] = {
     { FLAG("ExitOnOutOfMemoryError", SWITCH), .first_jdk = 8 },
     { FLAG("HeapDumpOnOutOfMemoryError", SWITCH) },
     { FLAG("UseCompressedOops", SWITCH) },
-    { FLAG("UseCompressedClassPointers", SWITCH), .first_jdk = 8 },
+    { FLAG("UseCompressedClassPointers", SWITCH), .first_jdk = 8, .last_jdk = 26 },
     { FLAG("UseCompactObjectHeaders", SWITCH), .first_jdk = 24, EXPERIMENTAL, .unlock_last_jdk = 24 },
     { FLAG("UseLargePages", SWITCH) },
     { FLAG("UseTransparentHugePages", SWITCH) },
@@ -170,7 +177,8 @@ const struct flag_info *flag_table_at(size_t index)
 const struct flag_info *flag_table_find(struct span name)
 {
     for (size_t i = 0; i < COUNT_OF(table) && name.len > 0; i++) {
-        if (table[i].name[0] == name.ptr[0] && span_is(name, table[i].name))
+        if ((table[i].name[0] == name.ptr[0] && span_is(name, table[i].name)) ||
+            (table[i].later_name != NULL && span_is(name, table[i].later_name)))
             return &table[i];
     }
     return NULL;
@@ -232,4 +240,12 @@ char *flag_option(const struct flag_info *flag, double value)
         return text_format("%s%s", flag->prefix, label.text);
     bool is_property = flag->name[0] == 'D' && strchr(flag->name, '.') != NULL;
     return text_format("-%s%s=%s", is_property ? "" : "XX:", flag->name, label.text);
+}
+
+char *flag_option_on(const struct flag_info *flag, double value, struct jvm_target target)
+{
+    struct flag_info named = *flag;
+    if (flag->later_name != NULL && target.min_jdk >= flag->later_jdk)
+        named.name = flag->later_name;
+    return flag_option(&named, value);
 }

@@ -5,6 +5,9 @@
 #include "base/units.h"
 #include "jvm/collector.h"
 
+/* Of a later release, gcwhy knows neither the flags nor the behaviour. */
+enum { NEWEST_KNOWN_JDK = 27 };
+
 enum flag_type {
     FLAG_SWITCH,
     FLAG_SIZE,
@@ -28,10 +31,11 @@ struct flag_info {
     int first_jdk, last_jdk; /* in which it has an effect; 0 is open-ended */
     unsigned collectors;     /* COLLECTOR_BIT of those that heed it; 0 for all */
     enum flag_unlock unlock;
-    int unlock_last_jdk; /* 0: it is always locked */
-    const char *prefix;  /* of its short form: "-Xmx" */
-    double least, most;  /* `most` is 0 if there is no limit */
-    double later_most;   /* the limit from `later_jdk` on */
+    int unlock_last_jdk;    /* 0: it is always locked */
+    const char *prefix;     /* of its short form: "-Xmx" */
+    double least, most;     /* `most` is 0 if there is no limit */
+    double later_most;      /* the limit from `later_jdk` on */
+    const char *later_name; /* and its name from then on, or NULL */
     int later_jdk;
     bool power_of_two;
     enum flag_memory memory;
@@ -67,5 +71,8 @@ struct label flag_value_label(const struct flag_info *flag, double value);
 
 /* "-XX:MetaspaceSize=256m". The caller frees it. */
 char *flag_option(const struct flag_info *flag, double value);
+
+/* Likewise, under the name that the target knows it by. */
+char *flag_option_on(const struct flag_info *flag, double value, struct jvm_target target);
 
 #endif

@@ -6,20 +6,36 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "jvm/ergonomics.h"
 
 enum { MOST_FLAGS = 5000 };
 
-static void set(struct jvm_flags *flags, struct span name, struct span written, double value, enum flag_origin origin)
+static struct jvm_flag *find_in(const jvm_flag_list *list, const char *name)
+{
+    array_each (flag, list) {
+        if (strcmp(flag->name, name) == 0)
+            return flag;
+    }
+    return NULL;
+}
+
+static void put(jvm_flag_list *list, struct span name, struct span written, double value, enum flag_origin origin)
 {
     struct jvm_flag flag = { text_printable(name), text_printable(written), value, origin };
-    struct jvm_flag *known = (struct jvm_flag *)jvm_flags_find(flags, flag.name);
+    struct jvm_flag *known = find_in(list, flag.name);
     if (known == NULL) {
-        known = array_push(&flags->list);
+        known = array_push(list);
     } else {
         free(known->name);
         free(known->written);
     }
     *known = flag;
+}
+
+static void set(struct jvm_flags *flags, struct span name, struct span written, double value, enum flag_origin origin)
+{
+    const struct flag_info *known = flag_table_find(name); /* also by a later name */
+    put(&flags->list, known != NULL ? span_of(known->name) : name, written, value, origin);
     if (span_is(name, "Xmn")) {
         set(flags, span_of("NewSize"), written, value, origin);
         set(flags, span_of("MaxNewSize"), written, value, origin);
@@ -121,7 +137,12 @@ static struct span option_in(struct span word)
     return word;
 }
 
-bool jvm_flags_parse(struct jvm_flags *flags, struct span text, enum flag_origin origin, struct error *err)
+static bool too_many(struct error *err)
+{
+    return error_set(err, "more than the limit of %d JVM flags", MOST_FLAGS);
+}
+
+static bool add_options(struct jvm_flags *flags, struct span text, enum flag_origin origin, struct error *err)
 {
     bool ok = true;
     for (struct span word; (word = span_take_word(&text)).len > 0;) {
@@ -137,7 +158,7 @@ bool jvm_flags_parse(struct jvm_flags *flags, struct span text, enum flag_origin
             word = span_between(word.ptr, separator);
         }
         if (flags->list.count >= MOST_FLAGS)
-            return error_set(err, "more than the limit of %d JVM flags", MOST_FLAGS);
+            return too_many(err);
         word = option_in(word);
         if (word.len > 0 && !add_option(flags, word, origin, err))
             ok = false;
@@ -145,28 +166,52 @@ bool jvm_flags_parse(struct jvm_flags *flags, struct span text, enum flag_origin
     return ok;
 }
 
+bool jvm_flags_parse(struct jvm_flags *flags, struct span text, enum flag_origin origin, struct error *err)
+{
+    struct jvm_flags more = { .list = { 0 } };
+    bool ok = add_options(&more, text, origin, err);
+    ergonomics_set_apart(&more, origin);
+    if (flags->list.count + more.list.count <= MOST_FLAGS)
+        jvm_flags_merge(flags, &more);
+    else
+        ok = too_many(err);
+    jvm_flags_free(&more);
+    return ok;
+}
+
 void jvm_flags_merge(struct jvm_flags *flags, const struct jvm_flags *more)
 {
     array_each (flag, &more->list)
-        set(flags, span_of(flag->name), span_of(flag->written), flag->value, flag->origin);
+        put(&flags->list, span_of(flag->name), span_of(flag->written), flag->value, flag->origin);
+    array_each (flag, &more->chosen)
+        put(&flags->chosen, span_of(flag->name), span_of(flag->written), flag->value, flag->origin);
+}
+
+static void free_list(jvm_flag_list *list)
+{
+    array_each (flag, list) {
+        free(flag->name);
+        free(flag->written);
+    }
+    array_free(list);
 }
 
 void jvm_flags_free(struct jvm_flags *flags)
 {
-    array_each (flag, &flags->list) {
-        free(flag->name);
-        free(flag->written);
-    }
-    array_free(&flags->list);
+    free_list(&flags->list);
+    free_list(&flags->chosen);
 }
 
 const struct jvm_flag *jvm_flags_find(const struct jvm_flags *flags, const char *name)
 {
-    array_each (flag, &flags->list) {
-        if (strcmp(flag->name, name) == 0)
-            return flag;
-    }
-    return NULL;
+    return find_in(&flags->list, name);
+}
+
+double jvm_flags_in_effect(const struct jvm_flags *flags, const char *name)
+{
+    const struct jvm_flag *flag = find_in(&flags->list, name);
+    flag = flag != NULL ? flag : find_in(&flags->chosen, name);
+    return flag != NULL ? flag->value : NAN;
 }
 
 double jvm_flags_value(const struct jvm_flags *flags, const char *name)

@@ -18,9 +18,12 @@ struct jvm_flag {
     enum flag_origin origin;
 };
 
+typedef ARRAY(struct jvm_flag) jvm_flag_list;
+
 /* A zeroed one holds nothing. */
 struct jvm_flags {
-    ARRAY(struct jvm_flag) list; /* each name once: the last setting wins, as in the JVM */
+    jvm_flag_list list;   /* that the user set, each name once: the last setting wins, as in the JVM */
+    jvm_flag_list chosen; /* that a listing shows, but the JVM chose: see jvm/ergonomics.h */
 };
 
 /* Adds the JVM options in a command line, an options file or the output of `jcmd PID VM.flags`, and skips the other
@@ -37,6 +40,9 @@ void jvm_flags_free(struct jvm_flags *flags);
 /* NULL, or NAN, if the flag was not given. */
 const struct jvm_flag *jvm_flags_find(const struct jvm_flags *flags, const char *name);
 double jvm_flags_value(const struct jvm_flags *flags, const char *name);
+
+/* The value that the JVM ran with, whoever chose it; NAN if it is not known. With other flags it may choose another. */
+double jvm_flags_in_effect(const struct jvm_flags *flags, const char *name);
 
 /* The collector that the flags select, if they name one. */
 enum collector jvm_flags_collector(const struct jvm_flags *flags);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/hash.h"
+#include "base/key_index.h"
 #include "input/foreign.h"
 #include "input/unpack.h"
 #include "load/running.h"
@@ -24,13 +25,23 @@ static bool shows_collector_at_work(const struct run *run)
     return false;
 }
 
+/* Warnings that a JVM prints even without GC logging. */
+static bool shows_jvm_in_trouble(const struct run *run)
+{
+    array_each (event, &run->events) {
+        if (event->kind == EVENT_MARKER && event->name == MARKER_GC_LOCKER_RETRIES)
+            return true;
+    }
+    return false;
+}
+
 bool run_stands_alone(const struct run *run, bool in_foreign_file)
 {
     bool names_jvm =
         run->jvm.version != 0 || run->flags_complete || (run->from_launch && run->jvm.collector != COLLECTOR_UNKNOWN);
     bool has_stops = run->safepoints.count > 0 || run->losses.unrecognized_pauses > 0 || run->losses.cut_records > 0;
-    return shows_collector_at_work(run) || (names_jvm && run->from_launch) ||
-           (!in_foreign_file && (names_jvm || has_stops || run->exited));
+    return shows_collector_at_work(run) || (!in_foreign_file && shows_jvm_in_trouble(run)) ||
+           (names_jvm && run->from_launch) || (!in_foreign_file && (names_jvm || has_stops || run->exited));
 }
 
 static void refuse(const struct visit *visit, struct refusal refusal, const char *name, const char *why)
@@ -41,11 +52,43 @@ static void refuse(const struct visit *visit, struct refusal refusal, const char
 
 uint64_t piece_ending(const char *name)
 {
-    struct span family = files_family(name);
+    struct span family = files_family(span_of(name));
     size_t at = family.len;
     while (at > 0 && family.ptr[at - 1] != '.' && family.ptr[at - 1] != '/')
         at--;
     return hash_span(0, span_after(family, at > 0 && family.ptr[at - 1] == '.' ? at : family.len));
+}
+
+/* Refuses the first stream that is in doubt, and drops all segments of such streams. Returns whether there was one. */
+static bool refuse_doubted(const struct visit *visit, const char *name, segment_list *segments)
+{
+    static const char *const reasons[] = {
+        [DOUBT_SEVERAL_JVMS] = "the lines of several JVMs are mixed, and nothing in them tells which wrote which. Give "
+                               "each JVM a file (%p in its name is the pid), log with the pid and tid decorators "
+                               "(-Xlog:gc*:stdout:uptime,pid,tid,level,tags), or export the pod or host too",
+        [DOUBT_RECORDS_SHUFFLED] =
+            "the lines are out of order, and most lines of a JDK 8 record have no time to order them by. Export them "
+            "in the order in which they were written, or give the JVM's own file",
+    };
+    struct key_index doubted = { .buckets = NULL };
+    array_each (segment, segments) {
+        enum doubt doubt = builder_doubt(&(*segment)->builder);
+        if (doubt != DOUBT_NONE && doubted.values.count == 0)
+            refuse(visit, (struct refusal){ .named = true, .is_foreign = true }, name, reasons[doubt]);
+        if (doubt != DOUBT_NONE)
+            key_index_add(&doubted, (*segment)->process, 0);
+    }
+    size_t kept = 0;
+    array_each (segment, segments) {
+        if (key_index_find(&doubted, (*segment)->process, NULL) == NULL)
+            segments->items[kept++] = *segment;
+        else
+            segment_free(*segment);
+    }
+    bool any = kept < segments->count;
+    segments->count = kept;
+    key_index_free(&doubted);
+    return any;
 }
 
 static void read_text(void *context, const char *name, bool is_member, struct reader *text)
@@ -54,7 +97,7 @@ static void read_text(void *context, const char *name, bool is_member, struct re
     struct file_reading *reading = visit->reading;
     struct span start = reader_peek(text, SNIFFED_BYTES);
     const struct foreign_format *foreign = foreign_format_of(start);
-    struct refusal refusal = { .family = hash_span(0, files_family(name)),
+    struct refusal refusal = { .family = files_family_key(name),
                                .named = visit->file->named && !is_member,
                                .ending = piece_ending(name),
                                .is_empty = start.len < SNIFFED_BYTES && span_trim(start).len == 0,
@@ -66,7 +109,7 @@ static void read_text(void *context, const char *name, bool is_member, struct re
              !parse_text(text, name, &visit->options->parse, &segments, &reading->limit))
         error_format_prefix(&reading->limit, "%s", name);
 
-    bool any_stands_alone = false;
+    bool any_stands_alone = false, any_doubted = refuse_doubted(visit, name, &segments);
     uint64_t unread_line = 0;
     array_each (segment, &segments) {
         struct run *run = (*segment)->builder.run;
@@ -85,7 +128,7 @@ static void read_text(void *context, const char *name, bool is_member, struct re
         *array_push(&reading->pieces) = piece;
     }
     array_free(&segments);
-    if (any_stands_alone || reader_failed(text))
+    if (any_stands_alone || any_doubted || reader_failed(text))
         return;
     refusal.has_unread_gc_lines = unread_line != 0;
     char *unread = text_format(

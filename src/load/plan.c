@@ -1,5 +1,8 @@
 #include "load/plan.h"
 
+#include "base/hash.h"
+#include "base/key_index.h"
+
 /* Two copies of one log agree on the JVM's start to within rounding. */
 enum { SAME_LAUNCH_MS = 20 };
 
@@ -14,6 +17,16 @@ struct growing {
 };
 
 typedef ARRAY(struct growing) growing_list;
+
+/* A piece can continue only a chain that shares its family, its folder or its launch, so the chains are indexed by
+ * those. Of very many that share one, only the latest are tried. */
+struct planner {
+    growing_list chains;
+    struct key_index chains_by_tie;
+};
+
+enum { TIE_FAMILY, TIE_FOLDER, TIE_LAUNCH, TIE_EARLIER_LAUNCH, TIE_LATER_LAUNCH, TIE_COUNT };
+enum { MOST_CHAINS_TRIED = 128 };
 
 static int order(int64_t a, int64_t b)
 {
@@ -98,11 +111,49 @@ static bool overlaps(const struct growing *growing, const struct piece *piece)
     return launched_together(&growing->edges, edges, SAME_LAUNCH_MS) && growing->last->family == piece->family;
 }
 
-static bool share_folder(const struct piece *a, const struct piece *b)
+static struct span folder_of(const struct piece *piece)
 {
-    const char *a_end = strrchr(a->source, '/'), *b_end = strrchr(b->source, '/');
-    return span_equals(span_between(a->source, a_end != NULL ? a_end : a->source),
-                       span_between(b->source, b_end != NULL ? b_end : b->source));
+    const char *end = strrchr(piece->source, '/');
+    return span_between(piece->source, end != NULL ? end : piece->source);
+}
+
+/* 0 if the piece has no such tie. */
+static uint64_t tie_key(const struct piece *piece, int tie)
+{
+    if (tie < TIE_LAUNCH)
+        return hash_number(piece->process, tie == TIE_FAMILY ? piece->family : hash_span(1, folder_of(piece)));
+    int64_t slot =
+        piece->edges.launch_epoch_ms / SAME_LAUNCH_MS + (tie == TIE_LATER_LAUNCH) - (tie == TIE_EARLIER_LAUNCH);
+    return piece->edges.launch_epoch_ms != 0 ? hash_number(piece->process, (uint64_t)slot) : 0;
+}
+
+static void index_ties(struct planner *planner, const struct growing *growing, const struct piece *piece)
+{
+    size_t index = (size_t)(growing - planner->chains.items);
+    for (int tie = TIE_FAMILY; tie <= TIE_LAUNCH; tie++) {
+        uint64_t key = tie_key(piece, tie);
+        const struct keyed_value *latest = key_index_find(&planner->chains_by_tie, key, NULL);
+        if (key != 0 && (latest == NULL || latest->value != index))
+            key_index_add(&planner->chains_by_tie, key, index);
+    }
+}
+
+/* Loops with `growing` at each of the chains that are tried for a key. */
+#define each_tied_chain(growing, planner, key) \
+    for (struct tied_chains tied = { (planner), (key), NULL, 0 }; ((growing) = next_tied_chain(&tied)) != NULL;)
+
+struct tied_chains {
+    struct planner *planner;
+    uint64_t key;
+    const struct keyed_value *found;
+    size_t tried;
+};
+
+static struct growing *next_tied_chain(struct tied_chains *tied)
+{
+    tied->found = key_index_find(&tied->planner->chains_by_tie, tied->key, tied->found);
+    return tied->found != NULL && tied->tried++ < MOST_CHAINS_TRIED ? &tied->planner->chains.items[tied->found->value]
+                                                                    : NULL;
 }
 
 /* How well the piece continues the chain: higher is better, and 0 is not at all. Mixing two JVMs is far worse than
@@ -117,24 +168,31 @@ static int fitness(const struct growing *growing, const struct piece *piece)
     enum succession succession = edges_succession(&growing->edges, &piece->edges);
     bool related = growing->last->family == piece->family;
     bool same_launch = launched_together(&growing->edges, &piece->edges, SAME_LAUNCH_MS);
-    bool proven = piece->stands_alone && growing->last->stands_alone &&
-                  (same_launch || (succession == SUCCESSION_EXACT && share_folder(growing->last, piece)));
+    bool proven =
+        piece->stands_alone && growing->last->stands_alone &&
+        (same_launch || (succession == SUCCESSION_EXACT && span_equals(folder_of(growing->last), folder_of(piece))));
     if (succession == SUCCESSION_NONE || (!related && !proven))
         return 0;
     return 1 + 4 * (succession != SUCCESSION_GAP) + 2 * same_launch + 3 * related;
 }
 
-static struct growing *best_chain(growing_list *chains, const struct piece *piece)
+/* Of two that fit as well, the one that ends later; and of those, the first. */
+static struct growing *best_chain(struct planner *planner, const struct piece *piece)
 {
-    struct growing *best = NULL;
+    struct growing *best = NULL, *growing;
     int best_fitness = 0;
-    for (size_t i = 0; i < chains->count && !piece->edges.from_launch; i++) {
-        struct growing *growing = &chains->items[i];
-        int fit = fitness(growing, piece);
-        if (fit > best_fitness ||
-            (fit == best_fitness && best != NULL && growing->edges.last_ns > best->edges.last_ns)) {
-            best = growing;
-            best_fitness = fit;
+    for (int tie = 0; tie < TIE_COUNT && !piece->edges.from_launch; tie++) {
+        each_tied_chain(growing, planner, tie_key(piece, tie))
+        {
+            int fit = fitness(growing, piece);
+            int later = best == NULL ? 0
+                        : growing->edges.last_ns != best->edges.last_ns
+                            ? order(growing->edges.last_ns, best->edges.last_ns)
+                            : order(best - growing, 0);
+            if (fit > best_fitness || (fit == best_fitness && later > 0)) {
+                best = growing;
+                best_fitness = fit;
+            }
         }
     }
     return best;
@@ -150,12 +208,14 @@ static void extend(struct growing *growing, const struct piece *piece)
 }
 
 /* A few lines of the start-up block come before the one that marks the launch. Returns whether the piece is those. */
-static bool put_before_launch(growing_list *chains, const struct piece *piece, size_t index)
+static bool put_before_launch(struct planner *planner, const struct piece *piece, size_t index)
 {
     const struct edges *edges = &piece->edges;
     if (edges->from_launch || edges->event_count > 0 || edges->clock == RUN_CLOCK_NONE || amount_known(edges->last_id))
         return false;
-    array_each (growing, chains) {
+    struct growing *growing;
+    each_tied_chain(growing, planner, tie_key(piece, TIE_FAMILY))
+    {
         int64_t ahead_ns = growing->edges.first_ns - edges->last_ns;
         if (growing->edges.from_launch && growing->last->family == piece->family && ahead_ns >= 0 &&
             ahead_ns < NS_PER_S && (edges->first_ns < growing->edges.first_ns || growing->edges.event_count > 0)) {
@@ -206,17 +266,20 @@ void plan_runs(const piece_list *pieces, chain_list *chains, string_list *notes)
     piece_refs kept = without_copies(pieces, notes);
     if (kept.count > 0)
         qsort(kept.items, kept.count, sizeof *kept.items, compare_times);
-    growing_list growing = { 0 };
+    struct planner planner = { .chains = { 0 } };
     array_each (piece, &kept) {
-        if (put_before_launch(&growing, *piece, (size_t)(*piece - pieces->items)))
+        if (put_before_launch(&planner, *piece, (size_t)(*piece - pieces->items)))
             continue;
-        struct growing *best = best_chain(&growing, *piece);
+        struct growing *best = best_chain(&planner, *piece);
         if (best != NULL)
             extend(best, *piece);
         else
-            *(best = array_push(&growing)) = (struct growing){ { 0 }, (*piece)->edges, *piece, *piece };
+            *(best = array_push(&planner.chains)) = (struct growing){ { 0 }, (*piece)->edges, *piece, *piece };
         *array_push(&best->pieces) = (size_t)(*piece - pieces->items);
+        index_ties(&planner, best, *piece);
     }
+    key_index_free(&planner.chains_by_tie);
+    growing_list growing = planner.chains;
     sort_for_report(&growing);
 
     bool any_has_more = false;

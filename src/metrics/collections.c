@@ -11,7 +11,6 @@ static void measure_kinds(struct measure *m)
     SET_MS(m, remark_max_ms, census->kinds[EVENT_REMARK].max_ns);
     SET_COUNT(m, evacuation_failure_count, census->evacuation_failures);
     SET_COUNT(m, promotion_failure_count, census->promotion_failures);
-    SET(m, gc_locker_failure_count, (double)census->markers[MARKER_GC_LOCKER_RETRIES]);
     SET(m, mark_overflow_count, (double)census->markers[MARKER_MARK_OVERFLOW]);
     if (m->run->shows.pauses)
         SET_MS(m, young_pause_max_ms, m->all.young.max_ns);
@@ -54,6 +53,8 @@ void measure_collections(struct measure *m)
     SET(m, heap_oom_count, (double)markers[MARKER_OOM_HEAP]);
     SET(m, overhead_oom_count, (double)markers[MARKER_OOM_OVERHEAD]);
     SET(m, direct_oom_count, (double)markers[MARKER_OOM_DIRECT]);
+    if (m->run->shows.collections || markers[MARKER_GC_LOCKER_RETRIES] > 0)
+        SET(m, gc_locker_failure_count, (double)markers[MARKER_GC_LOCKER_RETRIES]);
     if (!m->run->shows.collections)
         return;
     measure_kinds(m);

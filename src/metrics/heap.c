@@ -191,7 +191,7 @@ static void set_shape(struct measure *m, const struct g1_sizes *g1)
         SET(m, heap_swing_count, (double)heap->swing_count);
     }
     SET(m, survivor_full_pct, percent((double)heap->survivor_full_count, (double)heap->survivor_seen_count));
-    SET(m, max_tenuring_count, either(heap->max_tenuring, jvm_flags_value(&m->run->flags, "MaxTenuringThreshold")));
+    SET(m, max_tenuring_count, either(heap->max_tenuring, jvm_flags_in_effect(&m->run->flags, "MaxTenuringThreshold")));
     SET(m, small_eden_pct, percent(g1->small_edens, g1->young_gcs));
     SET(m, young_size_spread_pct, 100 - percent(g1->least_young_bytes, g1->most_young_bytes));
     SET(m, humongous_mean_bytes, quotient(g1->humongous_bytes, g1->humongous_count));

@@ -8,7 +8,7 @@ void measure_jvm(struct measure *m)
     SET(m, cpu_count, either(amount_value(jvm->cpus), jvm_flags_value(flags, "ActiveProcessorCount")));
     SET(m, gc_thread_count, either(amount_value(jvm->parallel_workers), jvm_flags_value(flags, "ParallelGCThreads")));
     SET(m, concurrent_gc_thread_count,
-        either(amount_value(jvm->concurrent_workers), jvm_flags_value(flags, "ConcGCThreads")));
+        either(amount_value(jvm->concurrent_workers), jvm_flags_in_effect(flags, "ConcGCThreads")));
     SET(m, generational, jvm->generational);
     SET(m, has_permgen, jvm->has_permgen);
     SET(m, single_threaded_old, jvm->serial_old);

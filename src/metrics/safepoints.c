@@ -42,11 +42,12 @@ void measure_safepoints(struct measure *m)
             ns_by_name[stop->operation] += other.total_ns < INT64_MAX ? ns_of(stop->total_us) : 0;
         }
     }
-    SET(m, safepoint_count, (double)all.count);
-    SET(m, safepoint_total_ms, ms_of(all.total_ns));
-    SET(m, safepoint_max_ms, ms_of(all.max_ns));
-    SET(m, other_stop_count, (double)other.count);
-    SET(m, other_stop_total_ms, ms_of(other.total_ns));
+    bool lost_any = m->all.lost_pauses > 0 || m->all.lost_details;
+    SET_VALUE(m, safepoint_count, estimate_at_least((double)all.count, lost_any));
+    SET_VALUE(m, safepoint_total_ms, estimate_at_least(ms_of(all.total_ns), lost_any));
+    SET_VALUE(m, safepoint_max_ms, estimate_at_least(ms_of(all.max_ns), lost_any));
+    SET_VALUE(m, other_stop_count, estimate_at_least((double)other.count, lost_any));
+    SET_VALUE(m, other_stop_total_ms, estimate_at_least(ms_of(other.total_ns), lost_any));
     if (!isnan(reaching_max_us)) {
         SET(m, safepoint_reaching_max_ms, reaching_max_us / 1000);
         SET(m, slow_safepoint_count, (double)slow.count);

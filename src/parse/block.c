@@ -3,20 +3,16 @@
 #include "input/blocks.h"
 #include "parse/unified/unified.h"
 
-void block_open(struct block *block, struct patterns *patterns, struct names *names)
-{
-    *block = (struct block){ .bytes = alloc_resize(NULL, BLOCK_BYTES, 1) };
-    scanner_open(&block->scanner, patterns, names);
-}
-
 void block_close(struct block *block)
 {
     free(block->bytes);
     scanner_close(&block->scanner);
     array_free(&block->entries);
+    array_free(&block->places);
 }
 
-void origin_set_decorators(struct origin *origin, const struct scanner *scanner, struct span text)
+/* Sets who the decorators say wrote the unified line that the scanner has just read. */
+static void origin_set_decorators(struct origin *origin, const struct scanner *scanner, struct span text)
 {
     const struct layout *layout = &scanner->layout;
     /* In mid-line, a word in brackets before the first sure decorator may be the application's. */
@@ -24,6 +20,36 @@ void origin_set_decorators(struct origin *origin, const struct scanner *scanner,
         (struct span){ text.ptr + layout->host, layout->first == 0 || layout->has_time ? layout->host_len : 0U };
     origin->pid = (struct span){ text.ptr + layout->pid, layout->pid_len };
     origin->pid_may_be_thread = layout->pid_may_be_thread;
+}
+
+static uint8_t format_of_entry(size_t record_size, enum format_id format)
+{
+    return record_size > RECORD_SKIPPED ? (uint8_t)format : record_size > 0 ? ENTRY_SKIPPED : ENTRY_FOREIGN;
+}
+
+struct block_entry *block_entry_of(struct scanner *scanner, struct span text, const struct wrapper *wrapper,
+                                   void *spare_record, struct arena *arena)
+{
+    enum format_id format;
+    size_t size = segment_scan(scanner, text, spare_record, &format);
+    struct block_entry *entry = arena_alloc(arena, 1, sizeof *entry + sizeof(struct origin) + size);
+    *entry = (struct block_entry){
+        .text = text.ptr, .text_len = (uint32_t)text.len, .format = format_of_entry(size, format), .has_origin = true
+    };
+    struct origin *origin = (struct origin *)(entry + 1);
+    origin->wrapper = *wrapper;
+    if (entry->format == FORMAT_UNIFIED)
+        origin_set_decorators(origin, scanner, text);
+    memcpy(origin + 1, spare_record, size);
+    return entry;
+}
+
+/* Only a sample of a block's lines is located, unless the stamps that were read anyway show one to be late. */
+static void watch_time(struct block *block, const struct unified_line *line)
+{
+    int64_t ns = line->stamp.clock != RUN_CLOCK_NONE ? line->stamp.ns : line->stamp.date.epoch_ms * NS_PER_MS;
+    block->time_fell |= ns < block->latest_ns - PLACE_LATE_NS && !unified_is_start_up(line);
+    block->latest_ns = ns;
 }
 
 /* Who wrote an entry: for lines whose decorators say, the serial number of their layout, which holds those bytes. */
@@ -44,6 +70,9 @@ static void add_entry(struct block *block, struct span text, const struct wrappe
         block->skipped_lines += (uint32_t)size;
         return;
     }
+    if (size > RECORD_SKIPPED && format == FORMAT_UNIFIED &&
+        ((const struct unified_line *)(void *)record)->type >= TYPE_EVENT)
+        watch_time(block, (const void *)record);
     const struct layout *layout = &block->scanner.layout;
     bool decorated = size > RECORD_SKIPPED && format == FORMAT_UNIFIED && (layout->host_len | layout->pid_len) != 0;
     uint64_t previous = *writer;
@@ -66,74 +95,105 @@ static void add_entry(struct block *block, struct span text, const struct wrappe
                                    .line = block->lines,
                                    .skipped_lines = block->skipped_lines,
                                    .size = (uint16_t)(((size_t)(record - (char *)entry) + size + 7) & ~(size_t)7),
-                                   .format = size > RECORD_SKIPPED ? (uint8_t)format
-                                             : size > 0            ? ENTRY_SKIPPED
-                                                                   : ENTRY_FOREIGN,
+                                   .format = format_of_entry(size, format),
                                    .has_origin = has_origin };
     block->entries.count += entry->size;
     block->skipped_lines = 0;
 }
 
+static void add_wrapped(struct block *block, struct span line, bool docker_ends_lines, uint64_t *writer)
+{
+    struct wrapper wrapper;
+    wrapper_clear(&wrapper);
+    struct span text = wrapper_remove(block->bytes + (line.ptr - block->bytes), line.len, docker_ends_lines, &wrapper);
+    if (block->prefix.part_count > 0 && prefix_remove(&block->prefix, &text, &wrapper))
+        text = wrapper_remove(block->bytes + (text.ptr - block->bytes), text.len, docker_ends_lines, &wrapper);
+    block->from_store |= wrapper.date.epoch_ms != 0 && wrapper.channel == CHANNEL_NONE;
+    bool wrapped = wrapper.name_count > 0 || wrapper.date.epoch_ms != 0 || wrapper.channel != CHANNEL_NONE;
+    do
+        add_entry(block, wrapper.is_json && !wrapper.is_fragment ? blocks_take_line(&text) : text,
+                  wrapped ? &wrapper : NULL, writer);
+    while (wrapper.is_json && !wrapper.is_fragment && text.len > 0);
+}
+
 void block_scan(struct block *block)
 {
     block->entries.count = block->lines = block->skipped_lines = 0;
-    struct span rest = { block->bytes,
-                         blocks_restore_spaces(block->bytes, blocks_restore_arrows(block->bytes, block->len)) };
+    block->latest_ns = 0;
+    block->time_fell = block->from_store = false;
+    struct span rest = { block->bytes, block->len };
     block->ends_in_newline = span_ends_with(rest, "\n");
     bool docker_ends_lines =
         memchr(rest.ptr, '{', rest.len < 4096 ? rest.len : 4096) != NULL && wrapper_ends_lines(rest);
+    bool has_prefix = block->prefix.part_count > 0;
     uint64_t writer = WRITER_UNIQUE;
     while (rest.len > 0) {
         struct span line = blocks_take_line(&rest);
         block->lines++;
         if (line.len == 0)
             continue;
-        if (wrapper_is_absent(line)) {
+        if (wrapper_is_absent(line) && !has_prefix)
             add_entry(block, line, NULL, &writer);
-            continue;
-        }
-        struct wrapper wrapper;
-        struct span text =
-            wrapper_remove(block->bytes + (line.ptr - block->bytes), line.len, docker_ends_lines, &wrapper);
-        bool wrapped = wrapper.name_count > 0 || wrapper.date.epoch_ms != 0 || wrapper.channel != CHANNEL_NONE;
-        do
-            add_entry(block, wrapper.is_json && !wrapper.is_fragment ? blocks_take_line(&text) : text,
-                      wrapped ? &wrapper : NULL, &writer);
-        while (wrapper.is_json && !wrapper.is_fragment && text.len > 0);
+        else
+            add_wrapped(block, line, docker_ends_lines, &writer);
     }
 }
 
-/* The JVM's time if the line starts with one, or else the wrapper's; 0 without either. */
-static int64_t order_of(char *line, size_t len)
+void block_check_order(struct block *block)
 {
-    struct wrapper wrapper;
-    struct span text = wrapper_remove(line, len, false, &wrapper);
-    const char *end = span_starts_with(text, "[") && text.len <= UINT16_MAX ? span_find(text, "] ") : NULL;
-    struct layout layout = { 0 };
-    struct stamp stamp = { .date = wrapper.date };
-    int64_t uptime_ms;
-    if (end != NULL && layout_read(&layout, text, (size_t)(end - text.ptr) + 2) && layout.has_time)
-        layout_stamp(&layout, text, &stamp);
-    else if (!date_take(&text, &stamp.date) && number_take_scaled(&text, 3, &uptime_ms) && span_starts_with(text, ": "))
-        return uptime_ms;
-    return stamp.clock != RUN_CLOCK_NONE ? stamp.ns / NS_PER_MS : stamp.date.epoch_ms;
+    enum { SAMPLED_ENTRIES = 48 };
+    bool is_suspect = block->time_fell || block->from_store;
+    if (!is_suspect)
+        block_locate(block, SAMPLED_ENTRIES);
+    if (is_suspect || block->order == BLOCK_DISORDERED)
+        block_locate(block, SIZE_MAX);
 }
 
-bool block_is_newest_first(struct span start)
+static bool is_disordered(const struct order_votes *votes, bool from_store)
 {
-    enum { ENOUGH_RISES = 3, ENOUGH_FALLS = 30 };
-    struct text copy = { 0 };
-    unsigned rises = 0, falls = 0;
-    for (int64_t previous = 0; start.len > 0 && rises < ENOUGH_RISES + falls / 4 && falls < ENOUGH_FALLS;) {
-        text_clear(&copy);
-        text_add(&copy, blocks_take_line(&start));
-        int64_t order = order_of(copy.ptr, copy.len);
-        if (order != 0 && previous != 0) {
-            rises += order > previous;
-            falls += order < previous;
+    /* The first cell of a jstat row can be a size that goes up and down, but that does not fall most of the time. */
+    bool rows_fall = votes->cells.falls >= 2 && votes->cells.falls * 4 > votes->cells.rises;
+    return (from_store && votes->ties.falls > 0) || order_is_broken(votes->times) || order_is_broken(votes->ties) ||
+           rows_fall || votes->has_late_line;
+}
+
+void block_locate(struct block *block, size_t most_entries)
+{
+    /* Lines are compared with others of their writer. Two writers that share a slot only cost some votes. */
+    enum { WRITERS = 16 };
+    struct order_votes votes[WRITERS], *own = votes;
+    uint64_t writers[WRITERS] = { 0 };
+    struct order_tally wrapper_times = { 0, 0 };
+    int64_t wrapper_ms[WRITERS] = { 0 };
+    memset(votes, 0, sizeof votes);
+    block->places.count = 0;
+    for (const struct block_entry *entry = block_first_entry(block);
+         entry != NULL && block->places.count < most_entries; entry = block_next_entry(block, entry)) {
+        if (entry->has_origin) {
+            const struct origin *origin = entry_origin(entry);
+            uint64_t key = origin_key(origin);
+            size_t slot = key % WRITERS;
+            own = &votes[slot];
+            if (writers[slot] != key)
+                order_votes_break(own);
+            wrapper_times.falls += writers[slot] == key && origin->wrapper.date.epoch_ms != 0 &&
+                                   origin->wrapper.date.epoch_ms < wrapper_ms[slot];
+            wrapper_times.rises += origin->wrapper.date.epoch_ms > wrapper_ms[slot];
+            writers[slot] = key;
+            wrapper_ms[slot] = origin->wrapper.date.epoch_ms;
         }
-        previous = order != 0 ? order : previous;
+        struct place *place = array_push(&block->places);
+        *place = (struct place){ .ns = PLACE_NO_TIME };
+        bool is_cut = entry->line == block->lines && !block->ends_in_newline;
+        if (entry->format < FORMAT_COUNT && !is_cut) {
+            segment_locate(&block->scanner, entry->format, entry_record(entry), place);
+            order_vote(own, place);
+        }
     }
-    text_free(&copy);
-    return falls >= 2 + 4 * rises;
+    bool has_votes = false, disordered = wrapper_times.falls > wrapper_times.rises;
+    for (const struct order_votes *each = votes; each < votes + WRITERS; each++) {
+        disordered |= is_disordered(each, block->from_store);
+        has_votes |= each->times.rises + each->ties.rises + each->cells.rises >= 8;
+    }
+    block->order = disordered ? BLOCK_DISORDERED : has_votes ? BLOCK_IN_ORDER : BLOCK_ORDER_UNKNOWN;
 }

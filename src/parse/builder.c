@@ -14,10 +14,15 @@ static struct stamp completed(const struct builder *builder, struct stamp stamp)
     if (stamp.ns < 0 || stamp.ns >= LATEST_TIME_NS)
         stamp.clock = RUN_CLOCK_NONE;
     if (stamp.clock == RUN_CLOCK_NONE && stamp.date.epoch_ms != 0) {
-        stamp.clock = RUN_CLOCK_WALL;
-        stamp.ns = stamp.date.epoch_ms * NS_PER_MS;
+        stamp.ns = stamp.date.epoch_ms * NS_PER_MS + builder->wall_shift_ns;
+        stamp.clock = stamp.ns < LATEST_TIME_NS ? RUN_CLOCK_WALL : RUN_CLOCK_NONE;
     }
     return stamp;
+}
+
+bool builder_falls_to_restart(int64_t latest_ns, int64_t ns)
+{
+    return latest_ns - ns > LONGEST_STEP_BACK_NS || (latest_ns - ns > DISORDER_NS && ns < latest_ns / 2);
 }
 
 bool builder_is_restart(const struct builder *builder, struct stamp stamp)
@@ -32,8 +37,7 @@ bool builder_is_restart(const struct builder *builder, struct stamp stamp)
     int64_t latest_ns = run->events.count > 0 && array_last(&run->events)->end_ns == builder->now.ns
                             ? event_start_ns(array_last(&run->events))
                             : builder->now.ns;
-    int64_t back_ns = latest_ns - stamp.ns;
-    return back_ns > LONGEST_STEP_BACK_NS || (back_ns > DISORDER_NS && stamp.ns < latest_ns / 2);
+    return builder_falls_to_restart(latest_ns, stamp.ns);
 }
 
 void builder_advance_any_way(struct builder *builder, struct stamp stamp)
@@ -70,6 +74,8 @@ struct event *builder_add(struct builder *builder, const struct event *event, co
     added->utc_offset_min = builder->now.date.utc_offset_min;
     if (event_start_ns(added) < run->first_ns && event_is_pause(added) && run->clock != RUN_CLOCK_NONE)
         run->first_ns = event_start_ns(added) > 0 ? event_start_ns(added) : 0;
+    if (added->kind <= EVENT_FULL || (added->kind == EVENT_CYCLE_START && amount_known(added->gc_id)))
+        builder_check_continuity(builder, added);
     return added;
 }
 
@@ -116,6 +122,7 @@ void builder_lose_at(struct builder *builder, enum loss_kind kind, uint32_t coun
     if (stamp.clock == builder->run->clock && stamp.ns >= loss.from_ns && kind != LOSS_CUT_RECORD) {
         loss.from_ns = kind == LOSS_DROPPED ? loss.from_ns : stamp.ns;
         loss.to_ns = stamp.ns;
+        builder->run->last_ns = stamp.ns > builder->run->last_ns ? stamp.ns : builder->run->last_ns;
     }
     run_add_loss(builder->run, loss);
 }

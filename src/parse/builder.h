@@ -11,6 +11,22 @@ struct stamp {
     enum run_clock clock; /* what `ns` counts from; a date alone leaves it RUN_CLOCK_NONE */
 };
 
+/* Why the lines of a stream give no figures that could be trusted. */
+enum doubt { DOUBT_NONE, DOUBT_SEVERAL_JVMS, DOUBT_RECORDS_SHUFFLED };
+
+/* Date minus uptime is steady to within this, unless the clock is set or the JVM is another. */
+enum { CLOCK_STEP_MS = 2000 };
+
+/* What the collections so far lead one to expect of the next. */
+struct continuity {
+    size_t collections, contradictions, clock_steps;
+    int64_t last_end_ns;
+    int64_t launch_ms; /* date minus uptime; 0 unless the JVM logs both */
+    struct amount highest_id;
+    struct amount old_after_kb;
+    bool last_was_full;
+};
+
 struct builder {
     struct run *run;
     int64_t sample_interval_ns; /* between jstat rows that carry no time; 0 if the user did not say */
@@ -22,7 +38,13 @@ struct builder {
     int64_t first_line_ns;
     struct amount latest_id; /* on any line; it places a piece of a log that holds no whole collection */
     struct stamp now;        /* the latest time seen, on the run's clock */
+    int64_t wall_shift_ns;   /* makes up for the steps back of a wall clock that is the run's */
+    struct continuity continuity;
+    enum doubt doubt;
 };
+
+/* Whether an uptime is so far before the latest that it cannot be a late line. */
+bool builder_falls_to_restart(int64_t latest_ns, int64_t ns);
 
 /* Whether the time is so far before the latest that it cannot continue this segment. */
 bool builder_is_restart(const struct builder *builder, struct stamp stamp);
@@ -39,6 +61,12 @@ void builder_lose(struct builder *builder, enum loss_kind kind);
 
 /* Likewise for a line whose own time can be read. The `count` lines of a LOSS_DROPPED lie before that time. */
 void builder_lose_at(struct builder *builder, enum loss_kind kind, uint32_t count, struct stamp stamp);
+
+/* For builder_add(), with the collection that it has just added. */
+void builder_check_continuity(struct builder *builder, struct event *event);
+
+/* Once the segment has ended. */
+enum doubt builder_doubt(const struct builder *builder);
 
 /* Records that the rest of the source could not be read. */
 void builder_source_failed(struct builder *builder);

@@ -3,6 +3,7 @@
 #define GCWHY_PARSE_FORMAT_H
 
 #include "parse/builder.h"
+#include "parse/order/place.h"
 #include "parse/scanner.h"
 
 /* The most that scanning one line may produce. */
@@ -32,6 +33,9 @@ struct format {
      */
     bool (*is_ambiguous)(const void *record);
 
+    /* Fills in what the record shows of its place; `place` starts without a time. Any thread. May be NULL. */
+    void (*locate)(struct scanner *scanner, const void *record, struct place *place);
+
     /* A stream's state starts as this many zero bytes, and owns no memory. */
     size_t state_bytes;
 
@@ -44,6 +48,6 @@ struct format {
     void (*flush)(void *state, struct builder *builder);
 };
 
-extern const struct format unified_format, legacy_format, jstat_format, thrown_format;
+extern const struct format unified_format, legacy_format, jstat_format, aside_format;
 
 #endif

@@ -4,7 +4,7 @@
 enum { LONGEST_HEAD_BYTES = 1024 * 1024 };
 
 static const struct format *const formats[FORMAT_COUNT] = { &unified_format, &jstat_format, &legacy_format,
-                                                            &thrown_format };
+                                                            &aside_format };
 
 static size_t scan_from(enum format_id first, struct scanner *scanner, struct span text, void *record,
                         enum format_id *format)
@@ -20,6 +20,13 @@ static size_t scan_from(enum format_id first, struct scanner *scanner, struct sp
 size_t segment_scan(struct scanner *scanner, struct span text, void *record, enum format_id *format)
 {
     return scan_from(FORMAT_UNIFIED, scanner, text, record, format);
+}
+
+void segment_locate(struct scanner *scanner, enum format_id format, const void *record, struct place *place)
+{
+    *place = (struct place){ .ns = PLACE_NO_TIME };
+    if (formats[format]->locate != NULL)
+        formats[format]->locate(scanner, record, place);
 }
 
 void segment_settle_format(struct scanned_line *line, struct scanner *scanner, void *record)

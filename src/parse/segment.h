@@ -6,7 +6,7 @@
 #include "parse/format.h"
 #include "timeline/join.h"
 
-enum format_id { FORMAT_UNIFIED, FORMAT_JSTAT, FORMAT_LEGACY, FORMAT_THROWN, FORMAT_COUNT };
+enum format_id { FORMAT_UNIFIED, FORMAT_JSTAT, FORMAT_LEGACY, FORMAT_ASIDE, FORMAT_COUNT };
 
 /* A line as `segment_scan` leaves it. */
 struct scanned_line {
@@ -43,6 +43,8 @@ typedef ARRAY(struct segment *) segment_list;
 
 /* Offers the line to each format in turn. Returns what struct format's `scan` does. */
 size_t segment_scan(struct scanner *scanner, struct span text, void *record, enum format_id *format);
+
+void segment_locate(struct scanner *scanner, enum format_id format, const void *record, struct place *place);
 
 /* Gives a line that two formats can read to the later one, using `record`, unless the segment is in the earlier
  * already. */

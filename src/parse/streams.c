@@ -4,25 +4,33 @@
 
 static struct stream *find(struct streams *streams, uint64_t key, bool create)
 {
-    struct stream **bucket = &streams->buckets[key % STREAM_BUCKETS];
-    for (struct stream *stream = *bucket; stream != NULL; stream = stream->next_in_bucket) {
-        if (stream->key == key)
-            return stream;
-    }
-    if (!create)
-        return NULL;
+    const struct keyed_value *found = key_index_find(&streams->by_key, key, NULL);
+    if (found != NULL || !create)
+        return found != NULL ? streams->all.items[found->value] : NULL;
     struct stream *stream = alloc_zeroed(1, sizeof *stream);
     stream->key = key;
-    stream->next_in_bucket = *bucket;
-    return *bucket = stream;
+    stream->index = streams->all.count;
+    key_index_add(&streams->by_key, key, stream->index);
+    return *array_push(&streams->all) = stream;
+}
+
+/* The records of a log store do not all have their fields in one order, so the order of the names does not count. */
+static uint64_t key_of_wrapper(const struct wrapper *wrapper)
+{
+    uint64_t key = 0;
+    for (size_t i = 0; i < wrapper->name_count; i++)
+        key += hash_span(0, wrapper->names[i]);
+    return key;
+}
+
+uint64_t origin_key(const struct origin *origin)
+{
+    return hash_span(hash_span(key_of_wrapper(&origin->wrapper), origin->host), origin->pid);
 }
 
 struct stream *streams_of_wrapper(struct streams *streams, const struct wrapper *wrapper)
 {
-    uint64_t key = 0;
-    for (size_t i = 0; i < wrapper->name_count; i++)
-        key = hash_span(key, wrapper->names[i]);
-    return find(streams, key, true);
+    return find(streams, key_of_wrapper(wrapper), true);
 }
 
 /* One bare number is a pid if a JVM starts up under it. Thread ids that never do go to the JVM that started last. */
@@ -63,12 +71,11 @@ char *origin_label(const struct origin *origin)
 
 void streams_free(struct streams *streams)
 {
-    for (size_t i = 0; i < STREAM_BUCKETS; i++) {
-        for (struct stream *stream = streams->buckets[i], *next; stream != NULL; stream = next) {
-            next = stream->next_in_bucket;
-            for (size_t channel = 0; channel < COUNT_OF(stream->fragments); channel++)
-                text_free(&stream->fragments[channel]);
-            free(stream);
-        }
+    array_each (stream, &streams->all) {
+        for (size_t channel = 0; channel < COUNT_OF((*stream)->fragments); channel++)
+            text_free(&(*stream)->fragments[channel]);
+        free(*stream);
     }
+    array_free(&streams->all);
+    key_index_free(&streams->by_key);
 }

@@ -2,6 +2,7 @@
 #ifndef GCWHY_PARSE_STREAMS_H
 #define GCWHY_PARSE_STREAMS_H
 
+#include "base/key_index.h"
 #include "input/wrapper.h"
 #include "parse/segment.h"
 
@@ -13,18 +14,17 @@ struct origin {
 };
 
 struct stream {
-    struct stream *next_in_bucket;
     uint64_t key;
+    size_t index;              /* in the order in which the streams appeared */
     struct segment *segment;   /* the one that is growing; NULL until a line gives something */
     struct text fragments[3];  /* of an unfinished line, for each enum channel */
     struct stream *latest_jvm; /* of a wrapper's stream: the last one that decorators set apart within it */
 };
 
-enum { STREAM_BUCKETS = 256 };
-
 /* A zeroed one is empty. */
 struct streams {
-    struct stream *buckets[STREAM_BUCKETS];
+    ARRAY(struct stream *) all;
+    struct key_index by_key;
     struct stream *latest; /* that was given a line */
 };
 
@@ -34,6 +34,9 @@ struct stream *streams_of_wrapper(struct streams *streams, const struct wrapper 
 /* The stream of the JVM itself. `*process` is set to the key that holds across files. */
 struct stream *streams_of_jvm(struct streams *streams, struct stream *of_wrapper, const struct origin *origin,
                               bool is_start_up, uint64_t *process);
+
+/* A hash of all that the origin says of its writer. */
+uint64_t origin_key(const struct origin *origin);
 
 /* The names as one printable label, or NULL if there are none. The caller frees it. */
 char *origin_label(const struct origin *origin);

@@ -187,7 +187,7 @@ static void number_collections(struct run *run)
 
 static void fill_size(struct amount *kb, const struct run *run, const char *flag)
 {
-    double bytes = jvm_flags_value(&run->flags, flag);
+    double bytes = jvm_flags_in_effect(&run->flags, flag);
     if (!amount_known(*kb) && bytes > 0 && bytes < 4e15)
         *kb = amount_of((int64_t)bytes / KB);
 }

@@ -61,11 +61,17 @@ static void look_at(struct edges *edges, const struct run *run, size_t index)
     if (edges->first_pause.duration_ns == 0 && event_is_pause(event)) {
         edges->first_pause = *event;
         edges->first_metaspace_kb = run_detail(run, event)->metaspace.used_before_kb;
+        edges->first_old_kb = run_detail(run, event)->old.before_kb;
     }
-    if (event_is_pause(event))
+    if (event_is_pause(event)) {
         edges->last_metaspace_kb = run_detail(run, event)->metaspace.used_after_kb;
-    if (edges->launch_epoch_ms == 0 && run->clock == RUN_CLOCK_UPTIME && event->end_epoch_ms != 0)
-        edges->launch_epoch_ms = event->end_epoch_ms - event->end_ns / NS_PER_MS;
+        edges->last_old_kb = run_detail(run, event)->old.after_kb;
+        edges->last_capacity_kb = event->heap_capacity_kb;
+    }
+    if (run->clock == RUN_CLOCK_UPTIME && event->end_epoch_ms != 0) {
+        edges->last_launch_epoch_ms = event->end_epoch_ms - event->end_ns / NS_PER_MS;
+        edges->launch_epoch_ms = edges->launch_epoch_ms != 0 ? edges->launch_epoch_ms : edges->last_launch_epoch_ms;
+    }
     if (event->kind <= EVENT_CYCLE && event->duration_ns > edges->longest_work_ns)
         edges->longest_work_ns = event->duration_ns;
     if (event->kind == EVENT_CYCLE_START || event->kind == EVENT_CYCLE)
@@ -74,8 +80,17 @@ static void look_at(struct edges *edges, const struct run *run, size_t index)
         edges->longest_silence_ns = event->end_ns - event[-1].end_ns;
 }
 
+static uint64_t hash_of_flags(const struct jvm_flags *flags)
+{
+    uint64_t hash = 0;
+    array_each (flag, &flags->list)
+        hash = hash_span(hash, span_of(flag->written));
+    return hash;
+}
+
 struct edges edges_of(const struct run *run, struct amount latest_id)
 {
+    double max_bytes = jvm_flags_in_effect(&run->flags, "MaxHeapSize");
     struct edges edges = { .clock = run->clock,
                            .collector = run->jvm.collector,
                            .min_version = run->jvm.min_version,
@@ -87,6 +102,12 @@ struct edges edges_of(const struct run *run, struct amount latest_id)
                            .first_line_ns = run->first_ns,
                            .last_ns = run->last_ns,
                            .last_id = latest_id,
+                           .heap_max_kb = amount_known(run->jvm.heap_max_kb) || !(max_bytes < 4e12)
+                                              ? run->jvm.heap_max_kb
+                                              : amount_of((int64_t)max_bytes / KB),
+                           .region_kb = run->jvm.region_kb,
+                           .release = run->jvm.release[0] != '\0' ? hash_span(0, span_of(run->jvm.release)) : 0,
+                           .flags = hash_of_flags(&run->flags),
                            .opening = opening_of(run),
                            .event_count = run->events.count };
     for (size_t i = 0; i < run->events.count; i++) {
@@ -97,10 +118,33 @@ struct edges edges_of(const struct run *run, struct amount latest_id)
     return edges;
 }
 
+/* The wall clock drifts against the uptime. */
+static bool launched_apart(const struct edges *earlier, const struct edges *later)
+{
+    int64_t allowed_ms = 2000 + llabs(later->first_ns - earlier->last_ns) / NS_PER_MS / 1000;
+    return earlier->last_launch_epoch_ms != 0 && later->launch_epoch_ms != 0 &&
+           llabs(earlier->last_launch_epoch_ms - later->launch_epoch_ms) > allowed_ms;
+}
+
+static bool differ(uint64_t a, uint64_t b)
+{
+    return a != 0 && b != 0 && a != b;
+}
+
+/* None of this changes in the life of a JVM. The JVM rounds a heap size up, by 32M at most. */
+static bool were_started_alike(const struct edges *earlier, const struct edges *later)
+{
+    return !differ(earlier->heap_max_kb.plus_one, later->heap_max_kb.plus_one) &&
+           !differ(earlier->region_kb.plus_one, later->region_kb.plus_one) &&
+           !differ(earlier->release, later->release) && !differ(earlier->flags, later->flags) &&
+           !launched_apart(earlier, later) &&
+           !(amount_value(later->last_capacity_kb) > amount_value(earlier->heap_max_kb) + 32 * KB);
+}
+
 static bool may_be_one_jvm(const struct edges *earlier, const struct edges *later)
 {
     bool both_timed = earlier->clock != RUN_CLOCK_NONE && later->clock != RUN_CLOCK_NONE;
-    if (later->from_launch || (both_timed && earlier->clock != later->clock) ||
+    if (later->from_launch || !were_started_alike(earlier, later) || (both_timed && earlier->clock != later->clock) ||
         earlier->has_counters != later->has_counters || (earlier->has_counters && !both_timed))
         return false;
     if (earlier->collector != later->collector && earlier->collector != COLLECTOR_UNKNOWN &&
@@ -116,14 +160,6 @@ static bool may_be_one_jvm(const struct edges *earlier, const struct edges *late
                amount_known(earlier->first_pause.gc_id) == amount_known(later->first_pause.gc_id);
     return !earlier->exited ||
            (later->first_pause.duration_ns == 0 && later->first_ns - earlier->last_ns < DISORDER_NS);
-}
-
-/* The wall clock drifts against the uptime, and is stepped now and then. */
-static bool launched_apart(const struct edges *earlier, const struct edges *later)
-{
-    int64_t allowed_ms = 2000 + (later->first_ns - earlier->first_ns) / NS_PER_MS / 1000;
-    return earlier->launch_epoch_ms != 0 && later->launch_epoch_ms != 0 &&
-           llabs(earlier->launch_epoch_ms - later->launch_epoch_ms) > allowed_ms;
 }
 
 static enum succession possible_succession(const struct edges *earlier, const struct edges *later)
@@ -144,7 +180,7 @@ static enum succession possible_succession(const struct edges *earlier, const st
         int64_t step = (int64_t)next_id.plus_one - earlier->last_id.plus_one;
         if (step < -ID_SLACK && amount_known(later->first_id))
             return SUCCESSION_NONE;
-        if (step <= ID_SLACK && (soon || !launched_apart(earlier, later)))
+        if (step <= ID_SLACK)
             return SUCCESSION_DIRECT;
         soon = false;
     } else if (later->has_counters && next_id.plus_one < earlier->last_id.plus_one) {
@@ -152,7 +188,7 @@ static enum succession possible_succession(const struct edges *earlier, const st
     } else if (!amount_known(earlier->last_id) && amount_known(next_id) && earlier->from_launch) {
         soon = next_id.plus_one <= 1;
     }
-    return launched_apart(earlier, later) ? SUCCESSION_NONE : soon ? SUCCESSION_DIRECT : SUCCESSION_GAP;
+    return soon ? SUCCESSION_DIRECT : SUCCESSION_GAP;
 }
 
 /* Between two pauses, only a concurrent cycle can unload classes. */
@@ -160,6 +196,19 @@ static bool metaspace_fell(const struct edges *earlier, const struct edges *late
 {
     return amount_value(later->first_metaspace_kb) < amount_value(earlier->last_metaspace_kb) &&
            (earlier->collector == COLLECTOR_SERIAL || earlier->collector == COLLECTOR_PARALLEL);
+}
+
+/* Between two pauses the old generation changes only by a concurrent sweep or a large allocation, and the heap's
+ * capacity hardly at all. */
+static bool heap_goes_on(const struct edges *earlier, const struct edges *later)
+{
+    if (later->has_counters)
+        return true;
+    if (amount_known(earlier->last_old_kb) && amount_known(later->first_old_kb))
+        return fabs(amount_value(later->first_old_kb) / amount_value(earlier->last_old_kb) - 1) <= 0.01 ||
+               earlier->last_old_kb.plus_one == later->first_old_kb.plus_one;
+    return fabs(amount_value(later->first_pause.heap_capacity_kb) / amount_value(earlier->last_capacity_kb) - 1) <=
+           0.01;
 }
 
 /* By chance, one of many JVMs may be about as old as another was at its end; hardly so with the next id, and within its
@@ -172,10 +221,11 @@ static bool follows_exactly(const struct edges *earlier, const struct edges *lat
     int64_t usual_ns = earlier->ends_mid_cycle ? longer(earlier->longest_work_ns, later->longest_work_ns)
                                                : longer(earlier->longest_silence_ns, later->longest_silence_ns);
     bool in_time = silence_ns >= -NS_PER_MS && silence_ns / 2 <= usual_ns + NS_PER_MS;
-    if (earlier->clock != later->clock || launched_apart(earlier, later) || !in_time || metaspace_fell(earlier, later))
+    if (earlier->clock != later->clock || !in_time || metaspace_fell(earlier, later))
         return false;
     return has_ids ? step >= -1 && step <= 2
-                   : earlier->clock != RUN_CLOCK_NONE && earlier->event_count >= 5 && later->event_count >= 5;
+                   : earlier->clock != RUN_CLOCK_NONE && earlier->event_count >= 5 && later->event_count >= 5 &&
+                         heap_goes_on(earlier, later);
 }
 
 enum succession edges_succession(const struct edges *earlier, const struct edges *later)
@@ -194,13 +244,19 @@ void edges_extend(struct edges *edges, const struct edges *later)
         edges->last_ns = later->last_ns;
         edges->ends_mid_cycle = later->ends_mid_cycle;
         edges->last_metaspace_kb = later->last_metaspace_kb;
+        edges->last_old_kb = later->last_old_kb;
+        edges->last_capacity_kb = later->last_capacity_kb;
     }
     if (later->last_id.plus_one > edges->last_id.plus_one)
         edges->last_id = later->last_id;
     edges->longest_silence_ns = longer(edges->longest_silence_ns, later->longest_silence_ns);
     edges->longest_work_ns = longer(edges->longest_work_ns, later->longest_work_ns);
     if (later->launch_epoch_ms != 0)
-        edges->launch_epoch_ms = later->launch_epoch_ms;
+        edges->launch_epoch_ms = edges->last_launch_epoch_ms = later->last_launch_epoch_ms;
+    amount_fill(&edges->heap_max_kb, later->heap_max_kb);
+    amount_fill(&edges->region_kb, later->region_kb);
+    edges->release = edges->release != 0 ? edges->release : later->release;
+    edges->flags = edges->flags != 0 ? edges->flags : later->flags;
     if (edges->collector == COLLECTOR_UNKNOWN)
         edges->collector = later->collector;
     if (edges->first_pause.duration_ns == 0)
@@ -233,6 +289,7 @@ static void merge_facts(struct run *run, struct jvm_facts later)
     run_limit_version(run, more->min_version, more->max_version);
     jvm->generational |= more->generational;
     jvm->has_permgen |= more->has_permgen;
+    jvm->incremental_cms |= more->incremental_cms;
     jvm->serial_old |= more->serial_old;
     jvm->large_pages_failed |= more->large_pages_failed;
     for (enum jvm_amount which = 0; which < JVM_AMOUNT_COUNT; which++)

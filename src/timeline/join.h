@@ -14,14 +14,19 @@ struct edges {
     int64_t first_ns, last_ns;
     int64_t
         first_line_ns; /* the start of a first pause, and so first_ns, can lie before the whole of an earlier part */
-    int64_t launch_epoch_ms;    /* when the JVM started, if the part has both uptimes and dates; otherwise 0 */
-    int64_t longest_silence_ns; /* between two events near either end */
-    int64_t longest_work_ns;    /* of the pauses and cycles there */
+    int64_t launch_epoch_ms;      /* when the JVM started, if the part has both uptimes and dates; otherwise 0 */
+    int64_t last_launch_epoch_ms; /* likewise at its end, which differs if the clock was set */
+    int64_t longest_silence_ns;   /* between two events near either end */
+    int64_t longest_work_ns;      /* of the pauses and cycles there */
     /* The id of the first collection that begins in it, and the highest of all; for jstat, its counts of collections.
      */
     struct amount first_id, last_id;
     struct amount first_metaspace_kb, last_metaspace_kb; /* in use before its first pause, and after its last */
-    uint64_t opening;                                    /* a hash of its first few collections; 0 if it has none */
+    struct amount first_old_kb, last_old_kb;             /* likewise, of the old generation */
+    struct amount last_capacity_kb;                      /* of the heap, after its last pause */
+    struct amount heap_max_kb, region_kb;
+    uint64_t release, flags; /* hashes of what its header says; 0 without one */
+    uint64_t opening;        /* a hash of its first few collections; 0 if it has none */
     size_t event_count;
     struct event first_pause; /* without a duration if it has none */
 };

@@ -19,7 +19,7 @@ enum { LATEST_ID = 64 };
 
 struct id_check {
     struct run *run;
-    uint32_t highest;   /* plus one, as in struct amount */
+    uint32_t highest;   /* plus two, so that 1 can stand for a launch and 0 for nothing known */
     int64_t highest_ns; /* when it first appeared */
     uint64_t seen;      /* bit n stands for the id that is n below the highest */
     bool in_gap;        /* a gap lies after the highest id */
@@ -67,15 +67,17 @@ static void see_id(struct id_check *check, uint32_t id, int64_t time_ns)
 
 static void find_skipped_ids(struct run *run)
 {
-    struct id_check check = { .run = run, .seen = UINT64_MAX };
+    struct id_check check = {
+        .run = run, .highest = run->from_launch, .highest_ns = run->first_ns, .seen = UINT64_MAX
+    };
     array_each (event, &run->events) {
-        uint32_t id = event->gc_id.plus_one;
+        uint32_t id = event->gc_id.plus_one + 1;
         if (event->kind == EVENT_MARKER && event->name == MARKER_GAP) {
             check.in_gap = true;
-            if (check.highest == 0)
+            if (check.highest <= 1)
                 run_add_loss(run, (struct loss){ event_start_ns(event), event->end_ns, 0, LOSS_UNCOUNTED });
         }
-        if (id == 0 || (check.highest == 0 && event->kind > EVENT_DEGENERATED && event->kind != EVENT_CYCLE_START))
+        if (id <= 1 || (check.highest == 0 && event->kind > EVENT_DEGENERATED && event->kind != EVENT_CYCLE_START))
             continue;
         see_id(&check, id, event->end_ns);
         /* A pause with another inside it stands for the id before or after its own, too. */
@@ -84,7 +86,7 @@ static void find_skipped_ids(struct run *run)
         if (event->flags & EVENT_HOLDS_YOUNG)
             see_id(&check, check.highest + 1, event->end_ns);
     }
-    if (check.in_gap && check.highest != 0)
+    if (check.in_gap && check.highest > 1)
         run_add_loss(run, (struct loss){ check.highest_ns, run->last_ns, 0, LOSS_UNCOUNTED });
     while (check.first_skip < check.end_skip)
         keep_oldest_skip(&check);

@@ -29,6 +29,7 @@ struct jvm_facts {
     bool generational; /* ZGC or Shenandoah in that mode */
     bool has_permgen;  /* JDK 7 or older: "metaspace" sizes are PermGen's */
     bool serial_old;   /* Parallel with the single-threaded PSOldGen */
+    bool incremental_cms;
     bool large_pages_failed;
     enum answer compressed_oops;
     struct amount cpus, parallel_workers, concurrent_workers;

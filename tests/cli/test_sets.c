@@ -308,6 +308,25 @@ static void a_time_range_selects_by_uptime_or_by_date(void **state)
     assert_contains(shell("gcwhy " G1 " --from 2027-01-02").err, "has no dates");
 }
 
+static void times_are_taken_as_people_type_them_and_as_reports_print_them(void **state)
+{
+    (void)state;
+    shell("for h in 22 23; do echo \"[2027-01-02T$h:30:00.000+0100][$((h * 3600)).000s] GC($h) Pause Young 9M->2M(64M) "
+          "1.0ms\"; done > night.log; "
+          "for h in 0 1; do echo \"[2027-01-03T0$h:30:00.000+0100][$((h * 3600 + 86400)).000s] GC(2$((h + 4))) Pause "
+          "Young 9M->2M(64M) 1.0ms\"; done >> night.log");
+    assert_one_run("night.log --from 23:00", 3);
+    assert_one_run("night.log --from 23:00 --to 1:00", 2);
+    assert_one_run("night.log --from 00:15:00", 2);
+    assert_one_run("night.log --from 22:00 --to 22:45", 1);
+    assert_one_run("night.log --from 23:00Z", 2);
+    assert_one_run("night.log --from '2027-01-03 00:15:00'", 2);
+    assert_one_run("night.log --from 1d0h30m", 1);
+    assert_one_run("night.log --from '1.0 days'", 2);
+    assert_one_run("night.log --from '82,000 s'", 3);
+    assert_contains(shell("gcwhy night.log --from 1h30").err, "neither an uptime");
+}
+
 static void a_jstat_dump_lends_its_committed_sizes_to_a_log_of_the_same_jvm(void **state)
 {
     (void)state;
@@ -348,6 +367,7 @@ int main(void)
         cmocka_unit_test(a_fleets_files_are_put_aside_and_read_again),
         cmocka_unit_test(results_do_not_depend_on_threads),
         cmocka_unit_test(a_time_range_selects_by_uptime_or_by_date),
+        cmocka_unit_test(times_are_taken_as_people_type_them_and_as_reports_print_them),
         cmocka_unit_test(a_jstat_dump_lends_its_committed_sizes_to_a_log_of_the_same_jvm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,30 +1,8 @@
-/* Properties that hold for every fixture however it is cut up. The places are random, from a fixed seed: set
- * GCWHY_SEED for others, and GCWHY_TRIALS for more of them. */
+/* Properties that hold for every fixture however it is cut up. */
 #include <sys/stat.h>
 
-#include "base/hash.h"
 #include "base/text.h"
-#include "support/timelines.h"
-
-enum { LARGEST_FIXTURE = 128 * 1024 };
-
-struct trial {
-    const char *name;
-    struct span text;
-    const struct run *whole;
-    unsigned short random[3];
-};
-
-static unsigned setting(const char *name, unsigned otherwise)
-{
-    const char *value = getenv(name);
-    return value != NULL ? (unsigned)strtoul(value, NULL, 10) : otherwise;
-}
-
-static size_t random_below(struct trial *trial, size_t limit)
-{
-    return (size_t)nrand48(trial->random) % limit;
-}
+#include "support/trials.h"
 
 /* The start of the line that holds a random byte. */
 static size_t random_line(struct trial *trial)
@@ -136,53 +114,12 @@ static void insert_foreign_lines(struct trial *trial)
     text_free(&mixed);
 }
 
-static void try_fixture(const char *name, void (*check)(struct trial *))
-{
-    run_list runs = load_runs(fixture_path(name), 0);
-    assert_int_equal(runs.count, 1);
-    struct trial trial = { name, file_contents(fixture_path(name)), runs.items[0], { 0 } };
-    trial.random[0] = (unsigned short)hash_span(0, span_of(name));
-    trial.random[1] = (unsigned short)setting("GCWHY_SEED", 1);
-    for (unsigned count = setting("GCWHY_TRIALS", 4); count > 0; count--)
-        check(&trial);
-    run_list_free(&runs);
-}
-
-static void a_cut_file_shows_nothing_that_the_whole_lacks(void **name)
-{
-    try_fixture(*name, cut_at_a_byte);
-}
-
-static void rotation_changes_nothing(void **name)
-{
-    try_fixture(*name, rotate_at_lines);
-}
-
-static void foreign_lines_change_nothing(void **name)
-{
-    try_fixture(*name, insert_foreign_lines);
-}
-
-/* Each property of each fixture is a test of its own, so that one failure hides no other. */
 int main(void)
 {
-    static const char *const patterns[] = { "jdk*.log", "jdk*.jstat" };
-    static const struct CMUnitTest properties[] = {
-        cmocka_unit_test(a_cut_file_shows_nothing_that_the_whole_lacks),
-        cmocka_unit_test(rotation_changes_nothing),
-        cmocka_unit_test(foreign_lines_change_nothing),
+    static const struct property properties[] = {
+        { "a cut file shows nothing that the whole lacks", cut_at_a_byte },
+        { "rotation changes nothing", rotate_at_lines },
+        { "foreign lines change nothing", insert_foreign_lines },
     };
-    ARRAY(struct CMUnitTest) tests = { 0 };
-    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        for (const char *const *name = fixture_names(patterns[i]); *name != NULL; name++) {
-            for (size_t p = 0; p < COUNT_OF(properties) && file_contents(fixture_path(*name)).len <= LARGEST_FIXTURE;
-                 p++)
-                *array_push(&tests) = (struct CMUnitTest){ .name = formatted("%s: %s", *name, properties[p].name),
-                                                           .test_func = properties[p].test_func,
-                                                           .initial_state = (void *)*name };
-        }
-    }
-    int failures = _cmocka_run_group_tests("damage", tests.items, tests.count, NULL, NULL);
-    array_free(&tests);
-    return failures != 0;
+    return try_every_fixture(properties, COUNT_OF(properties), 4);
 }

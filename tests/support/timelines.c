@@ -2,6 +2,12 @@
 
 run_list load_runs(const char *path, int64_t sample_interval_ns)
 {
+    struct error refusal;
+    return load_runs_or_refusal(path, sample_interval_ns, &refusal);
+}
+
+run_list load_runs_or_refusal(const char *path, int64_t sample_interval_ns, struct error *refusal)
+{
     static struct names *names;
     if (names == NULL)
         names = names_new();
@@ -18,6 +24,7 @@ run_list load_runs(const char *path, int64_t sample_interval_ns)
             fail_msg("%s: %s", path, err.message);
         *array_push(&runs) = run;
     }
+    *refusal = err;
     catalog_free(catalog);
     load_report_free(&report);
     string_list_free(&inputs);

@@ -8,6 +8,7 @@ typedef ARRAY(struct run *) run_list;
 
 /* Every run in a file or folder; none if it is refused. Release them with run_list_free(). */
 run_list load_runs(const char *path, int64_t sample_interval_ns);
+run_list load_runs_or_refusal(const char *path, int64_t sample_interval_ns, struct error *refusal);
 void run_list_free(run_list *runs);
 
 /* The one run in a text. */

@@ -107,8 +107,8 @@ static void rotation_suffixes_are_not_part_of_a_files_family(void **state)
     static const char *const same[] = { "gc.log",           "gc.log.3.gz",        "gc.log.00",
                                         "gc.log.4.current", "gc.log-20270102.gz", "gc.log.20270102-162524" };
     for (size_t i = 0; i < COUNT_OF(same); i++)
-        assert_true(span_is(files_family(same[i]), "gc.log"));
-    assert_true(span_is(files_family("gc.log.23595"), "gc.log.23595"));
+        assert_true(span_is(files_family(span_of(same[i])), "gc.log"));
+    assert_true(span_is(files_family(span_of("gc.log.23595")), "gc.log.23595"));
     assert_true(files_compare_names("gc.log.9", "gc.log.10") < 0);
 }
 

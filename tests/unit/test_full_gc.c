@@ -289,7 +289,9 @@ static const char *as_plain_log(const struct run *run, bool with_causes)
         if (event->kind > EVENT_FULL)
             continue;
         bool g1_pause = run->jvm.collector == COLLECTOR_G1 && event->kind != EVENT_FULL;
-        text_addf(&log, "%.3f: [%s ", 1 + seconds_of(event_start_ns(event) - run->first_ns),
+        text_addf(&log, "%.3f: [%s ",
+                  1 + (run->clock == RUN_CLOCK_NONE ? (double)(event - run->events.items)
+                                                    : seconds_of(event_start_ns(event) - run->first_ns)),
                   event->kind == EVENT_FULL ? "Full GC"
                   : g1_pause                ? "GC pause"
                                             : "GC");

@@ -6,7 +6,7 @@ enum { EVENTS_TO_SEARCH = 64, LARGEST_RATIO = 32 };
 
 static void set_if_given(double *value, const struct jvm_flags *flags, const char *name)
 {
-    double given = jvm_flags_value(flags, name);
+    double given = jvm_flags_in_effect(flags, name);
     if (given > 0)
         *value = given;
 }

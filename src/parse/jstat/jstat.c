@@ -208,8 +208,30 @@ static enum line_role classify(const void *context, const void *record, const st
     return LINE_CONTINUES;
 }
 
+/* Every mode ends in a total or a count, but for a dash where the collector has none. */
+static void locate(struct scanner *scanner, const void *record, struct place *place)
+{
+    const struct jstat_line *line = record;
+    (void)scanner;
+    if (line->kind == JSTAT_HEADER) {
+        bool has_times = line->header.columns[0] == COLUMN_TIMESTAMP && line->header.added_before == 0;
+        place->flags = PLACE_HEADS_ROWS | (has_times ? PLACE_TIME_IS_FIRST_CELL : 0);
+    } else if (line->kind == JSTAT_ROW && line->date.epoch_ms != 0) {
+        place_set_time(place, (struct stamp){ .date = line->date });
+    } else if (line->kind == JSTAT_ROW) {
+        int64_t last = line->thousandths[line->count - 1];
+        place->id = amount_of(last >= 0 ? last : line->thousandths[line->count - 2]);
+        place->flags = PLACE_TIME_IS_FIRST_CELL | (amount_known(place->id) ? PLACE_ID_RISES : 0);
+        if (line->thousandths[0] >= 0 && line->thousandths[0] < LATEST_TIME_NS / NS_PER_MS)
+            place->ns = line->thousandths[0] * NS_PER_MS;
+    } else {
+        place->flags = PLACE_CONTINUES;
+    }
+}
+
 const struct format jstat_format = {
     .scan = jstat_scan,
+    .locate = locate,
     .state_bytes = sizeof(struct jstat_state),
     .classify = classify,
     .feed = feed,

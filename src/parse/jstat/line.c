@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/alloc.h"
+#include "input/dates.h"
 
 enum { LONGEST_LINE = 1024, FEWEST_CELLS = 5 };
 
@@ -135,7 +136,7 @@ static bool scan_words(struct names *names, struct span text, struct jstat_line 
     line->date = (struct date){ 0 };
     line->time_of_day_ns = -1;
     line->count = 0;
-    bool dated = jstat_take_date(&text, &line->date, &line->time_of_day_ns);
+    bool dated = dates_take(&text, &line->date, &line->time_of_day_ns);
     text = span_trim(text);
     line->kind = text.len == 0 ? JSTAT_DATE : is_letter(text.ptr[0]) ? JSTAT_HEADER : JSTAT_ROW;
     if (line->kind == JSTAT_HEADER)

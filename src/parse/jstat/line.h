@@ -62,7 +62,4 @@ static inline unsigned jstat_decimals(enum column column)
     return decimals[column];
 }
 
-/* Removes a date or a time of day as `date` and spreadsheets write them, and says whether there was one. */
-bool jstat_take_date(struct span *text, struct date *date, int64_t *time_of_day_ns);
-
 #endif

@@ -263,9 +263,14 @@ static void scan_number(struct bracket_cursor *cursor)
     size_t len = text.len - after.len;
     if (span_take(&after, " secs]")) {
         int64_t ns;
-        bool sound = number_take_scaled(&text, 9, &ns) && span_starts_with(text, " ") && ns <= LONGEST_DURATION_NS;
+        /* One that starts its line, unless as "0.1234567", may be the rest of a number that was broken in two. */
+        bool is_rest = text.ptr == cursor->start && (len < 9 || is_digit(text.ptr[1]) || text.ptr[0] != '0');
+        bool sound =
+            !is_rest && number_take_scaled(&text, 9, &ns) && span_starts_with(text, " ") && ns <= LONGEST_DURATION_NS;
         token_add(cursor->line, sound ? TOKEN_CLOSE : TOKEN_UNREADABLE, 0)->ns = sound ? ns : -1;
-        cursor->sure |= len > 8 && !is_digit(cursor->rest.ptr[len - 8]); /* HotSpot gives seven decimals */
+        /* HotSpot gives seven decimals, and early G1 eight. */
+        cursor->sure |=
+            (len > 8 && !is_digit(cursor->rest.ptr[len - 8])) || (len > 9 && !is_digit(cursor->rest.ptr[len - 9]));
     } else if (after.len > 0 && (number_unit_shift(after.ptr[0]) >= 0 || span_starts_with(after, " K"))) {
         struct token *token = token_add(cursor->line, TOKEN_SIZES, 0);
         if (legacy_take_sizes(&text, &token->sizes, &token->flags)) {
@@ -275,6 +280,9 @@ static void scan_number(struct bracket_cursor *cursor)
         } else {
             cursor->line->count--;
         }
+    } else if (text.ptr > cursor->start && text.ptr[-1] == '=' &&
+               span_ends_with(span_between(cursor->start, text.ptr), "icms_dc=")) {
+        token_add(cursor->line, TOKEN_NOTE, EVENT_YOUNG)->flags = TOKEN_INCREMENTAL;
     } else if (len == 4 && after.len > 24 && after.ptr[0] == '-' && after.ptr[6] == 'T' && after.ptr[24] == ':') {
         after = span_after(after, 25);
     }

@@ -1,6 +1,8 @@
 /* The logs of JDK 8 and older: matches brackets across lines, and sends each token to the part that it belongs to. */
 #include "parse/legacy/state.h"
 
+#define LATEST_SCAVENGE_NS (20 * NS_PER_MS)
+
 static const struct token no_stamp;
 
 /* DefNew also runs under CMS, and ParNew over Serial's old generation, so a young generation settles nothing. */
@@ -29,10 +31,14 @@ static void push(struct legacy_state *state, struct bracket bracket, struct buil
 }
 
 /* CMSScavengeBeforeRemark. JDK 7 without details shows only that one "[GC" follows the other on its line. */
-static bool is_young_gc_in_remark(const struct legacy_state *state, const struct token *token, bool opened_on_line)
+static bool is_young_gc_in_remark(const struct legacy_state *state, const struct token *token,
+                                  const struct token *stamp, bool opened_on_line)
 {
     const struct event *outer = &state->pause.event;
-    return state->pause.stage == PAUSE_OPEN && state->depth == 1 && token->part == EVENT_YOUNG &&
+    /* It comes at once. A later one follows a remark whose end is lost. */
+    bool is_at_once = opened_on_line || (stamp->stamp.ns - state->pause.start.ns < LATEST_SCAVENGE_NS &&
+                                         state->pause.detail.collection.phase_name[0] == NAME_NONE);
+    return is_at_once && state->pause.stage == PAUSE_OPEN && state->depth == 1 && token->part == EVENT_YOUNG &&
            token->collector != COLLECTOR_G1 && (outer->flags & EVENT_HOLDS_YOUNG) == 0 &&
            !amount_known(outer->heap_after_kb) &&
            (outer->kind == EVENT_REMARK || (opened_on_line && outer->kind == EVENT_YOUNG && !state->pause.has_detail));
@@ -41,7 +47,7 @@ static bool is_young_gc_in_remark(const struct legacy_state *state, const struct
 static void open_pause(struct legacy_state *state, const struct token *token, const struct token *stamp,
                        bool opened_on_line, struct builder *builder)
 {
-    if (is_young_gc_in_remark(state, token, opened_on_line)) {
+    if (is_young_gc_in_remark(state, token, stamp, opened_on_line)) {
         state->pause.event.kind = EVENT_REMARK;
         state->pause.event.flags |= EVENT_HOLDS_YOUNG;
         push(state, (struct bracket){ PART_HEAP, NAME_NONE }, builder);
@@ -49,6 +55,8 @@ static void open_pause(struct legacy_state *state, const struct token *token, co
     }
     legacy_pause_finish(state, builder);
     legacy_pause_open(state, token, stamp);
+    if (token->name == CAUSE_METADATA_THRESHOLD)
+        run_limit_version(builder->run, 8, 0);
     push(state, (struct bracket){ PART_HEAP, NAME_NONE }, builder);
     state->summary = SUMMARY_NONE;
     if (builder->run->jvm.max_version == 0)
@@ -79,6 +87,15 @@ static void close_bracket(struct legacy_state *state, int64_t ns, struct builder
         legacy_pause_leave(&state->pause, state->brackets[state->depth], ns, state->depth == 1);
 }
 
+/* Only CMS's marking pauses give the heap's size without a change, and JDK 7 names neither them nor a cause. */
+static bool is_half_a_change(const struct legacy_pause *pause, const struct token *sizes, enum collector collector)
+{
+    bool may_be_marking = pause->event.cause == NAME_NONE && pause->event.kind == EVENT_YOUNG &&
+                          collector != COLLECTOR_G1 && collector != COLLECTOR_PARALLEL;
+    return !amount_known(sizes->sizes.before_kb) && pause->stage != PAUSE_ABSENT && pause->event.kind <= EVENT_FULL &&
+           !may_be_marking;
+}
+
 static void take_sizes(struct legacy_state *state, const struct token *token, struct builder *builder)
 {
     if (state->depth == 0)
@@ -88,7 +105,9 @@ static void take_sizes(struct legacy_state *state, const struct token *token, st
     legacy_set_metaspace_kind(builder->run, part);
     if (part == PART_EDEN || part == PART_SURVIVOR) /* "[Eden: ... Survivors: ... Heap: ...]" */
         bracket->part = part == PART_EDEN ? PART_SURVIVOR : PART_HEAP;
-    if (builder->run->jvm.collector == COLLECTOR_SHENANDOAH && part == PART_METASPACE)
+    if (part == PART_HEAP && is_half_a_change(&state->pause, token, builder->run->jvm.collector))
+        builder_lose(builder, LOSS_DETAIL);
+    else if (builder->run->jvm.collector == COLLECTOR_SHENANDOAH && part == PART_METASPACE)
         legacy_feed_shenandoah(state, token, no_stamp.stamp, builder);
     else if (state->pause.stage == PAUSE_OPEN ||
              (state->pause.stage == PAUSE_CLOSED && builder->run->jvm.collector == COLLECTOR_G1))
@@ -129,6 +148,7 @@ static void feed_token(struct legacy_state *state, const struct token *token, co
         take_sizes(state, token, builder);
         break;
     case TOKEN_NOTE:
+        builder->run->jvm.incremental_cms |= (token->flags & TOKEN_INCREMENTAL) != 0;
         if (state->pause.stage == PAUSE_OPEN)
             legacy_pause_note(&state->pause, token, builder->run);
         break;
@@ -262,6 +282,7 @@ static void flush(void *context, struct builder *builder)
 
 const struct format legacy_format = {
     .scan = legacy_scan,
+    .locate = legacy_locate,
     .state_bytes = sizeof(struct legacy_state),
     .classify = classify,
     .feed = feed,

@@ -119,12 +119,12 @@ bool legacy_scan_summary(struct span text, struct token_line *line)
 /* "... Server VM (25.472-b08) for linux-amd64 JRE (Zulu 8.90) (1.8.0_472-b08), built on ..." */
 static bool scan_version(struct span text, struct token_line *line)
 {
-    if (!span_take_through(&text, " VM (") || !span_take_through(&text, " JRE ") || !span_take_through(&text, "(1."))
+    if (!span_take_through(&text, " VM (") || !span_take_through(&text, ") for ") || span_find(text, " JRE") == NULL)
         return false;
-    const char *end = span_find(text, "), built on ");
-    if (end != NULL)
-        token_add(line, TOKEN_VERSION, 0)->text = span_between(text.ptr - strlen("1."), end);
-    return end != NULL;
+    /* Where the line was cut before the release, it still marks a launch. */
+    const char *end = span_take_through(&text, "(1.") ? span_find(text, ")") : NULL;
+    token_add(line, TOKEN_VERSION, 0)->text = end != NULL ? span_between(text.ptr - strlen("1."), end) : span_of("");
+    return true;
 }
 
 static bool scan_large_pages_warning(struct span text, struct token_line *line)

@@ -138,7 +138,7 @@ void legacy_pause_note(struct legacy_pause *pause, const struct token *token, co
     if (token->part == EVENT_MIXED && event->kind == EVENT_YOUNG)
         event->kind = EVENT_MIXED;
     if (token->flags != TOKEN_FAILED)
-        event->flags |= token->flags;
+        event->flags |= token->flags & ~(uint32_t)TOKEN_INCREMENTAL;
     else if (event->kind <= EVENT_MIXED)
         event->flags |= run->jvm.collector == COLLECTOR_G1 ? EVENT_EVACUATION_FAILED : EVENT_PROMOTION_FAILED;
     if ((token->flags & (EVENT_CONCURRENT_MODE_FAILURE | EVENT_CONCURRENT_MODE_INTERRUPTED)) != 0)
@@ -247,11 +247,26 @@ static void derive_generations(const struct event *event, struct detail *detail,
     amount_fill(&young->capacity_after_kb, amount_minus(event->heap_capacity_kb, old->capacity_after_kb));
 }
 
+/* Under Serial and Parallel, only a pause frees anything. The sizes are differences of others that were cut to K. */
+static void check_old_generation(struct builder *builder, const struct detail *detail)
+{
+    enum { ROUNDING_KB = 4 };
+    struct continuity *seen = &builder->continuity;
+    enum collector collector = builder->run->jvm.collector;
+    bool shrank = amount_known(detail->old.before_kb) &&
+                  (int64_t)detail->old.before_kb.plus_one + ROUNDING_KB < seen->old_after_kb.plus_one;
+    seen->contradictions += shrank && (collector == COLLECTOR_PARALLEL ||
+                                       (collector == COLLECTOR_SERIAL && builder->run->jvm.release[0] != '\0'));
+    seen->old_after_kb = detail->old.after_kb;
+}
+
 void legacy_pause_finish(struct legacy_state *state, struct builder *builder)
 {
     struct legacy_pause *pause = &state->pause;
     struct run *run = builder->run;
     enum pause_stage stage = pause->stage;
+    if (stage == PAUSE_CLOSED && state->depth > 0 && state->brackets[0].part != PART_OTHER && !builder->line_is_cut)
+        builder_lose(builder, LOSS_DETAIL); /* G1's line of sizes was cut */
     pause->stage = PAUSE_ABSENT;
     state->depth = 0;
     if (stage == PAUSE_OPEN)
@@ -272,6 +287,7 @@ void legacy_pause_finish(struct legacy_state *state, struct builder *builder)
         amount_fill(&pause->detail.collection.reference_us, amount_of(pause->reference_kinds_ns / NS_PER_US));
     derive_generations(event, &pause->detail, run->jvm.collector);
     *run_edit_detail(run, event) = pause->detail;
+    check_old_generation(builder, &pause->detail);
     if (pause->has_ages)
         run_add_ages(run, event, &state->ages);
 }

@@ -22,12 +22,17 @@ static void set_release(struct run *run, struct span release)
 static void set_flags(struct run *run, struct span text)
 {
     struct error err = { "" };
+    /* The flags are in the order of the alphabet. Those of a whole line end in some that start with "Use". */
+    bool is_whole = span_find(text, "-XX:+Use") != NULL || span_find(text, "-XX:-Use") != NULL;
+    while (!is_whole && text.len > 0 && !span_ends_with(text, " "))
+        text.len--;
     if (!jvm_flags_parse(&run->flags, text, FLAG_FROM_LOG, &err))
         run_note(run, "A flag in the log's header was left out: %s", err.message);
-    run->flags_complete = true;
+    run->flags_complete = is_whole;
     if (jvm_flags_collector(&run->flags) != COLLECTOR_UNKNOWN)
         run->jvm.collector = jvm_flags_collector(&run->flags);
-    run->jvm.compressed_oops = jvm_flags_value(&run->flags, "UseCompressedOops") == 1 ? ANSWER_YES : ANSWER_NO;
+    if (is_whole)
+        run->jvm.compressed_oops = jvm_flags_value(&run->flags, "UseCompressedOops") == 1 ? ANSWER_YES : ANSWER_NO;
 }
 
 int64_t legacy_rotation_epoch_ms(const struct token *token, const struct builder *builder)

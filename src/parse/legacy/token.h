@@ -60,6 +60,7 @@ enum summary_kind { SUMMARY_NONE, SUMMARY_BEFORE, SUMMARY_AFTER, SUMMARY_ALONE }
 
 /* In `flags`, above the event flags. */
 enum {
+    TOKEN_INCREMENTAL = 1 << 27, /* CMS gave its duty cycle */
     TOKEN_IS_CLEANUP = 1 << 28,
     TOKEN_SERIAL_OLD = 1 << 29, /* the old generation is PSOldGen */
     TOKEN_FAILED = 1 << 30,     /* "--", whose meaning depends on the collector */
@@ -103,6 +104,8 @@ static inline struct token *token_add(struct token_line *line, enum token_kind k
 
 /* Tokenises a line into a struct token_line, as a format's `scan`. */
 size_t legacy_scan(struct scanner *scanner, struct span text, void *record);
+
+void legacy_locate(struct scanner *scanner, const void *record, struct place *place);
 
 /* Each of these adds tokens to an empty line, and is false if the text is not of its kind. */
 bool legacy_scan_brackets(struct names *names, struct span text, struct token_line *line);

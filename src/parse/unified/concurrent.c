@@ -9,7 +9,7 @@ static enum line_type scan_g1_cycle(struct unified_scan *scan)
         return unified_event(scan, EVENT_CYCLE_START, NAME_NONE);
     return unified_match(scan, " " DECIMAL "ms") && unified_take_duration(scan, 1, 6)
                ? unified_event(scan, EVENT_CYCLE, NAME_NONE)
-               : TYPE_UNREADABLE;
+               : TYPE_UNREADABLE_PAUSE;
 }
 
 /* Shenandoah logs no end of a cycle; its last cleanup is taken for that once the run is complete. */
@@ -17,7 +17,8 @@ static enum line_type scan_shenandoah_cleanup(struct unified_scan *scan)
 {
     struct unified_line *out = scan->out;
     if (!unified_match(scan, "(?: \\((Young|Old|Global)\\))?+(?: \\([a-z ]++\\))*+ " HEAP_CHANGE " " DECIMAL "ms"))
-        return TYPE_SKIPPED;
+        return unified_tags_are(scan, "gc") && !span_ends_with(scan->message, "ms") ? TYPE_UNREADABLE_PAUSE
+                                                                                    : TYPE_SKIPPED;
     struct span generation = scanner_group(scan->scanner, 1);
     out->flags = EVENT_HEAP_IN_MB | (span_is(generation, "Young") ? EVENT_MINOR : 0U) |
                  (span_is(generation, "Old") ? EVENT_OF_OLD : 0U);
@@ -57,7 +58,7 @@ static enum line_type scan_zgc_cycle(struct unified_scan *scan, bool generationa
     struct unified_line *out = scan->out;
     if (!unified_match(scan, "\\(((?:[^()]++|\\(\\))++)\\)(?:$|( Aborted)| " SIZE "\\([0-9]++%\\)->" SIZE
                              "\\([0-9]++%\\)(?: " DECIMAL "s)?$)"))
-        return TYPE_UNREADABLE;
+        return TYPE_UNREADABLE_PAUSE;
     out->collector = COLLECTOR_ZGC;
     out->generational = generational;
     unified_limit_version(scan, generational ? 21 : 11, generational ? 0 : 23);
@@ -80,7 +81,8 @@ static enum line_type scan_zgc_cycle(struct unified_scan *scan, bool generationa
 static enum line_type scan_stall(struct unified_scan *scan, enum name name)
 {
     if (!unified_match(scan, ".*\\) " DECIMAL "ms$"))
-        return TYPE_NOT_READ;
+        return unified_tags_are(scan, "gc") && scan->scanner->layout.level != LEVEL_DEBUG ? TYPE_UNREADABLE_PAUSE
+                                                                                          : TYPE_NOT_READ;
     scan->out->collector = COLLECTOR_ZGC;
     scan->out->gc_id = (struct amount){ 0 };
     return unified_take_duration(scan, 1, 6) ? unified_event(scan, EVENT_STALL, name) : TYPE_UNREADABLE;
@@ -124,7 +126,8 @@ enum line_type unified_scan_concurrent(struct unified_scan *scan)
         if (span_take(rest, "Minor Collection "))
             return scan_zgc_cycle(scan, true, true);
         if (unified_starts(scan, "Cancelling ") || unified_starts(scan, "Failed to allocate") ||
-            unified_starts(scan, "Attempting ") || unified_starts(scan, "Clearing All Soft"))
+            unified_starts(scan, "Attempting ") || unified_starts(scan, "Terminating old") ||
+            unified_starts(scan, "Cancel marking") || unified_starts(scan, "Clearing All Soft"))
             return TYPE_SKIPPED;
     }
     if (unified_starts(scan, "Allocation Stall ("))

@@ -34,22 +34,69 @@ static enum line_type unknown_with_id(const struct unified_scan *scan)
     return span_ends_with(scan->message, "ms") ? TYPE_SKIPPED : TYPE_UNREADABLE;
 }
 
+/* A line that was cut or wrapped before its first words were complete. */
+static enum line_type cut_label(const struct unified_scan *scan)
+{
+    static const char *const collections[] = { "Pause ",
+                                               "Y: Pause ",
+                                               "y: Pause ",
+                                               "O: Pause ",
+                                               "Garbage Collection (",
+                                               "Major Collection (",
+                                               "Minor Collection (",
+                                               "Concurrent ",
+                                               "Allocation Stall (" };
+    static const char *const details[] = { "GC(",
+                                           "User=",
+                                           "Metaspace: ",
+                                           "Eden regions: ",
+                                           "Survivor regions: ",
+                                           "Old regions: ",
+                                           "Humongous regions: ",
+                                           "PSYoungGen: ",
+                                           "ParOldGen: ",
+                                           "DefNew: ",
+                                           "Tenured: ",
+                                           "ParNew: ",
+                                           "CMS: ",
+                                           "Safepoint \"",
+                                           "Total time for which application" };
+    enum { LONGEST_LABEL = 32 };
+    struct span message = scan->message;
+    bool has_id = amount_known(scan->out->gc_id);
+    if (message.len >= LONGEST_LABEL || (message.len == 0 && !has_id) || scan->scanner->layout.level == LEVEL_DEBUG)
+        return TYPE_NOT_READ;
+    bool may_be_collection =
+        scan->scanner->layout.tags == 0 ? has_id : unified_tags_are(scan, "gc") || unified_tags_are(scan, "gc,phases");
+    for (size_t i = 0; i < COUNT_OF(collections) && may_be_collection; i++) {
+        if (message.len < strlen(collections[i]) && memcmp(collections[i], message.ptr, message.len) == 0)
+            return TYPE_UNREADABLE_PAUSE;
+    }
+    for (size_t i = 0; i < COUNT_OF(details) && message.len > 0 && (has_id || scan->scanner->layout.tags != 0); i++) {
+        if (message.len < strlen(details[i]) && memcmp(details[i], message.ptr, message.len) == 0 &&
+            !span_is(message, "Metaspace"))
+            return TYPE_UNREADABLE;
+    }
+    return TYPE_NOT_READ;
+}
+
 static enum line_type scan_message(struct unified_scan *scan)
 {
     enum line_type type;
     if (!span_take(&scan->message, "GC(")) {
         (void)((type = unified_scan_jvm(scan)) || (type = unified_scan_sizes(scan)) ||
-               (type = unified_scan_concurrent(scan)) || (type = unified_scan_pause_part(scan)));
+               (type = unified_scan_concurrent(scan)) || (type = unified_scan_pause_part(scan)) ||
+               (type = cut_label(scan)));
         return type;
     }
     if (!take_id(scan))
-        return scan->scanner->layout.message == 0           ? TYPE_NOT_READ
-               : span_find(scan->message, "Pause ") != NULL ? TYPE_UNREADABLE_PAUSE
-                                                            : TYPE_UNREADABLE;
+        return scan->scanner->layout.message == 0                                    ? TYPE_NOT_READ
+               : scan->message.len < 2 || span_find(scan->message, "Pause ") != NULL ? TYPE_UNREADABLE_PAUSE
+                                                                                     : TYPE_UNREADABLE;
     if (unified_starts(scan, "Pause "))
         return unified_scan_pause(scan);
     (void)((type = unified_scan_sizes(scan)) || (type = unified_scan_pause_part(scan)) ||
-           (type = unified_scan_concurrent(scan)) || (type = unknown_with_id(scan)));
+           (type = unified_scan_concurrent(scan)) || (type = cut_label(scan)) || (type = unknown_with_id(scan)));
     return type;
 }
 
@@ -75,6 +122,20 @@ static enum line_type scan_after_decorators(struct unified_scan *scan)
     return type == TYPE_NOT_READ && layout->tags != 0 ? TYPE_SKIPPED : type;
 }
 
+/* "[12.345s][info][g". A whole line can have an empty message, but not under the tags of a pause. */
+static bool ends_in_decorators(struct span line)
+{
+    if (!span_starts_with(line, "[") || span_find(line, "] ") != NULL ||
+        (span_find(line, "s][") == NULL && span_find(line, "][info") == NULL))
+        return false;
+    while (span_ends_with(line, " ") || span_ends_with(line, "]"))
+        line.len--;
+    const char *comma = memchr(line.ptr, ',', line.len);
+    return is_digit(line.ptr[line.len > 1]) &&
+           (comma == NULL || is_digit(comma[-1]) || span_ends_with(line, ",phases")) &&
+           span_find(line, "[debug") == NULL && span_find(line, "[trace") == NULL;
+}
+
 /* On standard output a GC line can follow a prefix or the application's unfinished line, brackets and all. */
 static enum line_type search_for_decorators(struct unified_scan *scan)
 {
@@ -94,7 +155,8 @@ static enum line_type search_for_decorators(struct unified_scan *scan)
             return type;
     }
     memset(layout, 0, offsetof(struct layout, fixed_bytes));
-    return scan_after_decorators(scan);
+    enum line_type type = scan_after_decorators(scan);
+    return type == TYPE_NOT_READ && ends_in_decorators(scan->line) ? TYPE_UNREADABLE_PAUSE : type;
 }
 
 size_t unified_scan_line(struct scanner *scanner, struct span text, void *record)

@@ -84,12 +84,18 @@ static enum line_type scan_metaspace(struct unified_scan *scan)
     return TYPE_METASPACE;
 }
 
+/* Without tags, such a line may be a JDK 8 log's or the application's. */
+static enum line_type unreadable_if_tagged(const struct unified_scan *scan, bool is_damaged)
+{
+    return is_damaged && scan->scanner->layout.tags != 0 ? TYPE_UNREADABLE : TYPE_NOT_READ;
+}
+
 /* A line of the summaries around a collection (at debug level) and at exit. */
 static enum line_type scan_summary(struct unified_scan *scan, enum area area)
 {
     struct unified_line *out = scan->out;
     if (!unified_match(scan, " ++used " SIZE ",(?: capacity " SIZE ",)? committed " SIZE ", reserved " SIZE))
-        return TYPE_NOT_READ;
+        return unreadable_if_tagged(scan, scan->message.len == 0 || span_starts_with(span_trim(scan->message), "u"));
     bool has_capacity = scanner_group(scan->scanner, 2).len > 0;
     if (has_capacity && scan->scanner->layout.message == 0 && !amount_known(out->gc_id))
         return TYPE_NOT_READ; /* JDK 8 prints the same */
@@ -109,7 +115,7 @@ static enum line_type scan_summary(struct unified_scan *scan, enum area area)
 static enum line_type scan_table_row(struct unified_scan *scan, enum line_type type, const char *pattern)
 {
     if (!unified_match(scan, pattern))
-        return TYPE_NOT_READ;
+        return unreadable_if_tagged(scan, type != TYPE_REPORT_FACT);
     unified_take_sizes(scan, 1, 1);
     return type;
 }
@@ -141,7 +147,7 @@ static enum line_type scan_exit_heap(struct unified_scan *scan)
         used = 1;
         capacity = 2;
     } else if (!unified_match(scan, "garbage-first heap ++total (?:reserved \\w++, committed )?" SIZE ", used " SIZE)) {
-        return TYPE_NOT_READ;
+        return unreadable_if_tagged(scan, span_find(scan->message, " tot") != NULL || unified_starts(scan, "ZHeap"));
     }
     if (out->area != AREA_SURVIVOR)
         out->values[0] = scanner_kb(scan->scanner, used);

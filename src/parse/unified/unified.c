@@ -28,6 +28,8 @@ struct assembly {
     uint16_t trigger;
     struct zgc_tables major, minor;
     struct amount highest_id;
+    struct amount started_ids[2]; /* of the latest whole and minor cycles */
+    int64_t started_ns;
     bool saw_collection; /* so that from here on nothing before the segment matters */
     bool opened;
 };
@@ -264,6 +266,17 @@ static void feed_event(struct assembly *assembly, const struct unified_line *lin
                            .name = line->name,
                            .cause = line->cause,
                            .kind = line->kind };
+    /* The line that ends a cycle reads as its start if it is cut before its figures. */
+    struct amount *started_id = &assembly->started_ids[(event.flags & EVENT_MINOR) != 0];
+    if (event.kind == EVENT_CYCLE_START && started_id->plus_one == event.gc_id.plus_one &&
+        builder->now.ns > assembly->started_ns) {
+        builder_lose_at(builder, LOSS_PAUSE, 1, line->stamp);
+        return;
+    }
+    if (event.kind == EVENT_CYCLE_START) {
+        *started_id = event.gc_id;
+        assembly->started_ns = builder->now.ns;
+    }
     if (event.gc_id.plus_one > assembly->highest_id.plus_one)
         assembly->highest_id = event.gc_id;
     if (event_is_pause(&event))
@@ -293,6 +306,11 @@ static void feed_start_up(const struct unified_line *line, struct run *run)
     } else if (line->type == TYPE_VERSION) {
         snprintf(jvm->release, sizeof jvm->release, "%.*s", SPAN_ARGS(line->text));
         jvm->version = line->min_version;
+        if (jvm->version > NEWEST_KNOWN_JDK)
+            run_note(run,
+                     "JDK %d is newer than this gcwhy, which takes it to behave as JDK %d does. Check that it still "
+                     "has the flags that are advised.",
+                     jvm->version, NEWEST_KNOWN_JDK);
     } else if (line->type == TYPE_OOPS) {
         jvm->compressed_oops = (enum answer)(line->values[0].plus_one - 1);
     } else if (line->type == TYPE_LARGE_PAGES_FAILED) {
@@ -394,7 +412,9 @@ static void feed(void *state, const void *record, struct builder *builder)
         detail_of(assembly, line)->collection.workers = (uint16_t)(line->values[0].plus_one - 1);
         break;
     case TYPE_CPU:
-        if ((pause = finished_pause(assembly, line, builder)) != NULL)
+        /* CMS gives its concurrent phases' times under the same id. */
+        if ((pause = finished_pause(assembly, line, builder)) != NULL &&
+            !amount_known(run_detail(run, pause)->collection.user_ms))
             collection_set_times(&run_edit_detail(run, pause)->collection, line->values);
         break;
     case TYPE_TRIGGER:
@@ -433,13 +453,35 @@ static void feed(void *state, const void *record, struct builder *builder)
     }
 }
 
+/* A concurrent cycle's lines come with an id that young GCs have passed since. */
+static bool follows_id(const struct assembly *assembly, const struct unified_line *line)
+{
+    enum { OLDEST_CYCLE = 64 };
+    int64_t step = (int64_t)line->gc_id.plus_one - assembly->highest_id.plus_one;
+    return step <= 2 && step >= (line->kind <= EVENT_FULL ? -1 : -OLDEST_CYCLE);
+}
+
+/* Date minus uptime changes when the clock is set, too, but then the ids go on. */
+static bool is_other_launch(const struct assembly *assembly, const struct unified_line *line,
+                            const struct builder *builder)
+{
+    int64_t launch_ms = builder->continuity.launch_ms;
+    return launch_ms != 0 && amount_known(line->gc_id) && !follows_id(assembly, line) &&
+           line->stamp.clock == RUN_CLOCK_UPTIME && line->stamp.date.epoch_ms != 0 &&
+           llabs(line->stamp.date.epoch_ms - line->stamp.ns / NS_PER_MS - launch_ms) > CLOCK_STEP_MS;
+}
+
 static bool is_restart(const struct assembly *assembly, const struct unified_line *line, const struct builder *builder)
 {
     const struct run *run = builder->run;
     if (line->type < TYPE_EVENT)
         return false;
-    if (builder_is_restart(builder, line->stamp))
+    if (is_other_launch(assembly, line, builder))
         return true;
+    /* Where the ids go on, a wall clock that goes back was set. */
+    if (builder_is_restart(builder, line->stamp))
+        return run->clock != RUN_CLOCK_WALL || unified_is_start_up(line) ||
+               (amount_known(line->gc_id) && !follows_id(assembly, line));
     if (unified_is_start_up(line)) {
         bool repeated = line->stamp.clock == run->clock && line->stamp.ns == builder->now.ns;
         bool after_work = run->events.count > 0 && (run->exited || amount_known(assembly->highest_id));
@@ -477,6 +519,7 @@ static void flush(void *state, struct builder *builder)
 
 const struct format unified_format = { .scan = unified_scan_line,
                                        .is_ambiguous = is_ambiguous,
+                                       .locate = unified_locate,
                                        .state_bytes = sizeof(struct assembly),
                                        .classify = classify,
                                        .feed = feed,

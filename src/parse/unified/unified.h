@@ -11,8 +11,8 @@ enum line_type {
     TYPE_SKIPPED,  /* known, and of no interest; never stored */
     TYPE_HINT,     /* it only shows the collector or the version */
     TYPE_UNREADABLE,
-    TYPE_UNREADABLE_PAUSE,
-    TYPE_DROPPED, /* values[0] messages were lost */
+    TYPE_UNREADABLE_PAUSE, /* or a cycle or stall */
+    TYPE_DROPPED,          /* values[0] messages were lost */
     TYPE_PAUSE_START,
     TYPE_FLAGS,      /* `flags` belong to the pause that is under way */
     TYPE_GENERATION, /* a struct space for the `area`; the young generation's may be followed by eden's and a survivor's
@@ -104,6 +104,8 @@ enum line_type unified_scan_concurrent(struct unified_scan *scan);
 enum line_type unified_scan_jvm(struct unified_scan *scan);
 
 size_t unified_scan_line(struct scanner *scanner, struct span text, void *record);
+
+void unified_locate(struct scanner *scanner, const void *record, struct place *place);
 
 /* Whether the line's tags are exactly these. */
 bool unified_tags_are(const struct unified_scan *scan, const char *tags);

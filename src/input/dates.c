@@ -1,8 +1,11 @@
-/* The dates that shell loops put before jstat's lines. */
-#include "parse/jstat/line.h"
+#include "input/dates.h"
+
+#include "base/number.h"
+
+#define MONTHS "JanFebMarAprMayJunJulAugSepOctNovDec"
 
 /* The parts seen so far. Their order depends on the locale. */
-struct parts {
+struct date_parts {
     int year, month, day;
     int64_t time_ms; /* since midnight; -1 until it is seen */
     int16_t utc_offset_min;
@@ -33,7 +36,7 @@ static bool take_time(struct span *text, int64_t *time_ms)
 }
 
 /* "2027/01/02", "02.01.2027" or "1/2/27". Where the year comes last, the order of day and month is not known. */
-static bool take_calendar_day(struct span *text, struct parts *parts)
+static bool take_calendar_day(struct span *text, struct date_parts *parts)
 {
     struct span rest = *text;
     int64_t numbers[3];
@@ -42,7 +45,7 @@ static bool take_calendar_day(struct span *text, struct parts *parts)
             (i < 2 && !span_take(&rest, "/") && !span_take(&rest, "-") && !span_take(&rest, ".")))
             return false;
     if (numbers[0] >= 1970)
-        *parts = (struct parts){ (int)numbers[0], (int)numbers[1], (int)numbers[2], parts->time_ms, DATE_NO_ZONE };
+        *parts = (struct date_parts){ (int)numbers[0], (int)numbers[1], (int)numbers[2], parts->time_ms, DATE_NO_ZONE };
     if (!span_take(&rest, "_"))
         span_take(&rest, "-");
     *text = rest;
@@ -60,24 +63,26 @@ static bool is_zone(struct span word)
            (span_ends_with(word, "T") || span_ends_with(word, "K") || span_is(word, "UTC"));
 }
 
-/* One word of "Sat Jan  2 17:34:56 UTC 2027" or "Sat 02 Jan 2027 05:34:56 PM UTC", after the weekday. */
-static bool take_part(struct span *text, struct parts *parts)
+/* One word of "Sat Jan  2 17:34:56 UTC 2027" or "Sat 02 Jan 2027 05:34:56 PM UTC", after the weekday; or of "Jan 2,
+ * 2027 @ 17:34:56.789". */
+static bool take_part(struct span *text, struct date_parts *parts)
 {
     struct span rest = span_trim(*text);
     if (parts->time_ms >= 0 || !take_time(&rest, &parts->time_ms)) {
         struct span word = span_take_word(&rest), digits = word;
-        int month = index_among("JanFebMarAprMayJunJulAugSepOctNovDec", word);
+        int month = index_among(MONTHS, word);
         int64_t number;
-        bool is_number = number_take_whole(&digits, &number) && digits.len == 0;
+        bool is_number = number_take_whole(&digits, &number) && (digits.len == 0 || span_is(digits, ","));
+        word.len -= is_number ? digits.len : 0;
         if (parts->month == 0 && month >= 0)
             parts->month = month + 1;
         else if (parts->day == 0 && is_number && word.len <= 2)
             parts->day = (int)number;
-        else if (parts->year == 0 && is_number && word.len == 4)
+        else if (parts->year == 0 && is_number && word.len == 4 && number >= 1970 && number < 2200)
             parts->year = (int)number;
         else if (parts->time_ms >= 0 && is_zone(word))
             parts->utc_offset_min = span_is(word, "UTC") || span_is(word, "GMT") ? 0 : DATE_NO_ZONE;
-        else
+        else if (!span_is(word, "@"))
             return false;
     }
     *text = rest;
@@ -99,13 +104,15 @@ static bool take_epoch(struct span *text, struct date *date)
     return true;
 }
 
-bool jstat_take_date(struct span *text, struct date *date, int64_t *time_of_day_ns)
+bool dates_take(struct span *text, struct date *date, int64_t *time_of_day_ns)
 {
     struct span rest = *text;
-    struct parts parts = { .time_ms = -1, .utc_offset_min = DATE_NO_ZONE };
+    struct date_parts parts = { .time_ms = -1, .utc_offset_min = DATE_NO_ZONE };
     bool bracketed = span_take(&rest, "[");
-    if (index_among("MonTueWedThuFriSatSun", rest) >= 0) {
-        span_take_word(&rest);
+    bool has_weekday = index_among("MonTueWedThuFriSatSun", rest) >= 0;
+    if (has_weekday || (rest.len > 4 && rest.ptr[3] == ' ' && index_among(MONTHS, rest) >= 0)) {
+        if (has_weekday)
+            span_take_word(&rest);
         while (take_part(&rest, &parts))
             continue;
         if (parts.time_ms < 0)
@@ -131,4 +138,21 @@ bool jstat_take_date(struct span *text, struct date *date, int64_t *time_of_day_
         span_take(&rest, " |");
     *text = rest;
     return true;
+}
+
+void dates_read_field(struct span value, struct date *date)
+{
+    /* A number counts seconds, milliseconds, microseconds or nanoseconds since 1970, and its size tells which. */
+    static const int64_t year_2001_ms = INT64_C(1000000000000), year_2200_ms = INT64_C(7258118400000);
+    struct span rest = value;
+    int64_t number, time_of_day_ns;
+    if (date_take(&rest, date))
+        return;
+    if ((number_take_scaled(&rest, 3, &number) || number_take_whole(&rest, &number)) && rest.len == 0) {
+        while (number >= year_2200_ms)
+            number /= 1000;
+        *date = number >= year_2001_ms ? (struct date){ number, 0 } : *date;
+    } else {
+        dates_take(&value, date, &time_of_day_ns);
+    }
 }

@@ -1,0 +1,67 @@
+#include "parse/order/place.h"
+
+void place_set_time(struct place *place, struct stamp stamp)
+{
+    bool dated = stamp.date.epoch_ms > 0 && stamp.date.epoch_ms < LATEST_TIME_NS / NS_PER_MS;
+    place->is_wall_time = stamp.clock == RUN_CLOCK_NONE && dated;
+    place->ns = stamp.clock != RUN_CLOCK_NONE ? stamp.ns : dated ? stamp.date.epoch_ms * NS_PER_MS : PLACE_NO_TIME;
+    if (stamp.clock == RUN_CLOCK_UPTIME && dated)
+        place->launch_s = (uint32_t)((stamp.date.epoch_ms - stamp.ns / NS_PER_MS) / 1000);
+}
+
+static void add_vote(struct order_tally *tally, int64_t change)
+{
+    tally->rises += change > 0;
+    tally->falls += change < 0;
+}
+
+/* Ranks start again with each pause, cycle and summary, which is a long way down, so only a short way counts. */
+static void vote_on_ranks(struct order_votes *votes, const struct place *earlier, const struct place *later)
+{
+    if (later->series != SERIES_NONE && later->series == earlier->series &&
+        later->id.plus_one == earlier->id.plus_one &&
+        (later->stage == earlier->stage || later->stage == 0 || earlier->stage == 0) &&
+        abs(later->rank - earlier->rank) <= (later->series == SERIES_SUMMARY ? 4 : 2))
+        add_vote(&votes->ties, later->rank - earlier->rank);
+}
+
+static void vote_on_ids(struct order_votes *votes, const struct place *place)
+{
+    int64_t change = (int64_t)place->id.plus_one - votes->rising.id.plus_one;
+    bool is_nested = change == -1 && (votes->rising.flags & PLACE_NESTS) != 0;
+    bool is_tie = place->ns == votes->rising.ns || (place->flags & PLACE_TIME_IS_FIRST_CELL) != 0;
+    if (amount_known(votes->rising.id) && is_tie && !is_nested)
+        add_vote(&votes->ties, change);
+    votes->rising = *place;
+}
+
+static void vote_on_times(struct order_votes *votes, const struct place *place)
+{
+    const struct place *earlier = &votes->timed;
+    int64_t change = votes->has_timed && place->is_wall_time == earlier->is_wall_time ? place->ns - earlier->ns : 0;
+    if (place->flags & PLACE_TIME_IS_FIRST_CELL)
+        add_vote(&votes->cells, change != 0 ? change : votes->has_timed);
+    else
+        add_vote(&votes->times, change);
+    votes->has_late_line |= change < -PLACE_LATE_NS && (place->flags & PLACE_TIME_IS_FIRST_CELL) == 0;
+    votes->timed = *place;
+    votes->has_timed = true;
+}
+
+void order_vote(struct order_votes *votes, const struct place *place)
+{
+    if (place->flags & PLACE_CUTS_IN)
+        return;
+    /* A JVM that restarts is rightly back at the beginning. */
+    if (place->step == STEP_START_UP && votes->previous.step != STEP_START_UP)
+        order_votes_break(votes);
+    bool timed = place->ns != PLACE_NO_TIME;
+    if (votes->has_previous && (!timed || votes->previous.ns == PLACE_NO_TIME || place->ns == votes->previous.ns))
+        vote_on_ranks(votes, &votes->previous, place);
+    if (place->flags & PLACE_ID_RISES)
+        vote_on_ids(votes, place);
+    if (timed)
+        vote_on_times(votes, place);
+    votes->previous = *place;
+    votes->has_previous = true;
+}
