@@ -362,7 +362,7 @@ static void a_timer_shows_in_a_log_without_causes(void **state)
 static void a_full_heap_needs_no_cause(void **state)
 {
     (void)state;
-    assert_int_equal(last_reason("5.000: [Full GC 990000K->989000K(1000000K), 4.0000000 secs]\n"), REASON_HEAP_FULL);
+    assert_int_equal(last_reason("5.000: [Full GC 940000K->939000K(1000000K), 4.0000000 secs]\n"), REASON_HEAP_FULL);
     assert_int_equal(last_reason("5.000: [Full GC 990000K->500000K(1000000K), 4.0000000 secs]\n"), REASON_NO_ROOM);
     assert_int_equal(last_reason("5.000: [Full GC 800000K->500000K(1000000K), 4.0000000 secs]\n"), REASON_UNEXPLAINED);
 }
@@ -434,7 +434,7 @@ static double shrunk_count(int old_committed_kb)
                   "%dK->100000K(%dK), "
                   "[Metaspace: 9000K->9000K(1056768K)], 0.1000000 secs]\n",
                   old_committed_kb - 500, old_committed_kb, old_committed_kb + 1500, old_committed_kb + 30000);
-    return analyze_file(scratch_file("shrunk.log", span_of(log)), "-Xms1536m -Xmx1536m -XX:NewRatio=2")
+    return analyze_file(scratch_file("shrunk.log", span_of(log)), "-Xms1536m -Xmx1536m")
         ->metrics[METRIC_shrunk_full_gc_count]
         .value;
 }

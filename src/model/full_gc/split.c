@@ -249,8 +249,8 @@ enum gc_reason judge_split_heap(const struct judge *judge, const struct event *e
     }
     if (in_cycle && for_room)
         return REASON_CONCURRENT_MODE_FAILURE;
-    bool brimming = amount_value(event->heap_before_kb) >= BRIMMING_HEAP_SHARE * amount_value(event->heap_capacity_kb);
-    if ((for_room || brimming) && judge_heap_is_full(judge, event, row))
+    /* This needs no cause: with live objects in eden, every collection is a Full GC. */
+    if (judge_heap_is_full(judge, event, row))
         return REASON_HEAP_FULL;
     row->is_retry = retry && gc.eden_full;
     if (retry && !row->lacks_generations)

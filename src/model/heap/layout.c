@@ -114,6 +114,12 @@ struct heap_layout heap_layout_of(const struct run *run)
         if (layout.initial_bytes == layout.max_bytes || (unresized && isnan(heap_bytes)))
             heap_bytes = layout.initial_bytes;
         bool shown = (unresized || layout.initial_bytes == layout.max_bytes) && heap_bytes > first.old_capacity_bytes;
+        /* Adaptive sizing may have shrunk old even where -Xms equals -Xmx. Then its survivors, which are at most a
+         * third of young each, cannot make up the difference. */
+        if (!unresized && first.old_capacity_bytes + 1.5 * first.young_capacity_bytes < heap_bytes - MB &&
+            first.old_capacity_bytes !=
+                heap_geometry(traits, heap_bytes, (struct heap_split){ NAN, DEFAULT_NEW_RATIO, 1 }).old_bytes)
+            shown = false;
         if (shown)
             infer_young(traits, heap_bytes, first.old_capacity_bytes, &layout.split);
         else if (run->flags_complete)
