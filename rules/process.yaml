@@ -157,3 +157,31 @@ rules:
       - name: a leak that began late
         given: { <<: *filling, end_uptime_s: 1h, heap_trend_is_live_set: true }
         expect: warning
+
+  - id: heap-stays-full
+    title: The collector runs and frees almost nothing
+    collectors: [zgc, shenandoah]
+    thresholds:
+      # These collectors need free regions to copy to, so they stall well before the last byte is used.
+      full_share: 85%
+    # Their counters show no stalls and no Full GCs, only what each cycle left. They are read often enough to see that.
+    when: first(known(resident_bytes) and sample_count > 0 and heap_after_gc_floor_bytes > full_share * heap_max_bytes, false)
+    severity: critical
+    message:
+      - After collections, {heap_after_gc_floor_bytes} or more of the heap's {heap_max_bytes} stays in use.
+      - Threads are probably waiting for memory, and an OutOfMemoryError is likely.
+      - "{advised(MaxHeapSize)} gives it room. If it fills that too, look for a leak."
+    why: With so little room, the collector cannot finish a cycle before the application needs more.
+    confirm: Start the JVM with -Xlog:gc*, and look for allocation stalls or degenerated GCs.
+    suggest: Take a heap dump with `jcmd PID GC.heap_dump FILE`, and see what holds the most memory.
+    flags:
+      - -Xmx{round_up(heap_live_factor * heap_after_gc_floor_bytes, 16M)}
+    suppresses: [heap-leak-suspected]
+    examples:
+      - given: &stuck
+          { jdk: 17, collector: zgc, resident_bytes: 600M, sample_count: 40, heap_max_bytes: 512M,
+            heap_after_gc_floor_bytes: 480M }
+        expect: critical
+        flags: [-Xmx1440m]
+      - given: { <<: *stuck, heap_after_gc_floor_bytes: 300M }
+        expect: quiet

@@ -102,10 +102,20 @@ static void add_sampled(struct pause_causes *causes, const struct replay *replay
         counts.pause_total_ms.value - young_ms - counts.full_gc_total_ms.high);
 }
 
+void pause_causes_rank(struct pause_causes *causes)
+{
+    causes->costliest = PAUSE_CAUSE_COUNT;
+    double most_ms = 0;
+    for (enum pause_cause cause = 0; cause < PAUSE_CAUSE_COUNT; cause++) {
+        causes->costliest = causes->ms[cause] > most_ms ? cause : causes->costliest;
+        most_ms = larger(most_ms, causes->ms[cause]);
+    }
+}
+
 struct pause_causes pause_causes_between(const struct replay *replay, size_t first, size_t end)
 {
     const struct run *run = replay->run;
-    struct pause_causes causes = { .costliest = PAUSE_CAUSE_COUNT };
+    struct pause_causes causes = { 0 };
     struct stop stop;
     for (struct stop_cursor cursor = stops_between(run, first, end, true); stop_next(&cursor, &stop);) {
         const struct event *event = stop.event;
@@ -121,10 +131,6 @@ struct pause_causes pause_causes_between(const struct replay *replay, size_t fir
         else
             add(&causes, cause_of_routine(event), 1, ms_of(stop.lost_ns) - host_ms);
     }
-    double most_ms = 0;
-    for (enum pause_cause cause = 0; cause < PAUSE_CAUSE_COUNT; cause++) {
-        causes.costliest = causes.ms[cause] > most_ms ? cause : causes.costliest;
-        most_ms = larger(most_ms, causes.ms[cause]);
-    }
+    pause_causes_rank(&causes);
     return causes;
 }

@@ -29,6 +29,9 @@ struct pause_causes {
     enum pause_cause costliest; /* PAUSE_CAUSE_COUNT if no time was lost */
 };
 
+/* Sets `costliest` from the times. */
+void pause_causes_rank(struct pause_causes *causes);
+
 /* Of the events from `first` up to `end`, which lie in the run's window. */
 struct pause_causes pause_causes_between(const struct replay *replay, size_t first, size_t end);
 

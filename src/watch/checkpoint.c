@@ -1,6 +1,7 @@
 #include "watch/checkpoint.h"
 
 #include "base/unknown.h"
+#include "watch/past_trouble.h"
 
 /* Each bucket of pauses is 1% wider than the one before, from a microsecond to more than a month. */
 enum { PAUSE_BUCKETS = 2900 };
@@ -9,6 +10,7 @@ static const double BUCKET_GROWTH = 1.01;
 struct checkpoint {
     int64_t at_ns; /* the run's last time when it was thinned */
     struct estimate before[METRIC_ID_COUNT], after[METRIC_ID_COUNT];
+    struct past_trouble trouble;
 
     /* What was dropped. */
     int64_t pauses[PAUSE_BUCKETS];
@@ -42,6 +44,7 @@ struct checkpoint *checkpoint_before(struct checkpoint *earlier, const struct an
     struct checkpoint *checkpoint = earlier != NULL ? earlier : alloc_zeroed(1, sizeof *checkpoint);
     checkpoint->at_ns = whole->run->events.count > 0 ? array_last(&whole->run->events)->end_ns : whole->run->first_ns;
     memcpy(checkpoint->before, whole->metrics, sizeof checkpoint->before);
+    past_trouble_before(&checkpoint->trouble, &whole->trouble);
     count_pauses(whole->run, 1, checkpoint->pauses);
     for (enum gc_reason reason = 0; reason < REASON_COUNT; reason++) {
         checkpoint->count_by_reason[reason] = (int64_t)whole->replay.full_gcs.count_by_reason[reason];
@@ -55,6 +58,7 @@ struct checkpoint *checkpoint_before(struct checkpoint *earlier, const struct an
 void checkpoint_after(struct checkpoint *checkpoint, const struct analysis *thinned)
 {
     memcpy(checkpoint->after, thinned->metrics, sizeof checkpoint->after);
+    past_trouble_after(&checkpoint->trouble, &thinned->trouble);
     count_pauses(thinned->run, -1, checkpoint->pauses);
     for (enum gc_reason reason = 0; reason < REASON_COUNT; reason++) {
         checkpoint->count_by_reason[reason] -= (int64_t)thinned->replay.full_gcs.count_by_reason[reason];
@@ -65,6 +69,8 @@ void checkpoint_after(struct checkpoint *checkpoint, const struct analysis *thin
 
 void checkpoint_free(struct checkpoint *checkpoint)
 {
+    if (checkpoint != NULL)
+        past_trouble_free(&checkpoint->trouble);
     free(checkpoint);
 }
 
@@ -124,6 +130,7 @@ static const struct {
     { METRIC_futile_full_gc_time_pct, "futile_full_gc_time_pct" },
     { METRIC_promotion_burst_bytes, "promotion_burst_" },
     { METRIC_allocation_surge_bytes_per_s, "allocation_surge_" },
+    { METRIC_worst_window_pause_pct, "worst_window_" },
     { METRIC_other_stop_operation_ms, "other_stop_operation" },
 };
 
@@ -175,6 +182,17 @@ static void correct_metrics(const struct checkpoint *checkpoint, struct estimate
         if (!isnan(now[mean].value) && !isnan(sum.value) && metrics[weight].value > 0)
             metrics[mean] = estimate_scaled(sum, 1 / metrics[weight].value);
     }
+}
+
+/* A jump in the live set is over in minutes, so thinning leaves no trace of it but the level that it led to. */
+static void correct_jump(const struct checkpoint *checkpoint, struct estimate *metrics)
+{
+    static const enum metric_id jump[] = { METRIC_live_jump_from_bytes, METRIC_live_jump_to_bytes, METRIC_live_jump_at_s,
+                                           METRIC_live_jump_span_s };
+    double halfway = (checkpoint->before[jump[0]].value + checkpoint->before[jump[1]].value) / 2;
+    bool still_holds = isnan(metrics[jump[0]].value) && metrics[METRIC_live_set_bytes].value > halfway;
+    for (size_t i = 0; still_holds && i < COUNT_OF(jump); i++)
+        metrics[jump[i]] = checkpoint->before[jump[i]];
 }
 
 /* Each becomes the bucket that its pause is in. */
@@ -238,6 +256,7 @@ void checkpoint_correct(const struct checkpoint *checkpoint, struct analysis *an
         return;
     struct run *run = analysis->run;
     correct_metrics(checkpoint, analysis->metrics);
+    correct_jump(checkpoint, analysis->metrics);
     size_t first_gap = 0, last_gap = 0;
     for (size_t i = 0; i < run->events.count; i++) {
         last_gap = is_gap(&run->events.items[i]) ? i : last_gap;
@@ -245,12 +264,13 @@ void checkpoint_correct(const struct checkpoint *checkpoint, struct analysis *an
     }
     if (last_gap == 0)
         return;
+    past_trouble_correct(&checkpoint->trouble, checkpoint->at_ns, analysis);
     correct_percentiles(checkpoint, run, analysis->metrics);
     correct_rows(checkpoint, analysis, first_gap, last_gap);
     run->losses.gaps = 0;
     run_note(run,
              "To bound its memory, watch keeps only a sample of the collections before the last %s. Counts, totals, "
-             "maxima and rates cover all of them. Lists leave them out, and other figures rest on the sample.",
+             "maxima, rates and incidents cover all of them. Lists leave them out, and other figures rest on the sample.",
              run->clock == RUN_CLOCK_NONE
                  ? units_count((double)(run->events.count - last_gap)).text
                  : units_duration((double)(run->last_ns - run->events.items[last_gap].end_ns) / NS_PER_MS).text);

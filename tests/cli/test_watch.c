@@ -240,6 +240,26 @@ static void thinned_history_keeps_totals_and_a_slow_leak(void **state)
     assert_true(json_number_at(run, "bounds.pause_p50_ms.high") >= median_ms);
 }
 
+/* A young GC of 10 ms each second, but of 400 ms during a short stretch, and during one that outlasts a thinning. */
+static void thinned_history_keeps_its_incidents(void **state)
+{
+    (void)state;
+    struct outcome got = shell("awk 'BEGIN { for (i = 0; i < 70000; i++) printf \"[%%d.500s][info][gc] GC(%%d) Pause Young "
+                               "(Allocation Failure) 90M->10M(300M) %%d.000ms\\n\", i, i, "
+                               "(i >= 5000 && i < 5200) || (i >= 20000 && i < 45000) ? 400 : 10 }' > day.log; "
+                               "gcwhy watch - --format json < day.log");
+    json_t *run = json_at(lines_of(got, "report"), "0.runs.0");
+    assert_int_equal(json_array_size(json_at(run, "incidents")), 2);
+    assert_near(json_number_at(run, "incidents.0.from_s"), 5000.1, 1e-6);
+    assert_near(json_number_at(run, "incidents.1.from_s"), 20000.1, 1e-6);
+    assert_near(json_number_at(run, "incidents.1.to_s"), 44999.5, 1e-6);
+    assert_near(json_number_at(run, "incidents.1.pause_pct"), 40, 0.01);
+    assert_near(json_number_at(run, "metrics.incident_count"), 2, 0);
+    assert_near(json_number_at(run, "metrics.incident_lost_ms"), 25200 * 400, 0.01);
+    assert_near(json_number_at(run, "metrics.worst_window_pause_pct"), 40, 0.01);
+    assert_near(json_number_at(run, "lost_ms_by_cause.young"), 25200 * 400 + 44800 * 10, 0.01);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -256,6 +276,7 @@ int main(void)
         cmocka_unit_test(prometheus_gets_base_units),
         cmocka_unit_test(refuses_what_it_cannot_follow),
         cmocka_unit_test(thinned_history_keeps_totals_and_a_slow_leak),
+        cmocka_unit_test(thinned_history_keeps_its_incidents),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
