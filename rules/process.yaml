@@ -164,8 +164,11 @@ rules:
     thresholds:
       # These collectors need free regions to copy to, so they stall well before the last byte is used.
       full_share: 85%
+      fewest_points: 3
     # Their counters show no stalls and no Full GCs, only what each cycle left. They are read often enough to see that.
-    when: first(known(resident_bytes) and sample_count > 0 and heap_after_gc_floor_bytes > full_share * heap_max_bytes, false)
+    when: >-
+      first(known(resident_bytes) and sample_count > 0 and heap_trend_point_count >= fewest_points
+            and heap_after_gc_floor_bytes > full_share * heap_max_bytes, false)
     severity: critical
     message:
       - After collections, {heap_after_gc_floor_bytes} or more of the heap's {heap_max_bytes} stays in use.
@@ -176,11 +179,12 @@ rules:
     suggest: Take a heap dump with `jcmd PID GC.heap_dump FILE`, and see what holds the most memory.
     flags:
       - -Xmx{round_up(heap_live_factor * heap_after_gc_floor_bytes, 16M)}
-    suppresses: [heap-leak-suspected]
+    suppresses: heap-leak-suspected
+    explains: zgc-stalls
     examples:
       - given: &stuck
           { jdk: 17, collector: zgc, resident_bytes: 600M, sample_count: 40, heap_max_bytes: 512M,
-            heap_after_gc_floor_bytes: 480M }
+            heap_after_gc_floor_bytes: 480M, heap_trend_point_count: 9 }
         expect: critical
         flags: [-Xmx1440m]
       - given: { <<: *stuck, heap_after_gc_floor_bytes: 300M }

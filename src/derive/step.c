@@ -235,6 +235,23 @@ static void set_sampled_live_set(struct heap_step *step, const struct detail *to
         bytes, larger(0, old_bytes - (young_gcs + 1) * amount_bytes(to->young.capacity_after_kb)), bytes);
 }
 
+/* ZGC and Shenandoah free memory while the application runs, so it is a low point among the rows that shows what a
+ * cycle left, or rather at most that. In a full heap, one that freed nothing leaves a level row, with more counted than
+ * in the one before. */
+static bool is_lowest_row(const struct run *run, const struct event *earlier, const struct event *row)
+{
+    static const double FULL_HEAP_SHARE = 0.85;
+    if (earlier == NULL || row == array_last(&run->events))
+        return false;
+    const struct counters *from = &run_detail(run, earlier)->counters, *to = &run_detail(run, row)->counters;
+    double kb = amount_value(row->heap_after_kb), earlier_kb = amount_value(earlier->heap_after_kb);
+    bool has_counted = amount_value(to->full_count) > amount_value(from->full_count) ||
+                       amount_value(to->concurrent_count) > amount_value(from->concurrent_count);
+    bool is_full = kb >= FULL_HEAP_SHARE * amount_value(run->jvm.heap_max_kb);
+    return (kb < earlier_kb || (kb == earlier_kb && has_counted && is_full)) &&
+           amount_value(row[1].heap_after_kb) >= kb;
+}
+
 static bool step_row(struct step_cursor *cursor, struct heap_step *step)
 {
     const struct run *run = cursor->run;
@@ -243,6 +260,8 @@ static bool step_row(struct step_cursor *cursor, struct heap_step *step)
     double old_bytes = amount_bytes(to->old.after_kb);
     if (!run->traits.evacuates_concurrently && counters_between(run, NULL, row).pause_count.value > 0)
         set_after(step, old_bytes + either(amount_bytes(to->survivor.after_kb), 0), old_bytes);
+    else if (run->traits.evacuates_concurrently && is_lowest_row(run, earlier, row))
+        set_after(step, amount_bytes(row->heap_after_kb), NAN);
     cursor->row = row;
     if (earlier == NULL || !run_window_holds(run, (size_t)(earlier - run->events.items))) {
         cursor->since_ns = row->end_ns;

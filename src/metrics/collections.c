@@ -49,6 +49,10 @@ static void measure_causes(struct measure *m)
 
 void measure_collections(struct measure *m)
 {
+    /* ZGC's counters have no stalls, but name one as the cause of the cycle that it began. */
+    double sampled_stalls = m->run->jvm.collector == COLLECTOR_ZGC ? sampled_cause_count(m, CAUSE_ALLOCATION_STALL) : 0;
+    if (sampled_stalls > 0)
+        SET_VALUE(m, stall_count, estimate_at_least(sampled_stalls, true));
     const int64_t *markers = m->census.markers;
     SET(m, heap_oom_count, (double)markers[MARKER_OOM_HEAP]);
     SET(m, overhead_oom_count, (double)markers[MARKER_OOM_OVERHEAD]);
@@ -59,4 +63,17 @@ void measure_collections(struct measure *m)
         return;
     measure_kinds(m);
     measure_causes(m);
+}
+
+/* A cause stays until the next collection, so a stretch of rows that have it proves only one. */
+double sampled_cause_count(const struct measure *m, enum name cause)
+{
+    double count = 0;
+    uint16_t latest = NAME_NONE;
+    for (size_t i = m->run->window.first_event; m->run->shows.only_totals && i < m->run->window.end_event; i++) {
+        const struct event *row = measure_event(m, i);
+        count += row->cause == cause && latest != cause;
+        latest = row->cause != NAME_NONE ? row->cause : latest;
+    }
+    return count;
 }

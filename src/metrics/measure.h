@@ -52,6 +52,9 @@ double pause_host_ms(const struct run *run, const struct event *pause);
 /* The allocation rate in the last third of a rising trend, over that in its first third; NAN if it does not rise. */
 double trend_load_ratio(const struct run *run, const struct trend_summary *trend);
 
+/* At least so many collections had this cause, by the last causes in rows of counters. */
+double sampled_cause_count(const struct measure *m, enum name cause);
+
 /* In the order in which they run: each may read the values that those before it set. */
 void measure_input(struct measure *m);
 void measure_jvm(struct measure *m);

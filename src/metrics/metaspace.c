@@ -73,20 +73,13 @@ static void measure_hits(struct measure *m)
 }
 
 /* Counters that leave out a collector's cycles cannot be replayed, but their last cause can still show that the JVM got
- * as far as its last try. Each stretch of rows with that cause stands for one such collection or more. */
+ * as far as its last try. */
 static void measure_sampled_last_resorts(struct measure *m)
 {
     static const double NEAR_CAP_SHARE = 0.95;
     if (!m->run->shows.only_totals || m->replay->metaspace.obstacle == METASPACE_REPLAYED)
         return;
-    double count = 0;
-    bool follows_one = false;
-    for (size_t i = m->run->window.first_event; i < m->run->window.end_event; i++) {
-        uint16_t cause = measure_event(m, i)->cause;
-        bool is_one = cause == CAUSE_METADATA_CLEAR_SOFT_REFS || cause == CAUSE_LAST_DITCH;
-        count += is_one && !follows_one;
-        follows_one = cause == NAME_NONE ? follows_one : is_one;
-    }
+    double count = sampled_cause_count(m, CAUSE_METADATA_CLEAR_SOFT_REFS) + sampled_cause_count(m, CAUSE_LAST_DITCH);
     if (count == 0)
         return;
     SET_VALUE(m, metaspace_last_resort_gc_count, estimate_at_least(count, true));

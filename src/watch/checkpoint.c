@@ -187,8 +187,8 @@ static void correct_metrics(const struct checkpoint *checkpoint, struct estimate
 /* A jump in the live set is over in minutes, so thinning leaves no trace of it but the level that it led to. */
 static void correct_jump(const struct checkpoint *checkpoint, struct estimate *metrics)
 {
-    static const enum metric_id jump[] = { METRIC_live_jump_from_bytes, METRIC_live_jump_to_bytes, METRIC_live_jump_at_s,
-                                           METRIC_live_jump_span_s };
+    static const enum metric_id jump[] = { METRIC_live_jump_from_bytes, METRIC_live_jump_to_bytes,
+                                           METRIC_live_jump_at_s, METRIC_live_jump_span_s };
     double halfway = (checkpoint->before[jump[0]].value + checkpoint->before[jump[1]].value) / 2;
     bool still_holds = isnan(metrics[jump[0]].value) && metrics[METRIC_live_set_bytes].value > halfway;
     for (size_t i = 0; still_holds && i < COUNT_OF(jump); i++)
@@ -268,10 +268,11 @@ void checkpoint_correct(const struct checkpoint *checkpoint, struct analysis *an
     correct_percentiles(checkpoint, run, analysis->metrics);
     correct_rows(checkpoint, analysis, first_gap, last_gap);
     run->losses.gaps = 0;
-    run_note(run,
-             "To bound its memory, watch keeps only a sample of the collections before the last %s. Counts, totals, "
-             "maxima, rates and incidents cover all of them. Lists leave them out, and other figures rest on the sample.",
-             run->clock == RUN_CLOCK_NONE
-                 ? units_count((double)(run->events.count - last_gap)).text
-                 : units_duration((double)(run->last_ns - run->events.items[last_gap].end_ns) / NS_PER_MS).text);
+    run_note(
+        run,
+        "To bound its memory, watch keeps only a sample of the collections before the last %s. Counts, totals, "
+        "maxima, rates and incidents cover all of them. Lists leave them out, and other figures rest on the sample.",
+        run->clock == RUN_CLOCK_NONE
+            ? units_count((double)(run->events.count - last_gap)).text
+            : units_duration((double)(run->last_ns - run->events.items[last_gap].end_ns) / NS_PER_MS).text);
 }

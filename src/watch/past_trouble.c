@@ -50,9 +50,10 @@ static struct pause_causes corrected_causes(const struct pause_causes *before, c
 /* An incident that was under way at the checkpoint gains what its thinned self has gained since. */
 static void extend(struct incident *whole, const struct trouble *after, const struct incident *now)
 {
+    static const struct incident none;
     const struct incident *then = after->incidents.count > 0 ? array_last(&after->incidents) : NULL;
     if (then == NULL || then->period.to_ns < now->period.from_ns)
-        then = &(const struct incident){ 0 };
+        then = &none;
     whole->causes = corrected_causes(&whole->causes, &then->causes, now->causes);
     whole->lost_ms += now->lost_ms - then->lost_ms;
     whole->period.to_ns = now->period.to_ns;

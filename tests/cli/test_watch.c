@@ -234,7 +234,7 @@ static void thinned_history_keeps_totals_and_a_slow_leak(void **state)
         double expected = json_number_at(whole, formatted("metrics.%s", exact[i]));
         assert_near(json_number_at(run, formatted("metrics.%s", exact[i])), expected, expected * 1e-5);
     }
-    assert_contains(shell("gcwhy watch - < month.log").out, "\n  650 Full GCs ");
+    assert_contains(shell("gcwhy watch - < month.log").out, " 650 Full GCs ");
     double median_ms = json_number_at(whole, "metrics.pause_p50_ms");
     assert_true(json_number_at(run, "bounds.pause_p50_ms.low") <= median_ms);
     assert_true(json_number_at(run, "bounds.pause_p50_ms.high") >= median_ms);
@@ -244,10 +244,11 @@ static void thinned_history_keeps_totals_and_a_slow_leak(void **state)
 static void thinned_history_keeps_its_incidents(void **state)
 {
     (void)state;
-    struct outcome got = shell("awk 'BEGIN { for (i = 0; i < 70000; i++) printf \"[%%d.500s][info][gc] GC(%%d) Pause Young "
-                               "(Allocation Failure) 90M->10M(300M) %%d.000ms\\n\", i, i, "
-                               "(i >= 5000 && i < 5200) || (i >= 20000 && i < 45000) ? 400 : 10 }' > day.log; "
-                               "gcwhy watch - --format json < day.log");
+    struct outcome got =
+        shell("awk 'BEGIN { for (i = 0; i < 70000; i++) printf \"[%%d.500s][info][gc] GC(%%d) Pause Young "
+              "(Allocation Failure) 90M->10M(300M) %%d.000ms\\n\", i, i, "
+              "(i >= 5000 && i < 5200) || (i >= 20000 && i < 45000) ? 400 : 10 }' > day.log; "
+              "gcwhy watch - --format json < day.log");
     json_t *run = json_at(lines_of(got, "report"), "0.runs.0");
     assert_int_equal(json_array_size(json_at(run, "incidents")), 2);
     assert_near(json_number_at(run, "incidents.0.from_s"), 5000.1, 1e-6);

@@ -19,6 +19,7 @@ import java.util.List;
  */
 public final class Service {
     private static final int ARRAYS_PER_MB = 1024, TICK_MS = 10;
+    private static final byte[] READY = {'r', 'e', 'a', 'd', 'y', '\n'};
     private static final LinkedList<byte[]> KEPT = new LinkedList<byte[]>();
     private static final List<Object> HELD = new ArrayList<Object>();
     private static final byte[][] RING = new byte[8 * ARRAYS_PER_MB][];
@@ -37,6 +38,7 @@ public final class Service {
         String mode = args[0];
         int amount = args.length > 1 && args[1].matches("[0-9]+") ? Integer.parseInt(args[1]) : 0;
         haltWhenInputEnds();
+        say(0);
         keep(mode.equals("thrashing") ? 0 : 16 * ARRAYS_PER_MB);
         if (mode.equals("counted"))
             workAndRest();
@@ -65,8 +67,9 @@ public final class Service {
         }.start();
     }
 
-    private static void sayReady() {
-        System.err.write(new byte[] {'r', 'e', 'a', 'd', 'y', '\n'}, 0, 6);
+    /** Says nothing at first, to load what saying takes while there is memory for it. */
+    private static void say(int length) {
+        System.err.write(READY, 0, length);
         System.err.flush();
     }
 
@@ -86,12 +89,12 @@ public final class Service {
                 System.gc();
             garbage(100 * ARRAYS_PER_MB);
         }
-        sayReady();
+        say(READY.length);
         Thread.sleep(Long.MAX_VALUE);
     }
 
     private static void serve(int leakedKbPerS) throws InterruptedException {
-        sayReady();
+        say(READY.length);
         long startMs = System.currentTimeMillis(), leaked = 0;
         for (int slot = 0;; Thread.sleep(TICK_MS)) {
             garbage(ARRAYS_PER_MB / 2);
@@ -104,13 +107,15 @@ public final class Service {
     }
 
     private static void thrash() {
+        keep(1);
+        KEPT.removeFirst();
         try {
             keep(Long.MAX_VALUE);
         } catch (OutOfMemoryError full) {
             for (int i = KEPT.size() / 50; i > 0; i--)
                 KEPT.removeFirst();
         }
-        sayReady();
+        say(READY.length);
         for (;;) {
             try {
                 KEPT.removeFirst();
@@ -123,8 +128,6 @@ public final class Service {
 
     private static void loadClasses() throws IOException, InterruptedException {
         byte[] file = classFile();
-        System.err.write(file, 0, 0);
-        System.err.flush();
         Thread.sleep(1);
         for (boolean said = false;; said = true) {
             try {
@@ -132,7 +135,7 @@ public final class Service {
                     HELD.add(new Loader(file));
             } catch (OutOfMemoryError full) {
                 if (!said)
-                    sayReady();
+                    say(READY.length);
                 Thread.sleep(100);
             }
         }
