@@ -277,8 +277,10 @@ static void set_peaks(const struct totals *totals, struct figures *figures)
     used_bytes = isnan(used_bytes) ? NAN : larger(used_bytes, totals->after_peak_bytes); /* which may be to the K */
     figures->heap_used_peak_bytes =
         estimate_between(used_bytes, used_bytes, lost_any || run->shows.only_totals ? max_bytes : 0);
-    figures->heap_after_gc_peak_bytes =
-        estimate_between(totals->after_peak_bytes, totals->after_peak_bytes, lost_any ? max_bytes : 0);
+    /* Where Shenandoah's last cleanup is lost, an earlier one passes for the end of its cycle. */
+    bool may_be_mid_cycle = totals->lost_pauses > 0 && run->traits.evacuates_concurrently;
+    figures->heap_after_gc_peak_bytes = estimate_between(
+        totals->after_peak_bytes, may_be_mid_cycle ? 0 : totals->after_peak_bytes, lost_any ? max_bytes : 0);
     figures->heap_after_gc_min_bytes = estimate_exact(totals->after_min_bytes);
     double committed_bytes = amount_value(totals->committed_kb) > 0 ? amount_bytes(totals->committed_kb) : NAN;
     figures->heap_committed_peak_bytes = estimate_between(committed_bytes, committed_bytes, lost_any ? max_bytes : 0);

@@ -55,17 +55,20 @@ static size_t scan(struct scanner *scanner, struct span text, void *record)
     return aside->error != NAME_NONE || aside->elision != ELISION_NONE ? sizeof *aside : 0;
 }
 
-/* A bare mark counts in a text that is mostly a GC log. jstat's counters cover the rows that are left out. */
+/* A bare mark counts in a text that is mostly a GC log. jstat's counters cover the collections in rows that are left
+ * out. */
 static void feed(void *state, const void *record, struct builder *builder)
 {
     const struct aside *aside = record;
-    const struct run *run = builder->run;
+    struct run *run = builder->run;
     (void)state;
-    if (aside->error != NAME_NONE)
+    if (aside->error != NAME_NONE) {
         builder_add_marker(builder, aside->error);
-    else if (!run->has_counters && (run->events.count > 0 || run->from_launch) &&
-             (aside->elision == ELISION_SURE || run->losses.gc_lines * 3 > builder->line_number * 2))
-        builder_lose(builder, LOSS_UNCOUNTED);
+    } else if ((run->events.count > 0 || run->from_launch) &&
+               (aside->elision == ELISION_SURE || run->losses.gc_lines * 3 > builder->line_number * 2)) {
+        builder_lose(builder, run->has_counters ? LOSS_DETAIL : LOSS_UNCOUNTED);
+        run_note(run, "A mark in the text says that lines were left out.");
+    }
 }
 
 const struct format aside_format = { .scan = scan, .feed = feed };

@@ -74,7 +74,9 @@ struct event *builder_add(struct builder *builder, const struct event *event, co
     added->utc_offset_min = builder->now.date.utc_offset_min;
     if (event_start_ns(added) < run->first_ns && event_is_pause(added) && run->clock != RUN_CLOCK_NONE)
         run->first_ns = event_start_ns(added) > 0 ? event_start_ns(added) : 0;
-    if (added->kind <= EVENT_FULL || (added->kind == EVENT_CYCLE_START && amount_known(added->gc_id)))
+    /* G1's marking thread may announce a cycle only after later collections, so its id says nothing of the order. */
+    if (added->kind <= EVENT_FULL ||
+        (added->kind == EVENT_CYCLE_START && amount_known(added->gc_id) && run->jvm.collector != COLLECTOR_G1))
         builder_check_continuity(builder, added);
     return added;
 }
@@ -119,7 +121,8 @@ void builder_lose_at(struct builder *builder, enum loss_kind kind, uint32_t coun
     }
     struct loss loss = { builder->now.ns, LOSS_UNTIL_NEXT_EVENT, count, (uint8_t)kind };
     stamp = completed(builder, stamp);
-    if (stamp.clock == builder->run->clock && stamp.ns >= loss.from_ns && kind != LOSS_CUT_RECORD) {
+    if (stamp.clock != RUN_CLOCK_NONE && stamp.clock == builder->run->clock && stamp.ns >= loss.from_ns &&
+        kind != LOSS_CUT_RECORD) {
         loss.from_ns = kind == LOSS_DROPPED ? loss.from_ns : stamp.ns;
         loss.to_ns = stamp.ns;
         builder->run->last_ns = stamp.ns > builder->run->last_ns ? stamp.ns : builder->run->last_ns;

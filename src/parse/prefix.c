@@ -196,7 +196,7 @@ static struct prefix jstat_prefix(struct span header_prefix, struct span row, st
     struct prefix prefix = shape_of(header_prefix);
     struct wrapper unused = { .name_count = 0 };
     row = unwrapped(row, copy);
-    if (span_ends_with(header_prefix, "MESSAGE="))
+    if (span_is((struct span){ prefix.shape, prefix.part_count }, "a="))
         return prefix;
     return !starts_with_time(row) && prefix_remove(&prefix, &row, &unused) ? prefix
                                                                            : (struct prefix){ .part_count = 0 };

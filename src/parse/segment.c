@@ -74,7 +74,8 @@ static void flush_all(struct segment *segment)
         if (segment->states[i] != NULL && formats[i]->flush != NULL)
             formats[i]->flush(segment->states[i], &segment->builder);
     }
-    if (losses->list.count > earlier_losses && array_last(&losses->list)->kind == LOSS_CUT_RECORD)
+    if (losses->list.count > earlier_losses && array_last(&losses->list)->kind == LOSS_CUT_RECORD &&
+        !segment->builder.run->exited)
         array_last(&losses->list)->kind = LOSS_UNFINISHED;
 }
 

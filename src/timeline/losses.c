@@ -107,6 +107,11 @@ static int64_t within_run(const struct run *run, int64_t time_ns)
 
 void losses_settle(struct run *run)
 {
+    /* A JDK 8 exit summary has no time, so the run's end is lost with its last records. */
+    const struct loss *last = run->losses.list.count > 0 ? array_last(&run->losses.list) : NULL;
+    if (last != NULL && run->exited && run->events.count > 0 && last->kind != LOSS_DETAIL &&
+        last->to_ns == LOSS_UNTIL_NEXT_EVENT && last->from_ns >= array_last(&run->events)->end_ns)
+        run_add_loss(run, (struct loss){ run->last_ns, run->last_ns, 0, LOSS_TIME });
     find_skipped_ids(run);
     array_each (loss, &run->losses.list) {
         size_t next = loss->to_ns == LOSS_UNTIL_NEXT_EVENT ? run_first_event_from(run, loss->from_ns + 1) : SIZE_MAX;

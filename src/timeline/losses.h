@@ -16,7 +16,7 @@ enum loss_kind {
     LOSS_IDS_IN_GAP, /* likewise across a MARKER_GAP, whose time is no part of the run's span */
     LOSS_UNCOUNTED,  /* any number of collections: a gap in a log without ids, lines left out, or the unread rest of a
                         source */
-    LOSS_TIME,       /* no lines, but the clock was set back: some time passed here that the run's clock leaves out */
+    LOSS_TIME,       /* time passed here that the run's clock leaves out, as when a wall clock was set back */
 };
 
 /* While a run is being built, the `to_ns` of a loss that lasts until the next event. */

@@ -13,6 +13,7 @@ struct wrapped_text {
                               whole */
     struct text line;      /* so far; its last piece filled the width */
     size_t pieces;
+    size_t cells; /* words in the first line, which for jstat is the header */
 };
 
 /* Whether the text starts as a JVM's line does, and as the rest of a broken one hardly can. */
@@ -86,13 +87,31 @@ static void *open_wrapped(struct span start)
     return wrapped;
 }
 
+static size_t count_words(struct span text)
+{
+    size_t count = 0;
+    while (span_take_word(&text).len > 0)
+        count++;
+    return count;
+}
+
 /* Empty lines in place of the pieces keep the numbers of later lines right. */
 static void end_line(struct export *export, struct wrapped_text *wrapped)
 {
     text_add(&export->lines, text_span(&wrapped->line));
+    wrapped->cells = wrapped->cells > 0 ? wrapped->cells : count_words(text_span(&wrapped->line));
     for (; wrapped->pieces > 0; wrapped->pieces--)
         text_add(&export->lines, span_of("\n"));
     text_clear(&wrapped->line);
+}
+
+/* jstat's lines all have about one length, so if one ends at the margin, all do. A header ends where figures begin, and
+ * a row when it has as many words. */
+static bool ends_jstat_line(const struct wrapped_text *wrapped, struct span next)
+{
+    bool has_figures = span_find(next, ".") != NULL || span_find(next, ",") != NULL;
+    return wrapped->shortest_piece < wrapped->width && has_figures && count_words(next) > 2 &&
+           count_words(text_span(&wrapped->line)) >= wrapped->cells;
 }
 
 static bool convert(struct export *export, void *state)
@@ -101,7 +120,8 @@ static bool convert(struct export *export, void *state)
     struct span rest = export_take_line(export);
     bool has_line_end = span_ends_with(rest, "\n");
     struct span piece = blocks_take_line(&rest);
-    if (wrapped->line.len > 0 && (!continues(text_span(&wrapped->line), piece) || wrapped->line.len > BLOCK_BYTES))
+    if (wrapped->line.len > 0 && (ends_jstat_line(wrapped, piece) || !continues(text_span(&wrapped->line), piece) ||
+                                  wrapped->line.len > BLOCK_BYTES))
         end_line(export, wrapped);
     text_add(&wrapped->line, piece);
     wrapped->pieces += has_line_end;

@@ -25,6 +25,21 @@ static void vote_on_ranks(struct order_votes *votes, const struct place *earlier
         add_vote(&votes->ties, later->rank - earlier->rank);
 }
 
+/* A plain log has few lines with ranks. But the pauses of one id come in the order of their stages, a cycle starts
+ * after the last of its sort has ended, and what sets a collection off is logged before it. */
+static void vote_on_collections(struct order_votes *votes, const struct place *earlier, const struct place *later)
+{
+    int64_t id_change = (int64_t)later->id.plus_one - earlier->id.plus_one;
+    if (earlier->step == STEP_PAUSE_END && later->step == STEP_PAUSE_END && id_change == 0 &&
+        abs(later->stage - earlier->stage) <= 2)
+        add_vote(&votes->ties, later->stage - earlier->stage);
+    else if (earlier->series == SERIES_CYCLE && later->series == SERIES_CYCLE && later->stage != 0 &&
+             later->stage == earlier->stage)
+        add_vote(&votes->ties, id_change);
+    else if (earlier->step == STEP_PAUSE_END && earlier->stage == 1 && later->step == STEP_BEFORE_COLLECTION)
+        votes->ties.falls++;
+}
+
 static void vote_on_ids(struct order_votes *votes, const struct place *place)
 {
     int64_t change = (int64_t)place->id.plus_one - votes->rising.id.plus_one;
@@ -56,8 +71,10 @@ void order_vote(struct order_votes *votes, const struct place *place)
     if (place->step == STEP_START_UP && votes->previous.step != STEP_START_UP)
         order_votes_break(votes);
     bool timed = place->ns != PLACE_NO_TIME;
-    if (votes->has_previous && (!timed || votes->previous.ns == PLACE_NO_TIME || place->ns == votes->previous.ns))
+    if (votes->has_previous && (!timed || votes->previous.ns == PLACE_NO_TIME || place->ns == votes->previous.ns)) {
         vote_on_ranks(votes, &votes->previous, place);
+        vote_on_collections(votes, &votes->previous, place);
+    }
     if (place->flags & PLACE_ID_RISES)
         vote_on_ids(votes, place);
     if (timed)

@@ -39,7 +39,8 @@ static int64_t id_key(const struct place *place, struct amount highest_id)
                                                    : KEY_AFTER_COLLECTIONS;
 }
 
-/* Sizes and CPU times do not name their pause. They go with the first one of their id that ends here, or else starts.
+/* Sizes and CPU times do not name their pause. Sizes go with the first one of their id that ends here, or else starts,
+ * and each pause that ends gets one line of CPU times.
  */
 static void order_collection(struct held_line *lines, size_t count)
 {
@@ -48,26 +49,34 @@ static void order_collection(struct held_line *lines, size_t count)
         uint8_t *stage = line->place.step == STEP_PAUSE_END ? &ending : &starting;
         *stage = *stage == 0 ? line->place.stage : *stage;
     }
+    const struct held_line *untimed = lines;
     for (struct held_line *line = lines; line < lines + count; line++) {
-        if (line->place.stage == 0 && is_of_pause(&line->place))
-            line->place.stage = ending != 0 || line->place.step == STEP_AFTER_PAUSE ? ending : starting;
+        if (line->place.stage != 0 || !is_of_pause(&line->place))
+            continue;
+        line->place.stage = ending != 0 || line->place.step == STEP_AFTER_PAUSE ? ending : starting;
+        while (line->place.step == STEP_AFTER_PAUSE && untimed < lines + count && untimed->place.step != STEP_PAUSE_END)
+            untimed++;
+        if (line->place.step == STEP_AFTER_PAUSE && untimed < lines + count)
+            line->place.stage = untimed++->place.stage;
     }
     qsort(lines, count, sizeof *lines, compare_steps);
 }
 
 /* A pause that lasted a millisecond or more was under way when this one began, so it comes first; of two, the shorter
- * is inside the longer. A pause that starts here and does not end comes last. */
+ * is inside the longer. Then come one that only ends here, those that start and end here, and one that only starts. */
 static int64_t collection_key(const struct held_line *lines, size_t count)
 {
-    enum { KEY_SHORT = 2 * (UINT16_MAX + 1), KEY_UNFINISHED };
+    enum { KEY_ENDING = 2 * (UINT16_MAX + 1), KEY_WHOLE, KEY_UNFINISHED };
     if (lines[0].key == KEY_START_UP || lines[0].key == KEY_AFTER_COLLECTIONS)
         return lines[0].key;
-    int64_t key = KEY_SHORT;
+    int64_t key = KEY_ENDING;
     for (const struct held_line *line = lines; line < lines + count; line++) {
         if (line->place.duration_ms > 0)
             return 2 * line->place.duration_ms + ((line->place.flags & PLACE_NESTS) == 0);
-        if (line->place.step == STEP_PAUSE_START || line->place.step == STEP_PAUSE_END)
-            key = line->place.step == STEP_PAUSE_START ? KEY_UNFINISHED : KEY_SHORT;
+        if (line->place.step == STEP_PAUSE_START || (line->place.step == STEP_PAUSE_END && key == KEY_UNFINISHED))
+            key = line->place.step == STEP_PAUSE_START ? KEY_UNFINISHED : KEY_WHOLE;
+        else if (line->place.step == STEP_CYCLE_START && key == KEY_ENDING)
+            key = KEY_WHOLE;
     }
     return key;
 }

@@ -115,7 +115,10 @@ void unified_locate(struct scanner *scanner, const void *record, struct place *p
     place->flags = line->type == TYPE_COLLECTOR ? PLACE_LAUNCHES : 0;
     if (line->type != TYPE_EVENT)
         return;
-    if (line->kind <= EVENT_FULL || line->kind == EVENT_CYCLE_START || line->name == PAUSE_INIT_MARK)
+    if (place->series == SERIES_CYCLE) /* a minor cycle runs beside a major one */
+        place->stage = line->flags & EVENT_MINOR ? 2 : 1;
+    if (line->kind <= EVENT_FULL || (line->kind == EVENT_CYCLE_START && line->collector == COLLECTOR_ZGC) ||
+        line->name == PAUSE_INIT_MARK)
         place->flags = PLACE_ID_RISES | (line->kind == EVENT_FULL ? PLACE_NESTS : 0);
     if (line->kind <= EVENT_PHASE)
         place->duration_ms = (uint16_t)(line->duration_ns < 60 * NS_PER_S ? line->duration_ns / NS_PER_MS : 60000);
