@@ -92,7 +92,9 @@ rules:
     why: Remark processes references and unloads classes. Under CMS it also scans the whole young generation.
     confirm: "`-Xlog:gc*,gc+phases=debug` (JDK 8 `-XX:+PrintReferenceGC`) shows which part is slow."
     flags: -XX:+CMSScavengeBeforeRemark
-    explains: { if: longest_pause_kind == 'remark', then: long-pauses }
+    explains:
+      - { if: longest_pause_kind == 'remark', then: long-pauses }
+      - { if: "one_of('marking', incident_cause, costliest_pause_cause)", then: low-throughput }
     pause_causes: marking
     examples:
       - given: { jdk: 8, collector: cms, remark_max_ms: 2s }
@@ -167,7 +169,7 @@ rules:
     collectors: [cms]
     let:
       is_late: first(concurrent_mode_failure_count > 0, false)
-    when: first(flag(CMSIncrementalMode), false)
+    when: first(incremental_cms, false) or first(flag(CMSIncrementalMode), false)
     severity:
       - { if: concurrent_mode_failure_count >= 3 and full_gc_max_ms > pause_limit, then: critical }
       - { if: is_late, then: warning }
@@ -196,6 +198,11 @@ rules:
         expect: warning
         flags:
           ["-XX:CMSInitiatingOccupancyFraction=75", "-XX:+UseCMSInitiatingOccupancyOnly"]
+      - name: the log gives it away
+        given: { <<: *cms, incremental_cms: true }
+        expect: warning
+        flags:
+          ["-XX:-CMSIncrementalMode", "-XX:CMSInitiatingOccupancyFraction=75", "-XX:+UseCMSInitiatingOccupancyOnly"]
       - given: { <<: *cms, concurrent_mode_failure_count: 0 }
         jvm_flags: -XX:+CMSIncrementalMode
         expect: info

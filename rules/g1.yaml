@@ -41,7 +41,10 @@ rules:
     effect: { use: room_effect }
     flags:
       if: not harmless
-      then: [{ use: more_room }, { choose: "-XX:G1ReservePercent={if(known(bigger_heap) or heap_leaks, 1% / 0, 20%)}" }]
+      then:
+        - use: more_room
+        - if: g1_has_room and not heap_leaks
+          then: { choose: "-XX:G1ReservePercent={if(known(bigger_heap), 1% / 0, 20%)}" }
     explains:
       if: not harmless
       then: [heap-too-small, concurrent-full-gcs, g1-marking-late, g1-preventive-gcs, frequent-young-gcs,
@@ -335,6 +338,7 @@ rules:
     suggest: If the heap has room to spare, -XX:G1HeapWastePercent=10 skips the regions that cost the most.
     flags: -XX:G1MixedGCCountTarget={max(16, 2 * first(flag(G1MixedGCCountTarget), 8))}
     explains: { if: longest_pause_kind == 'mixed', then: long-pauses }
+    pause_causes: mixed
     examples:
       - given: &mixed
           { jdk: 17, collector: g1, mixed_gc_count: 30, mixed_pause_p90_ms: 450ms, young_pause_p90_ms: 80ms }
@@ -383,6 +387,7 @@ rules:
     confirm: Search the log for `Pause Full (G1 Periodic Collection)`.
     flags: -XX:+G1PeriodicGCInvokesConcurrent
     explains: [{ use: throughput_if_costly }, { if: longest_full_gc_reason == 'periodic', then: long-pauses }]
+    pause_causes: upkeep
     examples:
       - given: { jdk: 17, collector: g1, periodic_full_gc_count: 4 }
         expect: warning

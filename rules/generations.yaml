@@ -266,7 +266,7 @@ rules:
         then: { use: unpin_young }
         else: -Xmn{round_down(first(if(heap_is_tight, bigger_heap, no_size), heap_seen) / 3, 1M)}
       - use: room_if_tight
-    explains: [frequent-young-gcs, premature-promotion, old-fills-often, { use: throughput_if_costly }]
+    explains: [frequent-young-gcs, premature-promotion, old-fills-often, { use: young_symptoms }]
     pause_causes: young
     examples:
       - given: &tiny_young
@@ -388,7 +388,7 @@ rules:
     suggest: { use: room_caveats }
     effect: { use: room_effect }
     flags: { use: larger_young }
-    explains: [frequent-young-gcs, old-fills-often, { use: throughput_if_costly },
+    explains: [frequent-young-gcs, old-fills-often, { use: young_symptoms },
                { if: longest_pause_kind == 'young', then: long-pauses }]
     pause_causes: young
     examples:
@@ -422,7 +422,7 @@ rules:
     suggest: Find what allocates the most with an allocation profile.
     effect: { use: room_effect }
     flags: { use: larger_young }
-    explains: { use: throughput_if_costly }
+    explains: { use: young_symptoms }
     pause_causes: young
     examples:
       - given: &busy

@@ -46,7 +46,7 @@ rules:
     message:
       - >-
         What survives collections of the whole heap grew from {heap_trend_start_bytes} to {heap_trend_end_bytes} in
-        {heap_trend_span_s}, and still grows by {heap_trend_bytes_per_s * 1h} an hour.
+        {heap_trend_span_s}, lately by {heap_trend_bytes_per_s * 1h} an hour.
       - if: heap_ran_out
         then: The heap has already run out of room.
         else: &heap_forecast
@@ -58,8 +58,11 @@ rules:
     suggest:
       - Take a heap dump with `jcmd PID GC.heap_dump FILE`, and see what holds the most memory.
     suppresses: [heap-growth, heap-resize-full-gcs]
+    # A leak explains a lack of room only once it has taken much of the heap.
+    explains:
+      if: heap_ran_out or heap_trend_end_bytes >= first(old_seen, heap_seen) / 2
+      then: [gc-thrashing, live-set-too-large, zgc-stalls, shenandoah-fallback, { use: tight_heap_symptoms }]
     pause_causes: heap-full
-    explains: [gc-thrashing, live-set-too-large, zgc-stalls, shenandoah-fallback, { use: tight_heap_symptoms }]
     examples:
       - given: &leak
           { jdk: 17, collector: serial, end_uptime_s: 16min, heap_max_bytes: 128M, old_max_bytes: 85M,
@@ -90,8 +93,11 @@ rules:
 
   - id: heap-growth
     title: The heap keeps growing
+    let:
+      is_pressing: >-
+        first(heap_time_left < load_cycle and (heap_time_left < 2 * heap_trend_span_s or heap_is_tight), false)
     when: heap_rises
-    severity: [{ if: heap_time_left < load_cycle, then: warning }, info]
+    severity: [{ if: is_pressing, then: warning }, info]
     message:
       - >-
         The heap in use after collections grew steadily from {heap_trend_start_bytes} to {heap_trend_end_bytes} in
@@ -105,6 +111,11 @@ rules:
       - *heap_forecast
     why: Objects that outlive a few young GCs stay in the old generation, dead or alive, until it is collected.
     confirm: Analyse a longer log, with at least six collections of the old generation.
+    suggest: { if: is_pressing, then: "Find what grows, with `jcmd PID GC.class_histogram` now and in some minutes." }
+    explains:
+      if: is_pressing and heap_trend_is_live_set and heap_is_tight
+      then: [live-set-too-large, { use: tight_heap_symptoms }]
+    pause_causes: { if: is_pressing, then: heap-full }
     examples:
       - given: { <<: *leak, heap_trend_is_live_set: false }
         expect: info
@@ -112,6 +123,8 @@ rules:
       - given: { <<: *leak, heap_trend_is_live_set: false, heap_trend_end_bytes: 30M }
         expect: quiet
       - given: *morning
+        expect: info
+      - given: { <<: *morning, heap_full_in_s: 3h }
         expect: warning
 
   - id: live-set-jump
@@ -190,6 +203,7 @@ rules:
     when: >-
       metaspace_rises and metaspace_trend_steadiness_pct >= if(metaspace_trend_is_proven, trend_steadiness, steadiness)
     severity: warning
+    cost: 0ms
     message:
       - >-
         Used {class_memory} grew from {metaspace_trend_start_bytes} to {metaspace_trend_end_bytes} in

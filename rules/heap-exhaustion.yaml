@@ -14,7 +14,7 @@ rules:
         then: The heap is leaking, so a larger one would only put off the crash.
         else: "{advised(MaxHeapSize)} gives it room. If it fills that too, look for a leak."
     why: After this error a JVM often runs on, with dead threads and work half done.
-    confirm: Run with the larger heap for fifteen minutes or more, and check that the heap after GC levels off.
+    confirm: Run with a larger heap for fifteen minutes or more, and check that the heap after GC levels off.
     suggest:
       - &on_out_of_memory >-
         Add -XX:+HeapDumpOnOutOfMemoryError to see what fills the heap next time, and -XX:+ExitOnOutOfMemoryError
@@ -29,7 +29,7 @@ rules:
           { jdk: 17, collector: g1, heap_oom_count: 1, overhead_oom_count: 0, heap_max_bytes: 64M, old_max_bytes: 64M,
             live_set_bytes: 62M }
         expect: critical
-        flags: [-Xmx192m]
+        flags: [-Xmx192m, -Xms192m]
       - name: a larger heap is no cure for a leak
         given:
           { <<: *died, end_uptime_s: 16min, heap_trend_is_live_set: true, heap_trend_point_count: 12,
@@ -40,7 +40,7 @@ rules:
       - name: the advice keeps compressed references
         given: { <<: *died, heap_max_bytes: 24G, old_max_bytes: 24G, live_set_bytes: 23G }
         expect: critical
-        flags: [-Xmx31744m]
+        flags: [-Xmx31744m, -Xms31744m]
       - given: { <<: *died, heap_oom_count: 0 }
         expect: quiet
 
@@ -53,7 +53,7 @@ rules:
       - The heap's limit is {heap_now}.
       - *room_or_leak
     why: The heap is full of live objects. Turning the check off with -XX:-UseGCOverheadLimit only prolongs the stall.
-    confirm: Run with the larger heap for fifteen minutes or more, and check that the heap after GC levels off.
+    confirm: Run with a larger heap for fifteen minutes or more, and check that the heap after GC levels off.
     suggest: *on_out_of_memory
     flags: { use: more_room }
     explains: *symptoms_of_a_full_heap
@@ -70,17 +70,39 @@ rules:
     thresholds:
       fewest_in_a_row: 3
       time_share: 50%
-    when: >-
-      futile_full_gc_streak_count >= fewest_in_a_row
-      and (futile_full_gc_time_pct > time_share or not known(futile_full_gc_time_pct))
+      # The JVM throws an OutOfMemoryError once a second Full GC, without soft references, has not made room either.
+      last_tries: 2
+      least_lifetime_cost: 1min
+    let:
+      in_a_row: >-
+        futile_full_gc_streak_count >= fewest_in_a_row
+        and (futile_full_gc_time_pct > time_share or not known(futile_full_gc_time_pct))
+      ends_so: >-
+        first(final_futile_full_gc_count >= last_tries and best(live_set_peak_bytes) > 70% * heap_committed_peak_bytes
+              and heap_committed_peak_bytes > 80% * first(heap_max_bytes, 0M), false)
+      # jstat's counters can stand still for a whole dump while one Full GC runs.
+      since_launch: >-
+        first(old_used_pct > 98%
+              and high(lifetime_full_gc_total_ms) > max(least_lifetime_cost, 90% * lifetime_pause_total_ms)
+              and high(lifetime_full_gc_count) > lifetime_young_gc_count, false)
+    when: in_a_row or ends_so or since_launch
     severity: critical
     message:
-      - "{futile_full_gc_streak_count} Full GCs in a row each freed under 5% of the heap."
-      - They began at {moment(futile_full_gc_at_s)}, and took up to {futile_full_gc_time_pct} of the time.
+      - if: in_a_row
+        then:
+          - "{futile_full_gc_streak_count} Full GCs in a row each freed under 5% of the heap."
+          - They began at {moment(futile_full_gc_at_s)}, and took up to {futile_full_gc_time_pct} of the time.
+        else:
+          if: ends_so
+          then: The input ends with {final_futile_full_gc_count} Full GCs that each freed under 5% of the heap.
+          else: >-
+            The old generation is {old_used_pct} full, and since its launch the JVM has spent
+            {high(lifetime_full_gc_total_ms)} in {count(high(lifetime_full_gc_count), 'Full GC')}.
+      - use: jump_in_live_data
       - An OutOfMemoryError is likely; look for one in the application's log.
       - *room_or_leak
     why: The heap is full of live objects, so the application gets almost no time between collections.
-    confirm: Run with the larger heap for fifteen minutes or more, and check that the heap after GC levels off.
+    confirm: Run with a larger heap for fifteen minutes or more, and check that the heap after GC levels off.
     suggest:
       - Take a heap dump with `jcmd PID GC.heap_dump FILE`, and see what holds the most memory.
       - use: room_caveats
@@ -96,9 +118,18 @@ rules:
           { jdk: 11, collector: g1, futile_full_gc_streak_count: 12, futile_full_gc_time_pct: 97%,
             heap_committed_peak_bytes: 64M }
         expect: critical
-        flags: [-Xmx192m]
+        flags: [-Xmx192m, -Xms192m]
       - given: { <<: *thrashing, futile_full_gc_time_pct: 1% }
         expect: quiet
+      - name: the log ends with the JVM's last two tries
+        given: { <<: *thrashing, futile_full_gc_streak_count: 2, final_futile_full_gc_count: 2,
+                 live_set_peak_bytes: 58M }
+        expect: critical
+        says: ends with 2 Full GCs
+      - name: jstat's totals
+        given: { old_used_pct: 100%, lifetime_full_gc_count: 7000, lifetime_full_gc_total_ms: 8h,
+                 lifetime_pause_total_ms: 8.1h, lifetime_young_gc_count: 300 }
+        expect: critical
 
   - id: live-set-too-large
     title: Live data fills most of the heap
@@ -127,6 +158,7 @@ rules:
           {live} survives collections, which is {percent(live / old_seen)} of the
           {if(split_heap, 'old generation', 'heap')} ({old_seen}).
         else: "{live} survives collections, which is more than the old generation holds ({old_seen})."
+      - use: jump_in_live_data
       - "{advised(MaxHeapSize)} leaves the collector room to work in."
     why: The less room is left, the more often the collector must go through all live data to free it.
     confirm: With the larger heap, collections of the old generation should be several times rarer.

@@ -13,7 +13,8 @@ lists:
   # One sick machine shows in all of these.
   host_symptoms:
     [gc-starved-of-cpu, kernel-time-in-pauses, machine-stalled, slow-safepoints,
-     { if: stops_are_unnamed, then: non-gc-stops }, { use: throughput_if_costly }]
+     { if: stops_are_unnamed, then: non-gc-stops }, { use: throughput_if_costly },
+     { if: incident_cause == 'host', then: low-throughput }]
 
 rules:
   - id: gc-starved-of-cpu

@@ -9,21 +9,29 @@ rules:
       warning_share: 5%
     let:
       on_average: rates_count and steady_pause_time_pct > warning_share
-    when: on_average or had_incident
+    when: on_average or had_incident or first(incident_count > 0 and worst_window_pause_pct > critical_share, false)
     severity: [{ if: had_incident or steady_pause_time_pct > critical_share, then: critical }, warning]
     cost: pause_total_ms
     message:
       - if: on_average
         then: After warm-up, the application stood still for {best(steady_pause_time_pct)} of the time.
-      - if: best(full_gc_total_ms) > best(young_pause_total_ms)
+      - if: not on_average
+        then: >-
+          The application stood still for {worst_window_pause_pct} of the five minutes from {moment(worst_window_at_s)}.
+      - if: best(full_gc_total_ms) > best(pause_total_ms) / 2
         then: Full GCs took the most, {full_gc_total_ms} of {pause_total_ms}.
-        else: Young GCs took {young_pause_total_ms} of {pause_total_ms}.
+      - if: best(young_pause_total_ms) > best(pause_total_ms) / 2
+        then: Young GCs took the most, {young_pause_total_ms} of {pause_total_ms}.
     why: No request is served during a pause.
     confirm: "`gcwhy --format html` shows when the pauses cluster."
+    pause_causes: [young, mixed, marking, heap-full, unexplained, host]
     examples:
       - given: &slow { jdk: 17, collector: g1, span_s: 10min, pause_count: 900, steady_pause_time_pct: 7% }
         expect: warning
       - given: { <<: *slow, steady_pause_time_pct: 12% }
+        expect: critical
+      - name: five bad hours in nine good days
+        given: { <<: *slow, span_s: 9d, steady_pause_time_pct: 2%, worst_window_pause_pct: 80% }
         expect: critical
       - name: a short run is mostly start-up
         given: { <<: *slow, span_s: 20s }

@@ -45,8 +45,8 @@ let:
   bigger_start: >-
     if(heap_is_unused and not heap_leaks and min(heap_wanted, heap_now) > heap_start, min(heap_wanted, heap_now),
     no_size)
-  # A split heap grows only after Full GCs, so it gains little from -Xmx alone.
-  start_at_maximum: split_heap or first(in_force(InitialHeapSize) >= heap_now, false)
+  # A split heap grows only after Full GCs, so it gains little from -Xmx alone. One that was full will fill again.
+  start_at_maximum: split_heap or heap_overflowed or first(in_force(InitialHeapSize) >= heap_now, false)
   heap_if_smaller: if(known(heap_now), no_size, bigger_heap)
   # Whether the live data would crowd the heap even with the default split.
   heap_is_tight: first(live_seen > heap_seen * if(split_heap, 45%, 60%), false)
@@ -64,8 +64,7 @@ let:
 lists:
   larger_heap:
     - { choose: "-Xmx{bigger_heap}", at_least: least_bigger_heap }
-    - if: start_at_maximum
-      then: { choose: "-Xms{first(bigger_heap, bigger_start)}", at_least: least_bigger_heap }
+    - { choose: "-Xms{if(start_at_maximum, first(bigger_heap, bigger_start), no_size)}", at_least: least_bigger_heap }
   more_room:
     if: not heap_leaks
     then: [{ try_removing: Xmn NewSize MaxNewSize NewRatio MaxGCPauseMillis }, { use: larger_heap }]
@@ -92,5 +91,5 @@ lists:
   room_caveats:
     - if: known(advised(MaxHeapSize))
       then: The input does not show -Xmx. If it is above {heap_if_smaller} already, keep it.
-    - if: not heap_leaks and not known(live_seen) and not known(predicted.pause_total_ms)
+    - if: not heap_leaks and not known(live_seen) and not known(sized.heap_bytes)
       then: This input does not show how much heap would do. `gcwhy size` can tell from some minutes of detailed log.

@@ -33,7 +33,8 @@ rules:
     collectors: [parallel]
     when: single_threaded_old and full_gc_count > 0
     severity: [{ if: full_gc_max_ms > pause_limit, then: warning }, info]
-    cost: full_gc_total_ms
+    # Several threads would still need a part of that time.
+    cost: full_gc_total_ms * 75%
     message:
       - Parallel ran {count(full_gc_count, 'Full GC')} with its old single-threaded collector, PSOldGen.
       - "{advised(UseParallelOldGC)} shares them among all GC threads."

@@ -34,8 +34,8 @@ let:
     long_enough or glaring_excerpt or (span_s >= glaring_span and steady_pause_time_pct > glaring_share)
     or (span_s >= short_span and steady_pause_time_pct > short_share)
   # Some stretch of a long run was bad, whatever the average.
-  had_incident: false
-  incident_cause: "''"
+  had_incident: first(span_s >= rate_span and worst_window_pause_pct > glaring_share, false)
+  incident_cause: first(worst_incident_cause, '')
   negligible_cost: if(span_s >= trivial_span, trivial_cost, min(trivial_cost, 1% * best(pause_total_ms)))
   past_start_up: first(end_uptime_s, span_s) >= trend_uptime
   is_g1: first(collector == 'g1', false)
@@ -52,11 +52,17 @@ let:
   heap_leaks: first(fired('heap-leak'), false)
 
 lists:
+  jump_in_live_data:
+    if: fired('live-set-jump')
+    then: >-
+      The heap was large enough until {moment(live_jump_at_s)}, when live data jumped from {live_jump_from_bytes} to
+      {live_jump_to_bytes} within {live_jump_span_s}. Look for what the application began then.
   by_cost:
     - { if: rates_count and cost / span_s > critical_share, then: critical }
     - { if: cost < negligible_cost, then: info }
     - warning
   throughput_if_costly: { if: cost > best(pause_total_ms) / 3, then: low-throughput }
+  young_symptoms: [{ use: throughput_if_costly }, { if: incident_cause == 'young', then: low-throughput }]
   # What Full GCs for lack of room lead to.
   full_gc_symptoms:
     - heap-too-small
@@ -64,7 +70,7 @@ lists:
     - { if: longest_is_for_room, then: long-pauses }
   # What a heap that is short of room leads to, under any collector.
   tight_heap_symptoms:
-    [heap-too-small, old-fills-often, premature-promotion, frequent-young-gcs, promotion-failure,
+    [live-set-jump, heap-too-small, old-fills-often, premature-promotion, frequent-young-gcs, promotion-failure,
      g1-evacuation-failure, g1-marking-late, g1-preventive-gcs, concurrent-full-gcs, futile-marking,
      cms-concurrent-mode-failure, collector-never-rests, heap-size-swings, low-throughput,
      { if: longest_is_for_room, then: long-pauses }]

@@ -143,8 +143,8 @@ libgcwhy_a_SOURCES += \
 	src/report/words/full_gc.c src/report/words/metaspace.c src/report/words/model.h src/report/words/prediction.c \
 	src/report/words/prediction.h src/report/words/summary.c src/report/words/summary.h \
 	src/report/words/summary_caveats.c src/report/words/summary_figures.c src/report/words/summary_fleet.c \
-	src/report/words/summary_stairs.c src/report/words/table.c src/report/words/table.h src/report/words/words.c \
-	src/report/words/words.h
+	src/report/words/summary_stairs.c src/report/words/summary_trouble.c src/report/words/table.c \
+	src/report/words/table.h src/report/words/words.c src/report/words/words.h
 libgcwhy_a_SOURCES += \
 	src/rules/advice.c src/rules/advice.h src/rules/compile.c src/rules/compile.h src/rules/examples.c \
 	src/rules/examples.h src/rules/finding.c src/rules/finding.h src/rules/fit.c src/rules/fit.h src/rules/judge.c \

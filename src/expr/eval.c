@@ -192,7 +192,8 @@ static struct estimate of_flag(struct evaluation *evaluation, const struct expr 
     if (expr->op == OP_HAS_FLAG)
         return truth_of(given != NULL, facts->flags_complete);
     if (given == NULL)
-        return estimate_unknown();
+        return estimate_exact(expr->op == OP_FLAG_IN_EFFECT ? jvm_flags_in_effect(facts->flags, expr->flag->name)
+                                                            : NAN);
     return expr->op == OP_WRITTEN ? text_value(given->written)
                                   : estimate_exact(expr->flag->type == FLAG_WORD ? 1 : given->value);
 }

@@ -210,7 +210,7 @@ static const struct naming_function naming_functions[] = {
     { "has_flag", OP_HAS_FLAG, TYPE_TRUTH, false },
     { "written", OP_WRITTEN, TYPE_TEXT, false },
     { "accepts", OP_ACCEPTS, TYPE_TRUTH, false },
-    { "in_force", OP_FLAG, TYPE_MEASURE, true },
+    { "in_force", OP_FLAG_IN_EFFECT, TYPE_MEASURE, true },
     { "advised", OP_ADVISED, TYPE_TEXT, true },
     { "advised_value", OP_ADVISED_VALUE, TYPE_MEASURE, true },
     { "fired", OP_FIRED, TYPE_TRUTH, true },
@@ -244,7 +244,7 @@ const struct expr *naming_function_call(const struct scope *scope, const struct 
                                   function->kind == TYPE_MEASURE ? type_of_flag(flag) : type_of_kind(function->kind));
     leaf->flag = flag;
     const struct expr *args[] = { leaf, NULL };
-    if (function->op == OP_FLAG && function->for_rules)
+    if (function->op == OP_FLAG_IN_EFFECT)
         *located = !scope->find(scope, NAME_OF_FLAG_IN_FORCE, argument, &args[1], err);
     return *located ? NULL : args[1] == NULL ? leaf : expr_node(scope->compiler, OP_FIRST, leaf->type, args, 2);
 }

@@ -62,6 +62,7 @@ enum op {
     OP_COUNT,
     OP_MOMENT,
     OP_FLAG,
+    OP_FLAG_IN_EFFECT,
     OP_HAS_FLAG,
     OP_WRITTEN,
     OP_ACCEPTS,

@@ -3,7 +3,8 @@
 
 static const double FUTILE_SHARE = 0.05, FLUSHED_SHARE = 0.1, FRAGMENTED_SHARE = 0.7, REGULAR_SHARE = 0.02;
 
-enum { THRASH_ROWS = 3 };
+/* A JVM that has thrown an OutOfMemoryError may log a few more events as it shuts down. */
+enum { THRASH_ROWS = 3, LAST_EVENTS = 6 };
 
 /* Full GCs in a row that freed next to nothing. */
 struct streak {
@@ -128,6 +129,9 @@ static void measure_patterns(struct measure *m)
     SET(m, shrunk_full_gc_total_ms, shrunk_ms);
     SET(m, futile_full_gc_streak_count, streak.longest_count);
     SET(m, futile_full_gc_time_pct, streak.highest_time_pct > 100 ? 100 : streak.highest_time_pct);
+    const full_gc_list *rows = &m->replay->full_gcs.full;
+    bool ends_in_streak = streak.rows > 0 && m->run->window.end_event - array_last(rows)->event <= LAST_EVENTS;
+    SET(m, final_futile_full_gc_count, ends_in_streak ? streak.count : 0);
     if (streak.longest_count > 0)
         SET(m, futile_full_gc_at_s, run_time_s(m->run, streak.longest_start_ns));
 }

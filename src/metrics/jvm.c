@@ -10,6 +10,7 @@ void measure_jvm(struct measure *m)
     SET(m, concurrent_gc_thread_count,
         either(amount_value(jvm->concurrent_workers), jvm_flags_in_effect(flags, "ConcGCThreads")));
     SET(m, generational, jvm->generational);
+    SET(m, incremental_cms, jvm->incremental_cms);
     SET(m, has_permgen, jvm->has_permgen);
     SET(m, single_threaded_old, jvm->serial_old);
     SET(m, large_pages_failed, jvm->large_pages_failed);

@@ -2,23 +2,24 @@
 
 #include "rules/judge.h"
 
-/* The run's settings with the merged flags over them. */
-static struct settings settings_of(const struct simulator *simulator, const struct merge *merge, bool with_levers)
+/* Lays the merged flags over the settings. False if the model reads none of them. */
+static bool apply_flags(const struct merge *merge, bool with_levers, struct settings *settings)
 {
-    struct settings settings = simulator_settings(simulator);
+    bool modelled = false;
     array_each (removal, &merge->removals)
-        settings_set(&settings, removal->given->name, NAN);
+        modelled |= settings_set(settings, removal->given->name, NAN);
     array_each (setting, &merge->settings) {
         if (!isnan(setting->value) && (with_levers || !setting->is_lever))
-            settings_set(&settings, setting->flag->name, setting->value);
+            modelled |= settings_set(settings, setting->flag->name, setting->value);
     }
-    return settings;
+    return modelled;
 }
 
 /* The search is not told of the memory limit. The merge cuts its answer to fit, and can then say what was needed. */
 static bool search(const struct simulator *simulator, struct merge *merge)
 {
-    struct settings settings = settings_of(simulator, merge, false);
+    struct settings settings = simulator_settings(simulator);
+    apply_flags(merge, false, &settings);
     struct search_options options = { .memory_limit_bytes = NAN };
     return search_cure(simulator, &options, merge->levers.items, merge->levers.count, &settings);
 }
@@ -41,10 +42,11 @@ static void predict(const struct simulator *simulator, const struct merge *merge
         [PREDICTED_PAUSE_TOTAL] = FIGURE_PAUSE_TOTAL_MS,
         [PREDICTED_PAUSE_MAX] = FIGURE_PAUSE_MAX_MS,
     };
-    struct settings settings = settings_of(simulator, merge, true);
+    struct settings settings = simulator_settings(simulator);
+    bool modelled = apply_flags(merge, true, &settings);
     struct prediction prediction = simulator_predict(simulator, &settings);
     for (enum predicted_name name = 0; name < SIZED_HEAP; name++) {
-        struct estimate figure = prediction.figures[figures[name]];
+        struct estimate figure = modelled ? prediction.figures[figures[name]] : estimate_unknown();
         values[name] = prediction_unit(name) == UNIT_COUNT ? whole(figure) : figure;
     }
 }

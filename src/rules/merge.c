@@ -34,10 +34,10 @@ static double in_force(const struct merge *merge, const struct flag_info *flag)
 {
     const struct jvm_flag *given = given_flag(merge, flag->name);
     const struct definition *shown = definition_find(merge->rules->in_force, span_of(flag->name));
-    double value = NAN;
-    if (given != NULL)
-        value = flag->type == FLAG_WORD ? 1 : given->value;
-    else if (shown != NULL)
+    double value = jvm_flags_in_effect(merge->evaluation->facts.flags, flag->name);
+    if (given != NULL && flag->type == FLAG_WORD)
+        value = 1;
+    else if (given == NULL && isnan(value) && shown != NULL)
         value = expr_value(merge->evaluation, shown->expr).value;
     return isfinite(value) ? value : NAN;
 }
@@ -214,7 +214,7 @@ static const struct flag_info *as_written(const struct merge *merge, const struc
 const char *merge_option(const struct merge *merge, const struct flag_info *flag, double value)
 {
     flag = as_written(merge, flag, &value);
-    return arena_adopt(merge->evaluation->arena, flag_option(flag, value));
+    return arena_adopt(merge->evaluation->arena, flag_option_on(flag, value, merge->evaluation->facts.target));
 }
 
 static void recommend(const struct merge *merge, const struct setting *setting, struct advice *advice)

@@ -22,7 +22,7 @@ static void the_text_leads_from_the_verdict_to_the_flags(void **state)
     const char *text = report_of("jdk17-parallel-plateau.log");
     assert_true(span_starts_with(span_of(text), "WARNING: "));
     assert_in_order(text,
-                    (const char *[]){ "JDK 17.0.15, Parallel", "Pauses", "Why the Full GCs happened",
+                    (const char *[]){ "JDK 17.0.15, Parallel", "Pauses", "Where the pause time went",
                                       "metaspace reached its threshold", "21.0M -> 35.0M", "metaspace-startup-gcs",
                                       "\n  -XX:MetaspaceSize=256m -XX:MaxMetaspaceSize=256m\n", "-> 256m", NULL });
     assert_lacks(text, "\033");

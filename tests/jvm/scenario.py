@@ -120,7 +120,7 @@ class Trial:
         with _one_busy_cpu() if scenario.shares_one_cpu else nullcontext():
             run = jvmlab.run(self.jdk, flags, [method] if is_recipe else scenario.program.split(), self.folder / name,
                              logging=logging, main=main if is_recipe else "Workload",
-                             sources=RECIPES if is_recipe else jvmlab.WORKLOAD, timeout_s=600, check=False)
+                             sources=RECIPES if is_recipe else jvmlab.WORKLOAD, timeout_s=900, check=False)
         if run.status not in (0, jvmlab.OUT_OF_MEMORY):
             raise Failure(f"java {' '.join(flags)} ended with {run.status}: {run.stdout.read_text()[-300:].strip()}")
         return run

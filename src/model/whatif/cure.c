@@ -95,6 +95,9 @@ static void pull_value(const struct trial *trial, struct lever *lever, struct se
     for (size_t i = 0, count = values_of(lever->name, &base, values); i < count; i++) {
         struct settings tried = base;
         settings_set(&tried, lever->name, values[i]);
+        /* A smaller start can look cheaper by chance, but cures nothing. */
+        if (heap_settings_initial_bytes(&tried.heap) < heap_settings_initial_bytes(&base.heap))
+            continue;
         double cost = cost_of(trial, &tried);
         if (gains(least, cost)) {
             *lever = (struct lever){ lever->name, lever->kind, true, values[i] };
@@ -113,6 +116,23 @@ static struct lever *lever_named(struct lever *levers, size_t count, const char 
     return NULL;
 }
 
+/* At the knee a JVM is only just well, and one that was starved has hidden some of its demand. So a cure goes on from
+ * there, as far as a doubling, until little more is to be had. */
+static double with_headroom(const struct trial *trial, const struct settings *settings, double knee_bytes)
+{
+    struct settings tried = *settings;
+    settings_set(&tried, "MaxHeapSize", 2 * knee_bytes);
+    settings_set(&tried, "InitialHeapSize", 2 * knee_bytes);
+    double least_cost = cost_of(trial, &tried), bytes = knee_bytes;
+    for (int rung = size_rung_from(knee_bytes); (bytes = size_rung_bytes(rung)) < 2 * knee_bytes; rung++) {
+        settings_set(&tried, "MaxHeapSize", bytes);
+        settings_set(&tried, "InitialHeapSize", bytes);
+        if (!gains(cost_of(trial, &tried), least_cost))
+            break;
+    }
+    return bytes;
+}
+
 /* Goes straight to the size that the run needs, so that one round is enough. */
 static void pull_heap(const struct trial *trial, const struct search_options *options, struct lever *max,
                       struct lever *initial, struct settings *settings)
@@ -120,12 +140,16 @@ static void pull_heap(const struct trial *trial, const struct search_options *op
     double bytes = size_knee_bytes(trial->simulator, options, &trial->demand, settings);
     if (!(bytes > heap_settings_max_bytes(&settings->heap)))
         return;
+    bytes = with_headroom(trial, settings, bytes);
     struct settings tried = *settings;
     settings_resize(&tried, bytes);
+    struct settings fixed = tried;
+    settings_set(&fixed, "InitialHeapSize", bytes);
     if (initial == NULL)
         tried.heap.given[HEAP_INITIAL_SIZE] = settings->heap.given[HEAP_INITIAL_SIZE];
-    else if (traits_of(settings->heap.kind).split_heap)
-        settings_set(&tried, initial->name, bytes);
+    else if (initial->pulled || traits_of(settings->heap.kind).split_heap ||
+             gains(cost_of(trial, &tried), cost_of(trial, &fixed)))
+        tried = fixed;
     if (!gains(cost_of(trial, settings), cost_of(trial, &tried)))
         return;
     *max = (struct lever){ max->name, max->kind, true, bytes };

@@ -81,13 +81,10 @@ static void put_stairs(struct terminal *terminal, const struct summary *summary)
 
 static void put_caveats(struct terminal *terminal, const struct summary *summary)
 {
-    bool tells_logging = !terminal->verbose && summary->logging.len > 0;
-    if (summary->notes.count > 0 || tells_logging)
+    if (summary->notes.count > 0)
         terminal_heading(terminal, "Notes on the input");
     array_each (note, &summary->notes)
         terminal_item(terminal, INDENT, STYLE_FAINT, "-", "%s", *note);
-    if (tells_logging)
-        terminal_item(terminal, INDENT, STYLE_FAINT, "-", "%s", text_string(&summary->logging));
     if (terminal->verbose)
         put_table(terminal, UNCHECKED_HEADING, &summary->unchecked);
 }
@@ -116,6 +113,10 @@ void text_report_run(struct terminal *terminal, const struct analysis *analysis)
     put_verdict(terminal, &summary.verdict);
     terminal_gap(terminal);
     terminal_table(terminal, INDENT, &summary.figures);
+    if (summary.incident.len > 0) {
+        terminal_heading(terminal, "Worst incident");
+        terminal_paragraph(terminal, INDENT, STYLE_PLAIN, "%s", text_string(&summary.incident));
+    }
     put_table(terminal, summary.reasons_heading, &summary.reasons);
     if (summary.stairs_are_the_story)
         put_stairs(terminal, &summary);
@@ -128,6 +129,10 @@ void text_report_run(struct terminal *terminal, const struct analysis *analysis)
         terminal_item(terminal, 0, STYLE_STRONG, "Size:", "%s", text_string(&summary.size));
     }
     put_flags(terminal, &summary, &analysis->advice);
+    if (summary.logging.len > 0 && !terminal->verbose) {
+        terminal_gap(terminal);
+        terminal_paragraph(terminal, 0, STYLE_FAINT, "%s", text_string(&summary.logging));
+    }
     summary_free(&summary);
 }
 

@@ -1,6 +1,5 @@
 #include "report/words/summary.h"
 
-#include "analysis/breakdown.h"
 #include "report/words/escape.h"
 #include "report/words/model.h"
 #include "report/words/prediction.h"
@@ -49,26 +48,6 @@ static void add_subject(const struct analysis *analysis, struct text *out)
     text_addf(out, ": %s", words_jvm(&analysis->run->jvm).text);
 }
 
-static void add_reasons(const struct replay *replay, const full_gc_list *rows, const char *noun, struct table *table)
-{
-    struct reason_shares shares = reason_shares_of(replay, rows);
-    for (const struct reason_share *share = shares.items; share < shares.items + shares.count; share++) {
-        table_add(table, STYLE_PLAIN, words_counted(share->count, noun).text);
-        table_add(table, STYLE_PLAIN, isnan(share->total_ms) ? "" : units_duration(share->total_ms).text);
-        table_addf(table, STYLE_PLAIN, "%s%s", share->deduced ? "probably: " : "", reason_title(share->reason));
-    }
-}
-
-static void add_all_reasons(const struct replay *replay, struct summary *summary)
-{
-    const struct full_gc_replay *rows = &replay->full_gcs;
-    bool only_full_gcs = rows->degenerated.count + rows->stalls.count == 0;
-    summary->reasons_heading = only_full_gcs ? "Why the Full GCs happened" : "Why the application had to wait";
-    add_reasons(replay, &rows->full, "Full GC", &summary->reasons);
-    add_reasons(replay, &rows->degenerated, "degenerated GC", &summary->reasons);
-    add_reasons(replay, &rows->stalls, "stall", &summary->reasons);
-}
-
 static void add_option(struct text *line, const char *option)
 {
     text_add(line, span_of(line->len > 0 ? " " : ""));
@@ -97,11 +76,14 @@ static void add_flags(const struct advice *advice, struct summary *summary)
     }
 }
 
-/* Where the findings size the heap, or cure it in the memory that it has, a size that differs would contradict them. */
+/* A size would contradict findings that size the heap otherwise, that blame something else while it asks for more, or
+ * that foresee a risk. */
 static void add_size(const struct analysis *analysis, struct text *out)
 {
     const struct advice *advice = &analysis->advice;
-    bool agrees = advice->remove_flags.count == 0 || !(analysis->size.heap_bytes > analysis->size.today_heap_bytes);
+    bool agrees =
+        grade_of(analysis) < GRADE_WARNING ||
+        (!isnan(advice->findings.items[0].cost_ms) && !(analysis->size.heap_bytes > analysis->size.today_heap_bytes));
     array_each (flag, &advice->flags) {
         if (strcmp(flag->name, "MaxHeapSize") == 0 || strcmp(flag->name, "MaxRAMPercentage") == 0)
             agrees = flag->value == analysis->size.heap_bytes;
@@ -115,14 +97,14 @@ void summary_of(const struct analysis *analysis, struct summary *summary)
 {
     *summary = (struct summary){ .verdict.grade = grade_of(analysis),
                                  .figures.align = "ll",
-                                 .reasons.align = "rrl",
+                                 .reasons.align = "rrrl",
                                  .stairs.align = "lrll",
                                  .unchecked.align = "ll",
                                  .flag_changes.align = "lll" };
     add_headline(analysis, &summary->verdict);
     add_subject(analysis, &summary->verdict.subject);
     summary_add_figures(analysis, &summary->figures);
-    add_all_reasons(&analysis->replay, summary);
+    summary_add_trouble(analysis, summary);
     summary_add_stairs(&analysis->replay, summary);
     const struct advice *advice = &analysis->advice;
     summary->stairs_are_the_story =
@@ -142,6 +124,7 @@ void summary_free(struct summary *summary)
 {
     verdict_free(&summary->verdict);
     table_free(&summary->figures);
+    text_free(&summary->incident);
     table_free(&summary->reasons);
     text_free(&summary->staircase);
     table_free(&summary->stairs);

@@ -20,6 +20,8 @@ struct summary {
     struct verdict verdict;
     struct table figures; /* a topic and its figures in each row */
 
+    struct text incident; /* the worst one, in sentences */
+
     const char *reasons_heading;
     struct table reasons;
 
@@ -43,6 +45,7 @@ void summary_free(struct summary *summary);
 
 /* Parts of summary_of(). */
 void summary_add_figures(const struct analysis *analysis, struct table *figures);
+void summary_add_trouble(const struct analysis *analysis, struct summary *summary);
 void summary_add_stairs(const struct replay *replay, struct summary *summary);
 void summary_add_caveats(const struct analysis *analysis, struct summary *summary);
 

@@ -3,6 +3,9 @@
 #include "report/words/summary.h"
 #include "report/words/words.h"
 
+/* On account of so few, a healthy run is not asked for more logging, nor any run for its flags. */
+enum { FEW_RULES = 4 };
+
 static void add_losses(const struct run *run, string_list *notes)
 {
     const struct losses *losses = &run->losses;
@@ -88,7 +91,8 @@ static void add_logging(const struct analysis *analysis, struct text *out)
 {
     struct text options = { 0 };
     add_logging_options(analysis->run, &options);
-    if (analysis->advice.not_evaluated.count > 0 && (options.len > 0 || !analysis->run->flags_complete)) {
+    size_t least = grade_of(analysis) < GRADE_UNCLEAR || options.len == 0 ? FEW_RULES : 0;
+    if (analysis->advice.not_evaluated.count > least && (options.len > 0 || !analysis->run->flags_complete)) {
         text_addf(out, "To check more, ");
         if (options.len > 0)
             text_addf(out, "log with `%s`", text_string(&options));

@@ -191,6 +191,16 @@ public final class Recipes {
         }
     }
 
+    /** A jump counts only after the ten minutes that start-up may take. */
+    static void jump() throws InterruptedException {
+        for (int i = 0; i < 16; i++) {
+            for (int kb = 0; kb < (i == 0 ? 4 << 10 : i == 11 ? 32 << 10 : 0); kb++)
+                KEPT.add(new byte[1000]);
+            System.gc();
+            Thread.sleep(i < 10 ? 61000 : 1000);
+        }
+    }
+
     private static Object[] oldRandomNodes() {
         Object[][] nodes = new Object[800000][8];
         garbage(100);
