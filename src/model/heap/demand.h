@@ -74,7 +74,7 @@ enum heap_tally {
 
 /* A cycle of ZGC or Shenandoah passes over regions that hold little garbage, and the more so the more room it has. What
  * it leaves is about this share of the heap beyond the live set. Fitted on the benchmark's tuning programs. */
-static const double LEFT_GARBAGE_SHARE = 0.1;
+static const double LEFT_GARBAGE_SHARE = 0.15;
 
 enum heap_ending { ENDS_WELL, ENDS_WITH_FULL_HEAP, ENDS_IN_ERROR };
 

@@ -1,27 +1,33 @@
 #include "model/heap/fate.h"
 
-/* A Full GC leaves dead objects in up to this share of the heap, to save moving the live ones (MarkSweepDeadRatio). */
+/* To save moving live objects, a Full GC leaves dead ones in up to this share of old (MarkSweepDeadRatio), or of each
+ * region that it keeps. */
 static const double DEAD_WOOD_SHARE = 0.05;
 
-/* Collections only sample the live set, and it peaks between them. Each collection bounds it from above, and those that
- * cover the whole heap measure it. The fewer there are of either, the more we add. No tuning program of the benchmark
- * needed these margins in full. */
-static const double BOUND_MARGIN = 1.05, BOUND_MARGIN_OF_ONE = 2, POINT_MARGIN = 1.25, POINT_MARGIN_OF_ONE = 2.5;
+static double least_live_bytes(const struct heap_model *model)
+{
+    const struct heap_demand *demand = &model->demand;
+    double space = traits_of(model->settings.kind).split_heap ? 2 * demand->committed_peak_bytes / 3 : demand->live_peak_bytes.low;
+    return fmax(demand->live_peak_bytes.low - DEAD_WOOD_SHARE * space, 0);
+}
+
+/* Collections only sample the live set, and it peaks between them. Each bounds it from above, garbage included, and
+ * those that cover the whole heap measure it. A few measurements can all miss the peaks, so they count only from
+ * FEWEST_POINTS on. The margin is wider the fewer collections there are. Fitted on the benchmark's tuning programs. */
+static const double FEWEST_POINTS = 2.5, MARGIN = 1.08, MARGIN_OF_ONE = 2;
 
 static double most_live_bytes(const struct heap_demand *demand)
 {
-    double by_bounds = demand->live_peak_bytes.high * (BOUND_MARGIN + BOUND_MARGIN_OF_ONE / demand->live_samples);
-    double by_points = demand->measured_peak_bytes * (POINT_MARGIN + POINT_MARGIN_OF_ONE / demand->live_points);
-    return fmin(by_bounds, by_points);
+    double measured = demand->measured_peak_bytes, unproven = demand->live_peak_bytes.high - measured;
+    return (measured + unproven * fmin(FEWEST_POINTS / demand->live_points, 1)) * (MARGIN + MARGIN_OF_ONE / demand->live_samples);
 }
 
 struct heap_fate heap_fate_of(const struct heap_model *model, const struct heap_settings *settings)
 {
     const struct heap_demand *demand = &model->demand;
     struct estimate growth = heap_object_growth(model, settings), was = heap_capacity_bytes(demand, &model->settings);
-    double least = fmax(demand->live_peak_bytes.low - DEAD_WOOD_SHARE * demand->committed_peak_bytes, 0);
     struct heap_fate fate = { HEAP_LIVE_UNKNOWN,
-                              estimate_of(demand->live_peak_bytes.value * growth.value, least * growth.low,
+                              estimate_of(demand->live_peak_bytes.value * growth.value, least_live_bytes(model) * growth.low,
                                           most_live_bytes(demand) * growth.high),
                               heap_capacity_bytes(demand, settings) };
     struct estimate room = fate.capacity_bytes;

@@ -5,7 +5,7 @@
 /* Real programs have lives of all lengths. Two kinds, so far apart and with so many of the short one for each of the
  * long one, stand for that. Fitted on the benchmark's tuning programs. */
 static const double LONG_TO_SHORT_LIFE = 12;
-static const double SHORT_TO_LONG_COUNT = 1;
+static const double SHORT_TO_LONG_COUNT = 0.7;
 
 /* The young GCs of a long phase are all alike, and the survivor space has settled after this many. */
 enum { SETTLING_GCS = 6 };
@@ -97,7 +97,7 @@ static void fit_phase(const struct heap_phase *phase, const struct lifetimes *li
 /* What we expect before the log is read, and how far real programs stray from it: the passing objects as a share of the
  * live set, with the logarithms of the factors above and below that, and the share of the copying that a fit may get
  * wrong. Fitted on the benchmark's tuning programs. */
-static const double USUAL_PASSING_SHARE = 0.8, PASSING_ABOVE = 0.8, PASSING_BELOW = 0.8, EXCESS_SPREAD = 0.08;
+static const double USUAL_PASSING_SHARE = 1, PASSING_ABOVE = 0.8, PASSING_BELOW = 0.8, EXCESS_SPREAD = 0.08;
 
 static double squared(double x)
 {

@@ -18,7 +18,7 @@ static struct heap_reading reading_of(const struct heap_model *model, int which)
 
 /* How far a simulation with the right lifetimes and live set still is from the log, as logarithms of factors, and how
  * far the live set usually is from the best guess. Fitted on the benchmark's tuning programs. */
-static const double PROMOTION_SPREAD = 0.2, COUNT_SPREAD = 0.15, SHORTAGE_SPREAD = 0.4, SHIFT_SPREAD = 0.5;
+static const double PROMOTION_SPREAD = 0.2, COUNT_SPREAD = 0.1, SHORTAGE_SPREAD = 0.4, SHIFT_SPREAD = 0.5;
 
 /* How far the simulation of the actual settings is from splitting the survivors between young and old as the JVM did.
  * */
@@ -67,14 +67,19 @@ static double count_error_of(const struct heap_model *model, const struct heap_o
     return log((seen[TALLY_YOUNG_GCS] + seen[TALLY_CYCLES] + 1) / (played[TALLY_YOUNG_GCS] + played[TALLY_CYCLES] + 1));
 }
 
-/* A log does not state G1's pause goal. If it has far more young GCs than the default goal gives, we try the goals that
+/* A log does not state G1's pause goal. If it has far more young GCs than the default goal gives, and neither a tight heap nor humongous objects can be why, we try the goals that
  * people set, and keep one that leaves under a third of that error. */
 static bool infer_pause_goal(struct heap_model *model)
 {
     static const double goals_ms[] = { 100, 50, 20, 10, 5, 2 };
     double least = count_error_of(model, &model->replayed[READING_BEST]) / 3;
     struct heap_settings tried = model->settings;
-    if (least < log(1.5) / 3)
+    double large_bytes = 0;
+    for (size_t i = 0; i < model->demand.phase_count; i++)
+        large_bytes += model->demand.phases[i].large_bytes;
+    bool has_other_cause = model->demand.live_peak_bytes.value > heap_settings_max_bytes(&tried) / 3 ||
+                           large_bytes > heap_demand_bytes(&model->demand) / 10;
+    if (least < log(1.5) / 3 || has_other_cause)
         return false;
     for (size_t i = 0; i < COUNT_OF(goals_ms); i++) {
         struct heap_outcome outcome;
@@ -180,7 +185,7 @@ static bool is_for_lack_of_room(enum heap_tally tally)
 
 /* The distances over which the simulation's error on the actual settings fades, and over which a shortage that it
  * missed does. Fitted on the benchmark's tuning programs. */
-static const double ERROR_REACH = 3, SHORTAGE_REACH = 0.7;
+static const double ERROR_REACH = 2, SHORTAGE_REACH = 1;
 
 /* Corrects a simulated amount by the error on the actual settings, of which less holds the further away it is. */
 static double corrected(double amount, double seen, double replayed, double unit, double trust)
@@ -226,11 +231,16 @@ static double pause_ms_of(const double tallies[TALLY_COUNT])
     return tallies[TALLY_YOUNG_MS] + tallies[TALLY_FULL_MS] + tallies[TALLY_CYCLE_PAUSE_MS];
 }
 
-static void take_in(struct estimate *estimate, double value, int which)
+/* A small change can tip a simulation, as it does a JVM, so the middle one of the readings is the steadiest guess. */
+static struct estimate spanned(const double values[READING_COUNT], int count)
 {
-    *estimate = which == READING_BEST
-                    ? estimate_exact(value)
-                    : estimate_between(estimate->value, fmin(estimate->low, value), fmax(estimate->high, value));
+    double low = values[0], high = values[0], sum = values[0];
+    for (int which = 1; which < count; which++) {
+        low = fmin(low, values[which]);
+        high = fmax(high, values[which]);
+        sum += values[which];
+    }
+    return estimate_between(count == READING_COUNT ? sum - low - high : values[READING_BEST], low, high);
 }
 
 /* Independent errors add as squares. `spread` is the logarithm of a factor. */
@@ -279,7 +289,10 @@ void heap_model_predict(const struct heap_model *model, const struct heap_demand
     struct estimate growth = heap_object_growth(model, settings);
     double distance = 0;
     bool roomier = false;
-    for (int which = 0; which < (ranges ? READING_COUNT : 1); which++) {
+    bool same_kind = traits_of(settings->kind).evacuates_concurrently == traits_of(model->settings.kind).evacuates_concurrently;
+    int readings = ranges ? READING_COUNT : 1;
+    double tallies[TALLY_COUNT][READING_COUNT], pause_ms[READING_COUNT], young_max_ms[READING_COUNT], full_max_ms[READING_COUNT];
+    for (int which = 0; which < readings; which++) {
         struct heap_outcome outcome;
         struct heap_settings played = shrunk(*settings, which == READING_BEST    ? growth.value
                                                         : which == READING_LIGHT ? growth.low
@@ -293,13 +306,17 @@ void heap_model_predict(const struct heap_model *model, const struct heap_demand
         if (settings->kind.collector == model->settings.kind.collector)
             correct(model, &costs, which, distance, roomier, outcome.tallies);
         for (enum heap_tally tally = 0; tally < TALLY_COUNT; tally++)
-            take_in(&forecast->tallies[tally], outcome.tallies[tally], which);
-        take_in(&forecast->pause_ms, pause_ms_of(outcome.tallies), which);
+            tallies[tally][which] = outcome.tallies[tally];
+        pause_ms[which] = pause_ms_of(outcome.tallies);
         /* Phases hide the single worst pause, so the longest is the run's own, scaled. */
         double usual_ms = model->replayed[which].young_max_ms;
-        take_in(&forecast->young_max_ms, outcome.young_max_ms * (usual_ms > 0 ? demand->young_max_ms / usual_ms : 1),
-                which);
-        take_in(&forecast->full_max_ms, outcome.full_max_ms, which);
+        young_max_ms[which] = outcome.young_max_ms * (usual_ms > 0 && same_kind ? demand->young_max_ms / usual_ms : 1);
+        full_max_ms[which] = outcome.full_max_ms;
     }
+    for (enum heap_tally tally = 0; tally < TALLY_COUNT; tally++)
+        forecast->tallies[tally] = spanned(tallies[tally], readings);
+    forecast->pause_ms = spanned(pause_ms, readings);
+    forecast->young_max_ms = spanned(young_max_ms, readings);
+    forecast->full_max_ms = spanned(full_max_ms, readings);
     widen(model, settings, distance, forecast);
 }

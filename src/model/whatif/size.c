@@ -11,7 +11,7 @@ static const double LITTLE_OF_TIME = 0.02, LITTLE_OF_PAUSES = 1.0 / 3;
 
 /* Serial and Parallel free old only with a Full GC, so in a long run no heap avoids them all. We look no further than
  * so many times the live set. */
-static const double MOST_LIVE_SETS = 16;
+static const double MOST_LIVE_SETS = 20;
 
 double size_rung_bytes(int rung)
 {
@@ -78,7 +78,7 @@ static bool is_past_knee(struct ladder *ladder, int rung)
 
 /* Whether a collector runs short is partly chance, so a heap must have room even if it were smaller by these factors,
  * and be so many times the live set. Fitted on the benchmark's tuning programs. */
-static const double G1_MARGIN = 1.3, CONCURRENT_MARGIN = 1.3, SPLIT_MARGIN = 1.15, LEAST_LIVE_SETS = 2;
+static const double G1_MARGIN = 1.3, CONCURRENT_MARGIN = 1.3, SPLIT_MARGIN = 1.15, LEAST_LIVE_SETS = 2.75;
 
 static bool has_room(const struct ladder *ladder, int rung)
 {
@@ -97,11 +97,11 @@ static bool has_room_past_knee(struct ladder *ladder, int rung)
     return has_room(ladder, rung) && is_past_knee(ladder, rung);
 }
 
-static bool holds_twice_past_knee(struct ladder *ladder, int rung)
+static bool holds_live_set_past_knee(struct ladder *ladder, int rung)
 {
     struct settings settings = fixed_at(ladder->settings, size_rung_bytes(rung));
     struct heap_fate fate = heap_fate_of(&ladder->simulator->heap, &settings.heap);
-    return fate.capacity_bytes.low >= 2 * fate.live_bytes.value && is_past_knee(ladder, rung);
+    return fate.capacity_bytes.low >= fmax(LEAST_LIVE_SETS * fate.live_bytes.value, fate.live_bytes.high) && is_past_knee(ladder, rung);
 }
 
 static bool surely_meets_goal(struct ladder *ladder, int rung)
@@ -167,10 +167,10 @@ static struct choice choose(const struct simulator *simulator, const struct sear
     } else {
         int furthest = traits_of(settings->heap.kind).concurrent
                            ? last
-                           : size_rung_from(MOST_LIVE_SETS * demand->live_peak_bytes.value);
+                           : size_rung_from(MOST_LIVE_SETS * fmax(demand->live_peak_bytes.value, size_rung_bytes(ladder.first) / 4));
         rung = first_rung(&ladder, furthest < last ? furthest : last, has_room_past_knee);
     }
-    struct choice choice = { rung >= 0 ? rung : first_rung(&ladder, last, holds_twice_past_knee), rung >= 0, false, 0 };
+    struct choice choice = { rung >= 0 ? rung : first_rung(&ladder, last, holds_live_set_past_knee), rung >= 0, false, 0 };
     if (choice.rung < 0 || (rung < 0 && last < top && last < choice.rung + 2 * RUNGS_PER_DOUBLING)) {
         choice.rung = last;
         choice.is_capped = last < top;

@@ -168,8 +168,8 @@ static double steady_bytes(const struct heap_simulation *sim, const void *state)
  * */
 static struct estimate capacity_bytes(const struct heap_demand *demand, const struct heap_settings *settings)
 {
-    double heap = heap_settings_max_bytes(settings), sure = settings->kind.collector == COLLECTOR_ZGC ? 0.6 : 0.8;
-    return estimate_of(0.9 * heap, sure * heap - fmin(demand->large_peak_bytes, 0.1 * heap) - 8 * MB, heap);
+    double heap = heap_settings_max_bytes(settings), sure = settings->kind.collector == COLLECTOR_ZGC ? 0.6 : 0.85;
+    return estimate_of(0.9 * heap, sure * heap - fmin(demand->large_peak_bytes, 0.1 * heap) - 2 * MB, 0.95 * heap);
 }
 
 const struct heap_policy concurrent_policy = {

@@ -4,7 +4,6 @@
 #include "model/heap/policy.h"
 
 enum {
-    MOST_TIERS = 8,
     MIXED_GCS_AT_MOST = 8,   /* G1MixedGCCountTarget */
     SAMPLES_TO_ADAPT = 3,    /* cycles before the marking threshold adapts */
     SLOW_PAUSES_TO_GROW = 4, /* among the last ten */
@@ -39,12 +38,6 @@ static double forecast_of(const struct forecast *forecast)
     return forecast->average + fmax(sqrt(forecast->variance), forecast->average * (5 - forecast->count) / 2) / 2;
 }
 
-/* G1 forecasts survival for each eden region by its place, and starts afresh for the places that a larger eden adds. */
-struct tier {
-    double up_to_bytes;
-    struct forecast survival_rate;
-};
-
 enum cycle_state { CYCLE_NONE, CYCLE_WANTED, CYCLE_MARKING, CYCLE_MARKED, CYCLE_MIXED };
 enum due { DUE_YOUNG_GC, DUE_HUMONGOUS_CYCLE, DUE_REMARK };
 
@@ -53,9 +46,8 @@ struct g1 {
     double humongous_bytes; /* that the last collection kept; not part of the simulation's `old_bytes` */
     enum due due;
 
-    struct tier tiers[MOST_TIERS];
-    int tier_count;
-    struct forecast ms_per_byte;
+    double last_eden_bytes;
+    struct forecast survival_rate, ms_per_byte;
 
     enum cycle_state cycle;
     double cycle_start_ms, marking_end_ms, garbage_bytes, mixed_bytes;
@@ -95,18 +87,17 @@ static void young_bounds(const struct heap_simulation *sim, const struct g1 *g1,
         *least = *most = g1->committed_bytes / (given[HEAP_NEW_RATIO] + 1);
 }
 
+/* G1 expects each region that a larger eden adds to be like the oldest that it has seen, in which less than usual
+ * survives. Fitted on the benchmark's tuning programs. */
+static const double OLDEST_REGION_SHARE = 0.5;
+
 /* The largest eden for which eden_weight x eden + the bytes that G1 expects to copy from it stay within the budget. */
 static double eden_within(const struct g1 *g1, double eden_weight, double budget_bytes)
 {
-    double eden = 0;
-    for (int i = 0;; i++) {
-        double per_byte = eden_weight + fmin(forecast_of(&g1->tiers[i].survival_rate), 1);
-        double span = g1->tiers[i].up_to_bytes - eden;
-        if (i == g1->tier_count - 1 || per_byte * span >= budget_bytes)
-            return eden + budget_bytes / fmax(per_byte, 1e-9);
-        budget_bytes -= per_byte * span;
-        eden += span;
-    }
+    double rate = fmax(fmin(forecast_of(&g1->survival_rate), 1), 1e-9), as_last = (eden_weight + rate) * g1->last_eden_bytes;
+    if (budget_bytes <= as_last || g1->last_eden_bytes == 0)
+        return budget_bytes / (eden_weight + rate);
+    return g1->last_eden_bytes + (budget_bytes - as_last) / (eden_weight + OLDEST_REGION_SHARE * rate);
 }
 
 static void size_eden(struct heap_simulation *sim, struct g1 *g1)
@@ -142,14 +133,14 @@ static void start(struct heap_simulation *sim, void *state)
     sim->old_bytes = fmin(sim->old_bytes, fmax(simulation_live_bytes(sim), g1->committed_bytes / 2));
     sim->young.threshold = (int)fmin(heap_setting(sim->settings, HEAP_MAX_TENURING), OLDEST_AGE);
 
-    g1->tiers[g1->tier_count++].up_to_bytes = g1->region_bytes;
-    forecast_add(&g1->tiers[0].survival_rate, FIRST_SURVIVAL_RATE);
+    forecast_add(&g1->survival_rate, FIRST_SURVIVAL_RATE);
     size_t threads = (size_t)fmin(fmax(sim->costs->workers, 1), COUNT_OF(first_ns_per_byte));
     forecast_add(&g1->ms_per_byte, first_ns_per_byte[threads - 1] / NS_PER_MS);
     if (sim->demand->starts_warm) {
         const struct survival *seen = &sim->phase->survival;
         double rate = seen->gcs > 0 ? (seen->survived_bytes + seen->promoted_bytes) / seen->eden_bytes : 0;
-        g1->tiers[0] = (struct tier){ sim->max_bytes, { rate, 0, PAUSES_REMEMBERED } };
+        g1->survival_rate = (struct forecast){ rate, 0, PAUSES_REMEMBERED };
+        g1->last_eden_bytes = sim->max_bytes;
         g1->ms_per_byte = (struct forecast){ sim->costs->young_ms_per_byte, 0, PAUSES_REMEMBERED };
     }
     size_eden(sim, g1);
@@ -171,7 +162,7 @@ static double below_threshold_bytes(const struct heap_simulation *sim, const str
 }
 
 /* The size of a humongous object is not logged. The usual one is taken to need this many regions. */
-static const double HUMONGOUS_REGIONS = 2;
+static const double HUMONGOUS_REGIONS = 3;
 
 static double room_bytes(struct heap_simulation *sim, void *state)
 {
@@ -285,21 +276,21 @@ static double advance_cycle(struct heap_simulation *sim, struct g1 *g1)
     return copied;
 }
 
-static void learn_survival(struct g1 *g1, double eden_bytes, double rate, bool inherits)
+/* The first pause replaces what G1 assumed of survival and, in newer JDKs, of copying. */
+static void learn(const struct heap_simulation *sim, struct g1 *g1)
 {
-    if (eden_bytes > g1->tiers[g1->tier_count - 1].up_to_bytes + g1->region_bytes / 2) {
-        if (g1->tier_count == MOST_TIERS)
-            memmove(g1->tiers, g1->tiers + 1, (size_t)--g1->tier_count * sizeof *g1->tiers);
-        struct forecast first = { inherits ? rate : FIRST_SURVIVAL_RATE, 0, 1 };
-        g1->tiers[g1->tier_count++] = (struct tier){ eden_bytes, first };
+    if (g1->last_eden_bytes == 0) {
+        g1->survival_rate.count = 0;
+        g1->ms_per_byte.count = sim->traits.drops_first_copy_cost ? 0 : g1->ms_per_byte.count;
     }
-    for (int i = 0; i < g1->tier_count; i++)
-        forecast_add(&g1->tiers[i].survival_rate, rate);
+    g1->last_eden_bytes = fmax(sim->young.eden_bytes, g1->region_bytes);
+    forecast_add(&g1->survival_rate, young_fresh_bytes(&sim->young) / g1->last_eden_bytes);
+    forecast_add(&g1->ms_per_byte, sim->costs->young_ms_per_byte);
 }
 
 /* Where there is no room to copy to, the regions that still hold a live object become old as they are. This is the
  * share of young that stays, for each share of the copying that fails. Fitted on the benchmark's tuning programs. */
-static const double KEPT_BY_FAILURE = 1;
+static const double KEPT_BY_FAILURE = 0.6;
 
 static void collect_young(struct heap_simulation *sim, struct g1 *g1, bool starts_cycle)
 {
@@ -308,14 +299,13 @@ static void collect_young(struct heap_simulation *sim, struct g1 *g1, bool start
     double survivor_room =
         whole_regions(g1, (g1->eden_bytes + sim->young.survivor_bytes) / heap_setting(settings, HEAP_SURVIVOR_RATIO));
     double old_before = sim->old_bytes + g1->humongous_bytes, running_ms = simulation_now_ms(sim) - g1->last_gc_ms;
-    learn_survival(g1, eden, young_fresh_bytes(&sim->young) / fmax(eden, 1), sim->traits.eden_inherits_survival);
+    learn(sim, g1);
 
     struct scavenge gc = young_collect(&sim->young, survivor_room);
     young_adjust_threshold(&sim->young, survivor_room * heap_setting(settings, HEAP_TARGET_SURVIVOR_PCT) / 100,
                            heap_setting(settings, HEAP_MAX_TENURING));
     double old_copied = advance_cycle(sim, g1), copied = gc.survived_bytes + gc.promoted_bytes + old_copied;
     double ms = simulation_scavenged(sim, gc, old_copied);
-    forecast_add(&g1->ms_per_byte, sim->costs->young_ms_per_byte);
     commit(sim, g1, fmax(g1->committed_bytes, taken + copied));
     double missing = taken + copied - sim->max_bytes;
     if (missing > 0)
@@ -378,7 +368,7 @@ static double steady_bytes(const struct heap_simulation *sim, const void *state)
 static struct estimate capacity_bytes(const struct heap_demand *demand, const struct heap_settings *settings)
 {
     double heap = heap_settings_max_bytes(settings), usual = heap - 2 * heap_settings_region_bytes(settings);
-    return estimate_of(usual, 0.95 * usual - fmin(demand->large_peak_bytes, 0.1 * heap), heap);
+    return estimate_of(usual, 0.95 * usual - fmin(demand->large_peak_bytes, 0.1 * heap), (usual + heap) / 2);
 }
 
 const struct heap_policy g1_policy = {

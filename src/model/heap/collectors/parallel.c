@@ -14,7 +14,9 @@ enum {
 
 static const double GROWTH_SHARE = 0.2, SHRINK_SHARE = 0.05, COST_WEIGHT = 0.25, COST_TOLERANCE = 1.1;
 
-static const double SURVIVOR_PADDING = 3;
+/* HotSpot pads what it expects to survive by three deviations. A simulated GC follows the logged ones less smoothly than
+ * a real one would, so fewer stand for that. Fitted on the benchmark's tuning programs. */
+static const double SURVIVOR_PADDING = 2.5;
 
 /* A kind of collection's recent share of the time, and its pauses. */
 struct gc_cost {
@@ -191,7 +193,7 @@ static struct estimate capacity_bytes(const struct heap_demand *demand, const st
 {
     (void)demand;
     struct split_sizes sizes = split_sizes_of(settings);
-    return estimate_of(sizes.old_max_bytes + sizes.young_max_bytes / LEAST_SURVIVOR_RATIO, sizes.old_max_bytes,
+    return estimate_of(sizes.old_max_bytes + sizes.young_max_bytes / LEAST_SURVIVOR_RATIO, sizes.old_max_bytes + sizes.young_max_bytes / 6,
                        sizes.old_max_bytes + sizes.young_max_bytes);
 }
 
