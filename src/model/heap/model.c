@@ -24,8 +24,6 @@ static const double PROMOTION_SPREAD = 0.2, COUNT_SPREAD = 0.1, SHORTAGE_SPREAD 
  * */
 static double promotion_misfit(const struct heap_model *model, const struct lifetimes *lifetimes)
 {
-    if (!model->demand.shows_survivors)
-        return 0;
     struct heap_outcome outcome;
     heap_simulate(&model->demand, &model->demand.costs, &model->settings, (struct heap_reading){ lifetimes, 0, 1 },
                   &outcome);
@@ -71,13 +69,13 @@ static double count_error_of(const struct heap_model *model, const struct heap_o
  * people set, and keep one that leaves under a third of that error. */
 static bool infer_pause_goal(struct heap_model *model)
 {
-    static const double goals_ms[] = { 100, 50, 20, 10, 5, 2 };
+    static const double goals_ms[] = { 100, 50, 20, 10, 5, 2, 1 };
     double least = count_error_of(model, &model->replayed[READING_BEST]) / 3;
     struct heap_settings tried = model->settings;
     double large_bytes = 0;
     for (size_t i = 0; i < model->demand.phase_count; i++)
         large_bytes += model->demand.phases[i].large_bytes;
-    bool has_other_cause = model->demand.live_peak_bytes.value > heap_settings_max_bytes(&tried) / 3 ||
+    bool has_other_cause = model->demand.live_peak_bytes.value > heap_settings_max_bytes(&tried) / 2 ||
                            large_bytes > heap_demand_bytes(&model->demand) / 10;
     if (least < log(1.5) / 3 || has_other_cause)
         return false;
@@ -128,9 +126,23 @@ static void replay(struct heap_model *model, int which)
                   &model->replayed[which]);
 }
 
+/* A log without the generations' sizes still shows eden, as what is allocated between young GCs. If no split of the
+ * default young generation gives that, and the heap does not grow, its size was set. */
+static void infer_young_size(struct heap_model *model)
+{
+    struct heap_settings *settings = &model->settings;
+    double heap = heap_settings_max_bytes(settings), eden = lifetimes_usual_eden_bytes(&model->demand);
+    double ratio = heap_setting(settings, HEAP_SURVIVOR_RATIO), young = eden * (ratio + 2) / ratio;
+    double usual = heap / (heap_setting(settings, HEAP_NEW_RATIO) + 1), leeway = traits_of(settings->kind).adaptive_sizing ? 2.5 : 1.15;
+    if (heap_settings_initial_bytes(settings) == heap && young < heap && (young < usual / leeway || eden > usual))
+        heap_settings_set(settings, "Xmn", young);
+}
+
 void heap_model_fit(struct heap_model *model, bool flags_are_open)
 {
     model->live_shift = 0;
+    if (flags_are_open && !model->demand.shows_survivors && traits_of(model->settings.kind).split_by_ratio)
+        infer_young_size(model);
     fit_lifetimes(model);
     if (flags_are_open && model->settings.kind.collector == COLLECTOR_G1) {
         replay(model, READING_BEST);
@@ -166,6 +178,9 @@ static struct heap_settings shrunk(struct heap_settings settings, double factor)
     return settings;
 }
 
+/* The heap's size counts for this much of a distance, and the number of collections for the rest. */
+static const double HEAP_DISTANCE_SHARE = 0.25;
+
 /* How unlike the actual run another is: 0 for the same, and about 1 for twice or half the heap. */
 static double distance_of(const struct heap_model *model, const struct heap_settings *settings,
                           const struct heap_outcome *outcome)
@@ -174,7 +189,7 @@ static double distance_of(const struct heap_model *model, const struct heap_sett
     double by_heap = fabs(log2(heap_settings_max_bytes(settings) / heap_settings_max_bytes(&model->settings)));
     double by_gcs =
         fabs(log2((now[TALLY_YOUNG_GCS] + now[TALLY_CYCLES] + 1) / (was[TALLY_YOUNG_GCS] + was[TALLY_CYCLES] + 1)));
-    return (by_heap + by_gcs) / 2 + (settings->kind.collector != model->settings.kind.collector ? 2 : 0);
+    return HEAP_DISTANCE_SHARE * by_heap + (1 - HEAP_DISTANCE_SHARE) * by_gcs + (settings->kind.collector != model->settings.kind.collector ? 2 : 0);
 }
 
 static bool is_for_lack_of_room(enum heap_tally tally)

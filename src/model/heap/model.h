@@ -15,8 +15,8 @@ struct heap_model {
     struct heap_outcome replayed[READING_COUNT]; /* under `settings` */
 };
 
-/* Fits the lifetimes to the model's demand, and replays its settings. Where the flags are not known, it sets a pause
- * goal that G1's collections call for. */
+/* Fits the lifetimes to the model's demand, and replays its settings. Where the flags are not known, it sets the
+ * pause goal or young size that the collections call for. */
 void heap_model_fit(struct heap_model *model, bool flags_are_open);
 
 /* The factor by which objects grow under these settings, as they do where references are no longer compressed. */

@@ -3,7 +3,7 @@
 #include "model/heap/collectors/collector.h"
 
 /* A stretch of young GCs is taken to stand for those that follow once it is this long. */
-enum { STEADY_STEPS = 12 };
+enum { STEADY_STEPS = 8 };
 
 /* No policy needs as many steps for a phase. It ends a simulation whose sizes make no sense. */
 enum { MOST_STEPS = 2000 * MOST_PHASES };
@@ -137,7 +137,7 @@ enum scale { SCALE_YOUNG, SCALE_OLD, SCALE_REQUEST, SCALE_COUNT };
 struct mark {
     bool is_set;
     unsigned step;
-    double clock_bytes, old_bytes, tallies[TALLY_COUNT], requests[REQUEST_COUNT];
+    double clock_bytes, old_bytes, now_ms, tallies[TALLY_COUNT], requests[REQUEST_COUNT];
 };
 
 struct play {
@@ -152,7 +152,7 @@ struct play {
 static void set_mark(struct play *play, enum scale scale)
 {
     struct mark *mark = &play->marks[scale];
-    *mark = (struct mark){ true, play->step, play->sim.clock_bytes, play->sim.old_bytes, { 0 }, { 0 } };
+    *mark = (struct mark){ true, play->step, play->sim.clock_bytes, play->sim.old_bytes, simulation_now_ms(&play->sim), { 0 }, { 0 } };
     memcpy(mark->tallies, play->sim.outcome->tallies, sizeof mark->tallies);
     memcpy(mark->requests, play->requests, sizeof mark->requests);
 }
@@ -165,7 +165,7 @@ static void repeat(struct play *play, enum scale scale, double until_bytes)
     double length = sim->clock_bytes - mark->clock_bytes, promoted = sim->old_bytes - mark->old_bytes;
     double times = mark->is_set && length > 0 ? floor((until_bytes - sim->clock_bytes) / length) : 0;
     if (scale == SCALE_YOUNG && times > 0)
-        times = fmin(times, floor(play->policy->steady_bytes(sim, play->state) / fmax(promoted, 1)));
+        times = fmin(times, floor(play->policy->repeats(sim, play->state, fmax(promoted, 1), simulation_now_ms(sim) - mark->now_ms)));
     if (times > 0) {
         sim->clock_bytes += times * length;
         sim->old_bytes += scale == SCALE_YOUNG ? times * promoted : 0;
@@ -238,6 +238,8 @@ void heap_simulate(const struct heap_demand *demand, const struct heap_costs *co
                                   .phase = demand->phases,
                                   .old_bytes = demand->start_bytes },
                          .policy = policy_of(settings->kind.collector) };
+    for (enum heap_flag flag = 0; flag < HEAP_FLAG_COUNT; flag++)
+        play.sim.flags[flag] = heap_setting(settings, flag);
     young_empty(&play.sim.young);
     play.state = alloc_zeroed(1, play.policy->state_size);
     play.policy->start(&play.sim, play.state);

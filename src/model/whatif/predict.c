@@ -1,5 +1,6 @@
 #include "model/whatif/predict.h"
 
+#include "base/unknown.h"
 #include "model/heap/flags.h"
 
 enum { FEWEST_COLLECTIONS = 2 };
@@ -150,9 +151,8 @@ static bool has_actual_requests(const struct simulator *simulator, const struct 
     return true;
 }
 
-/* `best` gets the simulation behind the figures, if there is one. */
-static struct prediction predict_heap(const struct simulator *simulator, const struct heap_demand *demand,
-                                      const struct heap_settings *settings, bool ranges, struct heap_outcome *best)
+struct prediction simulator_predict_heap(const struct simulator *simulator, const struct heap_demand *demand,
+                                         const struct heap_settings *settings, bool ranges)
 {
     struct heap_fate fate = heap_fate_of(&simulator->heap, settings);
     struct prediction prediction = { .outcome = heap_dies(fate.grounds)       ? OUTCOME_DIES
@@ -173,16 +173,14 @@ static struct prediction predict_heap(const struct simulator *simulator, const s
         struct heap_forecast forecast;
         heap_model_predict(&simulator->heap, demand, settings, ranges, &forecast);
         set_heap_figures(simulator, &forecast, &prediction);
-        *best = forecast.best;
     }
     return prediction;
 }
 
-struct prediction simulator_predict_heap(const struct simulator *simulator, const struct heap_demand *demand,
-                                         const struct heap_settings *settings, bool ranges)
+static bool has_actual_count(const struct metaspace_whatif *metaspace)
 {
-    struct heap_outcome ignored;
-    return predict_heap(simulator, demand, settings, ranges, &ignored);
+    struct estimate is = metaspace->gc_count, was = metaspace->actual_gc_count;
+    return !metaspace->differs || (is.value == was.value && is.low == was.low && is.high == was.high);
 }
 
 /* Puts the collections that metaspace would ask for in place of those that it did. */
@@ -191,9 +189,7 @@ static void place_requests(const struct simulator *simulator, const struct metas
 {
     const struct window *window = &simulator->replay->run->window;
     *demand = simulator->heap.demand;
-    bool as_before =
-        estimate_is_exact(metaspace->gc_count) && metaspace->gc_count.value == metaspace->actual_gc_count.value;
-    if (simulator->obstacle != HEAP_OBSTACLE_NONE || isnan(metaspace->gc_count.value) || as_before)
+    if (simulator->obstacle != HEAP_OBSTACLE_NONE || isnan(metaspace->gc_count.value) || has_actual_count(metaspace))
         return;
     struct heap_phase *phase = demand->phases, *last = &demand->phases[demand->phase_count - 1];
     for (size_t i = 0; i < demand->phase_count; i++)
@@ -214,48 +210,70 @@ void simulator_demand(const struct simulator *simulator, const struct settings *
     metaspace_whatif_free(&metaspace);
 }
 
-/* Takes in how far the number of metaspace's collections may be from what the heap's simulation was given. Where there
- * was none, the heap's own collections are taken to stay as they were. */
-static void add_metaspace(const struct simulator *simulator, const struct metaspace_whatif *metaspace, bool simulated,
-                          struct prediction *prediction)
+/* Collections of old unload classes and move the threshold. So the heap is played once to find those, and metaspace is
+ * played beside them. The slices must cover the whole run, and count only collections that unload. */
+static void play_metaspace(const struct simulator *simulator, const struct settings *settings, struct metaspace_whatif *metaspace)
 {
-    struct estimate *figures = prediction->figures, full = metaspace->full_gc_count, gcs = metaspace->gc_count;
-    bool same_collector = prediction->obstacle != HEAP_OBSTACLE_OTHER_COLLECTOR;
-    figures[FIGURE_METADATA_GC_COUNT] = gcs;
-    figures[FIGURE_METADATA_PAUSE_TOTAL_MS] = same_collector ? metaspace->pause_ms : estimate_unknown();
-    figures[FIGURE_METASPACE_COMMITTED_PEAK_BYTES] = metaspace->peak_bytes;
-    prediction->outcome = prediction->outcome == OUTCOME_DIES || metaspace->outcome == OUTCOME_DIES ? OUTCOME_DIES
-                          : prediction->outcome == OUTCOME_SURVIVES                                 ? metaspace->outcome
-                                                                    : OUTCOME_CANNOT_TELL;
-    if (!metaspace->differs || prediction->obstacle != HEAP_OBSTACLE_NONE)
+    const struct replay *replay = simulator->replay;
+    const struct traits traits = traits_of(settings->heap.kind);
+    metaspace_whatif(replay->run, &replay->metaspace, settings->metaspace, metaspace);
+    if (heap_settings_equal(&settings->heap, &simulator->heap.settings) || replay->run->window.narrowed ||
+        traits.evacuates_concurrently || !replay->metaspace.demand.has_sizes || isnan(metaspace->gc_count.value) ||
+        simulator_obstacle(simulator, &settings->heap) != HEAP_OBSTACLE_NONE)
         return;
-    struct estimate *full_gcs = &figures[FIGURE_FULL_GC_COUNT], was = metaspace->actual_full_gc_count;
-    bool as_before = estimate_is_exact(gcs) && gcs.value == metaspace->actual_gc_count.value;
-    if (simulated && !isnan(gcs.value)) {
-        struct estimate *pause = &figures[FIGURE_PAUSE_TOTAL_MS], ms = metaspace->pause_ms;
-        *full_gcs = estimate_of(full_gcs->value, fmax(full_gcs->low - (full.value - full.low), 0),
-                                full_gcs->high + full.high - full.value);
-        pause->high += fmax(ms.value * (gcs.high / gcs.value - 1), 0);
-    } else if (!as_before) {
-        struct estimate others = simulator->actual[FIGURE_FULL_GC_COUNT];
-        for (enum figure figure = FIRST_HEAP_FIGURE; figure < PREDICTED_FIGURE_COUNT; figure++)
-            figures[figure] = estimate_unknown();
-        if (!simulated)
-            *full_gcs = estimate_sum(
-                estimate_of(others.value - was.value, fmax(others.low - was.high, 0), others.high - was.low), full);
-        prediction->obstacle = simulator->obstacle;
-    }
+
+    struct heap_demand demand;
+    struct heap_forecast forecast;
+    struct collection_slice slices[MOST_PHASES];
+    place_requests(simulator, metaspace, &demand);
+    heap_model_predict(&simulator->heap, &demand, &settings->heap, false, &forecast);
+    for (size_t i = 0; i < demand.phase_count; i++)
+        slices[i] = (struct collection_slice){ demand.phases[i].end_ns, forecast.best.old_collections[i] };
+    metaspace_whatif_free(metaspace);
+    metaspace_whatif_beside(replay->run, &replay->metaspace, settings->metaspace,
+                            &(struct heap_collections){ &traits, slices, demand.phase_count }, metaspace);
+    metaspace->differs = true;
+}
+
+/* Takes in how far the number of metaspace's collections may be from what the heap's simulation was given. */
+static void widen_by_metaspace(const struct metaspace_whatif *metaspace, struct estimate figures[PREDICTED_FIGURE_COUNT])
+{
+    struct estimate *full_gcs = &figures[FIGURE_FULL_GC_COUNT], full = metaspace->full_gc_count, gcs = metaspace->gc_count;
+    *full_gcs = estimate_of(full_gcs->value, fmax(full_gcs->low - fmax(full.value - full.low, 0), 0), full_gcs->high + fmax(full.high - full.value, 0));
+    figures[FIGURE_PAUSE_TOTAL_MS].high += fmax(metaspace->pause_ms.value * (gcs.high / gcs.value - 1), 0);
+}
+
+/* Where only metaspace changes and the heap is not simulated, the heap's own Full GCs are taken to stay as they were. */
+static void replace_metaspace_gcs(const struct metaspace_whatif *metaspace, bool same_heap, struct estimate figures[PREDICTED_FIGURE_COUNT])
+{
+    struct estimate all = figures[FIGURE_FULL_GC_COUNT], was = metaspace->actual_full_gc_count;
+    for (enum figure figure = FIRST_HEAP_FIGURE; figure < PREDICTED_FIGURE_COUNT; figure++)
+        figures[figure] = estimate_unknown();
+    if (same_heap)
+        figures[FIGURE_FULL_GC_COUNT] = estimate_sum(estimate_of(all.value - was.value, larger(all.low - was.high, 0), all.high - was.low), metaspace->full_gc_count);
 }
 
 struct prediction simulator_explain(const struct simulator *simulator, const struct settings *settings,
                                     struct metaspace_whatif *metaspace)
 {
     struct heap_demand demand;
-    struct heap_outcome best = { .eden_bytes = -1 };
-    metaspace_whatif(simulator->replay->run, &simulator->replay->metaspace, settings->metaspace, metaspace);
+    play_metaspace(simulator, settings, metaspace);
     place_requests(simulator, metaspace, &demand);
-    struct prediction prediction = predict_heap(simulator, &demand, &settings->heap, true, &best);
-    add_metaspace(simulator, metaspace, best.eden_bytes != -1, &prediction);
+    struct prediction prediction = simulator_predict_heap(simulator, &demand, &settings->heap, true);
+    struct estimate *figures = prediction.figures;
+    figures[FIGURE_METADATA_GC_COUNT] = metaspace->gc_count;
+    figures[FIGURE_METADATA_PAUSE_TOTAL_MS] = metaspace->pause_ms;
+    figures[FIGURE_METASPACE_COMMITTED_PEAK_BYTES] = metaspace->peak_bytes;
+    if (prediction.outcome != OUTCOME_DIES && metaspace->outcome != OUTCOME_SURVIVES)
+        prediction.outcome = metaspace->outcome;
+    if (has_actual_count(metaspace) || prediction.obstacle != HEAP_OBSTACLE_NONE)
+        return prediction;
+    if (simulator->obstacle == HEAP_OBSTACLE_NONE && !isnan(metaspace->gc_count.value)) {
+        widen_by_metaspace(metaspace, figures);
+    } else {
+        replace_metaspace_gcs(metaspace, heap_settings_equal(&settings->heap, &simulator->heap.settings), figures);
+        prediction.obstacle = simulator->obstacle;
+    }
     return prediction;
 }
 

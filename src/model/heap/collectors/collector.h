@@ -10,6 +10,7 @@ struct heap_simulation {
     const struct heap_demand *demand;
     const struct heap_costs *costs;
     const struct heap_settings *settings;
+    double flags[HEAP_FLAG_COUNT]; /* with the defaults filled in */
     struct traits traits;
     struct heap_reading reading;
     struct heap_outcome *outcome;
@@ -31,8 +32,8 @@ struct heap_policy {
     double (*room_bytes)(struct heap_simulation *sim, void *state);
     void (*act)(struct heap_simulation *sim, void *state);
     void (*request)(struct heap_simulation *sim, void *state, enum request request);
-    /* How much more can be promoted with every young GC like the last; 0 while sizes are changing. */
-    double (*steady_bytes)(const struct heap_simulation *sim, const void *state);
+    /* How often a stretch of young GCs that promoted so much in so long can repeat before anything changes. */
+    double (*repeats)(const struct heap_simulation *sim, const void *state, double promoted_bytes, double ms);
     struct estimate (*capacity_bytes)(const struct heap_demand *demand, const struct heap_settings *settings);
 };
 

@@ -158,9 +158,9 @@ static void request(struct heap_simulation *sim, void *state, enum request reque
     }
 }
 
-static double steady_bytes(const struct heap_simulation *sim, const void *state)
+static double repeats(const struct heap_simulation *sim, const void *state, double promoted_bytes, double ms)
 {
-    (void)sim, (void)state;
+    (void)sim, (void)state, (void)promoted_bytes, (void)ms;
     return 0;
 }
 
@@ -173,5 +173,5 @@ static struct estimate capacity_bytes(const struct heap_demand *demand, const st
 }
 
 const struct heap_policy concurrent_policy = {
-    sizeof(struct concurrent), start, room_bytes, act, request, steady_bytes, capacity_bytes
+    sizeof(struct concurrent), start, room_bytes, act, request, repeats, capacity_bytes
 };

@@ -77,8 +77,8 @@ static void commit(const struct heap_simulation *sim, struct g1 *g1, double byte
 static void young_bounds(const struct heap_simulation *sim, const struct g1 *g1, double *least, double *most)
 {
     const double *given = sim->settings->given;
-    *least = g1->committed_bytes * heap_setting(sim->settings, HEAP_MIN_YOUNG_PCT) / 100;
-    *most = g1->committed_bytes * heap_setting(sim->settings, HEAP_MAX_YOUNG_PCT) / 100;
+    *least = g1->committed_bytes * sim->flags[HEAP_MIN_YOUNG_PCT] / 100;
+    *most = g1->committed_bytes * sim->flags[HEAP_MAX_YOUNG_PCT] / 100;
     if (!isnan(given[HEAP_NEW_SIZE]))
         *most = fmax(*most, *least = given[HEAP_NEW_SIZE]);
     if (!isnan(given[HEAP_MAX_NEW_SIZE]))
@@ -105,10 +105,10 @@ static void size_eden(struct heap_simulation *sim, struct g1 *g1)
     double least, most, region = g1->region_bytes, survivors = whole_regions(g1, sim->young.survivor_bytes);
     young_bounds(sim, g1, &least, &most);
     double free = g1->committed_bytes - used_bytes(sim, g1);
-    double reserve = whole_regions(g1, g1->committed_bytes * heap_setting(sim->settings, HEAP_RESERVE_PCT) / 100);
+    double reserve = whole_regions(g1, g1->committed_bytes * sim->flags[HEAP_RESERVE_PCT] / 100);
     bool eats_reserve = sim->traits.young_eats_reserve;
 
-    double goal_ms = heap_setting(sim->settings, HEAP_PAUSE_GOAL_MS) - sim->costs->young_ms;
+    double goal_ms = sim->flags[HEAP_PAUSE_GOAL_MS] - sim->costs->young_ms;
     double by_pause = eden_within(g1, 0, goal_ms / forecast_of(&g1->ms_per_byte) - sim->young.survivor_bytes);
     double by_space = eden_within(g1, 1 / COPY_SAFETY, (eats_reserve ? free : free - reserve) / COPY_SAFETY);
     double eden = fmax(fmin(fmin(by_pause, by_space), most - survivors), least - survivors);
@@ -131,7 +131,7 @@ static void start(struct heap_simulation *sim, void *state)
     g1->region_bytes = heap_settings_region_bytes(sim->settings);
     commit(sim, g1, fmax(sim->initial_bytes, sim->demand->start_committed_bytes));
     sim->old_bytes = fmin(sim->old_bytes, fmax(simulation_live_bytes(sim), g1->committed_bytes / 2));
-    sim->young.threshold = (int)fmin(heap_setting(sim->settings, HEAP_MAX_TENURING), OLDEST_AGE);
+    sim->young.threshold = (int)fmin(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
 
     forecast_add(&g1->survival_rate, FIRST_SURVIVAL_RATE);
     size_t threads = (size_t)fmin(fmax(sim->costs->workers, 1), COUNT_OF(first_ns_per_byte));
@@ -149,9 +149,9 @@ static void start(struct heap_simulation *sim, void *state)
 /* Once it has timed some cycles, G1 starts one so that it ends just before old and young would fill the heap. */
 static double marking_threshold_bytes(const struct heap_simulation *sim, const struct g1 *g1)
 {
-    if (g1->marking_ms.count < SAMPLES_TO_ADAPT || heap_setting(sim->settings, HEAP_ADAPTIVE_MARKING) == 0)
-        return g1->committed_bytes * heap_setting(sim->settings, HEAP_MARKING_PCT) / 100;
-    double reserve_share = heap_setting(sim->settings, HEAP_RESERVE_PCT) / 100;
+    if (g1->marking_ms.count < SAMPLES_TO_ADAPT || sim->flags[HEAP_ADAPTIVE_MARKING] == 0)
+        return g1->committed_bytes * sim->flags[HEAP_MARKING_PCT] / 100;
+    double reserve_share = sim->flags[HEAP_RESERVE_PCT] / 100;
     double target = fmin(sim->max_bytes * (1 - reserve_share - WASTE_SHARE), g1->committed_bytes * (1 - WASTE_SHARE));
     return target - forecast_of(&g1->marking_ms) * forecast_of(&g1->old_bytes_per_ms) - g1->unrestrained_young_bytes;
 }
@@ -194,16 +194,16 @@ static double room_bytes(struct heap_simulation *sim, void *state)
 static void resize_by_free_ratios(const struct heap_simulation *sim, struct g1 *g1)
 {
     double used = used_bytes(sim, g1), floor_bytes = fmax(sim->settings->given[HEAP_INITIAL_SIZE], 0);
-    double most = fmax(heap_grown_old_bytes(used, heap_setting(sim->settings, HEAP_MAX_FREE_PCT)), floor_bytes);
+    double most = fmax(heap_grown_old_bytes(used, sim->flags[HEAP_MAX_FREE_PCT]), floor_bytes);
     commit(sim, g1,
            fmax(fmin(g1->committed_bytes, most),
-                heap_grown_old_bytes(used, heap_setting(sim->settings, HEAP_MIN_FREE_PCT))));
+                heap_grown_old_bytes(used, sim->flags[HEAP_MIN_FREE_PCT])));
 }
 
 /* The heap grows when pauses keep taking more than their share of the time, and sooner while it is small. */
 static void grow_for_pauses(const struct heap_simulation *sim, struct g1 *g1, double pause_share)
 {
-    double allowed = 1 / (1 + heap_setting(sim->settings, HEAP_GC_TIME_RATIO));
+    double allowed = 1 / (1 + sim->flags[HEAP_GC_TIME_RATIO]);
     double threshold = fmax(allowed * fmin(2 * g1->committed_bytes / sim->max_bytes, 1), 0.01);
     if (pause_share > threshold && g1->committed_bytes < sim->max_bytes) {
         g1->slow_pauses++;
@@ -294,16 +294,15 @@ static const double KEPT_BY_FAILURE = 0.6;
 
 static void collect_young(struct heap_simulation *sim, struct g1 *g1, bool starts_cycle)
 {
-    const struct heap_settings *settings = sim->settings;
     double eden = sim->young.eden_bytes, young = eden + sim->young.survivor_bytes, taken = used_bytes(sim, g1) + eden;
     double survivor_room =
-        whole_regions(g1, (g1->eden_bytes + sim->young.survivor_bytes) / heap_setting(settings, HEAP_SURVIVOR_RATIO));
+        whole_regions(g1, (g1->eden_bytes + sim->young.survivor_bytes) / sim->flags[HEAP_SURVIVOR_RATIO]);
     double old_before = sim->old_bytes + g1->humongous_bytes, running_ms = simulation_now_ms(sim) - g1->last_gc_ms;
     learn(sim, g1);
 
     struct scavenge gc = young_collect(&sim->young, survivor_room);
-    young_adjust_threshold(&sim->young, survivor_room * heap_setting(settings, HEAP_TARGET_SURVIVOR_PCT) / 100,
-                           heap_setting(settings, HEAP_MAX_TENURING));
+    young_adjust_threshold(&sim->young, survivor_room * sim->flags[HEAP_TARGET_SURVIVOR_PCT] / 100,
+                           sim->flags[HEAP_MAX_TENURING]);
     double old_copied = advance_cycle(sim, g1), copied = gc.survived_bytes + gc.promoted_bytes + old_copied;
     double ms = simulation_scavenged(sim, gc, old_copied);
     commit(sim, g1, fmax(g1->committed_bytes, taken + copied));
@@ -356,12 +355,18 @@ static void request(struct heap_simulation *sim, void *state, enum request reque
         collect_young(sim, g1, true);
 }
 
-/* Eden shrinks as old fills, so no stretch stands for more than a little of that. */
-static double steady_bytes(const struct heap_simulation *sim, const void *state)
+/* Eden shrinks as old fills, so no stretch stands for more promotion than this share of the heap. */
+static const double STEADY_SHARE = 0.15;
+
+static double repeats(const struct heap_simulation *sim, const void *state, double promoted_bytes, double ms)
 {
     const struct g1 *g1 = state;
-    bool steady = g1->cycle == CYCLE_NONE && g1->slow_pauses == 0;
-    return steady ? fmin(below_threshold_bytes(sim, g1), 0.15 * g1->committed_bytes) : 0;
+    double room = STEADY_SHARE * g1->committed_bytes;
+    if (g1->slow_pauses > 0)
+        return 0;
+    if (g1->cycle == CYCLE_MARKING)
+        return fmin(fmin(room, (sim->max_bytes - used_bytes(sim, g1)) / 2) / promoted_bytes, (g1->marking_end_ms - simulation_now_ms(sim)) / ms);
+    return g1->cycle == CYCLE_NONE ? fmin(below_threshold_bytes(sim, g1), room) / promoted_bytes : 0;
 }
 
 /* A few regions are never filled. Humongous objects need neighbouring ones, and waste the rest of their last. */
@@ -372,5 +377,5 @@ static struct estimate capacity_bytes(const struct heap_demand *demand, const st
 }
 
 const struct heap_policy g1_policy = {
-    sizeof(struct g1), start, room_bytes, act, request, steady_bytes, capacity_bytes
+    sizeof(struct g1), start, room_bytes, act, request, repeats, capacity_bytes
 };

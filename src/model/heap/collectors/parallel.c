@@ -39,15 +39,15 @@ static void start(struct heap_simulation *sim, void *state)
     struct split_sizes sizes = parallel->sizes = split_sizes_of(sim->settings);
     double grown = fmin(sim->demand->start_committed_bytes / sim->max_bytes, 1);
     struct heap_split split = { fmax(sizes.young_initial_bytes, grown * sizes.young_max_bytes), NAN,
-                                heap_setting(sim->settings, HEAP_SURVIVOR_RATIO) };
+                                sim->flags[HEAP_SURVIVOR_RATIO] };
     struct heap_geometry geometry = heap_geometry(&sim->traits, sim->max_bytes, split);
-    parallel->adaptive = heap_setting(sim->settings, HEAP_ADAPTIVE_SIZE) != 0;
+    parallel->adaptive = sim->flags[HEAP_ADAPTIVE_SIZE] != 0;
     sim->outcome->eden_bytes = parallel->eden_bytes = geometry.eden_bytes;
     parallel->survivor_bytes = geometry.survivor_bytes;
     parallel->old_bytes = fmax(sizes.old_initial_bytes, grown * sizes.old_max_bytes);
     parallel->promotion_room_bytes = fmin(geometry.eden_bytes, parallel->old_bytes);
     sim->old_bytes = fmin(sim->old_bytes, parallel->old_bytes);
-    double most = fmin(heap_setting(sim->settings, HEAP_MAX_TENURING), OLDEST_AGE);
+    double most = fmin(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
     sim->young.threshold = (int)(parallel->adaptive ? fmin(most, FIRST_THRESHOLD) : most);
     sim->outcome->old_bytes = sizes.old_max_bytes;
 }
@@ -73,9 +73,9 @@ static double resize_factor(const struct heap_simulation *sim, const struct para
                             const struct gc_cost *own, double supplement_gcs, double footprint_share)
 {
     double cost = parallel->minor.share + parallel->major.share;
-    if (fmax(parallel->minor.pause_ms, parallel->major.pause_ms) > heap_setting(sim->settings, HEAP_PAUSE_GOAL_MS))
+    if (fmax(parallel->minor.pause_ms, parallel->major.pause_ms) > sim->flags[HEAP_PAUSE_GOAL_MS])
         return own->pause_ms >= fmax(parallel->minor.pause_ms, parallel->major.pause_ms) ? 1 - SHRINK_SHARE : 1;
-    if (cost * (1 + heap_setting(sim->settings, HEAP_GC_TIME_RATIO)) > 1) {
+    if (cost * (1 + sim->flags[HEAP_GC_TIME_RATIO]) > 1) {
         double supplement = ldexp(SUPPLEMENT_PCT / 100.0, -(int)fmin(own->count / supplement_gcs, 30));
         return 1 + (GROWTH_SHARE + supplement) * own->share / cost;
     }
@@ -110,7 +110,7 @@ static void adapt_young(struct heap_simulation *sim, struct parallel *parallel, 
                : ready && parallel->minor.share > COST_TOLERANCE * parallel->major.share ? -1
                : ready && parallel->major.share > COST_TOLERANCE * parallel->minor.share ? 1
                                                                                          : 0;
-    double most = fmin(heap_setting(sim->settings, HEAP_MAX_TENURING), OLDEST_AGE);
+    double most = fmin(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
     sim->young.threshold = (int)fmin(fmax(sim->young.threshold + step, 1), most);
     parallel->settled_eden_bytes += (parallel->eden_bytes - parallel->settled_eden_bytes) / 8;
     resize_young(sim, parallel, fmin(wanted, limit));
@@ -180,11 +180,12 @@ static void request(struct heap_simulation *sim, void *state, enum request reque
     collect_all(sim, state, TALLY_REQUESTED_FULL_GCS);
 }
 
-static double steady_bytes(const struct heap_simulation *sim, const void *state)
+static double repeats(const struct heap_simulation *sim, const void *state, double promoted_bytes, double ms)
 {
     const struct parallel *parallel = state;
     bool settled = !parallel->adaptive || fabs(parallel->eden_bytes / parallel->settled_eden_bytes - 1) < GROWTH_SHARE;
-    return settled ? old_room_bytes(sim, parallel, counted_old_bytes(sim, parallel)) : 0;
+    (void)ms;
+    return settled ? old_room_bytes(sim, parallel, counted_old_bytes(sim, parallel)) / promoted_bytes : 0;
 }
 
 /* Once old is full there are no more young GCs, so eden stays as small as the survivors had made it. The JVM also gives
@@ -197,5 +198,5 @@ static struct estimate capacity_bytes(const struct heap_demand *demand, const st
                        sizes.old_max_bytes + sizes.young_max_bytes);
 }
 
-const struct heap_policy parallel_policy = { sizeof(struct parallel), start, room_bytes, act, request, steady_bytes,
+const struct heap_policy parallel_policy = { sizeof(struct parallel), start, room_bytes, act, request, repeats,
                                              capacity_bytes };

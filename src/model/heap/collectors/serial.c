@@ -31,7 +31,7 @@ static void size_young(struct heap_simulation *sim, struct serial *serial, doubl
 {
     struct heap_split split = { fmin(fmax(young_bytes, serial->sizes.young_initial_bytes),
                                      serial->sizes.young_max_bytes),
-                                NAN, heap_setting(sim->settings, HEAP_SURVIVOR_RATIO) };
+                                NAN, sim->flags[HEAP_SURVIVOR_RATIO] };
     struct heap_geometry geometry = heap_geometry(&sim->traits, sim->max_bytes, split);
     sim->outcome->eden_bytes = serial->eden_bytes = geometry.eden_bytes;
     serial->survivor_bytes = geometry.survivor_bytes;
@@ -45,7 +45,7 @@ static void start(struct heap_simulation *sim, void *state)
     serial->old_bytes = fmax(sizes.old_initial_bytes, grown * sizes.old_max_bytes);
     size_young(sim, serial, grown * sizes.young_max_bytes);
     sim->old_bytes = fmin(sim->old_bytes, serial->old_bytes);
-    sim->young.threshold = (int)fmin(heap_setting(sim->settings, HEAP_MAX_TENURING), OLDEST_AGE);
+    sim->young.threshold = (int)fmin(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
     sim->outcome->old_bytes = sizes.old_max_bytes;
 }
 
@@ -61,15 +61,15 @@ static double room_bytes(struct heap_simulation *sim, void *state)
  * and young follows it by NewRatio. */
 static void resize(struct heap_simulation *sim, struct serial *serial)
 {
-    double least = heap_grown_old_bytes(sim->old_bytes, heap_setting(sim->settings, HEAP_MIN_FREE_PCT));
-    double most = fmax(heap_grown_old_bytes(sim->old_bytes, heap_setting(sim->settings, HEAP_MAX_FREE_PCT)),
+    double least = heap_grown_old_bytes(sim->old_bytes, sim->flags[HEAP_MIN_FREE_PCT]);
+    double most = fmax(heap_grown_old_bytes(sim->old_bytes, sim->flags[HEAP_MAX_FREE_PCT]),
                        serial->sizes.old_initial_bytes);
     bool shrinks = serial->old_bytes > most;
     if (shrinks)
         serial->old_bytes -= (serial->old_bytes - most) * serial->shrink_pct / 100;
     serial->shrink_pct = shrinks ? fmin(fmax(4 * serial->shrink_pct, 10), 100) : 0;
     serial->old_bytes = fmin(fmax(serial->old_bytes, least), serial->sizes.old_max_bytes);
-    size_young(sim, serial, serial->old_bytes / heap_setting(sim->settings, HEAP_NEW_RATIO));
+    size_young(sim, serial, serial->old_bytes / sim->flags[HEAP_NEW_RATIO]);
 }
 
 static void collect_all(struct heap_simulation *sim, struct serial *serial, enum heap_tally why)
@@ -106,8 +106,8 @@ static void act(struct heap_simulation *sim, void *state)
     }
     struct scavenge gc = young_collect(&sim->young, serial->survivor_bytes);
     young_adjust_threshold(&sim->young,
-                           serial->survivor_bytes * heap_setting(sim->settings, HEAP_TARGET_SURVIVOR_PCT) / 100,
-                           heap_setting(sim->settings, HEAP_MAX_TENURING));
+                           serial->survivor_bytes * sim->flags[HEAP_TARGET_SURVIVOR_PCT] / 100,
+                           sim->flags[HEAP_MAX_TENURING]);
     simulation_scavenged(sim, gc, 0);
     promotion_sample(&serial->promotion, &sim->traits, gc.promoted_bytes);
     if (sim->old_bytes > serial->sizes.old_max_bytes)
@@ -124,11 +124,12 @@ static void request(struct heap_simulation *sim, void *state, enum request reque
     collect_all(sim, state, TALLY_REQUESTED_FULL_GCS);
 }
 
-static double steady_bytes(const struct heap_simulation *sim, const void *state)
+static double repeats(const struct heap_simulation *sim, const void *state, double promoted_bytes, double ms)
 {
     const struct serial *serial = state;
     double room = old_room_bytes(sim, serial);
-    return sim->traits.growth_forces_full_gc ? fmin(room, serial->old_bytes - sim->old_bytes) : room;
+    (void)ms;
+    return (sim->traits.growth_forces_full_gc ? fmin(room, serial->old_bytes - sim->old_bytes) : room) / promoted_bytes;
 }
 
 /* Live objects can fill old and eden, and in the end a survivor too. A large one must fit in one of them. */
@@ -141,4 +142,4 @@ static struct estimate capacity_bytes(const struct heap_demand *demand, const st
 }
 
 const struct heap_policy serial_policy = { sizeof(struct serial), start,         room_bytes, act, request,
-                                           steady_bytes,          capacity_bytes };
+                                           repeats,          capacity_bytes };
