@@ -51,7 +51,8 @@ struct analysis *analysis_new(struct run *run, const struct analysis_options *op
 {
     struct analysis *analysis = analysis_measure(run, options);
     analysis_advise(analysis, options);
-    sizing_find(analysis, NULL, options->deployment.memory_bytes);
+    if (!options->defers_size)
+        sizing_find(analysis, NULL, options->deployment.memory_bytes);
     return analysis;
 }
 

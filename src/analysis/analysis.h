@@ -20,6 +20,7 @@ struct analysis_options {
     struct load_options load;
     struct deployment deployment;
     const struct rules *rules;
+    bool defers_size; /* the caller finds it, for the runs whose size it shows */
 };
 
 /* Gets the runs one at a time and in order, though not always on the same thread. Returning false, with *err set, stops

@@ -1,3 +1,4 @@
+#include "analysis/sizing.h"
 #include "base/number.h"
 #include "cli/command.h"
 #include "report/html/report.h"
@@ -64,6 +65,7 @@ static bool read_details(const struct invocation *invocation, size_t *count, str
 struct gathering {
     struct fleet fleet;
     struct terminal terminal;
+    double memory_bytes;
     bool as_html;
 };
 
@@ -72,6 +74,8 @@ static bool gather_run(struct analysis *analysis, void *context, struct error *e
     (void)err;
     struct gathering *gathering = context;
     struct text *report = fleet_add(&gathering->fleet, analysis, words_run_name(analysis->run));
+    if (report != NULL)
+        sizing_find(analysis, NULL, gathering->memory_bytes);
     if (report != NULL && gathering->as_html)
         html_add_run(report, analysis, NULL, analysis->run_count == 1);
     else if (report != NULL)
@@ -85,6 +89,8 @@ static bool report_for_people(struct invocation *invocation, struct error *err)
     struct gathering gathering = { .fleet.report_count = as_html ? HTML_DETAILS : TEXT_DETAILS,
                                    .as_html = as_html,
                                    .terminal = terminal_open(invocation->out, invocation->colour) };
+    gathering.memory_bytes = invocation->options.deployment.memory_bytes;
+    invocation->options.defers_size = true;
     gathering.terminal.verbose = invocation_value(invocation, "verbose") != NULL;
     bool ok = read_details(invocation, &gathering.fleet.report_count, err) &&
               invocation_analyze(invocation, &invocation->operands, gather_run, &gathering, err);

@@ -15,8 +15,7 @@ static bool visit(struct analysis *analysis, void *context, struct error *err)
 {
     (void)err;
     struct sizing *sizing = context;
-    if (sizing->goals.list.count > 0)
-        sizing_find(analysis, &sizing->goals, sizing->memory_limit_bytes);
+    sizing_find(analysis, &sizing->goals, sizing->memory_limit_bytes);
     sizing_add_curve(analysis, &analysis->size);
     sizing_recommend(analysis);
     if (sizing->as_json) {
@@ -35,6 +34,7 @@ static enum exit_status run(struct invocation *invocation, struct error *err)
                              .terminal = terminal_open(invocation->out, invocation->colour) };
     string_list goals = invocation_values(invocation, "goal");
     bool done = true;
+    invocation->options.defers_size = true;
     array_each (goal, &goals)
         done = done && goals_add(&sizing.goals, *goal, err);
     string_list_free(&goals);

@@ -17,7 +17,7 @@ static const double FUTILE_SHARE = 0.97;
 
 /* Where the live set lies between the bounds that a low point after a cycle gives, and the share of promoted objects
  * that is taken to stay live where nothing measures it. Fitted on the benchmark's tuning programs. */
-static const double LOW_POINT_SHARE = 0.6, PROMOTED_LIVE_SHARE = 0.5;
+static const double LOW_POINT_SHARE = 0.6, PROMOTED_LIVE_SHARE = 0.4;
 
 struct reader {
     const struct run *run;
@@ -281,7 +281,7 @@ static void add_step(struct reader *reader, const struct heap_step *step)
 }
 
 /* Turns the sums of each phase's measurements into a live set for every phase. Between measurements it goes in a
- * straight line. Without any, a share of all that was promoted is taken to stay live. */
+ * straight line. Without any, a share of all that was promoted is taken to stay live, and the more of eden went with it the larger that share: an application that keeps all that it makes is loading its data. */
 static void join_live_points(struct heap_demand *demand)
 {
     struct heap_phase *const end = demand->phases + demand->phase_count, *last = NULL, *next = demand->phases;
@@ -298,7 +298,8 @@ static void join_live_points(struct heap_demand *demand)
         while (next < end && (next < phase || next->points == 0))
             next++;
         live->high = either(live->high, phase > demand->phases ? phase[-1].live_bytes.high : demand->start_bytes);
-        guess += PROMOTED_LIVE_SHARE * seen->promoted_bytes;
+        double survival_rate = smaller(1, quotient(seen->promoted_bytes, seen->eden_bytes));
+        guess += (PROMOTED_LIVE_SHARE + (1 - PROMOTED_LIVE_SHARE) * survival_rate) * seen->promoted_bytes;
         if (next == phase) {
             last = phase;
         } else if (next < end && last != NULL) {

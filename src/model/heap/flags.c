@@ -3,7 +3,7 @@
 /* G1's young generation counts as fixed if so many collections in a row, spread over the run, gave it one size. */
 enum { FIXED_YOUNG_SAMPLES = 32, FEWEST_YOUNG_SAMPLES = 6 };
 
-/* The size of G1's young generation, if it never moved. G1 itself begins at 5% of the heap, and stops at 60%. */
+/* The size of G1's young generation, if it never moved. G1 itself stops at 60% of the heap, and at 5% for a pause goal that it cannot meet, which is at least a millisecond. */
 static double fixed_g1_young_bytes(const struct run *run, double region_bytes)
 {
     size_t stride = run->events.count / FIXED_YOUNG_SAMPLES + 1, samples = 0, alike = 0;
@@ -15,7 +15,8 @@ static double fixed_g1_young_bytes(const struct run *run, double region_bytes)
         double heap = amount_bytes(event->heap_capacity_kb);
         if (event->kind != EVENT_YOUNG || isnan(young + heap))
             continue;
-        bool by_default = fabs(young - 0.6 * heap) <= region_bytes || fabs(young - 0.05 * heap) <= region_bytes;
+        bool at_least = young == floor(0.05 * heap / region_bytes) * region_bytes && event->duration_ns >= NS_PER_MS;
+        bool by_default = at_least || fabs(young - 0.6 * heap) <= region_bytes;
         alike = young > largest ? 0 : alike;
         largest = fmax(largest, young);
         alike += young == largest && !by_default;
@@ -34,11 +35,13 @@ static void see(struct heap_settings *settings, enum heap_flag flag, double sett
     settings->given[flag] = seen_bytes;
 }
 
-static void see_generations(const struct run *run, const struct heap_layout *layout, struct heap_settings *settings)
+static void see_generations(const struct run *run, const struct heap_replay *replay, struct heap_settings *settings)
 {
+    const struct heap_layout *layout = &replay->layout;
     double *given = settings->given;
     if (run->traits.split_by_ratio) {
-        if (layout->split_inferred && !isnan(layout->split.young_bytes))
+        /* A young generation that starts at an odd size and then grows was not fixed. */
+        if (layout->split_inferred && layout->split.young_bytes >= 0.9 * fmax(replay->young_bytes, 0))
             heap_settings_set(settings, "Xmn", layout->split.young_bytes);
         if (isnan(given[HEAP_SURVIVOR_RATIO]) &&
             layout->split.survivor_ratio != heap_setting(settings, HEAP_SURVIVOR_RATIO))
@@ -78,7 +81,7 @@ struct heap_settings heap_settings_of(const struct run *run, const struct heap_r
     see(&settings, HEAP_INITIAL_SIZE, heap_settings_initial_bytes(&settings), initial, &settings.initial_is_seen);
     if (isnan(heap_settings_initial_bytes(&settings)))
         see(&settings, HEAP_INITIAL_SIZE, NAN, heap_settings_max_bytes(&settings), &settings.initial_is_seen);
-    see_generations(run, &replay->layout, &settings);
+    see_generations(run, replay, &settings);
     if (isnan(settings.given[HEAP_MAX_TENURING]) && replay->max_tenuring != heap_setting(&settings, HEAP_MAX_TENURING))
         settings.given[HEAP_MAX_TENURING] = replay->max_tenuring;
     return settings;

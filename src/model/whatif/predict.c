@@ -11,6 +11,9 @@ static const double WORST_MISFIT = 4;
 /* With more of its collections missing than this share, a log no longer shows the run's work. */
 static const double MOST_LOST_SHARE = 0.1;
 
+/* Plain -Xlog:gc cuts sizes to whole M, which hides too much of a smaller eden. */
+static const double LEAST_PLAIN_EDEN_BYTES = 3 * MB;
+
 bool settings_set(struct settings *settings, const char *name, double value)
 {
     enum metaspace_flag flag = metaspace_flag_named(name);
@@ -48,6 +51,8 @@ static enum heap_obstacle obstacle_of(const struct run *run, const struct heap_m
         return HEAP_OBSTACLE_TOO_SHORT;
     if (demand->phase_count == 0 || isnan(demand->live_peak_bytes.high + heap_settings_initial_bytes(&model->settings)))
         return HEAP_OBSTACLE_NO_SIZES;
+    if (!demand->shows_survivors && !is_concurrent && run->traits.unified_logging && lifetimes_usual_eden_bytes(demand) < LEAST_PLAIN_EDEN_BYTES)
+        return HEAP_OBSTACLE_NO_SIZES;
     if (is_concurrent && (run->clock == RUN_CLOCK_NONE || !demand->costs.cycle_is_measured))
         return HEAP_OBSTACLE_NO_TIMES;
     if ((double)run->losses.missing_gcs > MOST_LOST_SHARE * collections && run->losses.gaps == 0)
@@ -63,18 +68,23 @@ struct simulator *simulator_new(const struct replay *replay, double memory_bytes
     model->settings = heap_settings_of(replay->run, &replay->heap, memory_bytes);
     heap_demand_recover(replay, &model->settings, &model->demand);
     simulator->obstacle = obstacle_of(replay->run, model);
-    if (simulator->obstacle != HEAP_OBSTACLE_NONE)
-        return simulator;
-    heap_model_fit(model, !replay->run->flags_complete);
-    double ratio =
-        (collections_of(model->replayed[READING_BEST].tallies) + 2) / (collections_of(model->demand.seen) + 2);
+    return simulator;
+}
+
+static void fit(struct simulator *simulator)
+{
+    struct heap_model *model = &simulator->heap;
+    simulator->is_fitted = true;
+    heap_model_fit(model, !simulator->replay->run->flags_complete);
+    double ratio = (collections_of(model->replayed[READING_BEST].tallies) + 2) / (collections_of(model->demand.seen) + 2);
     if (!(ratio < WORST_MISFIT && ratio > 1 / WORST_MISFIT))
         simulator->obstacle = HEAP_OBSTACLE_MISFIT;
-    return simulator;
 }
 
 struct settings simulator_settings(const struct simulator *simulator)
 {
+    if (!simulator->is_fitted && simulator->obstacle == HEAP_OBSTACLE_NONE)
+        fit((struct simulator *)simulator);
     struct settings settings = { .heap = simulator->heap.settings };
     memcpy(settings.metaspace, simulator->replay->metaspace.given, sizeof settings.metaspace);
     return settings;
@@ -125,6 +135,8 @@ static void set_heap_figures(const struct simulator *simulator, const struct hea
     figures[FIGURE_STALL_COUNT] = whole(tallies[TALLY_STALLS]);
     prediction->eden_bytes = forecast->best.eden_bytes;
     prediction->old_bytes = forecast->best.old_bytes;
+    double forced = tallies[TALLY_ROOM_FULL_GCS].value;
+    prediction->full_ms = forced > 0 ? tallies[TALLY_FULL_MS].value * forced / (forced + tallies[TALLY_REQUESTED_FULL_GCS].value) : 0;
     prediction->stall_ms = tallies[TALLY_STALL_MS].value;
     if (!simulator->replay->run->shows.pauses)
         return;
@@ -167,6 +179,7 @@ struct prediction simulator_predict_heap(const struct simulator *simulator, cons
         prediction.figures[figure] = estimate_unknown();
     if (heap_settings_equal(settings, &simulator->heap.settings) && has_actual_requests(simulator, demand)) {
         memcpy(prediction.figures, simulator->actual, sizeof prediction.figures);
+        prediction.full_ms = demand->seen[TALLY_ROOM_FULL_GCS] > 0 ? demand->seen[TALLY_FULL_MS] : 0;
         prediction.stall_ms = demand->seen[TALLY_STALL_MS];
         prediction.obstacle = HEAP_OBSTACLE_NONE;
     } else if (prediction.obstacle == HEAP_OBSTACLE_NONE) {

@@ -54,7 +54,8 @@ enum heap_obstacle {
     HEAP_OBSTACLE_DIES,      /* the JVM would not start, or not live */
     HEAP_OBSTACLE_DIED,      /* the run ran out of heap, so its demand is cut short */
     HEAP_OBSTACLE_MISFIT,    /* the simulation does not reproduce the run itself */
-    HEAP_OBSTACLE_LEAK,      /* this and the next only for a size */
+    HEAP_OBSTACLE_LEAK, /* this and the rest only for a size */
+    HEAP_OBSTACLE_METASPACE_DIED,
     HEAP_OBSTACLE_LIMIT,     /* no heap that lives fits the memory */
 };
 
@@ -65,6 +66,7 @@ struct prediction {
     struct heap_fate fate;
     double heap_bytes;            /* -Xmx under these settings */
     double eden_bytes, old_bytes; /* eden at the end, and old's maximum where it has one */
+    double full_ms; /* in Full GCs for lack of room */
     double stall_ms;              /* for which the application would wait */
 };
 
@@ -75,6 +77,7 @@ struct estimate prediction_shortages(const struct prediction *prediction);
 struct simulator {
     const struct replay *replay; /* borrowed */
     struct heap_model heap;
+    bool is_fitted;
     enum heap_obstacle obstacle;                    /* to any simulation of the heap */
     struct estimate actual[PREDICTED_FIGURE_COUNT]; /* the run's metrics, which the caller fills in */
 };
@@ -82,7 +85,8 @@ struct simulator {
 /* It takes a pass over the steps. `memory_bytes` is the container's limit, or NAN. Release it with free(). */
 struct simulator *simulator_new(const struct replay *replay, double memory_bytes);
 
-/* The settings that the run had: from its flags, and where those are silent from its sizes. */
+/* The settings that the run had: from its flags, and where those are silent from its sizes. Every question
+ * starts from these, so the first call fits the model: most runs of a fleet are never asked one. */
 struct settings simulator_settings(const struct simulator *simulator);
 
 /* Why these settings cannot be simulated. */

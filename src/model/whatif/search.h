@@ -19,7 +19,7 @@ static inline double footprint_bytes(const struct footprint *footprint, double h
 struct search_options {
     struct footprint footprint;
     double memory_limit_bytes; /* no heap is chosen whose footprint is above it; NAN for no limit */
-    bool leaks;                /* the live set rises without end, so no size holds */
+    bool leaks;                /* the heap is still growing, so no size holds */
     /* NULL asks for no Full GC and no stall for lack of room, at the knee of the curve. */
     bool (*meets_goal)(const struct prediction *prediction, void *context);
     void *context;
@@ -39,7 +39,7 @@ struct size {
     enum heap_obstacle declined;     /* with any but HEAP_OBSTACLE_NONE, the sizes are NAN and there are no points */
     double heap_bytes, memory_bytes; /* recommended */
     double today_heap_bytes, today_memory_bytes;
-    bool meets_goal;
+    bool meets_goal, today_meets_goal;
     bool is_capped;                             /* by the memory limit */
     bool drops_young_size;                      /* the flags that fix it are to go */
     struct estimate live_bytes;                 /* at its peak */

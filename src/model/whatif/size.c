@@ -3,8 +3,11 @@
 
 enum { RUNGS_PER_DOUBLING = 4, MOST_RUNGS = 8 * RUNGS_PER_DOUBLING };
 
-/* Without its exit, a log must have this much to stand for the JVM's work. */
+/* Without its exit, a log must have so many collections in so long to stand for the JVM's work, or a quarter as many in ten times as long. */
 enum { FEWEST_COLLECTIONS = 20, SHORTEST_S = 60 };
+
+/* The JVM itself takes twice this, so a smaller heap saves next to nothing. */
+static const double SMALLEST_WORTHWHILE_BYTES = 64 * MB;
 
 /* More memory buys little where doubling the heap saves under this share of the run's time, or of its pauses. */
 static const double LITTLE_OF_TIME = 0.02, LITTLE_OF_PAUSES = 1.0 / 3;
@@ -69,11 +72,23 @@ static double lost_ms_at(struct ladder *ladder, int rung)
     return *lost_ms;
 }
 
+static double today_bytes(const struct ladder *ladder)
+{
+    return heap_settings_max_bytes(&ladder->simulator->heap.settings);
+}
+
+static double running_ms(const struct ladder *ladder)
+{
+    return ladder->demand->seen[TALLY_RUNNING_MS];
+}
+
+/* Neither twice the heap saves much, nor today's if that is larger still. */
 static bool is_past_knee(struct ladder *ladder, int rung)
 {
-    double lost_ms = lost_ms_at(ladder, rung), saved_ms = lost_ms - lost_ms_at(ladder, rung + RUNGS_PER_DOUBLING);
-    double run_ms = ladder->demand->seen[TALLY_RUNNING_MS] + lost_ms;
-    return saved_ms < fmax(LITTLE_OF_TIME * run_ms, LITTLE_OF_PAUSES * lost_ms);
+    double lost_ms = lost_ms_at(ladder, rung), better_ms = lost_ms_at(ladder, rung + RUNGS_PER_DOUBLING);
+    if (today_bytes(ladder) > 2 * size_rung_bytes(rung))
+        better_ms = fmin(better_ms, ladder->simulator->actual[FIGURE_PAUSE_TOTAL_MS].value);
+    return lost_ms - better_ms < fmax(LITTLE_OF_TIME * (running_ms(ladder) + lost_ms), LITTLE_OF_PAUSES * lost_ms);
 }
 
 /* Whether a collector runs short is partly chance, so a heap must have room even if it were smaller by these factors,
@@ -86,6 +101,17 @@ static bool has_room(const struct ladder *ladder, int rung)
     double margin = heap->kind.collector == COLLECTOR_G1 ? G1_MARGIN
                     : traits_of(heap->kind).concurrent   ? CONCURRENT_MARGIN
                                                          : SPLIT_MARGIN;
+    /* What the run itself showed counts for more than a simulation. */
+    const double *seen = ladder->demand->seen;
+    bool was_short = seen[TALLY_ROOM_FULL_GCS] + seen[TALLY_STALLS] + seen[TALLY_DEGENERATED_GCS] > 0;
+    struct settings same_size = fixed_at(ladder->settings, today_bytes(ladder));
+    struct settings today = fixed_at(simulator_settings(ladder->simulator), today_bytes(ladder));
+    if (heap_settings_equal(&same_size.heap, &today.heap)) {
+        if (was_short && size_rung_bytes(rung) < margin * today_bytes(ladder))
+            return false;
+        if (!was_short && seen[TALLY_GROWTH_FULL_GCS] == 0 && size_rung_bytes(rung) >= today_bytes(ladder))
+            return true;
+    }
     struct settings settings = fixed_at(ladder->settings, size_rung_bytes(rung) / margin);
     struct prediction prediction = simulator_predict_heap(ladder->simulator, ladder->demand, &settings.heap, false);
     return prediction.obstacle == HEAP_OBSTACLE_NONE && prediction_shortages(&prediction).value == 0 &&
@@ -102,6 +128,11 @@ static bool holds_live_set_past_knee(struct ladder *ladder, int rung)
     struct settings settings = fixed_at(ladder->settings, size_rung_bytes(rung));
     struct heap_fate fate = heap_fate_of(&ladder->simulator->heap, &settings.heap);
     return fate.capacity_bytes.low >= fmax(LEAST_LIVE_SETS * fate.live_bytes.value, fate.live_bytes.high) && is_past_knee(ladder, rung);
+}
+
+static bool has_cheap_full_gcs_past_knee(struct ladder *ladder, int rung)
+{
+    return holds_live_set_past_knee(ladder, rung) && predict_at(ladder, rung, false).full_ms < LITTLE_OF_TIME / 2 * running_ms(ladder);
 }
 
 static bool surely_meets_goal(struct ladder *ladder, int rung)
@@ -149,34 +180,40 @@ struct choice {
     double lost_ms;
 };
 
+/* The first rung that meets the goal; -1 if there is none. */
+static int rung_for_goal(struct ladder *ladder, int furthest, int last)
+{
+    if (ladder->options->meets_goal == NULL)
+        return first_rung(ladder, furthest, has_room_past_knee);
+    int rung = first_rung(ladder, last, surely_meets_goal);
+    return rung >= 0 ? rung : first_rung(ladder, last, likely_meets_goal);
+}
+
 static struct choice choose(const struct simulator *simulator, const struct search_options *options,
                             const struct heap_demand *demand, const struct settings *settings)
 {
     struct ladder ladder = { simulator, options, demand, *settings, .first = least_rung(simulator, settings) };
     int top = ladder.first + MOST_RUNGS, last = top;
-    while (last >= ladder.first &&
-           footprint_bytes(&options->footprint, size_rung_bytes(last)) > options->memory_limit_bytes)
+    while (last >= ladder.first && footprint_bytes(&options->footprint, size_rung_bytes(last)) > options->memory_limit_bytes)
         last--;
     if (last < ladder.first)
         return (struct choice){ .rung = -1 };
+    double live_bytes = fmax(demand->live_peak_bytes.value, size_rung_bytes(ladder.first) / 4);
+    int furthest = traits_of(settings->heap.kind).concurrent ? top : size_rung_from(fmax(MOST_LIVE_SETS * live_bytes, today_bytes(&ladder)));
+    bool limit_binds = last < furthest && last < top;
+    furthest = furthest < last ? furthest : last;
+    int smallest = size_rung_from(fmin(SMALLEST_WORTHWHILE_BYTES, today_bytes(&ladder)));
+    ladder.first = smallest > ladder.first && smallest <= furthest ? smallest : ladder.first;
 
-    int rung;
-    if (options->meets_goal != NULL) {
-        rung = first_rung(&ladder, last, surely_meets_goal);
-        rung = rung >= 0 ? rung : first_rung(&ladder, last, likely_meets_goal);
-    } else {
-        int furthest = traits_of(settings->heap.kind).concurrent
-                           ? last
-                           : size_rung_from(MOST_LIVE_SETS * fmax(demand->live_peak_bytes.value, size_rung_bytes(ladder.first) / 4));
-        rung = first_rung(&ladder, furthest < last ? furthest : last, has_room_past_knee);
+    struct choice choice = { .rung = rung_for_goal(&ladder, furthest, last), .meets_goal = true };
+    if (choice.rung < 0) {
+        /* Where memory is what stands in the way, all that there is does best. */
+        choice.is_capped = options->meets_goal != NULL ? last < top && !likely_meets_goal(&ladder, last) && likely_meets_goal(&ladder, top) : limit_binds;
+        choice.rung = choice.is_capped ? last : first_rung(&ladder, furthest, has_cheap_full_gcs_past_knee);
+        choice.rung = choice.rung >= 0 ? choice.rung : first_rung(&ladder, last, holds_live_set_past_knee);
+        choice.rung = choice.rung >= 0 ? choice.rung : furthest;
+        choice.meets_goal = options->meets_goal == NULL && has_room(&ladder, choice.rung);
     }
-    struct choice choice = { rung >= 0 ? rung : first_rung(&ladder, last, holds_live_set_past_knee), rung >= 0, false, 0 };
-    if (choice.rung < 0 || (rung < 0 && last < top && last < choice.rung + 2 * RUNGS_PER_DOUBLING)) {
-        choice.rung = last;
-        choice.is_capped = last < top;
-    }
-    if (options->meets_goal == NULL && !choice.meets_goal)
-        choice.meets_goal = has_room(&ladder, choice.rung);
     choice.lost_ms = lost_ms_at(&ladder, choice.rung);
     return choice;
 }
@@ -205,11 +242,25 @@ static enum heap_obstacle obstacle_to_size(const struct simulator *simulator, co
     if (simulator->obstacle != HEAP_OBSTACLE_NONE)
         return simulator->obstacle;
     bool is_whole = run->from_launch && run->exited && !run->window.narrowed;
-    if (!is_whole && (demand->live_samples < FEWEST_COLLECTIONS || run_span_s(run) < SHORTEST_S))
+    double samples = demand->live_samples, span_s = run_span_s(run);
+    bool is_long = samples >= FEWEST_COLLECTIONS ? !(span_s < SHORTEST_S) : 4 * samples >= FEWEST_COLLECTIONS && span_s >= 10 * SHORTEST_S;
+    if (!is_whole && !is_long)
         return HEAP_OBSTACLE_TOO_SHORT;
+    if (simulator->replay->metaspace.demand.died)
+        return HEAP_OBSTACLE_METASPACE_DIED;
     struct settings ample = fixed_at(*base, size_rung_bytes(least_rung(simulator, base) + 1));
     return simulator_obstacle(simulator, &ample.heap);
 }
+
+static bool today_meets_goal(const struct simulator *simulator, const struct search_options *options)
+{
+    struct settings actual = simulator_settings(simulator);
+    struct prediction today = simulator_predict_heap(simulator, &simulator->heap.demand, &actual.heap, false);
+    return options->meets_goal != NULL ? options->meets_goal(&today, options->context) : prediction_shortages(&today).value == 0;
+}
+
+/* The knee is known only roughly, so a heap that meets the goal stays unless the knee is beyond these factors. */
+static const double SHRINK_WORTH_FACTOR = 1.3, GROWTH_WORTH_FACTOR = 1.5;
 
 void size_find(const struct simulator *simulator, const struct search_options *options, const struct settings *base,
                struct size *size)
@@ -241,6 +292,12 @@ void size_find(const struct simulator *simulator, const struct search_options *o
         return;
     }
     size->heap_bytes = size_rung_bytes(choice.rung);
+    size->today_meets_goal = today_meets_goal(simulator, options);
+    if (size->today_meets_goal && !size->drops_young_size && !(size->today_memory_bytes > options->memory_limit_bytes) &&
+        size->heap_bytes > today / SHRINK_WORTH_FACTOR && size->heap_bytes <= today * GROWTH_WORTH_FACTOR) {
+        size->heap_bytes = today;
+        choice = (struct choice){ .meets_goal = true };
+    }
     size->memory_bytes = footprint_bytes(&options->footprint, size->heap_bytes);
     size->meets_goal = choice.meets_goal;
     size->is_capped = choice.is_capped;
@@ -266,16 +323,18 @@ void size_add_curve(const struct simulator *simulator, const struct search_optio
     simulator_demand(simulator, &size->settings, &demand);
     struct settings actual = simulator_settings(simulator);
     bool as_today = heap_settings_equal(&actual.heap, &size->settings.heap);
-    int least = least_rung(simulator, &size->settings), chosen = size_rung_from(size->heap_bytes);
-    int roomy = chosen + RUNGS_PER_DOUBLING, stride = 1 + (roomy - least) / (MOST_SIZE_POINTS / 2);
+    double chosen = size->heap_bytes;
+    int least = least_rung(simulator, &size->settings), roomy = size_rung_from(2 * chosen);
+    int stride = 1 + (roomy - least) / (MOST_SIZE_POINTS / 2);
     for (int rung = least; rung <= roomy; rung++) {
-        unsigned roles = (rung == least ? SIZE_LEAST : 0U) | (rung == chosen ? SIZE_RECOMMENDED : 0U) |
-                         (rung == roomy ? SIZE_ROOMY : 0U);
-        struct settings settings = fixed_at(size->settings, size_rung_bytes(rung));
-        if (roles != 0 || (rung - chosen) % stride == 0)
-            add_point(options, size, roles | (rung == chosen && as_today ? SIZE_TODAY : 0U),
-                      simulator_predict_heap(simulator, &demand, &settings.heap, true));
+        double bytes = size_rung_bytes(rung);
+        unsigned roles = (rung == least && bytes < chosen ? SIZE_LEAST : 0U) | (rung == roomy ? SIZE_ROOMY : 0U);
+        struct settings settings = fixed_at(size->settings, bytes);
+        if (roles != 0 || ((roomy - rung) % stride == 0 && bytes != chosen))
+            add_point(options, size, roles, simulator_predict_heap(simulator, &demand, &settings.heap, true));
     }
+    add_point(options, size, SIZE_RECOMMENDED | (as_today ? SIZE_TODAY : 0U) | (size_rung_bytes(least) >= chosen ? SIZE_LEAST : 0U),
+              simulator_predict_heap(simulator, &demand, &size->settings.heap, true));
     if (!as_today)
         add_point(options, size, SIZE_TODAY,
                   simulator_predict_heap(simulator, &simulator->heap.demand, &actual.heap, true));

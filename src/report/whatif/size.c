@@ -5,11 +5,15 @@
 
 enum { INDENT = 2 };
 
+/* The pauses of ZGC and Shenandoah are too short to matter, and their work shows in their cycles. */
 static void write_curve(struct terminal *terminal, const struct size *size)
 {
-    struct table table = { .align = "lrrrrlr", .has_header = true };
-    table_add_row(&table,
-                  (const char *const[]){ "", "Heap", "Container", "Out of room", "Total pause", "Range", "Longest" });
+    bool by_cycles = traits_of(size->settings.heap.kind).evacuates_concurrently;
+    enum figure cost = by_cycles ? FIGURE_CONCURRENT_CYCLE_COUNT : FIGURE_PAUSE_TOTAL_MS;
+    enum unit unit = by_cycles ? UNIT_COUNT : UNIT_MS;
+    struct table table = { .align = by_cycles ? "lrrrrl" : "lrrrrlr", .has_header = true };
+    table_add_row(&table, (const char *const[]){ "", "Heap", "Container", shortages_title(size->settings.heap.kind),
+                                                 by_cycles ? "Cycles" : "Total pause", "Range", "Longest" });
     for (const struct size_point *point = size->points; point < size->points + size->point_count; point++) {
         const struct estimate *figures = point->prediction.figures;
         enum style style = (point->roles & SIZE_RECOMMENDED) != 0 ? STYLE_STRONG : STYLE_PLAIN;
@@ -19,9 +23,10 @@ static void write_curve(struct terminal *terminal, const struct size *size)
         table_add(&table, style, units_bytes(point->heap_bytes).text);
         table_add(&table, style, units_bytes(point->memory_bytes).text);
         table_add_shortages(&table, &point->prediction);
-        table_add(&table, style, units_duration(figures[FIGURE_PAUSE_TOTAL_MS].value).text);
-        table_add(&table, STYLE_FAINT, estimate_range_label(UNIT_MS, figures[FIGURE_PAUSE_TOTAL_MS]).text);
-        table_add(&table, style, units_duration(figures[FIGURE_PAUSE_MAX_MS].value).text);
+        table_add(&table, style, units_number(unit, figures[cost].value).text);
+        table_add(&table, STYLE_FAINT, estimate_range_label(unit, figures[cost]).text);
+        if (!by_cycles)
+            table_add(&table, style, units_duration(figures[FIGURE_PAUSE_MAX_MS].value).text);
     }
     terminal_gap(terminal);
     terminal_table(terminal, INDENT, &table);

@@ -112,12 +112,13 @@ static void write_outcome(struct terminal *terminal, const struct whatif *whatif
     }
 }
 
-static void write_sweep(struct terminal *terminal, const struct sweep *sweep, bool counts_cycles)
+static void write_sweep(struct terminal *terminal, const struct sweep *sweep, struct jvm_kind kind)
 {
+    bool counts_cycles = traits_of(kind).evacuates_concurrently;
     enum figure counted = counts_cycles ? FIGURE_CONCURRENT_CYCLE_COUNT : FIGURE_YOUNG_GC_COUNT;
     struct table table = { .align = sweep->of_heap ? "rrrrlll" : "rrlrll", .has_header = true };
     if (sweep->of_heap)
-        table_add_row(&table, (const char *const[]){ "-Xmx", counts_cycles ? "Cycles" : "Young GCs", "Out of room",
+        table_add_row(&table, (const char *const[]){ "-Xmx", counts_cycles ? "Cycles" : "Young GCs", shortages_title(kind),
                                                      "Total pause", "Range", "Outcome", "" });
     else
         table_add_row(&table,
@@ -172,7 +173,7 @@ void report_whatif_text(struct terminal *terminal, const struct analysis *analys
     if (sweep != NULL && obstacle != NULL)
         terminal_paragraph(terminal, 0, STYLE_PLAIN, "No sweep, as %s.", obstacle);
     else if (sweep != NULL)
-        write_sweep(terminal, sweep, traits_of(whatif->settings.heap.kind).evacuates_concurrently);
+        write_sweep(terminal, sweep, whatif->settings.heap.kind);
     if (whatif->not_modelled.count > 0) {
         struct text flags = { 0 };
         add_joined(&flags, &whatif->not_modelled);

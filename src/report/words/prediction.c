@@ -39,7 +39,7 @@ const char *heap_obstacle_clause(enum heap_obstacle obstacle)
         [HEAP_OBSTACLE_OTHER_COLLECTOR] = "a log of ZGC or Shenandoah does not show what survives a young GC, which "
                                           "another collector or mode depends on",
         [HEAP_OBSTACLE_SAMPLES] = "jstat and the JVM's counters do not show single collections: use a GC log",
-        [HEAP_OBSTACLE_NO_SIZES] = "the log does not show the heap's sizes",
+        [HEAP_OBSTACLE_NO_SIZES] = "the log does not show the heap's sizes closely enough",
         [HEAP_OBSTACLE_NO_TIMES] = "ZGC and Shenandoah go by the length of their cycles and the rate of allocation, "
                                    "which the log does not show: use -Xlog:gc* with times",
         [HEAP_OBSTACLE_LOSSES] = "over a tenth of the collections are missing from the log",
@@ -50,7 +50,8 @@ const char *heap_obstacle_clause(enum heap_obstacle obstacle)
         [HEAP_OBSTACLE_DIED] = "the log ends with a full heap, so it does not show how much the application needed",
         [HEAP_OBSTACLE_MISFIT] = "the simulation does not reproduce this run, which may have had flags that the log "
                                  "does not show: give --flags",
-        [HEAP_OBSTACLE_LEAK] = "the live set keeps growing, so any heap fills in the end: find the leak first",
+        [HEAP_OBSTACLE_LEAK] = "the heap is still growing at the end, so any size may fill: find the leak, or log until it levels off",
+        [HEAP_OBSTACLE_METASPACE_DIED] = "the JVM ran out of metaspace, so the log does not show all of its work: cure that first",
         [HEAP_OBSTACLE_LIMIT] = "no heap that surely holds the live set fits in the memory given",
     };
     return clauses[obstacle];
@@ -132,30 +133,22 @@ void heap_word_assumptions(const struct simulator *simulator, string_list *out)
                                        unified ? "-Xlog:gc+age=trace" : "-XX:+PrintTenuringDistribution");
 }
 
-/* A heap within this factor of the recommended one is not worth a change. */
-static const double CLOSE_ENOUGH = 1.3;
-
 char *size_word_line(const struct size *size)
 {
     if (size->declined != HEAP_OBSTACLE_NONE)
         return NULL;
-    struct text line = { 0 };
     double more = size->heap_bytes - size->today_heap_bytes;
-    text_addf(&line, "This load %s a heap of %s, in a container of %s", size->is_capped ? "can have" : "needs",
-              units_bytes(size->heap_bytes).text, units_bytes(size->memory_bytes).text);
+    struct label heap = units_bytes(size->heap_bytes), container = units_bytes(size->memory_bytes);
+    struct label today = units_bytes(size->today_heap_bytes), difference = units_bytes(fabs(more));
     if (more == 0)
-        text_addf(&line, ": the heap that it has.");
-    else if (fmax(size->heap_bytes / size->today_heap_bytes, size->today_heap_bytes / size->heap_bytes) < CLOSE_ENOUGH)
-        text_addf(&line, ": close to today's %s.", units_bytes(size->today_heap_bytes).text);
-    else if (more > 0)
-        text_addf(&line, ": %s more than today's %s.", units_bytes(more).text,
-                  units_bytes(size->today_heap_bytes).text);
-    else
-        text_addf(&line, ", which saves %s of today's %s.", units_bytes(-more).text,
-                  units_bytes(size->today_heap_bytes).text);
-    char *sentence = alloc_string(text_string(&line));
-    text_free(&line);
-    return sentence;
+        return text_format("Today's heap of %s %s, in a container of %s.", heap.text,
+                           size->meets_goal ? "fits this load" : "is the size to keep", container.text);
+    if (more < 0 && !size->is_capped)
+        return text_format("This load fits a heap of %s, in a container of %s, which saves %s of today's %s.", heap.text,
+                           container.text, difference.text, today.text);
+    return text_format("This load %s a heap of %s, in a container of %s: %s %s than today's %s.",
+                       size->is_capped ? "can have" : size->today_meets_goal ? "would pause less with" : "needs", heap.text,
+                       container.text, difference.text, more > 0 ? "more" : "less", today.text);
 }
 
 struct label size_word_roles(unsigned roles)
@@ -165,6 +158,11 @@ struct label size_word_roles(unsigned roles)
                        : (roles & SIZE_ROOMY) != 0     ? "roomy"
                                                        : "";
     return units_label("%s%s", role, (roles & SIZE_TODAY) == 0 ? "" : role[0] != '\0' ? ", today" : "today");
+}
+
+const char *shortages_title(struct jvm_kind kind)
+{
+    return kind.collector == COLLECTOR_ZGC ? "Stalls" : kind.collector == COLLECTOR_SHENANDOAH ? "Degenerated, Full" : "Forced Full GCs";
 }
 
 void table_add_shortages(struct table *table, const struct prediction *prediction)

@@ -27,6 +27,9 @@ char *size_word_line(const struct size *size);
 /* The names of a point's roles: "recommended, today". */
 struct label size_word_roles(unsigned roles);
 
+/* What a collector does for lack of room, as a heading: "Stalls", ... */
+const char *shortages_title(struct jvm_kind kind);
+
 /* Adds "0", or "3 (0 to 9)": a prediction's Full GCs and stalls for lack of room. */
 void table_add_shortages(struct table *table, const struct prediction *prediction);
 

@@ -94,6 +94,7 @@ static void resize_young(struct heap_simulation *sim, struct parallel *parallel,
     parallel->survivor_bytes = survivor_bytes;
 }
 
+/* The survivors and the tenuring threshold stay as they are for the first few collections. */
 static void adapt_young(struct heap_simulation *sim, struct parallel *parallel, struct scavenge gc)
 {
     double alignment = sim->traits.space_alignment_bytes;
@@ -105,14 +106,15 @@ static void adapt_young(struct heap_simulation *sim, struct parallel *parallel, 
         fmax(ceil((parallel->survival.average_bytes + SURVIVOR_PADDING * deviation) / alignment), 1) * alignment;
     double limit = fmax(floor(parallel->sizes.young_max_bytes / LEAST_SURVIVOR_RATIO / alignment), 1) * alignment;
 
-    bool ready = parallel->minor.count >= READY_AFTER_GCS;
-    int step = gc.overflowed || wanted > limit                                           ? -1
-               : ready && parallel->minor.share > COST_TOLERANCE * parallel->major.share ? -1
-               : ready && parallel->major.share > COST_TOLERANCE * parallel->minor.share ? 1
-                                                                                         : 0;
+    parallel->settled_eden_bytes += (parallel->eden_bytes - parallel->settled_eden_bytes) / 8;
+    if (parallel->minor.count <= READY_AFTER_GCS) {
+        resize_young(sim, parallel, parallel->survivor_bytes);
+        return;
+    }
+    int step = gc.overflowed || wanted > limit || parallel->minor.share > COST_TOLERANCE * parallel->major.share ? -1
+               : parallel->major.share > COST_TOLERANCE * parallel->minor.share ? 1 : 0;
     double most = fmin(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
     sim->young.threshold = (int)fmin(fmax(sim->young.threshold + step, 1), most);
-    parallel->settled_eden_bytes += (parallel->eden_bytes - parallel->settled_eden_bytes) / 8;
     resize_young(sim, parallel, fmin(wanted, limit));
 }
 
