@@ -80,7 +80,9 @@ static struct search_options options_of(const struct analysis *analysis)
 {
     struct search_options options = { .footprint = analysis->advice.footprint,
                                       .memory_limit_bytes = NAN,
-                                      .leaks = advice_finding(&analysis->advice, "heap-leak") != NULL || advice_finding(&analysis->advice, "heap-growth") != NULL || analysis->metrics[METRIC_heap_full_in_s].value >= 0 };
+                                      .leaks = advice_finding(&analysis->advice, "heap-leak") != NULL ||
+                                               advice_finding(&analysis->advice, "heap-growth") != NULL ||
+                                               analysis->metrics[METRIC_heap_full_in_s].value >= 0 };
     if (isnan(options.footprint.metaspace_bytes))
         options.footprint.metaspace_bytes = ASSUMED_METASPACE_BYTES;
     return options;

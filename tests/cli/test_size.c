@@ -11,8 +11,10 @@ static json_t *point_in_role(json_t *run, const char *role)
 {
     json_t *point, *name;
     size_t i, j;
-    json_array_foreach (json_at(run, "size.points"), i, point) {
-        json_array_foreach (json_at(point, "roles"), j, name) {
+    json_array_foreach(json_at(run, "size.points"), i, point)
+    {
+        json_array_foreach(json_at(point, "roles"), j, name)
+        {
             if (strcmp(json_string_value(name), role) == 0)
                 return point;
         }
@@ -46,14 +48,16 @@ static void the_curve_rises_and_holds_today(void **state)
     json_t *run = sized("jdk17-g1-evacuation-failure.log", ""), *point;
     double previous = 0;
     size_t i;
-    json_array_foreach (json_at(run, "size.points"), i, point) {
+    json_array_foreach(json_at(run, "size.points"), i, point)
+    {
         assert_true(json_number_at(point, "heap_bytes") >= previous);
         previous = json_number_at(point, "heap_bytes");
         assert_string_equal(json_string_value(json_at(point, "outcome")), "survives");
     }
     assert_near(json_number_at(point_in_role(run, "today"), "pause_total_ms.predicted"),
                 json_number_at(run, "metrics.pause_total_ms"), 0);
-    assert_near(json_number_at(point_in_role(run, "roomy"), "heap_bytes"), 2 * json_number_at(run, "size.heap_bytes"), 0);
+    assert_near(json_number_at(point_in_role(run, "roomy"), "heap_bytes"), 2 * json_number_at(run, "size.heap_bytes"),
+                0);
 }
 
 static void the_container_has_room_for_threads(void **state)
@@ -85,9 +89,9 @@ static void the_memory_caps_the_search(void **state)
 
 static void a_harmful_young_size_is_removed(void **state)
 {
-    (void)state;
-    json_t *run = sized("jdk17-serial-small-young.log", "--flags '-Xms64m -Xmx64m -Xmn8m'");
-    assert_string_equal(json_string_value(json_at(run, "remove_flags.0")), "-Xmn8m");
+    (void)state; /* It keeps 40M, for which -Xmn40m leaves an old generation of 24M. */
+    json_t *run = sized("jdk17-serial-promotion-failure.log", "--flags '-Xms64m -Xmx64m -Xmn40m'");
+    assert_string_equal(json_string_value(json_at(run, "remove_flags.0")), "-Xmn40m");
 }
 
 static void what_cannot_support_a_size_is_declined(void **state)

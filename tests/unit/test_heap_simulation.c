@@ -90,7 +90,8 @@ static void edens_are_those_of_real_jvms_on_garbage(void **state)
     const struct steady garbage = { 10.0 * GB, 0, 0, 4 };
     assert_near(played(garbage, 17, "-XX:+UseSerialGC -Xms100m -Xmx100m").eden_bytes, 27328 * KB, 0);
     assert_near(played(garbage, 17, "-XX:+UseParallelGC -Xms300m -Xmx300m").eden_bytes, 98 * MB, MB);
-    assert_near(played(garbage, 17, "-XX:+UseParallelGC -XX:-UseAdaptiveSizePolicy -Xms100m -Xmx100m").eden_bytes, 25600 * KB, 0);
+    assert_near(played(garbage, 17, "-XX:+UseParallelGC -XX:-UseAdaptiveSizePolicy -Xms100m -Xmx100m").eden_bytes,
+                25600 * KB, 0);
     assert_near(played(garbage, 21, "-Xms200m -Xmx200m").eden_bytes, 120 * MB, 0);
     assert_near(played(garbage, 21, "-Xms200m -Xmx200m -Xmn16m").eden_bytes, 16 * MB, 0);
 }

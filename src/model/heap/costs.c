@@ -65,6 +65,31 @@ static void fill_in(struct heap_costs *costs, struct effort effort, double unit_
     }
 }
 
+void costs_add_young(struct cost_samples *samples, double copied_bytes, double untouched_bytes, double ms)
+{
+    line_fit_add(&samples->young, copied_bytes, ms);
+    samples->untouched_bytes += untouched_bytes;
+    samples->untouched_by_copied += untouched_bytes * copied_bytes;
+    if (untouched_bytes > copied_bytes / 4) {
+        samples->touching_bytes += untouched_bytes;
+        samples->touching_ms += ms;
+    }
+}
+
+/* Touching takes at most this share of the pauses that do much of it, which is how a faster machine shows. */
+static const double MOST_TOUCH_SHARE = 0.7;
+
+/* The young pauses less the time for touching new memory. */
+static struct line_fit without_touching(const struct cost_samples *samples, double *touch_ms_per_byte)
+{
+    struct line_fit young = samples->young;
+    double cost = fmin(*touch_ms_per_byte, MOST_TOUCH_SHARE * samples->touching_ms / samples->touching_bytes);
+    *touch_ms_per_byte = cost = fmin(cost, MOST_TOUCH_SHARE * young.mean_y * young.count / samples->untouched_bytes);
+    young.mean_y -= cost * samples->untouched_bytes / young.count;
+    young.xy -= cost * (samples->untouched_by_copied - samples->untouched_bytes * young.mean_x);
+    return young;
+}
+
 struct heap_costs costs_of_machine(const struct run *run, bool starts_warm)
 {
     double workers = fmin(amount_value(run->jvm.parallel_workers), amount_value(run->jvm.cpus));
@@ -75,7 +100,7 @@ struct heap_costs costs_of_machine(const struct run *run, bool starts_warm)
 
 void costs_fit(const struct cost_samples *samples, enum collector collector, struct heap_costs *costs)
 {
-    const struct line_fit *young = &samples->young;
+    const struct line_fit copying = without_touching(samples, &costs->touch_ms_per_byte), *young = &copying;
     struct effort effort = effort_of(collector);
     double scale = effort.copy / speed_of(effort, costs->workers);
     costs->young_ms = effort.fixed_ms;

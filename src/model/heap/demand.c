@@ -134,8 +134,7 @@ static void add_survival(struct reader *reader, struct heap_phase *phase, const 
     reader->demand->seen[TALLY_SURVIVED_BYTES] += survived;
     reader->demand->seen[TALLY_PROMOTED_BYTES] += promoted;
     double untouched = smaller(larger(0, step->old_after_bytes - reader->touched_old_bytes), promoted);
-    line_fit_add(&reader->costs.young, survived + promoted,
-                 larger(ms - reader->demand->costs.touch_ms_per_byte * untouched, ms / 3));
+    costs_add_young(&reader->costs, survived + promoted, untouched, ms);
 }
 
 static void add_live_set(struct reader *reader, struct heap_phase *phase, const struct heap_step *step)
@@ -281,7 +280,8 @@ static void add_step(struct reader *reader, const struct heap_step *step)
 }
 
 /* Turns the sums of each phase's measurements into a live set for every phase. Between measurements it goes in a
- * straight line. Without any, a share of all that was promoted is taken to stay live, and the more of eden went with it the larger that share: an application that keeps all that it makes is loading its data. */
+ * straight line. Without any, a share of all that was promoted is taken to stay live, and the more of eden went with it
+ * the larger that share: an application that keeps all that it makes is loading its data. */
 static void join_live_points(struct heap_demand *demand)
 {
     struct heap_phase *const end = demand->phases + demand->phase_count, *last = NULL, *next = demand->phases;

@@ -7,7 +7,8 @@ static const double DEAD_WOOD_SHARE = 0.05;
 static double least_live_bytes(const struct heap_model *model)
 {
     const struct heap_demand *demand = &model->demand;
-    double space = traits_of(model->settings.kind).split_heap ? 2 * demand->committed_peak_bytes / 3 : demand->live_peak_bytes.low;
+    double space =
+        traits_of(model->settings.kind).split_heap ? 2 * demand->committed_peak_bytes / 3 : demand->live_peak_bytes.low;
     return fmax(demand->live_peak_bytes.low - DEAD_WOOD_SHARE * space, 0);
 }
 
@@ -19,7 +20,8 @@ static const double FEWEST_POINTS = 2.5, MARGIN = 1.08, MARGIN_OF_ONE = 2;
 static double most_live_bytes(const struct heap_demand *demand)
 {
     double measured = demand->measured_peak_bytes, unproven = demand->live_peak_bytes.high - measured;
-    return (measured + unproven * fmin(FEWEST_POINTS / demand->live_points, 1)) * (MARGIN + MARGIN_OF_ONE / demand->live_samples);
+    return (measured + unproven * fmin(FEWEST_POINTS / demand->live_points, 1)) *
+           (MARGIN + MARGIN_OF_ONE / demand->live_samples);
 }
 
 struct heap_fate heap_fate_of(const struct heap_model *model, const struct heap_settings *settings)
@@ -27,8 +29,8 @@ struct heap_fate heap_fate_of(const struct heap_model *model, const struct heap_
     const struct heap_demand *demand = &model->demand;
     struct estimate growth = heap_object_growth(model, settings), was = heap_capacity_bytes(demand, &model->settings);
     struct heap_fate fate = { HEAP_LIVE_UNKNOWN,
-                              estimate_of(demand->live_peak_bytes.value * growth.value, least_live_bytes(model) * growth.low,
-                                          most_live_bytes(demand) * growth.high),
+                              estimate_of(demand->live_peak_bytes.value * growth.value,
+                                          least_live_bytes(model) * growth.low, most_live_bytes(demand) * growth.high),
                               heap_capacity_bytes(demand, settings) };
     struct estimate room = fate.capacity_bytes;
     bool alike = settings->kind.collector == model->settings.kind.collector && growth.high <= 1;

@@ -3,7 +3,8 @@
 /* G1's young generation counts as fixed if so many collections in a row, spread over the run, gave it one size. */
 enum { FIXED_YOUNG_SAMPLES = 32, FEWEST_YOUNG_SAMPLES = 6 };
 
-/* The size of G1's young generation, if it never moved. G1 itself stops at 60% of the heap, and at 5% for a pause goal that it cannot meet, which is at least a millisecond. */
+/* The size of G1's young generation, if it never moved. G1 itself stops at 60% of the heap, and at 5% for a pause goal
+ * that it cannot meet, which is at least a millisecond. */
 static double fixed_g1_young_bytes(const struct run *run, double region_bytes)
 {
     size_t stride = run->events.count / FIXED_YOUNG_SAMPLES + 1, samples = 0, alike = 0;

@@ -65,8 +65,9 @@ static double count_error_of(const struct heap_model *model, const struct heap_o
     return log((seen[TALLY_YOUNG_GCS] + seen[TALLY_CYCLES] + 1) / (played[TALLY_YOUNG_GCS] + played[TALLY_CYCLES] + 1));
 }
 
-/* A log does not state G1's pause goal. If it has far more young GCs than the default goal gives, and neither a tight heap nor humongous objects can be why, we try the goals that
- * people set, and keep one that leaves under a third of that error. */
+/* A log does not state G1's pause goal. If it has far more young GCs than the default goal gives, and neither a tight
+ * heap nor humongous objects can be why, we try the goals that people set, and keep one that leaves under a third of
+ * that error. */
 static bool infer_pause_goal(struct heap_model *model)
 {
     static const double goals_ms[] = { 100, 50, 20, 10, 5, 2, 1 };
@@ -133,7 +134,8 @@ static void infer_young_size(struct heap_model *model)
     struct heap_settings *settings = &model->settings;
     double heap = heap_settings_max_bytes(settings), eden = lifetimes_usual_eden_bytes(&model->demand);
     double ratio = heap_setting(settings, HEAP_SURVIVOR_RATIO), young = eden * (ratio + 2) / ratio;
-    double usual = heap / (heap_setting(settings, HEAP_NEW_RATIO) + 1), leeway = traits_of(settings->kind).adaptive_sizing ? 2.5 : 1.15;
+    double usual = heap / (heap_setting(settings, HEAP_NEW_RATIO) + 1),
+           leeway = traits_of(settings->kind).adaptive_sizing ? 2.5 : 1.15;
     if (heap_settings_initial_bytes(settings) == heap && young < heap && (young < usual / leeway || eden > usual))
         heap_settings_set(settings, "Xmn", young);
 }
@@ -189,7 +191,8 @@ static double distance_of(const struct heap_model *model, const struct heap_sett
     double by_heap = fabs(log2(heap_settings_max_bytes(settings) / heap_settings_max_bytes(&model->settings)));
     double by_gcs =
         fabs(log2((now[TALLY_YOUNG_GCS] + now[TALLY_CYCLES] + 1) / (was[TALLY_YOUNG_GCS] + was[TALLY_CYCLES] + 1)));
-    return HEAP_DISTANCE_SHARE * by_heap + (1 - HEAP_DISTANCE_SHARE) * by_gcs + (settings->kind.collector != model->settings.kind.collector ? 2 : 0);
+    return HEAP_DISTANCE_SHARE * by_heap + (1 - HEAP_DISTANCE_SHARE) * by_gcs +
+           (settings->kind.collector != model->settings.kind.collector ? 2 : 0);
 }
 
 static bool is_for_lack_of_room(enum heap_tally tally)
@@ -304,9 +307,11 @@ void heap_model_predict(const struct heap_model *model, const struct heap_demand
     struct estimate growth = heap_object_growth(model, settings);
     double distance = 0;
     bool roomier = false;
-    bool same_kind = traits_of(settings->kind).evacuates_concurrently == traits_of(model->settings.kind).evacuates_concurrently;
+    bool same_kind =
+        traits_of(settings->kind).evacuates_concurrently == traits_of(model->settings.kind).evacuates_concurrently;
     int readings = ranges ? READING_COUNT : 1;
-    double tallies[TALLY_COUNT][READING_COUNT], pause_ms[READING_COUNT], young_max_ms[READING_COUNT], full_max_ms[READING_COUNT];
+    double tallies[TALLY_COUNT][READING_COUNT], pause_ms[READING_COUNT], young_max_ms[READING_COUNT],
+        full_max_ms[READING_COUNT];
     for (int which = 0; which < readings; which++) {
         struct heap_outcome outcome;
         struct heap_settings played = shrunk(*settings, which == READING_BEST    ? growth.value

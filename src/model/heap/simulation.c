@@ -152,7 +152,8 @@ struct play {
 static void set_mark(struct play *play, enum scale scale)
 {
     struct mark *mark = &play->marks[scale];
-    *mark = (struct mark){ true, play->step, play->sim.clock_bytes, play->sim.old_bytes, simulation_now_ms(&play->sim), { 0 }, { 0 } };
+    *mark = (struct mark){ true,  play->step, play->sim.clock_bytes, play->sim.old_bytes, simulation_now_ms(&play->sim),
+                           { 0 }, { 0 } };
     memcpy(mark->tallies, play->sim.outcome->tallies, sizeof mark->tallies);
     memcpy(mark->requests, play->requests, sizeof mark->requests);
 }
@@ -164,8 +165,14 @@ static void repeat(struct play *play, enum scale scale, double until_bytes)
     const struct mark *mark = &play->marks[scale];
     double length = sim->clock_bytes - mark->clock_bytes, promoted = sim->old_bytes - mark->old_bytes;
     double times = mark->is_set && length > 0 ? floor((until_bytes - sim->clock_bytes) / length) : 0;
+    /* Young GCs repeat only if nothing happened to old between them. */
+    const double *tallies = sim->outcome->tallies;
+    if (scale == SCALE_YOUNG && (promoted + KB < tallies[TALLY_PROMOTED_BYTES] - mark->tallies[TALLY_PROMOTED_BYTES] ||
+                                 tallies[TALLY_CYCLE_PAUSE_MS] > mark->tallies[TALLY_CYCLE_PAUSE_MS]))
+        times = 0;
     if (scale == SCALE_YOUNG && times > 0)
-        times = fmin(times, floor(play->policy->repeats(sim, play->state, fmax(promoted, 1), simulation_now_ms(sim) - mark->now_ms)));
+        times = fmin(times, floor(play->policy->repeats(sim, play->state, fmax(promoted, 1),
+                                                        simulation_now_ms(sim) - mark->now_ms)));
     if (times > 0) {
         sim->clock_bytes += times * length;
         sim->old_bytes += scale == SCALE_YOUNG ? times * promoted : 0;

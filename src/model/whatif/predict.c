@@ -51,7 +51,8 @@ static enum heap_obstacle obstacle_of(const struct run *run, const struct heap_m
         return HEAP_OBSTACLE_TOO_SHORT;
     if (demand->phase_count == 0 || isnan(demand->live_peak_bytes.high + heap_settings_initial_bytes(&model->settings)))
         return HEAP_OBSTACLE_NO_SIZES;
-    if (!demand->shows_survivors && !is_concurrent && run->traits.unified_logging && lifetimes_usual_eden_bytes(demand) < LEAST_PLAIN_EDEN_BYTES)
+    if (!demand->shows_survivors && !is_concurrent && run->traits.unified_logging &&
+        lifetimes_usual_eden_bytes(demand) < LEAST_PLAIN_EDEN_BYTES)
         return HEAP_OBSTACLE_NO_SIZES;
     if (is_concurrent && (run->clock == RUN_CLOCK_NONE || !demand->costs.cycle_is_measured))
         return HEAP_OBSTACLE_NO_TIMES;
@@ -76,7 +77,8 @@ static void fit(struct simulator *simulator)
     struct heap_model *model = &simulator->heap;
     simulator->is_fitted = true;
     heap_model_fit(model, !simulator->replay->run->flags_complete);
-    double ratio = (collections_of(model->replayed[READING_BEST].tallies) + 2) / (collections_of(model->demand.seen) + 2);
+    double ratio =
+        (collections_of(model->replayed[READING_BEST].tallies) + 2) / (collections_of(model->demand.seen) + 2);
     if (!(ratio < WORST_MISFIT && ratio > 1 / WORST_MISFIT))
         simulator->obstacle = HEAP_OBSTACLE_MISFIT;
 }
@@ -136,7 +138,8 @@ static void set_heap_figures(const struct simulator *simulator, const struct hea
     prediction->eden_bytes = forecast->best.eden_bytes;
     prediction->old_bytes = forecast->best.old_bytes;
     double forced = tallies[TALLY_ROOM_FULL_GCS].value;
-    prediction->full_ms = forced > 0 ? tallies[TALLY_FULL_MS].value * forced / (forced + tallies[TALLY_REQUESTED_FULL_GCS].value) : 0;
+    prediction->full_ms =
+        forced > 0 ? tallies[TALLY_FULL_MS].value * forced / (forced + tallies[TALLY_REQUESTED_FULL_GCS].value) : 0;
     prediction->stall_ms = tallies[TALLY_STALL_MS].value;
     if (!simulator->replay->run->shows.pauses)
         return;
@@ -225,7 +228,8 @@ void simulator_demand(const struct simulator *simulator, const struct settings *
 
 /* Collections of old unload classes and move the threshold. So the heap is played once to find those, and metaspace is
  * played beside them. The slices must cover the whole run, and count only collections that unload. */
-static void play_metaspace(const struct simulator *simulator, const struct settings *settings, struct metaspace_whatif *metaspace)
+static void play_metaspace(const struct simulator *simulator, const struct settings *settings,
+                           struct metaspace_whatif *metaspace)
 {
     const struct replay *replay = simulator->replay;
     const struct traits traits = traits_of(settings->heap.kind);
@@ -249,21 +253,28 @@ static void play_metaspace(const struct simulator *simulator, const struct setti
 }
 
 /* Takes in how far the number of metaspace's collections may be from what the heap's simulation was given. */
-static void widen_by_metaspace(const struct metaspace_whatif *metaspace, struct estimate figures[PREDICTED_FIGURE_COUNT])
+static void widen_by_metaspace(const struct metaspace_whatif *metaspace,
+                               struct estimate figures[PREDICTED_FIGURE_COUNT])
 {
-    struct estimate *full_gcs = &figures[FIGURE_FULL_GC_COUNT], full = metaspace->full_gc_count, gcs = metaspace->gc_count;
-    *full_gcs = estimate_of(full_gcs->value, fmax(full_gcs->low - fmax(full.value - full.low, 0), 0), full_gcs->high + fmax(full.high - full.value, 0));
+    struct estimate *full_gcs = &figures[FIGURE_FULL_GC_COUNT], full = metaspace->full_gc_count,
+                    gcs = metaspace->gc_count;
+    *full_gcs = estimate_of(full_gcs->value, fmax(full_gcs->low - fmax(full.value - full.low, 0), 0),
+                            full_gcs->high + fmax(full.high - full.value, 0));
     figures[FIGURE_PAUSE_TOTAL_MS].high += fmax(metaspace->pause_ms.value * (gcs.high / gcs.value - 1), 0);
 }
 
-/* Where only metaspace changes and the heap is not simulated, the heap's own Full GCs are taken to stay as they were. */
-static void replace_metaspace_gcs(const struct metaspace_whatif *metaspace, bool same_heap, struct estimate figures[PREDICTED_FIGURE_COUNT])
+/* Where only metaspace changes and the heap is not simulated, the heap's own Full GCs are taken to stay as they were.
+ */
+static void replace_metaspace_gcs(const struct metaspace_whatif *metaspace, bool same_heap,
+                                  struct estimate figures[PREDICTED_FIGURE_COUNT])
 {
     struct estimate all = figures[FIGURE_FULL_GC_COUNT], was = metaspace->actual_full_gc_count;
     for (enum figure figure = FIRST_HEAP_FIGURE; figure < PREDICTED_FIGURE_COUNT; figure++)
         figures[figure] = estimate_unknown();
     if (same_heap)
-        figures[FIGURE_FULL_GC_COUNT] = estimate_sum(estimate_of(all.value - was.value, larger(all.low - was.high, 0), all.high - was.low), metaspace->full_gc_count);
+        figures[FIGURE_FULL_GC_COUNT] =
+            estimate_sum(estimate_of(all.value - was.value, larger(all.low - was.high, 0), all.high - was.low),
+                         metaspace->full_gc_count);
 }
 
 struct prediction simulator_explain(const struct simulator *simulator, const struct settings *settings,

@@ -54,9 +54,9 @@ enum heap_obstacle {
     HEAP_OBSTACLE_DIES,      /* the JVM would not start, or not live */
     HEAP_OBSTACLE_DIED,      /* the run ran out of heap, so its demand is cut short */
     HEAP_OBSTACLE_MISFIT,    /* the simulation does not reproduce the run itself */
-    HEAP_OBSTACLE_LEAK, /* this and the rest only for a size */
+    HEAP_OBSTACLE_LEAK,      /* this and the rest only for a size */
     HEAP_OBSTACLE_METASPACE_DIED,
-    HEAP_OBSTACLE_LIMIT,     /* no heap that lives fits the memory */
+    HEAP_OBSTACLE_LIMIT, /* no heap that lives fits the memory */
 };
 
 struct prediction {
@@ -66,7 +66,7 @@ struct prediction {
     struct heap_fate fate;
     double heap_bytes;            /* -Xmx under these settings */
     double eden_bytes, old_bytes; /* eden at the end, and old's maximum where it has one */
-    double full_ms; /* in Full GCs for lack of room */
+    double full_ms;               /* in Full GCs for lack of room */
     double stall_ms;              /* for which the application would wait */
 };
 

@@ -3,7 +3,8 @@
 
 enum { RUNGS_PER_DOUBLING = 4, MOST_RUNGS = 8 * RUNGS_PER_DOUBLING };
 
-/* Without its exit, a log must have so many collections in so long to stand for the JVM's work, or a quarter as many in ten times as long. */
+/* Without its exit, a log must have so many collections in so long to stand for the JVM's work, or a quarter as many in
+ * ten times as long. */
 enum { FEWEST_COLLECTIONS = 20, SHORTEST_S = 60 };
 
 /* The JVM itself takes twice this, so a smaller heap saves next to nothing. */
@@ -127,12 +128,14 @@ static bool holds_live_set_past_knee(struct ladder *ladder, int rung)
 {
     struct settings settings = fixed_at(ladder->settings, size_rung_bytes(rung));
     struct heap_fate fate = heap_fate_of(&ladder->simulator->heap, &settings.heap);
-    return fate.capacity_bytes.low >= fmax(LEAST_LIVE_SETS * fate.live_bytes.value, fate.live_bytes.high) && is_past_knee(ladder, rung);
+    return fate.capacity_bytes.low >= fmax(LEAST_LIVE_SETS * fate.live_bytes.value, fate.live_bytes.high) &&
+           is_past_knee(ladder, rung);
 }
 
 static bool has_cheap_full_gcs_past_knee(struct ladder *ladder, int rung)
 {
-    return holds_live_set_past_knee(ladder, rung) && predict_at(ladder, rung, false).full_ms < LITTLE_OF_TIME / 2 * running_ms(ladder);
+    return holds_live_set_past_knee(ladder, rung) &&
+           predict_at(ladder, rung, false).full_ms < LITTLE_OF_TIME / 2 * running_ms(ladder);
 }
 
 static bool surely_meets_goal(struct ladder *ladder, int rung)
@@ -194,12 +197,15 @@ static struct choice choose(const struct simulator *simulator, const struct sear
 {
     struct ladder ladder = { simulator, options, demand, *settings, .first = least_rung(simulator, settings) };
     int top = ladder.first + MOST_RUNGS, last = top;
-    while (last >= ladder.first && footprint_bytes(&options->footprint, size_rung_bytes(last)) > options->memory_limit_bytes)
+    while (last >= ladder.first &&
+           footprint_bytes(&options->footprint, size_rung_bytes(last)) > options->memory_limit_bytes)
         last--;
     if (last < ladder.first)
         return (struct choice){ .rung = -1 };
     double live_bytes = fmax(demand->live_peak_bytes.value, size_rung_bytes(ladder.first) / 4);
-    int furthest = traits_of(settings->heap.kind).concurrent ? top : size_rung_from(fmax(MOST_LIVE_SETS * live_bytes, today_bytes(&ladder)));
+    int furthest = traits_of(settings->heap.kind).concurrent
+                       ? top
+                       : size_rung_from(fmax(MOST_LIVE_SETS * live_bytes, today_bytes(&ladder)));
     bool limit_binds = last < furthest && last < top;
     furthest = furthest < last ? furthest : last;
     int smallest = size_rung_from(fmin(SMALLEST_WORTHWHILE_BYTES, today_bytes(&ladder)));
@@ -208,7 +214,9 @@ static struct choice choose(const struct simulator *simulator, const struct sear
     struct choice choice = { .rung = rung_for_goal(&ladder, furthest, last), .meets_goal = true };
     if (choice.rung < 0) {
         /* Where memory is what stands in the way, all that there is does best. */
-        choice.is_capped = options->meets_goal != NULL ? last < top && !likely_meets_goal(&ladder, last) && likely_meets_goal(&ladder, top) : limit_binds;
+        choice.is_capped = options->meets_goal != NULL
+                               ? last < top && !likely_meets_goal(&ladder, last) && likely_meets_goal(&ladder, top)
+                               : limit_binds;
         choice.rung = choice.is_capped ? last : first_rung(&ladder, furthest, has_cheap_full_gcs_past_knee);
         choice.rung = choice.rung >= 0 ? choice.rung : first_rung(&ladder, last, holds_live_set_past_knee);
         choice.rung = choice.rung >= 0 ? choice.rung : furthest;
@@ -243,7 +251,8 @@ static enum heap_obstacle obstacle_to_size(const struct simulator *simulator, co
         return simulator->obstacle;
     bool is_whole = run->from_launch && run->exited && !run->window.narrowed;
     double samples = demand->live_samples, span_s = run_span_s(run);
-    bool is_long = samples >= FEWEST_COLLECTIONS ? !(span_s < SHORTEST_S) : 4 * samples >= FEWEST_COLLECTIONS && span_s >= 10 * SHORTEST_S;
+    bool is_long = samples >= FEWEST_COLLECTIONS ? !(span_s < SHORTEST_S)
+                                                 : 4 * samples >= FEWEST_COLLECTIONS && span_s >= 10 * SHORTEST_S;
     if (!is_whole && !is_long)
         return HEAP_OBSTACLE_TOO_SHORT;
     if (simulator->replay->metaspace.demand.died)
@@ -256,7 +265,8 @@ static bool today_meets_goal(const struct simulator *simulator, const struct sea
 {
     struct settings actual = simulator_settings(simulator);
     struct prediction today = simulator_predict_heap(simulator, &simulator->heap.demand, &actual.heap, false);
-    return options->meets_goal != NULL ? options->meets_goal(&today, options->context) : prediction_shortages(&today).value == 0;
+    return options->meets_goal != NULL ? options->meets_goal(&today, options->context)
+                                       : prediction_shortages(&today).value == 0;
 }
 
 /* The knee is known only roughly, so a heap that meets the goal stays unless the knee is beyond these factors. */
@@ -293,8 +303,9 @@ void size_find(const struct simulator *simulator, const struct search_options *o
     }
     size->heap_bytes = size_rung_bytes(choice.rung);
     size->today_meets_goal = today_meets_goal(simulator, options);
-    if (size->today_meets_goal && !size->drops_young_size && !(size->today_memory_bytes > options->memory_limit_bytes) &&
-        size->heap_bytes > today / SHRINK_WORTH_FACTOR && size->heap_bytes <= today * GROWTH_WORTH_FACTOR) {
+    if (size->today_meets_goal && !size->drops_young_size &&
+        !(size->today_memory_bytes > options->memory_limit_bytes) && size->heap_bytes > today / SHRINK_WORTH_FACTOR &&
+        size->heap_bytes <= today * GROWTH_WORTH_FACTOR) {
         size->heap_bytes = today;
         choice = (struct choice){ .meets_goal = true };
     }
@@ -333,7 +344,8 @@ void size_add_curve(const struct simulator *simulator, const struct search_optio
         if (roles != 0 || ((roomy - rung) % stride == 0 && bytes != chosen))
             add_point(options, size, roles, simulator_predict_heap(simulator, &demand, &settings.heap, true));
     }
-    add_point(options, size, SIZE_RECOMMENDED | (as_today ? SIZE_TODAY : 0U) | (size_rung_bytes(least) >= chosen ? SIZE_LEAST : 0U),
+    add_point(options, size,
+              SIZE_RECOMMENDED | (as_today ? SIZE_TODAY : 0U) | (size_rung_bytes(least) >= chosen ? SIZE_LEAST : 0U),
               simulator_predict_heap(simulator, &demand, &size->settings.heap, true));
     if (!as_today)
         add_point(options, size, SIZE_TODAY,

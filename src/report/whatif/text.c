@@ -118,8 +118,8 @@ static void write_sweep(struct terminal *terminal, const struct sweep *sweep, st
     enum figure counted = counts_cycles ? FIGURE_CONCURRENT_CYCLE_COUNT : FIGURE_YOUNG_GC_COUNT;
     struct table table = { .align = sweep->of_heap ? "rrrrlll" : "rrlrll", .has_header = true };
     if (sweep->of_heap)
-        table_add_row(&table, (const char *const[]){ "-Xmx", counts_cycles ? "Cycles" : "Young GCs", shortages_title(kind),
-                                                     "Total pause", "Range", "Outcome", "" });
+        table_add_row(&table, (const char *const[]){ "-Xmx", counts_cycles ? "Cycles" : "Young GCs",
+                                                     shortages_title(kind), "Total pause", "Range", "Outcome", "" });
     else
         table_add_row(&table,
                       (const char *const[]){ sweep->flag, "Metadata GCs", "Range", "Peak committed", "Outcome", "" });

@@ -50,8 +50,10 @@ const char *heap_obstacle_clause(enum heap_obstacle obstacle)
         [HEAP_OBSTACLE_DIED] = "the log ends with a full heap, so it does not show how much the application needed",
         [HEAP_OBSTACLE_MISFIT] = "the simulation does not reproduce this run, which may have had flags that the log "
                                  "does not show: give --flags",
-        [HEAP_OBSTACLE_LEAK] = "the heap is still growing at the end, so any size may fill: find the leak, or log until it levels off",
-        [HEAP_OBSTACLE_METASPACE_DIED] = "the JVM ran out of metaspace, so the log does not show all of its work: cure that first",
+        [HEAP_OBSTACLE_LEAK] =
+            "the heap is still growing at the end, so any size may fill: find the leak, or log until it levels off",
+        [HEAP_OBSTACLE_METASPACE_DIED] =
+            "the JVM ran out of metaspace, so the log does not show all of its work: cure that first",
         [HEAP_OBSTACLE_LIMIT] = "no heap that surely holds the live set fits in the memory given",
     };
     return clauses[obstacle];
@@ -144,11 +146,13 @@ char *size_word_line(const struct size *size)
         return text_format("Today's heap of %s %s, in a container of %s.", heap.text,
                            size->meets_goal ? "fits this load" : "is the size to keep", container.text);
     if (more < 0 && !size->is_capped)
-        return text_format("This load fits a heap of %s, in a container of %s, which saves %s of today's %s.", heap.text,
-                           container.text, difference.text, today.text);
+        return text_format("This load fits a heap of %s, in a container of %s, which saves %s of today's %s.",
+                           heap.text, container.text, difference.text, today.text);
     return text_format("This load %s a heap of %s, in a container of %s: %s %s than today's %s.",
-                       size->is_capped ? "can have" : size->today_meets_goal ? "would pause less with" : "needs", heap.text,
-                       container.text, difference.text, more > 0 ? "more" : "less", today.text);
+                       size->is_capped          ? "can have"
+                       : size->today_meets_goal ? "would pause less with"
+                                                : "needs",
+                       heap.text, container.text, difference.text, more > 0 ? "more" : "less", today.text);
 }
 
 struct label size_word_roles(unsigned roles)
@@ -162,7 +166,9 @@ struct label size_word_roles(unsigned roles)
 
 const char *shortages_title(struct jvm_kind kind)
 {
-    return kind.collector == COLLECTOR_ZGC ? "Stalls" : kind.collector == COLLECTOR_SHENANDOAH ? "Degenerated, Full" : "Forced Full GCs";
+    return kind.collector == COLLECTOR_ZGC          ? "Stalls"
+           : kind.collector == COLLECTOR_SHENANDOAH ? "Degenerated, Full"
+                                                    : "Forced Full GCs";
 }
 
 void table_add_shortages(struct table *table, const struct prediction *prediction)

@@ -94,7 +94,8 @@ static const double OLDEST_REGION_SHARE = 0.5;
 /* The largest eden for which eden_weight x eden + the bytes that G1 expects to copy from it stay within the budget. */
 static double eden_within(const struct g1 *g1, double eden_weight, double budget_bytes)
 {
-    double rate = fmax(fmin(forecast_of(&g1->survival_rate), 1), 1e-9), as_last = (eden_weight + rate) * g1->last_eden_bytes;
+    double rate = fmax(fmin(forecast_of(&g1->survival_rate), 1), 1e-9),
+           as_last = (eden_weight + rate) * g1->last_eden_bytes;
     if (budget_bytes <= as_last || g1->last_eden_bytes == 0)
         return budget_bytes / (eden_weight + rate);
     return g1->last_eden_bytes + (budget_bytes - as_last) / (eden_weight + OLDEST_REGION_SHARE * rate);
@@ -195,9 +196,7 @@ static void resize_by_free_ratios(const struct heap_simulation *sim, struct g1 *
 {
     double used = used_bytes(sim, g1), floor_bytes = fmax(sim->settings->given[HEAP_INITIAL_SIZE], 0);
     double most = fmax(heap_grown_old_bytes(used, sim->flags[HEAP_MAX_FREE_PCT]), floor_bytes);
-    commit(sim, g1,
-           fmax(fmin(g1->committed_bytes, most),
-                heap_grown_old_bytes(used, sim->flags[HEAP_MIN_FREE_PCT])));
+    commit(sim, g1, fmax(fmin(g1->committed_bytes, most), heap_grown_old_bytes(used, sim->flags[HEAP_MIN_FREE_PCT])));
 }
 
 /* The heap grows when pauses keep taking more than their share of the time, and sooner while it is small. */
@@ -365,7 +364,8 @@ static double repeats(const struct heap_simulation *sim, const void *state, doub
     if (g1->slow_pauses > 0)
         return 0;
     if (g1->cycle == CYCLE_MARKING)
-        return fmin(fmin(room, (sim->max_bytes - used_bytes(sim, g1)) / 2) / promoted_bytes, (g1->marking_end_ms - simulation_now_ms(sim)) / ms);
+        return fmin(fmin(room, (sim->max_bytes - used_bytes(sim, g1)) / 2) / promoted_bytes,
+                    (g1->marking_end_ms - simulation_now_ms(sim)) / ms);
     return g1->cycle == CYCLE_NONE ? fmin(below_threshold_bytes(sim, g1), room) / promoted_bytes : 0;
 }
 
@@ -376,6 +376,4 @@ static struct estimate capacity_bytes(const struct heap_demand *demand, const st
     return estimate_of(usual, 0.95 * usual - fmin(demand->large_peak_bytes, 0.1 * heap), (usual + heap) / 2);
 }
 
-const struct heap_policy g1_policy = {
-    sizeof(struct g1), start, room_bytes, act, request, repeats, capacity_bytes
-};
+const struct heap_policy g1_policy = { sizeof(struct g1), start, room_bytes, act, request, repeats, capacity_bytes };

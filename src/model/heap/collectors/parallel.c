@@ -14,8 +14,8 @@ enum {
 
 static const double GROWTH_SHARE = 0.2, SHRINK_SHARE = 0.05, COST_WEIGHT = 0.25, COST_TOLERANCE = 1.1;
 
-/* HotSpot pads what it expects to survive by three deviations. A simulated GC follows the logged ones less smoothly than
- * a real one would, so fewer stand for that. Fitted on the benchmark's tuning programs. */
+/* HotSpot pads what it expects to survive by three deviations. A simulated GC follows the logged ones less smoothly
+ * than a real one would, so fewer stand for that. Fitted on the benchmark's tuning programs. */
 static const double SURVIVOR_PADDING = 2.5;
 
 /* A kind of collection's recent share of the time, and its pauses. */
@@ -112,7 +112,8 @@ static void adapt_young(struct heap_simulation *sim, struct parallel *parallel, 
         return;
     }
     int step = gc.overflowed || wanted > limit || parallel->minor.share > COST_TOLERANCE * parallel->major.share ? -1
-               : parallel->major.share > COST_TOLERANCE * parallel->minor.share ? 1 : 0;
+               : parallel->major.share > COST_TOLERANCE * parallel->minor.share                                  ? 1
+                                                                                                                 : 0;
     double most = fmin(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
     sim->young.threshold = (int)fmin(fmax(sim->young.threshold + step, 1), most);
     resize_young(sim, parallel, fmin(wanted, limit));
@@ -196,8 +197,8 @@ static struct estimate capacity_bytes(const struct heap_demand *demand, const st
 {
     (void)demand;
     struct split_sizes sizes = split_sizes_of(settings);
-    return estimate_of(sizes.old_max_bytes + sizes.young_max_bytes / LEAST_SURVIVOR_RATIO, sizes.old_max_bytes + sizes.young_max_bytes / 6,
-                       sizes.old_max_bytes + sizes.young_max_bytes);
+    return estimate_of(sizes.old_max_bytes + sizes.young_max_bytes / LEAST_SURVIVOR_RATIO,
+                       sizes.old_max_bytes + sizes.young_max_bytes / 6, sizes.old_max_bytes + sizes.young_max_bytes);
 }
 
 const struct heap_policy parallel_policy = { sizeof(struct parallel), start, room_bytes, act, request, repeats,

@@ -62,8 +62,8 @@ static double room_bytes(struct heap_simulation *sim, void *state)
 static void resize(struct heap_simulation *sim, struct serial *serial)
 {
     double least = heap_grown_old_bytes(sim->old_bytes, sim->flags[HEAP_MIN_FREE_PCT]);
-    double most = fmax(heap_grown_old_bytes(sim->old_bytes, sim->flags[HEAP_MAX_FREE_PCT]),
-                       serial->sizes.old_initial_bytes);
+    double most =
+        fmax(heap_grown_old_bytes(sim->old_bytes, sim->flags[HEAP_MAX_FREE_PCT]), serial->sizes.old_initial_bytes);
     bool shrinks = serial->old_bytes > most;
     if (shrinks)
         serial->old_bytes -= (serial->old_bytes - most) * serial->shrink_pct / 100;
@@ -105,8 +105,7 @@ static void act(struct heap_simulation *sim, void *state)
         return;
     }
     struct scavenge gc = young_collect(&sim->young, serial->survivor_bytes);
-    young_adjust_threshold(&sim->young,
-                           serial->survivor_bytes * sim->flags[HEAP_TARGET_SURVIVOR_PCT] / 100,
+    young_adjust_threshold(&sim->young, serial->survivor_bytes * sim->flags[HEAP_TARGET_SURVIVOR_PCT] / 100,
                            sim->flags[HEAP_MAX_TENURING]);
     simulation_scavenged(sim, gc, 0);
     promotion_sample(&serial->promotion, &sim->traits, gc.promoted_bytes);
@@ -141,5 +140,5 @@ static struct estimate capacity_bytes(const struct heap_demand *demand, const st
     return estimate_of(usual, usual - fmin(fmax(demand->large_peak_bytes, eden / 4), eden), usual + survivor);
 }
 
-const struct heap_policy serial_policy = { sizeof(struct serial), start,         room_bytes, act, request,
-                                           repeats,          capacity_bytes };
+const struct heap_policy serial_policy = { sizeof(struct serial), start, room_bytes, act, request, repeats,
+                                           capacity_bytes };
