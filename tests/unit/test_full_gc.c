@@ -234,6 +234,12 @@ static void a_plain_log_shows_a_failed_promotion_and_growth(void **state)
     assert_int_equal(reason_in_plain_log(88, 40, 100), REASON_PROMOTION_FAILURE);
     assert_int_not_equal(reason_in_plain_log(82, 40, 100), REASON_PROMOTION_FAILURE);
     assert_int_equal(reason_in_plain_log(70, 68, 160), REASON_HEAP_GROWTH);
+    assert_int_equal(last_reason("[0.004s][info][gc] Using Serial\n" /* which grows in young GCs, as on JDK 25 */
+                                 "[1.000s][info][gc] GC(0) Pause Young (Allocation Failure) 51M->49M(53M) 1.000ms\n"
+                                 "[2.000s][info][gc] GC(1) Pause Young (Allocation Failure) 56M->54M(58M) 1.000ms\n"
+                                 "[3.000s][info][gc] GC(2) Pause Young (Allocation Failure) 62M->59M(64M) 1.000ms\n"
+                                 "[3.010s][info][gc] GC(3) Pause Full (Allocation Failure) 59M->30M(92M) 10.000ms\n"),
+                     REASON_NO_ROOM);
     assert_int_not_equal(reason_in_plain_log(70, 68, 110), REASON_HEAP_GROWTH);
     assert_int_equal(reason_info(reason_in_plain_log(70, 40, 100))->family, FAMILY_HEAP);
 }
@@ -470,6 +476,10 @@ static void a_full_gc_that_comes_as_eden_fills_in_a_tight_heap_is_for_room(void 
     assert_int_equal(reason_without_cause_after(700000, 99000), REASON_NO_ROOM);
     assert_int_equal(reason_without_cause_after(700000, 94000), REASON_UNEXPLAINED);
     assert_int_equal(reason_without_cause_after(300000, 99000), REASON_UNEXPLAINED);
+    assert_int_equal(last_reason("1.000: [GC 800000K->700000K(1000000K), 0.0100000 secs]\n2.000: [GC "
+                                 "800000K->700000K(1000000K), 0.0100000 secs]\n"
+                                 "3.000: [Full GC 799000K->740000K(1000000K), 1.0000000 secs]\n"),
+                     REASON_UNEXPLAINED);
 }
 
 int main(void)

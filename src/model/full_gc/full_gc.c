@@ -259,10 +259,14 @@ static void add_pause(struct judge *judge, const struct event *event, const stru
         judge->degenerated_in_a_row = event->kind == EVENT_FULL ? 0 : judge->degenerated_in_a_row + 1;
         judge->permgen_capacity_bytes = amount_bytes(run_detail(judge->run, event)->metaspace.committed_after_kb);
     }
-    if (event->kind == EVENT_YOUNG && judge->pause != NULL &&
-        (event == array_last(&judge->run->events) || event[1].kind != EVENT_FULL ||
-         !pauses_adjoin(judge->run, event, event + 1)))
+    bool leads_to_full_gc = event != array_last(&judge->run->events) && event[1].kind == EVENT_FULL &&
+                            pauses_adjoin(judge->run, event, event + 1);
+    if (event->kind == EVENT_YOUNG && judge->pause != NULL && !leads_to_full_gc) {
         judge->eden_fill_bytes = amount_bytes(event->heap_before_kb) - amount_bytes(judge->pause->heap_after_kb);
+        judge->grows_in_young_gcs |=
+            judge->pause->kind == EVENT_YOUNG &&
+            amount_value(event->heap_capacity_kb) > amount_value(judge->pause->heap_capacity_kb);
+    }
     judge->old_peak_bytes = larger(judge->old_peak_bytes, sizes->old_capacity_bytes);
     judge->heap_peak_bytes = larger(judge->heap_peak_bytes, amount_bytes(event->heap_capacity_kb));
     judge->before_that = judge->pause;

@@ -23,6 +23,8 @@ struct judge {
     double old_capacity_bytes;              /* committed */
     double old_peak_bytes, heap_peak_bytes; /* the most that was committed, or that -Xms committed */
     double eden_fill_bytes;                 /* what was allocated before the latest young GC that ran on its own */
+    bool grows_in_young_gcs; /* the heap has grown with no Full GC, which shows a newer Serial in a log without a
+                                version */
     double permgen_capacity_bytes;
     struct step_cursor steps;                   /* at the latest sample */
     struct promotion_average sampled_promotion; /* of one young GC, from jstat */

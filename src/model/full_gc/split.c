@@ -9,7 +9,9 @@ static const double FORECAST_TOLERANCE = 0.9; /* sizes in K, and promotions that
 /* What a log without generations can show. With the default split, a full eden and an old that cannot take it are at
  * least the first share of the heap. At the second, old and eden are both full, whatever the split. */
 static const double TIGHT_HEAP_SHARE = 0.65, BRIMMING_HEAP_SHARE = 0.95;
+static const double GARBAGE_SHARE = 0.15;    /* an old generation that filled up has at least this much to free */
 static const double SAME_FILL_SHARE = 0.02;  /* how much two full edens differ */
+static const double FILLED_EDEN_SHARE = 0.7; /* with less of a full eden allocated, a large object came */
 static const double GROWN_HEAP_FACTOR = 1.2; /* Parallel moves its survivors by less than this */
 
 /* Parallel's own resizing keeps within this share of a size, unless it is giving memory back. */
@@ -165,8 +167,10 @@ static enum gc_reason judge_serial(const struct split_gc *gc)
         return REASON_HEAP_GROWTH;
     if (!gc->eden_full && failed && !unsafe)
         return REASON_LARGE_ALLOCATION;
-    if (!gc->eden_full && failed && !max_known && !separate)
-        return REASON_UNEXPLAINED; /* the object was large, but old may have had room to grow for the young GC */
+    /* The object was large, and a heap that went on to grow may have had room for the young GC after all. */
+    if (!gc->eden_full && failed && !max_known && !separate && gc->earlier != NULL &&
+        amount_value(gc->full->heap_capacity_kb) > amount_value(gc->earlier->heap_capacity_kb))
+        return REASON_UNEXPLAINED;
     if (separate && amount_bytes(young->heap_after_kb) < amount_bytes(young->heap_before_kb)) {
         /* The young GC ran, so the forecast was not the reason. */
         bool tight = row->young_used_bytes >= row->old_free_bytes && !(row->forecast_bytes <= row->old_room_bytes / 2);
@@ -178,13 +182,13 @@ static enum gc_reason judge_serial(const struct split_gc *gc)
                                   row->young_used_bytes >= row->old_room_bytes);
 }
 
-/* Whether the stop came just as eden filled. A request comes at any time, so it seldom does. */
-static bool came_with_eden_full(const struct split_gc *gc)
+/* What was allocated before the stop, as a share of what filled eden at the last young GC. A request or a large object
+ * comes at any time, so for those it is seldom near 1. */
+static double eden_fill_share(const struct split_gc *gc)
 {
     const struct event *first = gc->young != NULL ? gc->young : gc->full;
-    double allocated =
-        gc->earlier != NULL ? amount_bytes(first->heap_before_kb) - amount_bytes(gc->earlier->heap_after_kb) : NAN;
-    return gc->judge->eden_fill_bytes > 0 && fabs(allocated / gc->judge->eden_fill_bytes - 1) <= SAME_FILL_SHARE;
+    double left = gc->earlier != NULL ? amount_bytes(gc->earlier->heap_after_kb) : NAN;
+    return quotient(amount_bytes(first->heap_before_kb) - left, gc->judge->eden_fill_bytes);
 }
 
 /* Under -Xlog:gc or -verbose:gc, only the sizes of the whole heap tell. */
@@ -194,14 +198,21 @@ static enum gc_reason judge_from_totals(const struct split_gc *gc)
     double before = amount_bytes(event->heap_before_kb), capacity = amount_bytes(event->heap_capacity_kb);
     double committed = gc->earlier != NULL ? amount_bytes(gc->earlier->heap_capacity_kb) : NAN;
     double used_share = amount_bytes(first->heap_before_kb) / either(committed, capacity);
-    bool forced = event->cause != NAME_NONE || used_share >= BRIMMING_HEAP_SHARE ||
-                  (used_share >= TIGHT_HEAP_SHARE && came_with_eden_full(gc));
+    bool forced =
+        event->cause != NAME_NONE || used_share >= BRIMMING_HEAP_SHARE ||
+        (used_share >= TIGHT_HEAP_SHARE && amount_bytes(event->heap_after_kb) <= (1 - GARBAGE_SHARE) * before &&
+         fabs(eden_fill_share(gc) - 1) <= SAME_FILL_SHARE);
     gc->row->heap_committed_bytes = committed;
     gc->row->after_young_gc = gc->young != NULL;
 
     if (!forced || event->cause == CAUSE_GC_LOCKER)
         return REASON_UNEXPLAINED;
-    if (capacity > GROWN_HEAP_FACTOR * committed &&
+    const struct traits *traits = &gc->judge->run->traits;
+    bool grows_by_full_gc =
+        !traits->counts_uncommitted_old || (traits->growth_forces_full_gc && !gc->judge->grows_in_young_gcs);
+    bool for_promotion =
+        event->cause == CAUSE_ERGONOMICS || (gc->young != NULL && !(eden_fill_share(gc) < FILLED_EDEN_SHARE));
+    if (grows_by_full_gc && for_promotion && capacity > GROWN_HEAP_FACTOR * committed &&
         had_to_grow(committed, capacity, before, amount_bytes(event->heap_after_kb)))
         return REASON_HEAP_GROWTH;
     return event->cause == CAUSE_ERGONOMICS ? REASON_PROMOTION_FORECAST : REASON_NO_ROOM;

@@ -22,7 +22,7 @@ struct heap_tracker heap_tracker_start(const struct run *run, struct heap_replay
         .committed_min_bytes = NAN,
         .committed_peak_bytes = NAN,
         .tenuring_min = NAN,
-        .max_tenuring = jvm_flags_value(&run->flags, "MaxTenuringThreshold"),
+        .max_tenuring = jvm_flags_in_effect(&run->flags, "MaxTenuringThreshold"),
     };
     return (struct heap_tracker){ .run = run,
                                   .replay = replay,

@@ -119,7 +119,7 @@ struct estimate moment_size(const struct moment *moment, struct amount kb)
 
 #define NO_MOMENT SIZE_MAX
 
-struct log_reader {
+struct track_reader {
     const struct run *run;
     const struct traits *traits;
     struct track *track;
@@ -148,17 +148,17 @@ static bool is_for_metadata(unsigned cause)
     return cause == CAUSE_METADATA_THRESHOLD || is_last_resort(cause);
 }
 
-static struct moment *moment_at(const struct log_reader *reader, size_t index)
+static struct moment *moment_at(const struct track_reader *reader, size_t index)
 {
     return &reader->track->moments.items[index];
 }
 
-static unsigned context_flags(const struct log_reader *reader, const struct event *event)
+static unsigned context_flags(const struct track_reader *reader, const struct event *event)
 {
     return (reader->in_cycle ? MOMENT_IN_CYCLE : 0U) | (event->flags & EVENT_METASPACE_IN_MB ? MOMENT_IN_MB : 0U);
 }
 
-static struct moment *add_hit(struct log_reader *reader, const struct event *event, unsigned flags)
+static struct moment *add_hit(struct track_reader *reader, const struct event *event, unsigned flags)
 {
     if (is_last_resort(event->cause)) {
         flags |= MOMENT_LAST_RESORT;
@@ -170,20 +170,20 @@ static struct moment *add_hit(struct log_reader *reader, const struct event *eve
     return track_add(reader->track, MOMENT_HIT, flags | context_flags(reader, event), reader->index, reader->work_ns);
 }
 
-static float claim_young_pauses(struct log_reader *reader)
+static float claim_young_pauses(struct track_reader *reader)
 {
     float pause_ms = (float)reader->young_pause_ms;
     reader->young_pause_ms = 0;
     return pause_ms;
 }
 
-static void add_size(struct log_reader *reader, const struct event *event, bool after)
+static void add_size(struct track_reader *reader, const struct event *event, bool after)
 {
     track_add_size(reader->track, context_flags(reader, event), reader->index, reader->work_ns,
                    run_detail(reader->run, event), after);
 }
 
-static void read_full_gc(struct log_reader *reader, const struct event *event)
+static void read_full_gc(struct track_reader *reader, const struct event *event)
 {
     const struct detail *detail = run_detail(reader->run, event);
     if (is_for_metadata(event->cause)) {
@@ -208,7 +208,7 @@ static void read_full_gc(struct log_reader *reader, const struct event *event)
     reader->in_cycle = false;
 }
 
-static void read_young_gc(struct log_reader *reader, const struct event *event)
+static void read_young_gc(struct track_reader *reader, const struct event *event)
 {
     const struct detail *detail = run_detail(reader->run, event);
     bool only_after = !amount_known(detail->metaspace.committed_before_kb);
@@ -226,7 +226,7 @@ static void read_young_gc(struct log_reader *reader, const struct event *event)
 }
 
 /* G1's hit is the young pause that starts the cycle. */
-static struct moment *starting_pause(const struct log_reader *reader)
+static struct moment *starting_pause(const struct track_reader *reader)
 {
     if (reader->track->moments.count == 0 || reader->last_hit != reader->track->moments.count - 1)
         return NULL;
@@ -236,7 +236,7 @@ static struct moment *starting_pause(const struct log_reader *reader)
     return starts ? hit : NULL;
 }
 
-static void open_cycle(struct log_reader *reader, const struct event *event)
+static void open_cycle(struct track_reader *reader, const struct event *event)
 {
     struct moment *start = starting_pause(reader);
     reader->in_cycle = false;
@@ -267,7 +267,7 @@ static void open_cycle(struct log_reader *reader, const struct event *event)
 }
 
 /* ZGC and Shenandoah print one metaspace line for a cycle, as it ends. */
-static void apply_cycle_sample(struct log_reader *reader, const struct event *sample)
+static void apply_cycle_sample(struct track_reader *reader, const struct event *sample)
 {
     const struct detail *detail = run_detail(reader->run, sample);
     struct moment *unload = moment_at(reader, reader->cycle_unload);
@@ -284,7 +284,7 @@ static void apply_cycle_sample(struct log_reader *reader, const struct event *sa
     reader->cycle_start = NO_MOMENT;
 }
 
-static void unload_in_cycle(struct log_reader *reader, const struct event *event)
+static void unload_in_cycle(struct track_reader *reader, const struct event *event)
 {
     const struct traits *traits = reader->traits;
     unsigned flags = (traits->cycles_mark_everything ? MOMENT_PROVES_LIVE : 0U) |
@@ -307,7 +307,7 @@ static void unload_in_cycle(struct log_reader *reader, const struct event *event
     }
 }
 
-static void read_cycle_pause(struct log_reader *reader, const struct event *event)
+static void read_cycle_pause(struct track_reader *reader, const struct event *event)
 {
     if (reader->in_cycle && reader->cycle_hit != NO_MOMENT && !(event->flags & EVENT_MINOR))
         moment_at(reader, reader->cycle_hit)->pause_ms += (float)event_duration_ms(event);
@@ -328,7 +328,7 @@ static void read_cycle_pause(struct log_reader *reader, const struct event *even
     }
 }
 
-static void close_cycle(struct log_reader *reader, const struct event *event)
+static void close_cycle(struct track_reader *reader, const struct event *event)
 {
     bool finished = reader->in_cycle && reader->cycle_unload == NO_MOMENT && !(event->flags & EVENT_ABORTED);
     if (finished && !reader->traits->cycles_start_in_young_gc)
@@ -336,7 +336,7 @@ static void close_cycle(struct log_reader *reader, const struct event *event)
     reader->in_cycle = false;
 }
 
-static void read_sample(struct log_reader *reader, const struct event *event)
+static void read_sample(struct track_reader *reader, const struct event *event)
 {
     bool ends_cycle = reader->traits->logs_metaspace_per_cycle &&
                       !(event->flags & (EVENT_AT_EXIT | EVENT_MINOR | EVENT_OF_YOUNG)) &&
@@ -351,7 +351,7 @@ static void read_sample(struct log_reader *reader, const struct event *event)
         add_size(reader, event, true);
 }
 
-static void read_marker(struct log_reader *reader, const struct event *event)
+static void read_marker(struct track_reader *reader, const struct event *event)
 {
     struct track *track = reader->track;
     track->out_of_metaspace |= event->name == MARKER_OOM_METASPACE;
@@ -366,13 +366,13 @@ static void read_marker(struct log_reader *reader, const struct event *event)
 }
 
 /* Young cycles, and Shenandoah's old ones, leave classes alone. */
-static bool can_unload(const struct log_reader *reader, const struct event *cycle)
+static bool can_unload(const struct track_reader *reader, const struct event *cycle)
 {
     bool old_only = reader->traits->old_cycles_skip_classes && (cycle->flags & EVENT_OF_OLD);
     return !(cycle->flags & EVENT_MINOR) && !old_only;
 }
 
-static void read_event(struct log_reader *reader, const struct event *event)
+static void read_event(struct track_reader *reader, const struct event *event)
 {
     if (event->kind <= EVENT_MIXED || (event->kind == EVENT_DEGENERATED && !can_unload(reader, event))) {
         read_young_gc(reader, event);
@@ -394,7 +394,7 @@ static void read_event(struct log_reader *reader, const struct event *event)
 
 static void read_log(const struct run *run, struct track *track, struct metaspace_replay *replay)
 {
-    struct log_reader reader = { .run = run, .traits = track->traits, .track = track, .cycle_recomputes = true };
+    struct track_reader reader = { .run = run, .traits = track->traits, .track = track, .cycle_recomputes = true };
     reader.last_hit = reader.cycle_start = reader.cycle_hit = reader.cycle_unload = NO_MOMENT;
     int64_t origin_ns = run->clock == RUN_CLOCK_UPTIME ? 0 : run->first_ns;
     track->from_start = run->from_launch;

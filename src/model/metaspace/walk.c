@@ -24,7 +24,7 @@ enum { MAX_BLIND_HITS = 7 };
 #define ELASTIC_RETAINED_SHARE 0.1
 #define PLAIN_RETAINED_SHARE 0.7
 
-struct walk {
+struct threshold_walk {
     struct track *track;
     struct metaspace_replay *replay;
     struct policy_range policies;
@@ -63,7 +63,7 @@ static struct amount kb_of(double bytes)
     return amount_of(bytes < (double)UINT32_MAX * KB ? (int64_t)bytes / KB : -1);
 }
 
-static struct threshold_row *add_row(struct walk *walk, uint32_t event, enum threshold_reason reason)
+static struct threshold_row *add_row(struct threshold_walk *walk, uint32_t event, enum threshold_reason reason)
 {
     struct estimate is = walk->threshold.bytes;
     struct amount from_kb = { 0 };
@@ -81,7 +81,7 @@ static struct threshold_row *add_row(struct walk *walk, uint32_t event, enum thr
 }
 
 /* A burst of steps is one row. */
-static void take_steps(struct walk *walk, const struct moment *moment, struct estimate to)
+static void take_steps(struct threshold_walk *walk, const struct moment *moment, struct estimate to)
 {
     bool rose = to.value > walk->threshold.bytes.value;
     walk->threshold.bytes = to;
@@ -96,7 +96,7 @@ static void take_steps(struct walk *walk, const struct moment *moment, struct es
     add_row(walk, event, THRESHOLD_STEP);
 }
 
-static void forget_threshold(struct walk *walk)
+static void forget_threshold(struct threshold_walk *walk)
 {
     struct estimate any =
         estimate_of(NAN, walk->policies.low.flags[METASPACE_SIZE], walk->policies.high.flags[METASPACE_MAX_SIZE]);
@@ -108,7 +108,7 @@ static void forget_threshold(struct walk *walk)
     walk->earlier_left_bytes = NAN;
 }
 
-static void set_committed(struct walk *walk, struct moment *moment, struct estimate committed)
+static void set_committed(struct threshold_walk *walk, struct moment *moment, struct estimate committed)
 {
     walk->committed = committed;
     walk->last = moment;
@@ -116,7 +116,7 @@ static void set_committed(struct walk *walk, struct moment *moment, struct estim
 }
 
 /* The input contradicts the model, so the walk goes on from what the input shows. */
-static void record_miss(struct walk *walk, const struct moment *moment, struct estimate seen)
+static void record_miss(struct threshold_walk *walk, const struct moment *moment, struct estimate seen)
 {
     struct metaspace_replay *replay = walk->replay;
     if (replay->miss_count == 0)
@@ -128,7 +128,8 @@ static void record_miss(struct walk *walk, const struct moment *moment, struct e
 }
 
 /* Committed metaspace never exceeds the threshold. Where steps can go unlogged, a larger size reveals them. */
-static void hold_committed(struct walk *walk, const struct moment *moment, struct estimate seen, bool may_step)
+static void hold_committed(struct threshold_walk *walk, const struct moment *moment, struct estimate seen,
+                           bool may_step)
 {
     struct estimate *is = &walk->threshold.bytes;
     double cap = walk->policies.high.flags[METASPACE_MAX_SIZE];
@@ -141,14 +142,14 @@ static void hold_committed(struct walk *walk, const struct moment *moment, struc
 }
 
 /* CMS takes a step for a hit, and starts its cycle seconds later. */
-static bool steps_unlogged(const struct walk *walk, const struct moment *moment)
+static bool steps_unlogged(const struct threshold_walk *walk, const struct moment *moment)
 {
     return moment_is(moment, MOMENT_IN_CYCLE | MOMENT_LATE) || walk->track->traits->cycles_start_when_polled;
 }
 
 /* ZGC shows no size as a cycle starts. But if a later one is far more than the threshold and its steps can hold, the
  * threshold was higher. */
-static void check_cycle(struct walk *walk, const struct moment *moment, struct estimate seen)
+static void check_cycle(struct threshold_walk *walk, const struct moment *moment, struct estimate seen)
 {
     if (walk->cycle == NULL || walk->last == NULL || walk->last > walk->cycle ||
         walk->track->traits->cycles_start_when_polled || amount_known(walk->cycle->committed_kb))
@@ -162,7 +163,7 @@ static void check_cycle(struct walk *walk, const struct moment *moment, struct e
         record_miss(walk, moment, walk->hit != NULL ? at_start : estimate_of(NAN, at_start.low, INFINITY));
 }
 
-static void see_size(struct walk *walk, struct moment *moment)
+static void see_size(struct threshold_walk *walk, struct moment *moment)
 {
     if (!amount_known(moment->committed_kb))
         return;
@@ -177,7 +178,7 @@ static void see_size(struct walk *walk, struct moment *moment)
 }
 
 /* Committed metaspace at a time after the last sight of it. */
-static struct estimate committed_at(const struct walk *walk, const struct moment *next, double work_ns)
+static struct estimate committed_at(const struct threshold_walk *walk, const struct moment *next, double work_ns)
 {
     if (walk->last == NULL)
         return estimate_of(NAN, 0, INFINITY);
@@ -185,7 +186,7 @@ static struct estimate committed_at(const struct walk *walk, const struct moment
     return estimate_sum(walk->committed, hidden_growth(walk->track, walk->last, next, span_ns));
 }
 
-static void record_doubt(struct walk *walk, const struct moment *moment, double count)
+static void record_doubt(struct threshold_walk *walk, const struct moment *moment, double count)
 {
     *array_push(&walk->replay->doubts) = (struct metaspace_doubt){ moment->event, (uint32_t)fmin(count, UINT32_MAX) };
 }
@@ -253,7 +254,7 @@ static enum hit_kind kind_of_hit(const struct track *track, const struct metaspa
 #define PACKING_DRIFT 1.25
 
 /* What a hit says of the threshold. Shenandoah reads its sizes when the cycle starts, some steps later. */
-static struct estimate measured_by(const struct walk *walk, const struct moment *hit)
+static struct estimate measured_by(const struct threshold_walk *walk, const struct moment *hit)
 {
     double bytes = amount_bytes(hit->committed_kb), cap = walk->policies.high.flags[METASPACE_MAX_SIZE];
     struct estimate is = estimate_of(bytes, bytes, fmax(fmin(bytes + HIT_USUAL_GAP_BYTES, cap), bytes));
@@ -274,7 +275,7 @@ static bool narrow(struct estimate *is, struct estimate measured)
 }
 
 /* The hit that measures what an unloading left of the threshold, if there is one. */
-static const struct moment *measuring_hit(const struct walk *walk, const struct outlook *outlook)
+static const struct moment *measuring_hit(const struct threshold_walk *walk, const struct outlook *outlook)
 {
     const struct moment *hit = outlook->hit;
     if (hit == NULL || !amount_known(hit->committed_kb) || walk->track->traits->cycles_start_when_polled ||
@@ -285,7 +286,7 @@ static const struct moment *measuring_hit(const struct walk *walk, const struct 
 }
 
 /* JDK 8 logs only used metaspace at a hit, which bounds the threshold loosely. */
-static void narrow_by_used(struct walk *walk, const struct moment *hit, struct estimate *is)
+static void narrow_by_used(struct threshold_walk *walk, const struct moment *hit, struct estimate *is)
 {
     double used = amount_bytes(hit->used_kb);
     if (isnan(walk->packing) && used <= is->value)
@@ -297,7 +298,7 @@ static void narrow_by_used(struct walk *walk, const struct moment *hit, struct e
     *is = estimate_tidied(estimate_of(is->value, fmin(fmax(is->low, used), high), high));
 }
 
-static void check_hit(struct walk *walk, const struct moment *hit)
+static void check_hit(struct threshold_walk *walk, const struct moment *hit)
 {
     struct estimate *is = &walk->threshold.bytes;
     if (amount_known(hit->committed_kb)) {
@@ -321,7 +322,7 @@ enum hit_odds { NO_HIT, PERHAPS_HIT, LIKELY_HIT, PROVEN_HIT };
 
 /* A sampled size may lie this far below the threshold at a hit. If the threshold grew out of hits that no sample
  * showed, their gaps grew with it, to the share that the usual gap has of the default MetaspaceSize. */
-static double sampled_gap(const struct walk *walk)
+static double sampled_gap(const struct threshold_walk *walk)
 {
     struct estimate is = walk->threshold.bytes;
     return estimate_is_exact(is) || isnan(is.value) ? HIT_USUAL_GAP_BYTES : fmax(HIT_USUAL_GAP_BYTES, is.value / 160);
@@ -329,7 +330,7 @@ static double sampled_gap(const struct walk *walk)
 
 /* The size that a jstat row shows after a collection, and the most that the threshold can have been at the last of the
  * row's collections. For a log, the same of the one collection. */
-static double size_after(const struct walk *walk, const struct moment *moment, double *last_threshold)
+static double size_after(const struct threshold_walk *walk, const struct moment *moment, double *last_threshold)
 {
     *last_threshold = walk->threshold.bytes.high - sampled_gap(walk);
     for (const struct moment *after = moment;
@@ -343,7 +344,7 @@ static double size_after(const struct walk *walk, const struct moment *moment, d
 }
 
 /* Whether a collection with no known cause was a hit: it was if committed metaspace got to the threshold. */
-static enum hit_odds odds_of_hit(const struct walk *walk, const struct moment *moment)
+static enum hit_odds odds_of_hit(const struct threshold_walk *walk, const struct moment *moment)
 {
     struct estimate is = walk->threshold.bytes;
     double last_threshold, later = size_after(walk, moment, &last_threshold);
@@ -363,7 +364,7 @@ static enum hit_odds odds_of_hit(const struct walk *walk, const struct moment *m
     return near && !moment_is(moment, MOMENT_HEAP_FULL) ? LIKELY_HIT : PERHAPS_HIT;
 }
 
-static void list_hit(struct walk *walk, const struct moment *hit, enum hit_kind kind, bool proven)
+static void list_hit(struct threshold_walk *walk, const struct moment *hit, enum hit_kind kind, bool proven)
 {
     *array_push(&walk->replay->hits) = (struct metaspace_hit){
         .event = hit->event,
@@ -379,7 +380,7 @@ static void list_hit(struct walk *walk, const struct moment *hit, enum hit_kind 
     };
 }
 
-static void see_hit(struct walk *walk, struct moment *hit)
+static void see_hit(struct threshold_walk *walk, struct moment *hit)
 {
     enum hit_odds odds = moment_is(hit, MOMENT_PERHAPS) ? odds_of_hit(walk, hit) : PROVEN_HIT;
     if (odds == PERHAPS_HIT)
@@ -430,7 +431,8 @@ static struct estimate at_most(struct estimate size, struct estimate limit)
 }
 
 /* Committed metaspace just before an unloading. Only during a cycle can it pass the threshold unlogged. */
-static struct estimate peak_before(const struct walk *walk, const struct moment *unload, const struct moment *next)
+static struct estimate peak_before(const struct threshold_walk *walk, const struct moment *unload,
+                                   const struct moment *next)
 {
     if (walk->last != NULL && walk->last->event == unload->event && moment_is(unload, MOMENT_FULL))
         return walk->committed;
@@ -457,7 +459,7 @@ static struct estimate peak_before(const struct walk *walk, const struct moment 
 }
 
 /* Works out what an unloading left, and what the next hit says of the threshold after it. */
-static struct unloading weigh_unloading(const struct walk *walk, struct moment *unload)
+static struct unloading weigh_unloading(const struct threshold_walk *walk, struct moment *unload)
 {
     struct unloading unloading = { .moment = unload,
                                    .clues = { .last = walk->last,
@@ -487,7 +489,8 @@ static struct unloading weigh_unloading(const struct walk *walk, struct moment *
 }
 
 /* With the threshold after an unloading known from the next hit: did it grow to that, or had steps taken it there? */
-static void work_back(const struct walk *walk, double measured, struct estimate *stepped, struct estimate *left)
+static void work_back(const struct threshold_walk *walk, double measured, struct estimate *stepped,
+                      struct estimate *left)
 {
     const struct metaspace_policy *policy = &walk->policies.best;
     double gap = walk->track->traits->elastic_metaspace ? 0 : HIT_USUAL_GAP_BYTES;
@@ -506,7 +509,7 @@ static void work_back(const struct walk *walk, double measured, struct estimate 
 }
 
 /* The steps that the threshold took while the cycle ran. */
-static void take_hidden_steps(struct walk *walk, struct unloading *unloading)
+static void take_hidden_steps(struct threshold_walk *walk, struct unloading *unloading)
 {
     const struct moment *unload = unloading->moment;
     bool may_step = steps_unlogged(walk, unload);
@@ -536,7 +539,7 @@ static enum threshold_input input_of(struct estimate left)
     return estimate_is_exact(left) ? INPUT_LOGGED : left.low > left.value * 0.8 ? INPUT_ESTIMATED : INPUT_GUESSED;
 }
 
-static void list_recomputation(struct walk *walk, const struct moment *unload, struct estimate left,
+static void list_recomputation(struct threshold_walk *walk, const struct moment *unload, struct estimate left,
                                enum resize_rule rule, int shrink_pct)
 {
     struct threshold_row *row = add_row(walk, unload->event, THRESHOLD_HOLD);
@@ -562,7 +565,8 @@ static void list_recomputation(struct walk *walk, const struct moment *unload, s
 }
 
 /* If the Full GC for a hit left no room, the JVM takes a step before it tries anything more drastic. */
-static void step_after_full_gc(struct walk *walk, const struct moment *unload, const struct threshold_row *row)
+static void step_after_full_gc(struct threshold_walk *walk, const struct moment *unload,
+                               const struct threshold_row *row)
 {
     const struct moment *hit = walk->hit;
     if (hit == NULL || !moment_is(hit, MOMENT_FULL) || moment_is(hit, MOMENT_LAST_RESORT))
@@ -576,7 +580,7 @@ static void step_after_full_gc(struct walk *walk, const struct moment *unload, c
 }
 
 /* A size that the next hit has revealed teaches how much of what is freed stays committed. */
-static void learn_retention(struct walk *walk, const struct unloading *unloading)
+static void learn_retention(struct threshold_walk *walk, const struct unloading *unloading)
 {
     double packed = hidden_packed_bytes(walk->track, unloading->moment, &unloading->clues);
     double freed = unloading->clues.before.value - packed;
@@ -584,7 +588,7 @@ static void learn_retention(struct walk *walk, const struct unloading *unloading
         walk->retained_share = fmin(fmax((unloading->left.value - packed) / freed, 0), 1);
 }
 
-static void recompute(struct walk *walk, const struct unloading *unloading)
+static void recompute(struct threshold_walk *walk, const struct unloading *unloading)
 {
     struct moment *unload = unloading->moment;
     const struct moment *next = unloading->clues.outlook.size;
@@ -609,7 +613,7 @@ static void recompute(struct walk *walk, const struct unloading *unloading)
     step_after_full_gc(walk, unload, row);
 }
 
-static void see_unloading(struct walk *walk, struct moment *unload)
+static void see_unloading(struct threshold_walk *walk, struct moment *unload)
 {
     struct unloading unloading = weigh_unloading(walk, unload);
     if (amount_known(unload->committed_kb)) {
@@ -646,7 +650,7 @@ static bool is_blind(const struct track *track)
 }
 
 /* From launch the threshold is MetaspaceSize. Otherwise it is unknown until the first hit, which is read ahead. */
-static void begin(struct walk *walk)
+static void begin(struct threshold_walk *walk)
 {
     forget_threshold(walk);
     if (walk->track->from_start) {
@@ -663,7 +667,7 @@ static void begin(struct walk *walk)
 }
 
 /* Without cycles, a threshold can only have grown out of one that held what was committed then. */
-static void raise_low_bounds(const struct walk *walk)
+static void raise_low_bounds(const struct threshold_walk *walk)
 {
     const struct metaspace_policy *policy = &walk->policies.high;
     double granule = policy->granule_bytes, used_share = 1 - policy->flags[METASPACE_MIN_FREE_RATIO] / 100;
@@ -677,7 +681,7 @@ static void raise_low_bounds(const struct walk *walk)
 }
 
 /* The row's threshold turns out to be lower than was thought, so the arithmetic that led to it no longer stands. */
-static void lower_row(const struct walk *walk, struct threshold_row *row, struct amount to_kb)
+static void lower_row(const struct threshold_walk *walk, struct threshold_row *row, struct amount to_kb)
 {
     row->to_kb = row[1].from_kb = to_kb;
     for (struct threshold_row *changed = row; changed <= row + 1; changed++) {
@@ -695,7 +699,7 @@ static void lower_row(const struct walk *walk, struct threshold_row *row, struct
 
 /* A hit measures the threshold after the last recomputation, and bounds it after earlier ones where it cannot have
  * fallen since. */
-static void lower_high_bounds(const struct walk *walk)
+static void lower_high_bounds(const struct threshold_walk *walk)
 {
     for (struct threshold_row *row = array_last(&walk->replay->thresholds); row > walk->replay->thresholds.items + 1;
          row--) {
@@ -712,7 +716,9 @@ static void lower_high_bounds(const struct walk *walk)
 
 struct first_miss metaspace_walk(struct track *track, struct metaspace_replay *replay)
 {
-    struct walk walk = { .track = track, .replay = replay, .policies = policy_range_of(replay), .packing = NAN };
+    struct threshold_walk walk = {
+        .track = track, .replay = replay, .policies = policy_range_of(replay), .packing = NAN
+    };
     walk.step_bytes = replay->policy.flags[METASPACE_MIN_EXPANSION];
     walk.retained_share = track->traits->elastic_metaspace ? ELASTIC_RETAINED_SHARE : PLAIN_RETAINED_SHARE;
     walk.blind = is_blind(track);
