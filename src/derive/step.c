@@ -252,6 +252,19 @@ static bool is_lowest_row(const struct run *run, const struct event *earlier, co
            amount_value(row[1].heap_after_kb) >= kb;
 }
 
+/* A cycle shows in the rows by its pauses. G1's first mixed pause is the second young GC after it, so the low point is
+ * taken at the first row from then on in which the old generation has stopped falling. */
+static void follow_sampled_cycle(struct step_cursor *cursor, struct heap_step *step, bool in_cycle, double young_gcs,
+                                 double old_rise)
+{
+    cursor->cycle_ended |= in_cycle;
+    cursor->young_gcs_since_cycle = in_cycle ? 0 : cursor->young_gcs_since_cycle + young_gcs;
+    if (cursor->cycle_ended && young_gcs > 0 && cursor->young_gcs_since_cycle >= 2 && !isnan(old_rise)) {
+        take_as_live(step, 0);
+        cursor->cycle_ended = false;
+    }
+}
+
 static bool step_row(struct step_cursor *cursor, struct heap_step *step)
 {
     const struct run *run = cursor->run;
@@ -289,6 +302,11 @@ static bool step_row(struct step_cursor *cursor, struct heap_step *step)
         if (!run->traits.cycles_start_in_young_gc || (surely_no_cycle && fabs(resized - 1) < STEADY_EDEN_SHARE))
             step->allocated_bytes = sampled_allocation(from, to, young_gcs);
     }
+    if (counts.full_gc_count.low > 0)
+        cursor->cycle_ended = false;
+    else if (!run->traits.evacuates_concurrently)
+        follow_sampled_cycle(cursor, step, in_cycle || (run->traits.old_fragments && counts.full_gc_count.high > 0),
+                             young_gcs, old_rise);
     step->has_hole = isnan(step->allocated_bytes);
     step->hides_promotion = young_gcs > 0 && isnan(step->promoted_bytes);
     return true;

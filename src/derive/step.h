@@ -39,6 +39,7 @@ struct step_cursor {
     size_t next, end;                                           /* events */
     double heap_bytes, young_bytes, old_bytes, humongous_bytes; /* in use after the previous collection */
     double unmarked_bytes; /* what has entered old since marking began, and so may be dead without being found */
+    double young_gcs_since_cycle;
     int64_t since_ns;
     const struct event *row;
     bool cycle_ended; /* and the low point after it is still to come */

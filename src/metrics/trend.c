@@ -126,20 +126,27 @@ struct trend_summary trend_summarize(const struct trend *trend)
 }
 
 /* A load that comes back each day rises too, but to where it has been before. So at least half of a late rise must lie
- * above all that went before it. Of the beginnings that give such a rise, the last one at the first one's level counts.
+ * above all that went before it. And the end of a cache's filling looks even too, but is slower than what went before.
  */
+static bool is_new_rise(const struct trend_summary *late, const struct trend_summary *whole, double highest_bytes)
+{
+    double earlier_rate =
+        quotient(late->start_bytes - whole->start_bytes, seconds_of(late->start_ns - whole->start_ns));
+    return late->steadiness_pct >= LATE_STEADY_PCT && 2 * highest_bytes <= late->start_bytes + late->end_bytes &&
+           late->rate_bytes_per_s.value > earlier_rate;
+}
+
+/* Of the beginnings that give a new rise, the last one at the first one's level counts. */
 struct trend_summary trend_summarize_rise(const struct trend *trend)
 {
-    struct trend_summary best = summarize_from(trend, 0);
+    struct trend_summary whole = summarize_from(trend, 0), best = whole;
     double highest_bytes = 0, level_bytes = NAN;
-    if (!(best.steadiness_pct < STEADY_PCT))
-        return best;
-    for (int slot = 1; slot <= TREND_SLOTS - TREND_SLOTS / MOST_LOWS; slot++) {
+    for (int slot = 1; slot <= TREND_SLOTS - TREND_SLOTS / MOST_LOWS && whole.steadiness_pct < STEADY_PCT; slot++) {
         highest_bytes = fmax(highest_bytes, trend->lows[slot - 1].bytes);
         struct trend_summary late = summarize_from(trend, slot);
         if (late.start_bytes > level_bytes)
             break;
-        if (late.steadiness_pct >= LATE_STEADY_PCT && 2 * highest_bytes <= late.start_bytes + late.end_bytes) {
+        if (is_new_rise(&late, &whole, highest_bytes)) {
             best = late;
             level_bytes = either(level_bytes, late.start_bytes + SAME_LEVEL * (late.end_bytes - late.start_bytes));
         }

@@ -209,6 +209,64 @@ static void cpu_times_tell_kernel_time_from_waiting(void **state)
     assert_true(isnan(NUMBER(reference_heavy_pause_count)));
 }
 
+static struct event *add_sized(struct bench *bench, enum event_kind kind, int64_t end_s, int64_t before_mb,
+                               int64_t after_mb)
+{
+    struct event *event = add(bench, kind, end_s, 100, NULL);
+    event->heap_before_kb = amount_of(before_mb * KB);
+    event->heap_after_kb = amount_of(after_mb * KB);
+    event->heap_capacity_kb = amount_of(1000 * KB);
+    return event;
+}
+
+static void only_full_gcs_that_free_next_to_nothing_are_futile(void **state)
+{
+    struct bench *bench = *state;
+    const int64_t after_mb[] = { 970, 970, 970, 910, 970, 970 };
+    bench->run->jvm.collector = COLLECTOR_G1;
+    bench->run->jvm.heap_max_kb = amount_of(1000 * KB);
+    for (size_t i = 0; i < COUNT_OF(after_mb); i++)
+        add_sized(bench, EVENT_FULL, (int64_t)i + 1, 1000, after_mb[i])->cause = CAUSE_G1_COMPACTION;
+    measure(bench);
+    assert_near(NUMBER(futile_full_gc_streak_count), 3, 0);
+}
+
+/* Returns the streak among five cycles of G1 in a heap of 1000M. */
+static double futile_cycles(struct bench *bench, int64_t freed_mb, int young_gcs_between)
+{
+    int64_t at_s = 0;
+    bench->run->jvm.collector = COLLECTOR_G1;
+    bench->run->events.count = 0;
+    for (int cycle = 0; cycle < 5; cycle++) {
+        for (int i = 0; i < young_gcs_between; i++)
+            add_sized(bench, EVENT_YOUNG, ++at_s, 700, 600);
+        add(bench, EVENT_CYCLE_START, ++at_s, 0, NULL);
+        add_sized(bench, EVENT_CLEANUP, ++at_s, 650, 650 - freed_mb);
+        add(bench, EVENT_CYCLE, ++at_s, 2000, NULL);
+    }
+    measure(bench);
+    return NUMBER(futile_cycle_streak_count);
+}
+
+static void cycles_are_futile_if_they_follow_closely_and_free_little(void **state)
+{
+    assert_near(futile_cycles(*state, 10, 3), 4, 0);
+    assert_near(futile_cycles(*state, 40, 3), 0, 0);
+    assert_near(futile_cycles(*state, 10, 5), 0, 0);
+}
+
+static void an_eden_under_a_tenth_of_the_heap_is_small(void **state)
+{
+    struct bench *bench = *state;
+    const int64_t eden_mb[] = { 60, 150, 150, 400 };
+    bench->run->jvm.collector = COLLECTOR_G1;
+    for (size_t i = 0; i < COUNT_OF(eden_mb); i++)
+        run_edit_detail(bench->run, add_sized(bench, EVENT_YOUNG, (int64_t)i + 1, 500, 100))->eden.capacity_after_kb =
+            amount_of(eden_mb[i] * KB);
+    measure(bench);
+    assert_near(NUMBER(small_eden_pct), 25, 0);
+}
+
 static void hourly_explicit_gcs_are_regular(void **state)
 {
     struct bench *bench = *state;
@@ -325,6 +383,9 @@ int main(void)
         ON_BENCH(fgc_of_an_unknown_collector_on_jdk_8_may_be_cms_marking),
         ON_BENCH(start_up_is_left_out_of_steady_figures),
         ON_BENCH(cpu_times_tell_kernel_time_from_waiting),
+        ON_BENCH(only_full_gcs_that_free_next_to_nothing_are_futile),
+        ON_BENCH(cycles_are_futile_if_they_follow_closely_and_free_little),
+        ON_BENCH(an_eden_under_a_tenth_of_the_heap_is_small),
         ON_BENCH(hourly_explicit_gcs_are_regular),
         ON_BENCH(safepoints_are_not_added_to_pauses),
         cmocka_unit_test(only_an_even_rise_is_steady),

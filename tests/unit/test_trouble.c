@@ -40,7 +40,11 @@ static void an_hour_of_trouble_stands_out_of_a_calm_day(void **state)
 {
     (void)state;
     struct made_log log = { 0 };
-    add_calm(&log, 0, 50000);
+    add_calm(&log, 0, 40000);
+    add(&log, 40010, "Young (Allocation Failure)", 300, 50, 10);
+    add_calm(&log, 40010, 49000);
+    add(&log, 49010, "Young (Allocation Failure)", 300, 90, 10);
+    add_calm(&log, 49010, 50000);
     for (int at_s = 50010; at_s <= 53600; at_s += 10)
         add(&log, at_s, "Full (System.gc())", 900, 800, 7500);
     add_calm(&log, 53600, 86400);
@@ -50,8 +54,8 @@ static void an_hour_of_trouble_stands_out_of_a_calm_day(void **state)
     assert_near(NUMBER(got, worst_incident_at_s), 50002.5, 1e-6);
     assert_near(NUMBER(got, incident_total_s), 3597.5, 1e-6);
     assert_near(incident->lost_ms, 360 * 7500, 1e-3);
-    assert_near(incident->before.kept_bytes, 100 * MB, 0);
-    assert_near(incident->before.allocation_bytes_per_s, 20 * MB, 1);
+    assert_near(incident->before.kept_bytes, 90 * MB, 0);
+    assert_near(incident->before.allocation_bytes_per_s, 20 * MB, 0.01 * MB);
     assert_near(incident->during.kept_bytes, 800 * MB, 0);
     assert_near(NUMBER(got, worst_window_pause_pct), 75, 1e-6);
     assert_string_equal(got->metrics[METRIC_worst_incident_cause].text, "explicit");
@@ -79,6 +83,8 @@ static void an_incident_takes_ten_seconds_and_well_over_a_tenth_of_the_time(void
     assert_near(incidents_of(10, 10, 1.2), 0, 0);
     assert_near(incidents_of(3, 240, 12), 1, 0);
     assert_near(incidents_of(3, 400, 12), 3, 0);
+    assert_near(incidents_of(4, 20, 4), 1, 0);
+    assert_near(incidents_of(2, 700, 100), 2, 0);
 }
 
 static void the_worst_window_takes_only_the_part_of_a_pause_inside_it(void **state)
@@ -180,6 +186,21 @@ static double slow_climb(int minute)
     return 200 + 20 * fmin(fmax(minute - 100, 0), 30);
 }
 
+static double small_step(int minute)
+{
+    return minute < 100 ? 500 : 800;
+}
+
+static double cache_that_fills(int minute)
+{
+    return 800 - 700 * exp(-minute / 70.0);
+}
+
+static double cache_that_fills_late(int minute)
+{
+    return 800 - 700 * exp(-fmax(minute - 200, 0) / 20);
+}
+
 static double loading(int minute)
 {
     return minute < 6 ? 200 : 800;
@@ -203,6 +224,8 @@ static void leaks_are_told_from_loads(void **state)
     assert_int_equal(advice_finding(&with_live_set(3000, slow_leak)->advice, "heap-leak")->severity, SEVERITY_WARNING);
     assert_null(advice_finding(&with_live_set(4300, daily_load)->advice, "heap-leak"));
     assert_non_null(advice_finding(&with_live_set(450, morning)->advice, "heap-leak"));
+    assert_true(isnan(NUMBER(with_live_set(300, cache_that_fills), heap_full_in_s)));
+    assert_true(isnan(NUMBER(with_live_set(300, cache_that_fills_late), heap_full_in_s)));
     const struct analysis *rising = under_load(450, morning, 1);
     assert_null(advice_finding(&rising->advice, "heap-leak"));
     assert_non_null(advice_finding(&rising->advice, "heap-growth"));
@@ -218,7 +241,24 @@ static void a_jump_is_sudden_and_comes_after_start_up(void **state)
     assert_non_null(advice_finding(&got->advice, "live-set-jump"));
     assert_true(isnan(NUMBER(got, heap_full_in_s)));
     assert_true(isnan(NUMBER(with_live_set(300, slow_climb), live_jump_at_s)));
+    assert_true(isnan(NUMBER(with_live_set(300, small_step), live_jump_at_s)));
     assert_true(isnan(NUMBER(with_live_set(300, loading), live_jump_at_s)));
+}
+
+/* A young GC a row promotes 4M, and the mixed one after each cycle frees 30M of the 40M that ten of them did. */
+static void a_leak_under_g1_shows_in_jstat(void **state)
+{
+    (void)state;
+    struct made_log dump = { 0 };
+    text_addf(&dump.text, "Timestamp S0C S1C S0U S1U EC EU OC OU MC MU CCSC CCSU YGC YGCT FGC FGCT CGC CGCT GCT\n");
+    for (int row = 0; row < 300; row++)
+        text_addf(&dump.text,
+                  "%d.0 0.0 1024.0 0.0 1024.0 10240.0 0.0 900000.0 %d.0 4864.0 4000.0 512.0 400.0 %d 1.000 0 0.000 "
+                  "%d 1.000 2.000\n",
+                  3600 + 10 * row, (200 + 4 * row - 30 * ((row + 8) / 10)) * 1024, 100 + row, 2 + 2 * (row / 10));
+    const struct analysis *got = analyze(&dump, "-XX:+UseG1GC -Xmx1g");
+    assert_non_null(advice_finding(&got->advice, "heap-leak"));
+    assert_near(NUMBER(got, heap_trend_bytes_per_s), 0.1 * MB, 0.002 * MB);
 }
 
 /* The cap is what the log ends with, and its first 600 s must foresee when that comes. */
@@ -247,6 +287,7 @@ int main(void)
         cmocka_unit_test(a_late_leak_has_its_own_rate_and_a_time_of_death),
         cmocka_unit_test(leaks_are_told_from_loads),
         cmocka_unit_test(a_jump_is_sudden_and_comes_after_start_up),
+        cmocka_unit_test(a_leak_under_g1_shows_in_jstat),
         cmocka_unit_test(the_time_to_a_metaspace_cap_holds_when_the_jvm_got_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
