@@ -7,7 +7,7 @@ struct column {
     double count, ms;
 };
 
-enum { FULL_OLD_PCT = 99 };
+enum { FULL_PCT = 99 };
 
 double counters_old_pct(const struct run *run, const struct event *row)
 {
@@ -24,20 +24,30 @@ static bool may_count_marking(const struct run *run, struct column concurrent)
            (collector == COLLECTOR_CMS || collector == COLLECTOR_UNKNOWN);
 }
 
-/* Whether a row in which FGC rose shows that a Full GC had a part in that. Only a Full GC empties both survivors, or
- * empties eden without a young GC; and marking leaves a cause of its own, which a young GC then replaces. With old
- * full, no young GC can run, so a JVM that shows none is running Full GCs in their place. */
-static bool proves_full_gc(const struct run *run, const struct event *earlier, const struct event *row,
-                           double young_gcs)
+/* With old full no young GC can run, so a JVM that shows none is running Full GCs in their place, and CMS gets no cycle
+ * done between them. That is unless eden is merely filling, as in an idle JVM. Where the rows do not show eden, we
+ * assume that it is not. */
+static bool is_stuck(const struct run *run, const struct event *earlier, const struct event *row)
+{
+    const struct space *from = &run_detail(run, earlier)->eden, *to = &run_detail(run, row)->eden;
+    bool is_filling = amount_value(to->after_kb) >= amount_value(from->after_kb) &&
+                      percent(amount_value(to->after_kb), amount_value(to->capacity_after_kb)) < FULL_PCT;
+    return !is_filling && counters_old_pct(run, earlier) >= FULL_PCT && counters_old_pct(run, row) >= FULL_PCT;
+}
+
+/* How much of a rise of FGC was surely Full GCs. Only a Full GC empties both survivors, or empties eden without a young
+ * GC; and marking leaves a cause of its own, which a young GC then replaces. */
+static double sure_full_gcs(const struct run *run, const struct event *earlier, const struct event *row,
+                            double young_gcs, double count)
 {
     const struct detail *from = run_detail(run, earlier), *to = run_detail(run, row);
-    bool is_routine = row->cause == NAME_NONE || row->cause == CAUSE_NO_GC || row->cause == CAUSE_CMS_INITIAL_MARK ||
-                      row->cause == CAUSE_CMS_FINAL_REMARK || row->cause == CAUSE_GC_LOCKER ||
-                      (row->cause == CAUSE_ALLOCATION_FAILURE && young_gcs > 0);
+    bool names_marking = row->cause == CAUSE_CMS_INITIAL_MARK || row->cause == CAUSE_CMS_FINAL_REMARK;
+    bool is_routine = names_marking || row->cause == NAME_NONE || row->cause == CAUSE_NO_GC ||
+                      row->cause == CAUSE_GC_LOCKER || (row->cause == CAUSE_ALLOCATION_FAILURE && young_gcs > 0);
+    if (young_gcs == 0 && !names_marking && is_stuck(run, earlier, row))
+        return count;
     return !is_routine || (amount_value(from->survivor.after_kb) > 0 && amount_value(to->survivor.after_kb) == 0) ||
-           (young_gcs == 0 &&
-            (amount_value(to->eden.after_kb) < amount_value(from->eden.after_kb) ||
-             (counters_old_pct(run, earlier) >= FULL_OLD_PCT && counters_old_pct(run, row) >= FULL_OLD_PCT)));
+           (young_gcs == 0 && amount_value(to->eden.after_kb) < amount_value(from->eden.after_kb));
 }
 
 /* The longest of some pauses is at least their mean, and at most their sum. */
@@ -97,7 +107,7 @@ struct counts counters_between(const struct run *run, const struct event *earlie
     } else {
         double sure_count = full.count;
         if (full.count > 0 && may_count_marking(run, concurrent))
-            sure_count = earlier != NULL && proves_full_gc(run, earlier, row, young.count);
+            sure_count = earlier != NULL ? sure_full_gcs(run, earlier, row, young.count, full.count) : 0;
         set_full_gcs(&counts, full, sure_count, run->jvm.collector != COLLECTOR_CMS);
         set_pauses(&counts, run, young, full, concurrent);
         counts.young_gc_count = estimate_exact(young.count);

@@ -107,6 +107,9 @@ static struct trend_summary summarize_from(const struct trend *trend, int first_
     double third_s = seconds_of(lows[count - 1].time_ns - lows[0].time_ns) / 3;
     double lesser = fmin(late - early, end - late), greater = fmax(late - early, end - late);
     bool rises = rise > 0 && deepest_fall(lows, count) <= FAR_FALL * rise;
+    /* A later start can be found for any step that puts it across both thirds. So from one, the first third and the
+     * last sixth must rise too. */
+    bool is_step = first_slot > 0 && fmin(early - start, end - bytes_at(lows, count, 5.0 / 6)) < rise / MOST_LOWS;
     return (struct trend_summary){
         .point_count = points,
         .span_s = seconds_of(trend->risen_ns - (first_slot == 0 ? trend->first_ns : lows[0].time_ns)),
@@ -116,7 +119,7 @@ static struct trend_summary summarize_from(const struct trend *trend, int first_
         .start_bytes = start,
         .end_bytes = end,
         .rate_bytes_per_s = estimate_between((end - early) / (2 * third_s), lesser / third_s, greater / third_s),
-        .steadiness_pct = rises ? fmin(fmax(0, 100 * lesser / (rise / 3)), 100) : 0,
+        .steadiness_pct = rises && !is_step ? fmin(fmax(0, 100 * lesser / (rise / 3)), 100) : 0,
     };
 }
 

@@ -169,6 +169,7 @@ static void fgc_of_jdk_8_is_a_full_gc_only_where_the_sizes_prove_it(void **state
         { "100.0 4096.0 3000.0 9000.0 8600.0", 0, 0 }, /* as after a remark, with the sweep under way */
         { "120.0 4096.0 1000.0 9000.0 8990.0", 1, 0 }, { "0.0 4096.0 3000.0 9000.0 5000.0", 1, 1 },
         { "100.0 4096.0 1000.0 9000.0 8000.0", 0, 1 }, { "100.0 4096.0 4096.0 9000.0 8990.0", 0, 1 },
+        { "100.0 4096.0 4096.0 9000.0 8000.0", 0, 0 }, { "100.0 4096.0 3000.0 9000.0 8990.0", 0, 0 },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const struct estimate *got = after_fgc(cases[i].sizes, cases[i].young_gcs, "-XX:+UseConcMarkSweepGC");
