@@ -189,3 +189,33 @@ rules:
         flags: [-Xmx1440m]
       - given: { <<: *stuck, heap_after_gc_floor_bytes: 300M }
         expect: quiet
+
+  - id: old-generation-full
+    title: The old generation is full, after many Full GCs
+    collectors: [serial, parallel, cms, g1]
+    thresholds:
+      full_share: 98%
+      pause_share: 50%
+      least_cost: 10s
+    # Totals since the launch do not show when those Full GCs ran, or what each of them freed.
+    when: >-
+      first(from_launch and old_used_pct > full_share and old_size_bytes > full_share * old_max_bytes
+            and full_gc_total_ms > max(least_cost, pause_share * best(pause_total_ms)), false)
+      and not first(fired('gc-thrashing'), false) and not first(fired('live-set-too-large'), false) and not heap_leaks
+    severity: warning
+    cost: full_gc_total_ms
+    message: >-
+      The old generation is {old_used_pct} full, and since its launch the JVM has spent {full_gc_total_ms} in
+      {count(best(full_gc_count), 'Full GC')}. It may be running them back to back.
+    why: A heap that is full of live objects leaves the application almost no time between collections.
+    confirm: Run `gcwhy --pid PID --for 1min`, to see what the next Full GCs free.
+    examples:
+      - given: &old_full
+          { jdk: 17, collector: parallel, from_launch: true, old_used_pct: 99.5%, old_size_bytes: 1G, old_max_bytes: 1G,
+            full_gc_count: 1200, full_gc_total_ms: 60min, pause_total_ms: 77min }
+        expect: warning
+      - given: { <<: *old_full, old_used_pct: 60% }
+        expect: quiet
+      - name: a heap that can still grow
+        given: { <<: *old_full, old_max_bytes: 4G }
+        expect: quiet

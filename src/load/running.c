@@ -7,6 +7,9 @@
 /* Long enough for a JVM in trouble to show several Full GCs, and short enough to wait for. */
 #define USUAL_SAMPLING_NS (5 * NS_PER_S)
 
+/* A Full GC of a large heap takes longer than that, so a JVM that is found in one gets more time. */
+#define LONGEST_SAMPLING_NS (60 * NS_PER_S)
+
 /* Most pauses lie further apart than this, so that each gets a row of its own, with its cause. */
 #define SAMPLING_STEP_NS (10 * NS_PER_MS)
 
@@ -270,13 +273,19 @@ static void sample_for(struct subject *subjects, size_t count, int64_t for_ns, c
     enum { IDLE_ROWS = 20 };
     int64_t begun_ns = clock_ns(CLOCK_MONOTONIC);
     for (bool goes_on = for_ns > 0; goes_on; clock_sleep(SAMPLING_STEP_NS)) {
-        goes_on = false;
-        for (size_t i = 0; i < count; i++)
-            goes_on |= sample_once(&subjects[i], for_ns / IDLE_ROWS);
+        bool wants_more = goes_on = false;
+        for (size_t i = 0; i < count; i++) {
+            const struct running *jvm = subjects[i].jvm;
+            bool is_running = sample_once(&subjects[i], for_ns / IDLE_ROWS);
+            goes_on |= is_running;
+            wants_more |=
+                is_running && options->sampling_ns < 0 && sampler_awaits_full_gcs(&jvm->sampler, jvm->uptime_ns);
+        }
         int64_t done_ns = clock_ns(CLOCK_MONOTONIC) - begun_ns;
-        goes_on &= done_ns < for_ns;
-        if (options->sampling_progress != NULL)
-            options->sampling_progress(options->progress_context, done_ns, for_ns);
+        int64_t total_ns = wants_more && done_ns >= for_ns ? LONGEST_SAMPLING_NS : for_ns;
+        goes_on &= done_ns < total_ns;
+        if (goes_on && options->sampling_progress != NULL)
+            options->sampling_progress(options->progress_context, done_ns, total_ns);
     }
 }
 

@@ -43,15 +43,20 @@ static void extend_streak(struct streak *streak, const struct run *run, const st
 {
     bool sampled = (event->flags & EVENT_COUNTERS) != 0 && row->event > 0;
     int64_t start_ns = sampled ? event[-1].end_ns : event_start_ns(event);
+    /* The row that stands for a running JVM's launch has no sizes. Of all the Full GCs since, only the last is seen. */
+    bool follows_launch = sampled && isnan(counters_old_pct(run, event - 1));
+    double row_count = follows_launch ? 1 : row->count, row_ms = row->duration_ms * row_count / row->count;
+    if (follows_launch)
+        start_ns = event->end_ns - (int64_t)fmin(row_ms * NS_PER_MS, (double)(event->end_ns - start_ns));
     if (streak->rows == 0) {
         streak->start_ns = start_ns;
         streak->count = 0;
     }
     size_t slot = streak->rows++ % THRASH_ROWS;
     streak->recent[slot].start_ns = start_ns;
-    streak->recent[slot].ms = row->duration_ms;
-    streak->recent[slot].count = row->count;
-    streak->count += row->count;
+    streak->recent[slot].ms = row_ms;
+    streak->recent[slot].count = row_count;
+    streak->count += row_count;
     if (streak->count > streak->longest_count) {
         streak->longest_count = streak->count;
         streak->longest_start_ns = streak->start_ns;

@@ -11,7 +11,8 @@ static void measure_budget(struct measure *m, const struct process_facts *proces
     if (isnan(resident)) {
         resident = amount_bytes(process->resident_kb);
         double most = fmin(amount_bytes(process->heap_committed_kb), fmax(resident - fmax(metaspace, 0), 0));
-        heap = estimate_between(most, amount_bytes(process->heap_used_kb), most);
+        double used = amount_bytes(process->heap_used_kb); /* more than that if the heap is swapped out */
+        heap = estimate_between(most, used <= most ? used : 0, most);
     }
     metaspace = fmin(fmax(metaspace, 0), resident - heap.value);
     double rest = resident - metaspace;

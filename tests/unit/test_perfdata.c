@@ -140,9 +140,42 @@ static void counts_a_pause_once_it_has_ended_and_remembers_its_cause(void **stat
     sampler_add(&sampler, &segment->builder, &counters, 10020 * NS_PER_MS, NS_PER_S);
     assert_near(amount_value(run_detail(run, array_last(&run->events))->counters.full_count), 3, 0);
     assert_int_equal(array_last(&run->events)->cause, CAUSE_HEAP_DUMP);
+    assert_true(sampler_awaits_full_gcs(&sampler, 10020 * NS_PER_MS));
+    assert_false(sampler_awaits_full_gcs(&sampler, 12 * NS_PER_S));
     segment_free(segment);
     names_free(names);
     array_free(&counters);
+}
+
+static void totals_alone_prove_no_streak_but_are_not_fine(void **state)
+{
+    (void)state;
+    struct span whole = recorded("jdk17-parallel", "hsperfdata");
+    char *bytes = memcpy(alloc_resize(NULL, whole.len, 1), whole.ptr, whole.len);
+    counter_list counters = counters_of((struct span){ bytes, whole.len });
+    int64_t old_bytes = perfdata_find(&counters, "sun.gc.generation.1.maxCapacity")->number;
+    const struct {
+        const char *name;
+        int64_t value;
+    } changes[] = { { "sun.gc.generation.1.space.0.capacity", old_bytes },
+                    { "sun.gc.generation.1.space.0.used", old_bytes - KB },
+                    { "sun.gc.generation.0.space.1.used", 0 },
+                    { "sun.gc.generation.0.space.2.used", 0 },
+                    { "sun.gc.collector.0.invocations", 50000 },
+                    { "sun.gc.collector.1.invocations", 1200 },
+                    { "sun.gc.collector.1.time", 3600 * NS_PER_S },
+                    { "sun.os.hrt.ticks", 3 * 86400 * NS_PER_S } };
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        /* The value follows the name's NUL, at a multiple of 8. */
+        size_t at = (size_t)(span_end(perfdata_find(&counters, changes[i].name)->name) - bytes) / 8 * 8 + 8;
+        memcpy(bytes + at, &changes[i].value, sizeof changes[i].value);
+    }
+    const struct analysis *analysis = analyze_file(scratch_file("4711", (struct span){ bytes, whole.len }), NULL);
+    assert_near(analysis->metrics[METRIC_full_gc_count].value, 1200, 0);
+    assert_true(analysis->metrics[METRIC_futile_full_gc_streak_count].value <= 1);
+    assert_true(analysis->advice.findings.count > 0 && analysis->advice.findings.items[0].severity >= SEVERITY_WARNING);
+    array_free(&counters);
+    free(bytes);
 }
 
 /* Each field of the header and of the first entry is set to the extremes, and the file is cut at each early length. */
@@ -233,6 +266,7 @@ int main(void)
         cmocka_unit_test(gives_the_totals_since_launch),
         cmocka_unit_test(has_the_age_table),
         cmocka_unit_test(counts_a_pause_once_it_has_ended_and_remembers_its_cause),
+        cmocka_unit_test(totals_alone_prove_no_streak_but_are_not_fine),
         cmocka_unit_test(refuses_or_survives_any_damage),
         cmocka_unit_test(keeps_only_options_that_it_knows),
         cmocka_unit_test(finds_on_the_command_line_what_the_jvm_cut),

@@ -7,8 +7,8 @@
 #include "parse/jstat/row.h"
 #include "timeline/ages.h"
 
-/* The JVM numbers its counters of pauses so: young, full, and those of concurrent cycles. */
-enum { PAUSE_COUNTERS = 3 };
+/* The JVM numbers its counters of pauses in this order. */
+enum { YOUNG_PAUSES, FULL_PAUSES, CYCLE_PAUSES, PAUSE_COUNTERS };
 
 static int64_t number(const counter_list *counters, const char *name)
 {
@@ -288,6 +288,9 @@ void sampler_add(struct sampler *sampler, struct builder *builder, const counter
         is_running |= pauses[i].is_running;
     }
     uint16_t cause = last_cause(sampler, counters, ended, is_running);
+    sampler->full_gcs = pauses[FULL_PAUSES].count;
+    sampler->first_full_gcs = sampler->has_begun ? sampler->first_full_gcs : sampler->full_gcs;
+    sampler->full_gc_ns = pauses[FULL_PAUSES].is_running ? uptime_ns : sampler->full_gc_ns;
     /* ZGC and Shenandoah free memory outside their pauses, and the low point lasts only a moment. */
     struct amount used_kb = heap_sum_kb(counters, "used");
     bool has_fallen = !is_running && amount_value(used_kb) < amount_value(sampler->used_kb);
@@ -310,7 +313,7 @@ void sampler_add(struct sampler *sampler, struct builder *builder, const counter
     row.cells[COLUMN_MTT] = cell_of(number(counters, "sun.gc.policy.maxTenuringThreshold"), 1);
     advance_to(builder, counters, uptime_ns > sampler->row_ns ? uptime_ns : sampler->row_ns);
     jstat_add_row(builder, &row);
-    if (pauses[0].count > 0 && ended != sampler->row_pauses)
+    if (pauses[YOUNG_PAUSES].count > 0 && ended != sampler->row_pauses)
         add_ages(builder->run, counters);
     known.has_permgen |= builder->run->jvm.has_permgen;
     builder->run->jvm = known;
@@ -318,4 +321,12 @@ void sampler_add(struct sampler *sampler, struct builder *builder, const counter
     sampler->has_begun = true;
     sampler->row_ns = builder->now.ns;
     sampler->row_pauses = ended;
+}
+
+/* A streak takes three, and the first to end had begun before the first reading. */
+bool sampler_awaits_full_gcs(const struct sampler *sampler, int64_t uptime_ns)
+{
+    enum { ENOUGH = 4 };
+    return sampler->full_gc_ns != 0 && uptime_ns - sampler->full_gc_ns < NS_PER_S &&
+           sampler->full_gcs - sampler->first_full_gcs < ENOUGH;
 }

@@ -10,11 +10,13 @@
 struct sampler {
     struct names *names;
     bool has_begun;
-    int64_t begun_ns;      /* the time of the first reading */
-    int64_t row_ns;        /* the time of the latest row */
-    int64_t row_pauses;    /* the pauses that had ended by then */
-    struct amount used_kb; /* of the heap, at the latest reading */
-    int64_t running_pause; /* the ordinal of the latest pause that was seen while it ran */
+    int64_t begun_ns;                 /* the time of the first reading */
+    int64_t row_ns;                   /* the time of the latest row */
+    int64_t row_pauses;               /* the pauses that had ended by then */
+    struct amount used_kb;            /* of the heap, at the latest reading */
+    int64_t first_full_gcs, full_gcs; /* that had ended at the first reading, and at the latest */
+    int64_t full_gc_ns;               /* when one last was seen running; 0 if none was */
+    int64_t running_pause;            /* the ordinal of the latest pause that was seen while it ran */
     uint16_t running_cause;
 };
 
@@ -38,5 +40,8 @@ int64_t perfdata_latest_ns(const counter_list *counters);
  * run holds the JVM's totals. */
 void sampler_add(struct sampler *sampler, struct builder *builder, const counter_list *counters, int64_t uptime_ns,
                  int64_t idle_ns);
+
+/* Whether the JVM is busy with Full GCs, of which too few have been seen to end to tell whether it thrashes. */
+bool sampler_awaits_full_gcs(const struct sampler *sampler, int64_t uptime_ns);
 
 #endif
