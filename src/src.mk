@@ -23,10 +23,17 @@ store_documents_LDADD = $(DEPS_LIBS)
 builtin_documents.c: store-documents$(EXEEXT) $(STORED_DOCUMENTS) Makefile
 	$(AM_V_GEN)(cd $(srcdir) && '$(abs_builddir)/store-documents' $(STORED_DOCUMENTS)) > $@.new && mv $@.new $@
 
-# The HTML report's files are compiled in as they are: see src/base/embedded.h.
+# The HTML report's files are compiled in as they are: see src/base/embedded.h. The scripts run in this order.
 HTML_ASSETS = \
-	$(srcdir)/src/report/html/assets/axes.js $(srcdir)/src/report/html/assets/charts.js $(srcdir)/src/report/html/assets/page.js \
-	$(srcdir)/src/report/html/assets/report.css $(srcdir)/src/report/html/assets/dygraphs-licence.txt
+	$(srcdir)/src/report/html/assets/report.css $(srcdir)/src/report/html/assets/dygraphs-licence.txt \
+	$(srcdir)/src/report/html/assets/dom.js $(srcdir)/src/report/html/assets/words.js \
+	$(srcdir)/src/report/html/assets/unpack.js $(srcdir)/src/report/html/assets/axes.js \
+	$(srcdir)/src/report/html/assets/clock.js $(srcdir)/src/report/html/assets/events.js \
+	$(srcdir)/src/report/html/assets/describe.js $(srcdir)/src/report/html/assets/series.js \
+	$(srcdir)/src/report/html/assets/points.js $(srcdir)/src/report/html/assets/chart.js \
+	$(srcdir)/src/report/html/assets/view.js $(srcdir)/src/report/html/assets/stretch.js \
+	$(srcdir)/src/report/html/assets/panel.js $(srcdir)/src/report/html/assets/timeline.js \
+	$(srcdir)/src/report/html/assets/size.js $(srcdir)/src/report/html/assets/page.js
 EXTRA_DIST += $(HTML_ASSETS) src/base/embed
 
 html_assets.c: $(HTML_ASSETS) $(DYGRAPHS_DIR)/dygraph.min.js $(srcdir)/src/base/embed

@@ -1,79 +1,77 @@
-/* A run's window as series for charts. A long one is thinned to the lowest and the highest point of each slice of time,
- * so that no spike disappears. */
+/* A run's window as a table for charts: a row for each event, between one row for each edge of the window. A long run
+ * is thinned (see thinning.h), and then each row also sums up the events that were left out just before it. */
 #ifndef GCWHY_ANALYSIS_SERIES_H
 #define GCWHY_ANALYSIS_SERIES_H
 
 #include "analysis/analysis.h"
 
-enum series_id {
-    /* Bytes. */
-    SERIES_HEAP_BEFORE,
-    SERIES_HEAP_AFTER,
-    SERIES_HEAP_SAMPLED,
-    SERIES_HEAP_COMMITTED,
-    SERIES_HEAP_LIMIT,
-    SERIES_YOUNG_BEFORE,
-    SERIES_YOUNG_AFTER,
-    SERIES_OLD_BEFORE,
-    SERIES_OLD_AFTER,
-    SERIES_YOUNG_SAMPLED,
-    SERIES_OLD_SAMPLED,
-    SERIES_METASPACE_USED,
-    SERIES_METASPACE_COMMITTED,
-    SERIES_THRESHOLD,
-    SERIES_THRESHOLD_LOW, /* these two are empty where the replay is exact */
-    SERIES_THRESHOLD_HIGH,
-    SERIES_THRESHOLD_ADVISED, /* under the recommended flags */
-    SERIES_METASPACE_CAP,
-    SERIES_HITS,
-    /* Percent of committed, where jstat gives no sizes. */
-    SERIES_OLD_PCT,
-    SERIES_METASPACE_PCT,
-    /* Milliseconds. */
-    SERIES_YOUNG_PAUSES,
-    SERIES_MIXED_PAUSES,
-    SERIES_CYCLE_PAUSES,
-    SERIES_SAMPLED_PAUSES, /* all pause time between two jstat rows */
-    SERIES_STALLS,
-    SERIES_DEGENERATED_GCS,
-    SERIES_FULL_GCS,
-    /* Bytes per second. */
-    SERIES_ALLOCATION,
-    SERIES_PROMOTION,
-    SERIES_COUNT
+/* Each column has an id, its name in the HTML page, and what it holds. */
+#define SERIES_COLUMNS(X)                                                                                            \
+    X(END, end, TIME)                          /* see series_x() */                                                  \
+    X(DURATION, duration, MS)                  /* of a pause, stall, cycle or gap */                                 \
+    X(GC_ID, gcId, WHOLE)                                                                                            \
+    X(WALL_OFFSET, wallOffset, WHOLE)          /* ms from its end to what the wall clock showed in the log's zone */ \
+    X(HEAP_BEFORE, heapBefore, BYTES)                                                                                \
+    X(HEAP_AFTER, heapAfter, BYTES)                                                                                  \
+    X(HEAP_COMMITTED, heapCommitted, BYTES)                                                                          \
+    X(YOUNG_BEFORE, youngBefore, BYTES)                                                                              \
+    X(YOUNG_AFTER, youngAfter, BYTES)                                                                                \
+    X(OLD_BEFORE, oldBefore, BYTES)                                                                                  \
+    X(OLD_AFTER, oldAfter, BYTES)                                                                                    \
+    X(METASPACE_BEFORE, metaspaceBefore, BYTES)                                                                      \
+    X(METASPACE_AFTER, metaspaceAfter, BYTES)                                                                        \
+    X(COMMITTED_BEFORE, committedBefore, BYTES) /* of metaspace */                                                   \
+    X(COMMITTED_AFTER, committedAfter, BYTES)                                                                        \
+    X(THRESHOLD, threshold, BYTES)             /* in force after it */                                               \
+    X(THRESHOLD_LOW, thresholdLow, BYTES)      /* these two are unknown where the replay is exact */                 \
+    X(THRESHOLD_HIGH, thresholdHigh, BYTES)                                                                          \
+    X(HIT, hit, BYTES)                         /* the level at which metaspace asked for it */                       \
+    X(OLD_PCT, oldPercent, PCT)                /* of committed, where jstat gives no sizes */                        \
+    X(METASPACE_PCT, metaspacePercent, PCT)                                                                          \
+    X(ALLOCATION, allocation, BYTES)           /* a second, since the last row that has a rate */                    \
+    X(PROMOTION, promotion, BYTES)                                                                                   \
+    X(SAMPLED_PAUSES, sampledPauses, WHOLE)    /* what a jstat row's totals rose by, at least */                     \
+    X(SAMPLED_MS, sampledMs, MS)                                                                                     \
+    X(SAMPLED_FULL_GCS, sampledFullGcs, WHOLE)                                                                       \
+    X(SAMPLED_FULL_MS, sampledFullMs, MS)                                                                            \
+    X(LEFT_OUT_EVENTS, leftOutEvents, WHOLE)                                                                         \
+    X(LEFT_OUT_PAUSES, leftOutPauses, WHOLE)                                                                         \
+    X(LEFT_OUT_MS, leftOutMs, MS)                                                                                    \
+    X(LEFT_OUT_LONGEST, leftOutLongest, MS)                                                                          \
+    X(LEFT_OUT_FULL_GCS, leftOutFullGcs, WHOLE)                                                                      \
+    X(LEFT_OUT_STALLS, leftOutStalls, WHOLE)                                                                         \
+    X(UNSURE, unsure, WHOLE)                   /* 1 if there may have been more pauses since the row before */
+
+enum series_column {
+#define X(id, name, form) SERIES_##id,
+    SERIES_COLUMNS(X)
+#undef X
+        SERIES_COLUMN_COUNT
 };
 
-struct point {
-    double x; /* see series_x() */
-    double y; /* NAN at a gap in the input */
-    size_t event;
+/* In place of a size that the log cut to "0M". */
+enum { SERIES_UNDER_1M = -1 };
+
+struct series_row {
+    const struct event *event;       /* NULL at the edges */
+    const struct full_gc *explained; /* as in struct walk_stop */
+    double values[SERIES_COLUMN_COUNT]; /* NAN where they are unknown */
 };
 
-typedef ARRAY(struct point) point_list;
+typedef void series_visitor(const struct series_row *row, void *context);
 
-/* A point of the charts that has an explanation: one or both of the last two. */
-struct mark {
-    size_t event;
-    const struct full_gc *explained;
-    const struct metaspace_hit *hit;
-};
-
-struct run_series {
-    point_list series[SERIES_COUNT];
-    ARRAY(struct mark) marks; /* in time order */
-    double from_x, to_x;
-    struct date date_at_zero; /* the wall clock at x = 0, if there is one that kept step with the run's clock */
-    bool thinned, marks_thinned;
-};
-
-/* A thinned series has two points for each slice. The result borrows from the analysis. */
-void series_of(const struct analysis *analysis, size_t slices, struct run_series *series);
-void series_free(struct run_series *series);
+void series_each(const struct replay *replay, size_t most_pauses, series_visitor *visit, void *context);
 
 /* run_time_s(); for a run without a clock, the event's index. */
 static inline double series_x(const struct run *run, size_t event_index, int64_t time_ns)
 {
     return run->clock == RUN_CLOCK_NONE ? (double)event_index : run_time_s(run, time_ns);
+}
+
+/* The whole milliseconds of such a time. A double may fall just short of a time that is whole. */
+static inline double series_whole_ms(double x)
+{
+    return floor(x * 1000 + 1e-4);
 }
 
 #endif

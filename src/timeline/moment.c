@@ -2,9 +2,14 @@
 
 enum { YOUNG_JVM_S = 600 };
 
+bool moment_prefers_dates(const struct run *run)
+{
+    return !(run_uptime_s(run, run->window.to_ns) < YOUNG_JVM_S);
+}
+
 static struct date date_at(const struct run *run, double time_s)
 {
-    if (run == NULL || run->events.count == 0 || run_uptime_s(run, run->window.to_ns) < YOUNG_JVM_S)
+    if (run == NULL || run->events.count == 0 || !moment_prefers_dates(run))
         return (struct date){ 0 };
     int64_t time_ns = (int64_t)(time_s * NS_PER_S) + (run->clock == RUN_CLOCK_UPTIME ? 0 : run->first_ns);
     size_t index = run_first_event_from(run, time_ns);

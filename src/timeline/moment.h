@@ -12,6 +12,9 @@ static inline struct date date_near(const struct event *event, int64_t time_ns)
     return (struct date){ epoch_ms > 0 ? epoch_ms : 0, event->utc_offset_min };
 }
 
+/* False for a JVM that is still in its first ten minutes, whose uptime reads better. */
+bool moment_prefers_dates(const struct run *run);
+
 /* "2027-01-02 16:25:24" where the log has dates and the JVM is past its first ten minutes, else "751,256 s". The time
  * is as run_time_s() gives it. The run may be NULL. */
 struct label moment_label(const struct run *run, double time_s);

@@ -10,21 +10,17 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from browser import TIMEOUT_S, Browser, Message, find_program
+
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-         "--disable-component-update", "--disable-sync", "--hide-scrollbars", "--remote-debugging-pipe"]
-TIMEOUT_S = 120
-Message = dict[str, Any]
+         "--disable-component-update", "--disable-sync", "--hide-scrollbars", "--remote-debugging-pipe",
+         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+KEY_CODES = {"Tab": 9, "Enter": 13}
+SHIFT = 8
 
 
-def find_browser() -> str:
-    for name in [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]:
-        if name and (path := shutil.which(name)):
-            return path
-    raise SystemExit("no browser found: install Debian's chromium, or name one in $CHROMIUM")
-
-
-class Browser:
-    """One tab. `events` holds what the page has reported since it was opened."""
+class Chromium(Browser):
+    """`events` holds what the page has reported since it was opened."""
 
     def __init__(self) -> None:
         self.profile = tempfile.mkdtemp()
@@ -38,7 +34,8 @@ class Browser:
             os.dup2(moved[1], 4)
 
         as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
-        self.process = subprocess.Popen([find_browser(), *FLAGS, *as_root, f"--user-data-dir={self.profile}"],
+        program = find_program("CHROMIUM", "chromium", "chromium-browser", "google-chrome")
+        self.process = subprocess.Popen([program, *FLAGS, *as_root, f"--user-data-dir={self.profile}"],
                                         preexec_fn=place_pipes, close_fds=False, stderr=subprocess.DEVNULL)
         os.close(its_input)
         os.close(its_output)
@@ -79,9 +76,9 @@ class Browser:
         result: Message = reply["result"]
         return result
 
-    def open(self, url: str, width: int = 1280, height: int = 1400, dark: bool = False) -> None:
+    def open(self, url: str, width: int = 1280, height: int = 1400) -> None:
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
-        self.set_dark(dark)
+        self.call("Emulation.setEmulatedMedia", media="", features=[{"name": "prefers-color-scheme", "value": "light"}])
         self.events.clear()
         self.call("Page.navigate", url=url)
         while not self.reported("Page.loadEventFired"):
@@ -94,25 +91,32 @@ class Browser:
     def reported(self, *methods: str) -> list[Message]:
         return [event["params"] for event in self.events if event["method"] in methods]
 
-    def evaluate(self, script: str) -> Any:
-        reply = self.call("Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True)
+    def evaluate(self, expression: str) -> Any:
+        reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
         if "exceptionDetails" in reply:
-            raise RuntimeError(f"{script}: {reply['result'].get('description')}")
+            raise RuntimeError(f"{expression}: {reply['result'].get('description')}")
         return reply["result"].get("value")
 
-    def mouse(self, action: str, x: float, y: float, clicks: int = 1) -> None:
-        self.call("Input.dispatchMouseEvent", type="mouse" + action, x=x, y=y, button="left", clickCount=clicks)
+    def mouse(self, action: str, x: int, y: int, **more: int) -> None:
+        self.call("Input.dispatchMouseEvent", type="mouse" + action, x=x, y=y, button="left", **more)
 
-    def click(self, x: float, y: float, clicks: int = 1) -> None:
+    def move(self, x: int, y: int) -> None:
         self.call("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
-        for count in range(1, clicks + 1):
-            self.mouse("Pressed", x, y, count)
-            self.mouse("Released", x, y, count)
 
-    def drag(self, from_x: float, to_x: float, y: float) -> None:
-        self.mouse("Pressed", from_x, y)
-        self.mouse("Moved", to_x, y)
-        self.mouse("Released", to_x, y)
+    def click(self, x: int, y: int, clicks: int = 1) -> None:
+        self.move(x, y)
+        for count in range(1, clicks + 1):
+            self.mouse("Pressed", x, y, clickCount=count)
+            self.mouse("Released", x, y, clickCount=count)
+
+    def drag(self, start: tuple[int, int], end: tuple[int, int], shift: bool = False) -> None:
+        for action, place in [("Pressed", start), ("Moved", end), ("Released", end)]:
+            self.mouse(action, *place, clickCount=1, modifiers=SHIFT * shift)
+
+    def press(self, key: str) -> None:
+        text = "\r" if key == "Enter" else ""
+        for action in ["keyDown", "keyUp"]:
+            self.call("Input.dispatchKeyEvent", type=action, key=key, text=text, windowsVirtualKeyCode=KEY_CODES[key])
 
     def screenshot(self, path: Path) -> None:
         path.write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))

@@ -77,19 +77,35 @@ static void check_words(const struct subject *subject, const char *format)
     }
 }
 
+struct charted {
+    double pauses, ms, full_gcs, full_gc_ms;
+};
+
+static void add_charted(const struct series_row *row, void *context)
+{
+    struct charted *sums = context;
+    const double *values = row->values;
+    bool is_pause = row->event != NULL && event_is_pause(row->event), is_full = is_pause && row->event->kind == EVENT_FULL;
+    sums->pauses += is_pause ? 1 : fmax(values[SERIES_SAMPLED_PAUSES], 0);
+    sums->ms += is_pause ? values[SERIES_DURATION] : fmax(values[SERIES_SAMPLED_MS], 0);
+    sums->full_gcs += is_full ? 1 : fmax(values[SERIES_SAMPLED_FULL_GCS], 0);
+    sums->full_gc_ms += is_full ? values[SERIES_DURATION] : fmax(values[SERIES_SAMPLED_FULL_MS], 0);
+}
+
 static void check_charts(const struct subject *subject)
 {
-    struct run_series series;
-    series_of(subject->analysis, 1000000, &series);
-    double full_gcs = 0, full_gc_ms = 0;
-    array_each (point, &series.series[SERIES_FULL_GCS]) {
-        full_gcs += !isnan(point->y);
-        full_gc_ms += fmax(point->y, 0);
-    }
-    series_free(&series);
-    if (estimate_is_exact(subject->analysis->metrics[METRIC_full_gc_total_ms])) {
-        check(subject, "the chart", METRIC_full_gc_count, full_gcs);
-        check(subject, "the chart", METRIC_full_gc_total_ms, full_gc_ms);
+    struct charted sums = { 0 };
+    series_each(&subject->analysis->replay, 1000000, add_charted, &sums);
+    const struct {
+        enum metric_id metric;
+        double sum;
+    } charted[] = { { METRIC_pause_count, sums.pauses },
+                    { METRIC_pause_total_ms, sums.ms },
+                    { METRIC_full_gc_count, sums.full_gcs },
+                    { METRIC_full_gc_total_ms, sums.full_gc_ms } };
+    for (size_t i = 0; i < COUNT_OF(charted); i++) {
+        if (estimate_is_exact(subject->analysis->metrics[charted[i].metric]))
+            check(subject, "the chart", charted[i].metric, charted[i].sum);
     }
 }
 

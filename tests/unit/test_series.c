@@ -5,7 +5,7 @@
 #include "analysis/intervals.h"
 #include "analysis/series.h"
 
-enum { PAUSES = 20000, SPIKE_EVERY = 1009, FULL_GC_AT = 12345, SLICES = 100 };
+enum { PAUSES = 20000, SPIKE_EVERY = 1009, FULL_GC_AT = 12345, MOST_PAUSES = 1000 };
 
 /* A pause of 1 ms ends at each half of a second. Every 1009th takes 100 ms and as many more as came before it, and one
  * is a Full GC of 400 ms. */
@@ -23,44 +23,77 @@ static const struct analysis *long_run(void)
     return analyze_file(path, NULL);
 }
 
-static bool has_point(const point_list *points, double y)
+typedef ARRAY(struct series_row) row_list;
+
+static void keep_row(const struct series_row *row, void *list)
 {
-    array_each (point, points) {
-        if (point->y == y)
-            return true;
+    *array_push((row_list *)list) = *row;
+}
+
+static row_list rows_of(const struct analysis *analysis, size_t most_pauses)
+{
+    row_list rows = { 0 };
+    series_each(&analysis->replay, most_pauses, keep_row, &rows);
+    return rows;
+}
+
+static size_t count_known(const row_list *rows, enum series_column column)
+{
+    size_t count = 0;
+    array_each (row, rows)
+        count += !isnan(row->values[column]);
+    return count;
+}
+
+static const struct series_row *row_with(const row_list *rows, enum series_column column, double value)
+{
+    array_each (row, rows) {
+        if (row->values[column] == value)
+            return row;
     }
-    return false;
+    return NULL;
 }
 
-static void thinning_keeps_every_spike_and_dip(void **state)
+static void thinning_keeps_every_spike_and_dip_and_counts_the_rest(void **state)
 {
     (void)state;
-    struct run_series thinned;
-    series_of(long_run(), SLICES, &thinned);
-    assert_true(thinned.thinned);
-    for (size_t id = 0; id < SERIES_COUNT; id++)
-        assert_in_range(thinned.series[id].count, 0, 2 * (SLICES + 2) + SLICES / 10);
+    row_list rows = rows_of(long_run(), MOST_PAUSES);
+    assert_in_range(rows.count, 21, MOST_PAUSES / 2);
     for (int spike = 0; spike * SPIKE_EVERY < PAUSES; spike++)
-        assert_true(has_point(&thinned.series[SERIES_YOUNG_PAUSES], 100 + spike));
-    assert_true(has_point(&thinned.series[SERIES_HEAP_AFTER], 2 * MB));
-    assert_int_equal(thinned.marks.count, 1);
-    assert_int_equal(thinned.marks.items[0].explained->reason, REASON_EXPLICIT);
-    assert_near(thinned.series[SERIES_FULL_GCS].items[0].x, FULL_GC_AT + 0.1, 1e-3);
-    series_free(&thinned);
+        assert_non_null(row_with(&rows, SERIES_DURATION, 100 + spike));
+    const struct series_row *full_gc = row_with(&rows, SERIES_HEAP_AFTER, 2 * MB);
+    assert_int_equal(full_gc->explained->reason, REASON_EXPLICIT);
+    assert_near(full_gc->values[SERIES_END], FULL_GC_AT + 0.5, 0);
+    double pauses = (double)count_known(&rows, SERIES_DURATION), ms = 0;
+    array_each (row, &rows) {
+        pauses += fmax(row->values[SERIES_LEFT_OUT_PAUSES], 0);
+        ms += fmax(row->values[SERIES_DURATION], 0) + fmax(row->values[SERIES_LEFT_OUT_MS], 0);
+        assert_false(row->values[SERIES_LEFT_OUT_LONGEST] > 1);
+    }
+    assert_near(pauses, PAUSES, 0);
+    assert_near(ms, PAUSES - 21 + 20 * 100 + 190 + 400, 1e-6);
+    array_free(&rows);
 }
 
-static void a_short_run_keeps_every_point(void **state)
+static void a_run_at_the_limit_keeps_every_pause(void **state)
 {
     (void)state;
-    struct run_series series;
-    series_of(analyze_file(fixture_path("jdk17-parallel-startup.log"), NULL), SLICES, &series);
-    assert_int_equal(series.series[SERIES_YOUNG_PAUSES].count, 5); /* the JVM's own counts */
-    assert_int_equal(series.series[SERIES_FULL_GCS].count, 4);
-    assert_int_equal(series.series[SERIES_HITS].count, 4);
-    assert_near(series.series[SERIES_THRESHOLD].items[0].y, 21 * MB, 0);
-    assert_near(series.series[SERIES_THRESHOLD].items[1].y, 35 * MB, 0);
-    assert_int_equal(series.series[SERIES_THRESHOLD_LOW].count, 0);
-    series_free(&series);
+    row_list rows = rows_of(long_run(), PAUSES);
+    assert_int_equal(count_known(&rows, SERIES_DURATION), PAUSES);
+    assert_int_equal(count_known(&rows, SERIES_LEFT_OUT_EVENTS), 0);
+    array_free(&rows);
+}
+
+static void the_threshold_climbs_from_its_first_value(void **state)
+{
+    (void)state;
+    row_list rows = rows_of(analyze_file(fixture_path("jdk17-parallel-startup.log"), NULL), MOST_PAUSES);
+    assert_int_equal(count_known(&rows, SERIES_DURATION), 5 + 4); /* the JVM's own counts */
+    assert_int_equal(count_known(&rows, SERIES_HIT), 4);
+    assert_near(rows.items[0].values[SERIES_THRESHOLD], 21 * MB, 0);
+    assert_near(row_with(&rows, SERIES_GC_ID, 1)->values[SERIES_THRESHOLD], 35 * MB, 0);
+    assert_int_equal(count_known(&rows, SERIES_THRESHOLD_LOW), 0);
+    array_free(&rows);
 }
 
 typedef ARRAY(struct interval) interval_list;
@@ -107,8 +140,9 @@ static void the_breakdown_accounts_for_every_pause(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(thinning_keeps_every_spike_and_dip),
-        cmocka_unit_test(a_short_run_keeps_every_point),
+        cmocka_unit_test(thinning_keeps_every_spike_and_dip_and_counts_the_rest),
+        cmocka_unit_test(a_run_at_the_limit_keeps_every_pause),
+        cmocka_unit_test(the_threshold_climbs_from_its_first_value),
         cmocka_unit_test(intervals_count_what_ends_in_them),
         cmocka_unit_test(the_breakdown_accounts_for_every_pause),
     };

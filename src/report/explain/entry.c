@@ -1,5 +1,6 @@
 #include "report/explain/entry.h"
 
+#include "derive/step.h"
 #include "report/words/words.h"
 
 struct entry_reader entry_reader_at(const struct replay *replay, size_t first_event, size_t end_event)
@@ -148,6 +149,28 @@ void entry_word(const struct replay *replay, const struct entry *entry, struct t
         text_addf(out, " ");
         metaspace_word_row(&replay->metaspace, &entry->thresholds[i], out);
     }
+}
+
+void event_word_flow(const struct run *run, size_t index, struct text *out)
+{
+    struct step_cursor cursor = steps_between(run, index, index + 1);
+    struct heap_step step;
+    step_next(&cursor, &step);
+    if (step.allocated_bytes > 0) {
+        text_addf(out, " The application had allocated %s%s", step.hidden_bytes > 0 ? "at least " : "",
+                  units_bytes(step.allocated_bytes).text);
+        if (step.elapsed_ns > 0)
+            text_addf(out, " in %s", units_duration((double)step.elapsed_ns / NS_PER_MS).text);
+        if (step.direct_bytes > 0)
+            text_addf(out, ", %s of it outside eden", units_bytes(step.direct_bytes).text);
+        text_addf(out, ".");
+    }
+    if (step.promoted_bytes > 0)
+        text_addf(out, " %s was promoted to old.", units_bytes(step.promoted_bytes).text);
+    else if (step.promoted_bytes == 0)
+        text_addf(out, " Nothing was promoted.");
+    if (!isnan(step.live.value))
+        text_addf(out, " The live set was %s.", estimate_label(UNIT_BYTES, step.live).text);
 }
 
 void explain_heading(struct terminal *terminal, const struct run *run)

@@ -31,6 +31,9 @@ bool entry_read(struct entry_reader *reader, struct entry *entry);
 /* Adds "Full GC, 19.9 ms: metaspace needed more than ...". */
 void entry_word(const struct replay *replay, const struct entry *entry, struct text *out);
 
+/* Adds sentences, each after a space, on what was allocated before an event, what it promoted and what was live. */
+void event_word_flow(const struct run *run, size_t index, struct text *out);
+
 /* "Full GC", "Young GC", "Remark", ... */
 const char *event_title(const struct run *run, const struct event *event);
 

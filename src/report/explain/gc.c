@@ -1,5 +1,4 @@
 /* One collection, with every size that the log gives for it. */
-#include "derive/step.h"
 #include "report/explain/explain.h"
 
 #include "report/explain/entry.h"
@@ -55,28 +54,6 @@ static void print_sizes(struct terminal *terminal, const struct run *run, const 
     table_free(&table);
 }
 
-static void word_flow(const struct run *run, size_t index, struct text *out)
-{
-    struct step_cursor cursor = steps_between(run, index, index + 1);
-    struct heap_step step;
-    step_next(&cursor, &step);
-    if (step.allocated_bytes > 0) {
-        text_addf(out, " The application had allocated %s%s", step.hidden_bytes > 0 ? "at least " : "",
-                  units_bytes(step.allocated_bytes).text);
-        if (step.elapsed_ns > 0)
-            text_addf(out, " in %s", units_duration((double)step.elapsed_ns / NS_PER_MS).text);
-        if (step.direct_bytes > 0)
-            text_addf(out, ", %s of it outside eden", units_bytes(step.direct_bytes).text);
-        text_addf(out, ".");
-    }
-    if (step.promoted_bytes > 0)
-        text_addf(out, " %s was promoted to old.", units_bytes(step.promoted_bytes).text);
-    else if (step.promoted_bytes == 0)
-        text_addf(out, " Nothing was promoted.");
-    if (!isnan(step.live.value))
-        text_addf(out, " The live set was %s.", estimate_label(UNIT_BYTES, step.live).text);
-}
-
 static void word_routine(const struct run *run, const struct event *event, struct text *out)
 {
     text_addf(out, "%s", event_title(run, event));
@@ -104,7 +81,7 @@ static void print_event(struct terminal *terminal, const struct replay *replay, 
         entry_word(replay, &entry, &words);
     else
         word_routine(run, event, &words);
-    word_flow(run, index, &words);
+    event_word_flow(run, index, &words);
     if (event->cause != NAME_NONE && event->kind != EVENT_PHASE)
         text_addf(&words, " The logged cause is \"%s\".", names_text(run->names, event->cause));
 

@@ -20,7 +20,7 @@ static void add_figures(struct text *out, const struct comparison *comparison)
 {
     struct table table = compare_table(comparison);
     html_add(out, "<section class=\"card\">\n<h2 class=\"topic\">Side by side</h2>\n");
-    html_table(out, "shares", &table, NULL);
+    html_table(out, "compared stacks", &table, NULL);
     html_addf(out, "<p class=\"faint\">%s</p>\n</section>\n", compare_legend);
     table_free(&table);
 }

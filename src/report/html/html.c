@@ -22,6 +22,41 @@ void html_addf(struct text *out, const char *markup, ...)
     html_add(out, markup);
 }
 
+/* A browser would break a line after a flag's hyphen. */
+void html_add_words(struct text *out, const char *words)
+{
+    for (const char *at = words; *at != '\0';) {
+        size_t spaces = strspn(at, " "), len = strcspn(at + spaces, " ");
+        bool is_flag = at[spaces] == '-' && (at[spaces + 1] == 'X' || at[spaces + 1] == '-');
+        char *word = text_format("%.*s", (int)len, at + spaces);
+        text_add(out, (struct span){ at, spaces });
+        html_addf(out, is_flag ? "<span class=\"flag\">%s</span>" : "%s", word);
+        free(word);
+        at += spaces + len;
+    }
+}
+
+void html_add_prose(struct text *out, const char *prose)
+{
+    char *copy = alloc_string(prose), *at = copy;
+    for (char *open, *close; (open = strchr(at, '`')) != NULL && (close = strchr(open + 1, '`')) != NULL; at = close + 1) {
+        *open = *close = '\0';
+        html_add_words(out, at);
+        html_add(out, "<code>");
+        html_add_words(out, open + 1);
+        html_add(out, "</code>");
+    }
+    html_add_words(out, at);
+    free(copy);
+}
+
+void html_add_paragraph(struct text *out, enum style style, const char *prose)
+{
+    html_addf(out, "<p class=\"%s\">", html_class(style));
+    html_add_prose(out, prose);
+    html_add(out, "</p>\n");
+}
+
 const char *html_class(enum style style)
 {
     static const char *const names[] = {
@@ -42,14 +77,18 @@ static void add_cell(struct text *out, const struct table *table, size_t row, si
         html_addf(out, " align=\"%s\"", table->align[column] == 'r' ? "right" : "left");
     if (style != STYLE_PLAIN)
         html_addf(out, " class=\"%s\"", html_class(style));
+    if (table->has_header && row > 0 && table_text(table, row, column)[0] != '\0')
+        html_addf(out, " data-label=\"%s\"", table_text(table, 0, column));
 
     struct text anchor = { 0 };
     if (links != NULL && column == links->column && !is_header)
         links->anchor(links->context, row - table->has_header, &anchor);
+    html_add(out, ">");
     if (anchor.len > 0)
-        html_addf(out, "><a href=\"#%s\">%s</a></%s>", text_string(&anchor), table_text(table, row, column), tag);
+        html_addf(out, "<a href=\"#%s\">%s</a>", text_string(&anchor), table_text(table, row, column));
     else
-        html_addf(out, ">%s</%s>", table_text(table, row, column), tag);
+        html_add_words(out, table_text(table, row, column));
+    html_addf(out, "</%s>", tag);
     text_free(&anchor);
 }
 
@@ -107,7 +146,9 @@ void html_end_page(FILE *out)
           out);
     put_asset(out, "<!--\n", "dygraphs-licence.txt", "-->\n");
     put_asset(out, "<script>\n", "dygraph.min.js", "</script>\n");
-    put_asset(out, "<script>\n", "axes.js", "</script>\n");
-    put_asset(out, "<script>\n", "charts.js", "</script>\n");
-    put_asset(out, "<script>\n", "page.js", "</script>\n</body>\n</html>\n");
+    for (const struct embedded_file *asset = html_assets; asset->name != NULL; asset++) {
+        if (strcmp(strchr(asset->name, '.'), ".js") == 0) /* which leaves out dygraph.min.js */
+            put_asset(out, "<script>\n", asset->name, "</script>\n");
+    }
+    fputs("</body>\n</html>\n", out);
 }

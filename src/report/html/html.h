@@ -12,6 +12,12 @@ void html_add(struct text *out, const char *markup);
 /* Adds markup in which each "%s", and nothing else, is replaced by the next argument, escaped. */
 void html_addf(struct text *out, const char *markup, ...) PRINTF_LIKE(2);
 
+/* Add text, escaped. The first keeps each flag on one line. The others are for a rule's sentences, and also set what
+ * stands between backticks as code. */
+void html_add_words(struct text *out, const char *words);
+void html_add_prose(struct text *out, const char *prose);
+void html_add_paragraph(struct text *out, enum style style, const char *prose);
+
 /* The class that colours a style. */
 const char *html_class(enum style style);
 

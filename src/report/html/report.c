@@ -3,10 +3,15 @@
 #include "analysis/breakdown.h"
 #include "report/words/words.h"
 
-enum { SLICES_ALONE = 2000, SLICES_AMONG_OTHERS = 400, SHARES_SHOWN = 12 };
+enum { SHARES_SHOWN = 12 };
+
+/* A run with more pauses than these is thinned: a pause takes about 10 bytes, and the page should fit in an e-mail. */
+enum { PAUSES_OF_RUN = 200000, PAUSES_OF_FLEET = 1000000, FEWEST_PAUSES_OF_RUN = 2000 };
 
 /* The colon stands in for the badge's box where style sheets are blocked. */
 #define BADGE "<span class=\"badge\">%s<span class=\"colon\">:</span></span>"
+
+#define WAY_BACK "<p class=\"back\"><a href=\"#runs\">&uarr; All runs</a></p>\n"
 
 struct section {
     struct text *out;
@@ -35,7 +40,7 @@ void html_add_verdict(struct text *out, const char *heading_tag, const struct ve
               html_class(grade_style(verdict->grade)), heading_tag, grade_word(verdict->grade),
               text_string(&verdict->headline), heading_tag, text_string(&verdict->subject));
     if (message != NULL)
-        html_addf(out, "<p>%s</p>\n", message);
+        html_add_paragraph(out, STYLE_PLAIN, message);
     html_add(out, "</header>\n");
 }
 
@@ -47,16 +52,20 @@ static void add_flags(const struct section *section, const struct summary *summa
     html_add(out, "<section class=\"card\">\n");
     if (summary->flags.len > 0) {
         add_heading(section, "Flags to paste");
-        html_addf(out, "<p class=\"paste\"><code>%s</code> <button class=\"copy\" hidden>Copy</button></p>\n",
-                  text_string(&summary->flags));
-        html_table(out, "changes", &summary->flag_changes, NULL);
+        html_add(out, "<p class=\"paste\"><code>");
+        html_add_words(out, text_string(&summary->flags));
+        html_add(out, "</code> <button class=\"copy\" hidden>Copy</button></p>\n");
+        html_table(out, "changes stacks", &summary->flag_changes, NULL);
     } else {
         add_heading(section, summary->remove_flags.len > 0 ? "Flags" : "No flags to paste");
     }
-    if (summary->remove_flags.len > 0)
-        html_addf(out, "<p>Remove <code>%s</code></p>\n", text_string(&summary->remove_flags));
+    if (summary->remove_flags.len > 0) {
+        html_add(out, "<p>Remove <code>");
+        html_add_words(out, text_string(&summary->remove_flags));
+        html_add(out, "</code></p>\n");
+    }
     array_each (note, &advice->notes)
-        html_addf(out, "<p class=\"faint\">%s</p>\n", *note);
+        html_add_paragraph(out, STYLE_FAINT, *note);
     html_add(out, "</section>\n");
 }
 
@@ -67,7 +76,7 @@ static void add_stairs(const struct section *section, const struct summary *summ
     html_add(section->out, "<section class=\"card\">\n");
     add_heading(section, "The metaspace threshold's steps");
     html_addf(section->out, "<p class=\"strong\">%s</p>\n", text_string(&summary->staircase));
-    html_table(section->out, "stairs", &summary->stairs, NULL);
+    html_table(section->out, "stairs stacks", &summary->stairs, NULL);
     html_add(section->out, "</section>\n");
 }
 
@@ -146,8 +155,11 @@ static void add_breakdown(const struct section *section, const struct run *run)
 
 static void add_point(struct text *out, const char *label, const char *sentence)
 {
-    if (sentence != NULL)
-        html_addf(out, "<p><b>%s</b> %s</p>\n", label, sentence);
+    if (sentence == NULL)
+        return;
+    html_addf(out, "<p><b>%s</b> ", label);
+    html_add_prose(out, sentence);
+    html_add(out, "</p>\n");
 }
 
 static void add_evidence(struct text *out, const struct finding *finding, const struct estimate *metrics)
@@ -159,15 +171,16 @@ static void add_evidence(struct text *out, const struct finding *finding, const 
         table_add(&table, STYLE_STRONG, estimate_label(metric->unit, metrics[*index]).text);
         table_add(&table, STYLE_FAINT, metric->help);
     }
-    html_table(out, "evidence", &table, NULL);
+    html_table(out, "evidence stacks", &table, NULL);
     table_free(&table);
 }
 
 void html_open_finding(struct text *out, enum severity severity, const char *title, const char *id, const char *message)
 {
     html_addf(out,
-              "<article class=\"finding %s\">\n<p class=\"title\"><b>" BADGE " %s</b> <code>%s</code></p>\n<p>%s</p>\n",
-              html_class(severity_style(severity)), severity_id(severity), title, id, message);
+              "<article class=\"finding %s\">\n<p class=\"title\"><b>" BADGE " %s</b> <code>%s</code></p>\n",
+              html_class(severity_style(severity)), severity_id(severity), title, id);
+    html_add_paragraph(out, STYLE_PLAIN, message);
 }
 
 static void add_finding(struct text *out, const struct finding *finding, const struct estimate *metrics)
@@ -177,7 +190,7 @@ static void add_finding(struct text *out, const struct finding *finding, const s
     if (finding->flags.count > 0) {
         html_add(out, "<p><b>Flags:</b>");
         array_each (flag, &finding->flags)
-            html_addf(out, " <code>%s</code>", *flag);
+            html_addf(out, " <code class=\"flag\">%s</code>", *flag);
         html_add(out, "</p>\n");
     }
     add_point(out, "With the flags:", finding->effect);
@@ -210,14 +223,23 @@ static void add_list(const struct section *section, const char *heading, const s
     html_add(section->out, "<section class=\"card\">\n");
     add_heading(section, heading);
     html_add(section->out, "<ul>\n");
-    array_each (sentence, sentences)
-        html_addf(section->out, "<li>%s</li>\n", *sentence);
+    array_each (sentence, sentences) {
+        html_add(section->out, "<li>");
+        html_add_words(section->out, *sentence);
+        html_add(section->out, "</li>\n");
+    }
     html_add(section->out, "</ul>\n</section>\n");
 }
 
 static void add_anchor(struct text *out, size_t run_index)
 {
     text_addf(out, "run-%zu", run_index + 1);
+}
+
+static size_t most_pauses_of(const struct analysis *analysis)
+{
+    size_t share = PAUSES_OF_FLEET / analysis->run_count;
+    return share > PAUSES_OF_RUN ? PAUSES_OF_RUN : share < FEWEST_PAUSES_OF_RUN ? FEWEST_PAUSES_OF_RUN : share;
 }
 
 void html_add_run(struct text *out, const struct analysis *analysis, const char *label, bool alone)
@@ -230,7 +252,7 @@ void html_add_run(struct text *out, const struct analysis *analysis, const char 
     } else {
         html_add(out, "<section class=\"run\" id=\"");
         add_anchor(out, analysis->index);
-        html_add(out, "\">\n");
+        html_add(out, alone ? "\">\n" : "\">\n" WAY_BACK);
     }
     html_add_verdict(out, alone ? "h1" : "h2", &summary.verdict,
                      summary.verdict.grade >= GRADE_WARNING ? analysis->advice.findings.items[0].message : NULL);
@@ -239,14 +261,16 @@ void html_add_run(struct text *out, const struct analysis *analysis, const char 
     add_table(&section, "Key figures", "figures", &summary.figures);
     add_table(&section, summary.reasons_heading, "reasons", &summary.reasons);
     html_add(out, "</div>\n");
-    html_add_timeline(out, analysis, section.tag, alone ? SLICES_ALONE : SLICES_AMONG_OTHERS);
+    html_add_timeline(out, analysis, section.tag, most_pauses_of(analysis));
     add_stairs(&section, &summary);
+    html_add_size(out, analysis, section.tag, text_string(&summary.size));
     html_add(out, "<div class=\"grid\">\n");
     add_breakdown(&section, analysis->run);
     html_add(out, "</div>\n");
     add_findings(&section, analysis);
     add_list(&section, "Notes on the input", &summary.notes);
-    add_table(&section, UNCHECKED_HEADING, "unchecked", &summary.unchecked);
+    add_table(&section, UNCHECKED_HEADING, "unchecked stacks", &summary.unchecked);
+    html_add(out, alone || label != NULL ? "" : WAY_BACK);
     html_add(out, "</section>\n");
     summary_free(&summary);
 }
@@ -265,13 +289,13 @@ static void add_overview(struct text *out, const struct fleet *fleet, size_t fai
     fleet_summary_of(fleet, failed_inputs, &summary);
     html_add_verdict(out, "h1", &summary.verdict, NULL);
 
-    html_add(out, "<section class=\"card\">\n");
+    html_add(out, "<section class=\"card\" id=\"runs\">\n");
     add_heading(&section, "Runs, worst first");
-    html_table(out, "runs", &summary.runs, &(struct html_links){ FLEET_NAME_COLUMN, anchor_of_run, fleet });
+    html_table(out, "runs stacks", &summary.runs, &(struct html_links){ FLEET_NAME_COLUMN, anchor_of_run, fleet });
     if (summary.details_note.len > 0)
         html_addf(out, "<p class=\"faint\">%s</p>\n", text_string(&summary.details_note));
     html_add(out, "</section>\n");
-    add_table(&section, "Findings across the runs", "groups", &summary.groups);
+    add_table(&section, "Findings across the runs", "groups stacks", &summary.groups);
     fleet_summary_free(&summary);
 }
 

@@ -63,8 +63,9 @@ static bool moves(const struct stair *stair)
 static void add_stair(const struct run *run, const struct stair *stair, struct table *table)
 {
     const struct threshold_change *change = &stair->change;
+    const struct event *event = &run->events.items[change->row->event]; /* which goes by its start in every report */
     table_add(table, STYLE_FAINT, words_gc_id(change->gc_id).text);
-    table_add(table, STYLE_PLAIN, words_time(run, change->time_ns, change->date).text);
+    table_add(table, STYLE_PLAIN, words_time(run, event_start_ns(event), event_start_date(event)).text);
     table_addf(table, STYLE_PLAIN, "%s %s", moves(stair) ? "->" : "stays", level_words(change->row).text);
     add_cost(run, change, table);
 }

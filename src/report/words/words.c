@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "timeline/moment.h"
+
 #define phrase_set(phrase, ...) snprintf((phrase)->text, sizeof(phrase)->text, __VA_ARGS__)
 
 struct phrase words_counted(double count, const char *noun)
@@ -53,7 +55,7 @@ struct label words_date(struct date date)
 struct label words_time(const struct run *run, int64_t time_ns, struct date date)
 {
     double seconds = run_time_s(run, time_ns);
-    if (date.epoch_ms != 0 && !(run_uptime_s(run, run->window.to_ns) < 600)) {
+    if (date.epoch_ms != 0 && moment_prefers_dates(run)) {
         struct label label = words_date(date);
         label.text[DAY_LEN + 1 + TIME_LEN] = '\0';
         return label;
@@ -61,8 +63,7 @@ struct label words_time(const struct run *run, int64_t time_ns, struct date date
     if (isnan(seconds))
         return units_label("%s", "");
     const char *prefix = run->clock != RUN_CLOCK_UPTIME ? "after " : run->shows.only_totals ? "by " : "at ";
-    return seconds < 120 ? units_label("%s%.2f s", prefix, seconds)
-                         : units_label("%s%s", prefix, units_duration(seconds * 1000).text);
+    return units_label("%s%s", prefix, moment_label(NULL, seconds).text);
 }
 
 struct label words_gc_id(struct amount gc_id)
