@@ -1,6 +1,5 @@
 #include "analysis/outlook.h"
 
-#include "base/unknown.h"
 #include "model/whatif/metaspace.h"
 
 enum { STEPS_KEPT_WHOLE = 500, SLICES = 2000 };
@@ -58,8 +57,8 @@ bool outlook_leak(const struct analysis *analysis, enum leak_place place, struct
     *leak = (struct leak){ .start = { metrics[source->start_at].value, metrics[source->start].value },
                            .end = { metrics[source->end_at].value, metrics[source->end].value },
                            .full_in_s = metrics[source->full_in] };
-    leak->ahead.x = run_time_s(analysis->run, analysis->run->window.to_ns) +
-                    either(leak->full_in_s.value, (leak->end.x - leak->start.x) / 2);
+    double last_x = run_time_s(analysis->run, analysis->run->window.to_ns);
+    leak->ahead.x = leak->full_in_s.value > 0 ? last_x + leak->full_in_s.value : leak->end.x;
     leak->ahead.bytes = leak->end.bytes + metrics[source->rate].value * (leak->ahead.x - leak->end.x);
     return advice_finding(&analysis->advice, source->finding) != NULL && isfinite(leak->ahead.bytes + leak->start.bytes);
 }

@@ -17,7 +17,7 @@ point_list outlook_thresholds(const struct analysis *analysis);
 
 struct leak {
     struct point start, end; /* of the trend that was measured */
-    struct point ahead;      /* where it leads: to the limit, or without one to half its length past the input's end */
+    struct point ahead;      /* where it reaches the limit; `end` if no limit is known, or it is there already */
     struct estimate full_in_s;
 };
 

@@ -41,7 +41,7 @@ static size_t count_known(const row_list *rows, enum series_column column)
 {
     size_t count = 0;
     array_each (row, rows)
-        count += !isnan(row->values[column]);
+        count += isnan(row->values[column]) ? 0 : 1;
     return count;
 }
 

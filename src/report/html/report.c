@@ -69,6 +69,16 @@ static void add_flags(const struct section *section, const struct summary *summa
     html_add(out, "</section>\n");
 }
 
+static void add_incident(const struct section *section, const struct summary *summary)
+{
+    if (summary->incident.len == 0)
+        return;
+    html_add(section->out, "<section class=\"card\">\n");
+    add_heading(section, "What happened");
+    html_add_paragraph(section->out, STYLE_PLAIN, text_string(&summary->incident));
+    html_add(section->out, "</section>\n");
+}
+
 static void add_stairs(const struct section *section, const struct summary *summary)
 {
     if (summary->staircase.len == 0)
@@ -256,6 +266,7 @@ void html_add_run(struct text *out, const struct analysis *analysis, const char 
     }
     html_add_verdict(out, alone ? "h1" : "h2", &summary.verdict,
                      summary.verdict.grade >= GRADE_WARNING ? analysis->advice.findings.items[0].message : NULL);
+    add_incident(&section, &summary);
     add_flags(&section, &summary, &analysis->advice);
     html_add(out, "<div class=\"pair\">\n");
     add_table(&section, "Key figures", "figures", &summary.figures);

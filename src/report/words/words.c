@@ -56,14 +56,14 @@ struct label words_time(const struct run *run, int64_t time_ns, struct date date
 {
     double seconds = run_time_s(run, time_ns);
     if (date.epoch_ms != 0 && moment_prefers_dates(run)) {
-        struct label label = words_date(date);
-        label.text[DAY_LEN + 1 + TIME_LEN] = '\0';
-        return label;
+        struct label iso = date_label(date);
+        return units_label("%.*s %.*s", DAY_LEN, iso.text, ZONE_AT - DAY_LEN - 1, iso.text + DAY_LEN + 1);
     }
     if (isnan(seconds))
         return units_label("%s", "");
     const char *prefix = run->clock != RUN_CLOCK_UPTIME ? "after " : run->shows.only_totals ? "by " : "at ";
-    return units_label("%s%s", prefix, moment_label(NULL, seconds).text);
+    double ms = round(fmax(seconds, 0) * 1000);
+    return units_label("%s%s.%03.0f s", prefix, units_count(floor(ms / 1000)).text, fmod(ms, 1000));
 }
 
 struct label words_gc_id(struct amount gc_id)

@@ -4,7 +4,9 @@
 /* exported Chart */
 
 const Chart = (() => {
-    const REACH_PIXELS = 40, DRAG_PIXELS = 3, HEADROOM = 1.08;
+    const REACH_PIXELS = 40,
+        DRAG_PIXELS = 3,
+        HEADROOM = 1.08;
     const FLATTENS = 8; // a limit so many times as high as the rest would flatten it, and starts hidden
 
     function traceMark(context, { radius, isDiamond }, x, y) {
@@ -22,15 +24,19 @@ const Chart = (() => {
             const all = spec.series.map(one => ({ ...one, ...Points.survey(events, one) })).filter(one => one.peak > 0);
             const measured = all.filter(one => !one.isAside);
             if (measured.reduce((sum, one) => sum + (one.radius ? 2 : 1) * one.count, 0) < 2) return [];
-            const peak = Math.max(...all.map(one => one.isLimit ? 0 : one.peak));
-            return all.map(one => ({ ...one, isShown: !one.startsHidden && !(one.isLimit && one.peak > FLATTENS * peak) }));
+            const peak = Math.max(...all.map(one => (one.isLimit ? 0 : one.peak)));
+            return all.map(one => ({
+                ...one,
+                isShown: !one.startsHidden && !(one.isLimit && one.peak > FLATTENS * peak),
+            }));
         }
 
         // `view` is the range of x, which it may share with other charts.
         constructor(timeline, parent, spec, series, view) {
             Object.assign(this, { timeline, spec, series, view, events: timeline.events, zoomedY: null });
             this.lines = series.filter(one => !one.radius);
-            const box = Dom.add(parent, 'figure', spec.isTall ? 'chart tall' : 'chart'), caption = Dom.add(box, 'figcaption');
+            const box = Dom.add(parent, 'figure', spec.isTall ? 'chart tall' : 'chart'),
+                caption = Dom.add(box, 'figcaption');
             Dom.add(caption, 'b', '', spec.title);
             series.forEach(one => this.addKey(caption, one));
             const frame = Dom.add(box, 'div', 'frame');
@@ -43,7 +49,13 @@ const Chart = (() => {
         }
 
         addKey(caption, one) {
-            const form = one.isDiamond ? 'diamond' : one.radius ? 'dot' : one.options.strokePattern ? 'dashed' : 'solid';
+            const form = one.isDiamond
+                ? 'diamond'
+                : one.radius
+                  ? 'dot'
+                  : one.options.strokePattern
+                    ? 'dashed'
+                    : 'solid';
             const key = Dom.button(caption, 'key ' + form, one.label, () => {
                 one.isShown = !one.isShown;
                 key.setAttribute('aria-pressed', String(one.isShown));
@@ -56,11 +68,21 @@ const Chart = (() => {
 
         listen() {
             let pressed = null;
-            this.plot.addEventListener('mousedown', event => { pressed = event; }, true);
-            this.plot.addEventListener('mousemove', event => this.showTip(event.buttons === 0 ? this.pick(event) : null));
+            this.plot.addEventListener(
+                'mousedown',
+                event => {
+                    pressed = event;
+                },
+                true,
+            );
+            this.plot.addEventListener('mousemove', event =>
+                this.showTip(event.buttons === 0 ? this.pick(event) : null),
+            );
             this.plot.addEventListener('mouseleave', () => this.showTip(null));
             this.plot.addEventListener('mouseup', event => {
-                const isClick = pressed && Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) < DRAG_PIXELS;
+                const isClick =
+                    pressed &&
+                    Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) < DRAG_PIXELS;
                 const point = isClick && this.pick(event);
                 // dygraphs has yet to hear that the button is up.
                 if (point) setTimeout(() => this.timeline.select(point.row));
@@ -80,25 +102,39 @@ const Chart = (() => {
                     this.view.show([from, to]);
                 },
                 // A pan calls nothing else, and the chart must not be given new data while it draws.
-                drawCallback: graph => queueMicrotask(() => this.view.shows(graph.xAxisRange()) || this.view.show(graph.xAxisRange())),
+                drawCallback: graph =>
+                    queueMicrotask(() => this.view.shows(graph.xAxisRange()) || this.view.show(graph.xAxisRange())),
             };
         }
 
         // Takes up the view, and the page's colours and width.
         draw() {
-            const { range } = this.view, pixels = Math.max(this.plot.clientWidth, 100);
-            const lines = this.lines.map(one => one.isShown ? Points.ofLine(this.events, one, range, pixels) : []);
-            const peaks = [...lines.map(line => line.reduce((peak, [, y]) => y > peak ? y : peak, 0)),
-                           ...this.shownMarks().map(one => Points.peakOfMarks(this.events, one, range))];
-            const styleOf = (one, index) => [one.label, {
-                ...one.options, color: Dom.colour(one.colour), pointSize: 2,
-                drawPoints: !one.isAside && lines[index].length < pixels / 20,
-            }];
+            const { range } = this.view,
+                pixels = Math.max(this.plot.clientWidth, 100);
+            const lines = this.lines.map(one => (one.isShown ? Points.ofLine(this.events, one, range, pixels) : []));
+            const peaks = [
+                ...lines.map(line => line.reduce((peak, [, y]) => (y > peak ? y : peak), 0)),
+                ...this.shownMarks().map(one => Points.peakOfMarks(this.events, one, range)),
+            ];
+            const styleOf = (one, index) => [
+                one.label,
+                {
+                    ...one.options,
+                    color: Dom.colour(one.colour),
+                    pointSize: 2,
+                    drawPoints: !one.isAside && lines[index].length < pixels / 20,
+                },
+            ];
             const rows = Points.toRows([...lines, range.map(x => [x, null])]);
             const options = {
-                series: { ...Object.fromEntries(this.lines.map(styleOf)), marks: { plotter: plot => this.drawMarks(plot) } },
-                gridLineColor: Dom.colour('grid'), axisLineColor: Dom.colour('line'),
-                dateWindow: range.slice(), valueRange: this.zoomedY || [0, Math.max(...peaks) * HEADROOM || 1],
+                series: {
+                    ...Object.fromEntries(this.lines.map(styleOf)),
+                    marks: { plotter: plot => this.drawMarks(plot) },
+                },
+                gridLineColor: Dom.colour('grid'),
+                axisLineColor: Dom.colour('line'),
+                dateWindow: range.slice(),
+                valueRange: this.zoomedY || [0, Math.max(...peaks) * HEADROOM || 1],
             };
             this.showTip(null);
             if (this.graph === null) this.graph = new Dygraph(this.plot, rows, { ...this.fixedOptions(), ...options });
@@ -111,10 +147,18 @@ const Chart = (() => {
 
         // Between values and pixels. dygraphs' own functions are too slow for every row.
         scaleOf(graph) {
-            const area = graph.getArea(), range = graph.xAxisRange(), [low, high] = graph.yAxisRange();
-            const perX = area.w / (range[1] - range[0]), perY = area.h / (high - low);
-            return { area, range, x: value => area.x + (value - range[0]) * perX, y: value => area.y + (high - value) * perY,
-                     xAt: pixel => range[0] + (pixel - area.x) / perX };
+            const area = graph.getArea(),
+                range = graph.xAxisRange(),
+                [low, high] = graph.yAxisRange();
+            const perX = area.w / (range[1] - range[0]),
+                perY = area.h / (high - low);
+            return {
+                area,
+                range,
+                x: value => area.x + (value - range[0]) * perX,
+                y: value => area.y + (high - value) * perY,
+                xAt: pixel => range[0] + (pixel - area.x) / perX,
+            };
         }
 
         // A pause that is long enough to show has a bar from its mark, at its start, to its end.
@@ -131,23 +175,35 @@ const Chart = (() => {
         }
 
         drawBands(context, scale) {
-            const { area } = scale, { incidents, selected } = this.timeline;
-            const band = (colour, from, to, leastPixels) => {
-                const left = Math.max(scale.x(from), 0), width = Math.min(scale.x(to), area.x + area.w) - left;
+            const { area } = scale,
+                { incidents, selected } = this.timeline;
+            const band = (colour, from, to, leastPixels, height = area.h) => {
+                const left = Math.max(scale.x(from), 0),
+                    width = Math.min(scale.x(to), area.x + area.w) - left;
                 const more = Math.max(leastPixels - width, 0);
                 context.fillStyle = Dom.colour(colour);
-                if (width >= 0) context.fillRect(left - more / 2, area.y, width + more, area.h);
+                if (width >= 0) context.fillRect(left - more / 2, area.y, width + more, height);
             };
             incidents.forEach(([from, to]) => band('incident', from, to, 4));
+            incidents.forEach(([from, to]) => band('orange', from, to, 4, 3));
             if ('endsAt' in this.spec) band('code', this.spec.endsAt, scale.range[1], 0);
             if (selected !== null) band('selection', this.events.start[selected], this.events.columns.end[selected], 8);
         }
 
         pick(event) {
-            const box = this.plot.getBoundingClientRect(), scale = this.scaleOf(this.graph);
-            const x = event.clientX - box.left, y = event.clientY - box.top;
+            const box = this.plot.getBoundingClientRect(),
+                scale = this.scaleOf(this.graph);
+            const x = event.clientX - box.left,
+                y = event.clientY - box.top;
             if (x < scale.area.x || x > scale.area.x + scale.area.w) return null;
-            return Points.nearest(this.events, this.series.filter(one => one.isShown), scale, x, y, REACH_PIXELS);
+            return Points.nearest(
+                this.events,
+                this.series.filter(one => one.isShown),
+                scale,
+                x,
+                y,
+                REACH_PIXELS,
+            );
         }
 
         showTip(point) {
@@ -158,7 +214,8 @@ const Chart = (() => {
             Dom.add(this.tip, 'div', 'faint', this.timeline.clock.wordRow(point.row));
             for (const [label, words] of Describe.facts(this.events, point.row, ['pause', ...this.spec.topics]))
                 Dom.add(this.tip, 'div', '', `${label}: ${words}`);
-            const room = this.plot.clientWidth - this.tip.offsetWidth, right = point.x + 24;
+            const room = this.plot.clientWidth - this.tip.offsetWidth,
+                right = point.x + 24;
             this.tip.style.left = Math.max(right <= room ? right : point.x - 24 - this.tip.offsetWidth, 0) + 'px';
             this.ring.style.left = point.x + 'px';
             this.ring.style.top = Math.min(Math.max(point.y, 0), this.plot.clientHeight) + 'px';

@@ -1,20 +1,27 @@
-// How the page writes a moment: as moment_label() in C does, with the milliseconds added.
+// How the page writes a moment: as words_time() in C does.
 'use strict';
 /* global Axes, Words */
 /* exported Clock */
 
 class Clock {
     constructor(events) {
-        const { kind, prefersDates } = events.run.clock, offsets = events.columns.wallOffset;
+        const { kind, prefersDates } = events.run.clock,
+            offsets = events.columns.wallOffset;
         this.events = events;
         this.hasTimes = kind !== 'none';
         // The wall clock drifts, so each moment goes by the event next to it. Rows without a date borrow one.
         let offsetMs = offsets.find(offset => !Number.isNaN(offset));
         this.isDated = prefersDates && offsetMs !== undefined;
-        this.offsetsMs = this.isDated ? offsets.map(offset => (offsetMs = Number.isNaN(offset) ? offsetMs : offset)) : [];
-        this.title = !this.hasTimes ? 'events in order, as the input has no times'
-            : this.isDated ? "time of day in the log's zone"
-            : kind === 'uptime' ? 'time since the JVM started' : 'time since the first line';
+        this.offsetsMs = this.isDated
+            ? offsets.map(offset => (offsetMs = Number.isNaN(offset) ? offsetMs : offset))
+            : [];
+        this.title = !this.hasTimes
+            ? 'events in order, as the input has no times'
+            : this.isDated
+              ? "time of day in the log's zone"
+              : kind === 'uptime'
+                ? 'time since the JVM started'
+                : 'time since the first line';
     }
 
     static date(ms) {
@@ -40,7 +47,12 @@ class Clock {
     }
 
     ticker() {
-        if (!this.hasTimes) return Axes.ticker(least => Math.max(1, Axes.decimalStep(least)), x => Words.number(x), 80);
+        if (!this.hasTimes)
+            return Axes.ticker(
+                least => Math.max(1, Axes.decimalStep(least)),
+                x => Words.number(x),
+                80,
+            );
         if (!this.isDated) {
             const label = (x, step) => Words.number(x, Math.max(0, Math.ceil(-Math.log10(step) - 1e-9))) + ' s';
             return Axes.ticker(least => Math.max(Axes.decimalStep(least), 0.001), label, 85);

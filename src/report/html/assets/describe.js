@@ -6,7 +6,7 @@
 const Describe = (() => {
     const isKnown = value => !Number.isNaN(value);
     const joined = (parts, separator = ', ') => parts.filter(Boolean).join(separator);
-    const worded = (word, value) => isKnown(value) ? word(value) : '';
+    const worded = (word, value) => (isKnown(value) ? word(value) : '');
 
     function change(before, after) {
         if (!isKnown(before)) return worded(Words.bytes, after);
@@ -21,7 +21,9 @@ const Describe = (() => {
     }
 
     function threshold(columns, row) {
-        const [low, high] = [columns.thresholdLow[row], columns.thresholdHigh[row]].map(size => worded(Words.bytes, size));
+        const [low, high] = [columns.thresholdLow[row], columns.thresholdHigh[row]].map(size =>
+            worded(Words.bytes, size),
+        );
         if (low === high) return worded(Words.bytes, columns.threshold[row]);
         return low && high ? `${low} to ${high}` : low ? 'at least ' + low : 'at most ' + high;
     }
@@ -34,20 +36,37 @@ const Describe = (() => {
         pause: (events, row) => [
             [events.sort(row).kind === 'stall' ? 'waited' : 'paused', worded(Words.duration, events.stoppedMs(row))],
             ['took', events.sort(row).kind === 'cycle' && worded(Words.duration, events.columns.duration[row])],
-            ['in Full GCs', events.columns.sampledFullGcs[row] > 0 && worded(Words.duration, events.columns.sampledFullMs[row])],
+            [
+                'in Full GCs',
+                events.columns.sampledFullGcs[row] > 0 && worded(Words.duration, events.columns.sampledFullMs[row]),
+            ],
             ['cause', cause(events, row)],
             ['why', events.sort(row).reason],
             ['heap', heap(events, row)],
         ],
         heap: ({ columns }, row) => [
             ['young', change(columns.youngBefore[row], columns.youngAfter[row])],
-            ['old', joined([change(columns.oldBefore[row], columns.oldAfter[row]), worded(Words.percent, columns.oldPercent[row])])],
+            [
+                'old',
+                joined([
+                    change(columns.oldBefore[row], columns.oldAfter[row]),
+                    worded(Words.percent, columns.oldPercent[row]),
+                ]),
+            ],
             ['heap committed', worded(Words.bytes, columns.heapCommitted[row])],
         ],
         metaspace: ({ columns, run }, row) => [
-            [run.permGen ? 'PermGen' : 'metaspace', joined([change(columns.metaspaceBefore[row], columns.metaspaceAfter[row]),
-                                                           worded(Words.percent, columns.metaspacePercent[row])])],
-            [(run.permGen ? 'PermGen' : 'metaspace') + ' committed', change(columns.committedBefore[row], columns.committedAfter[row])],
+            [
+                run.permGen ? 'PermGen' : 'metaspace',
+                joined([
+                    change(columns.metaspaceBefore[row], columns.metaspaceAfter[row]),
+                    worded(Words.percent, columns.metaspacePercent[row]),
+                ]),
+            ],
+            [
+                (run.permGen ? 'PermGen' : 'metaspace') + ' committed',
+                change(columns.committedBefore[row], columns.committedAfter[row]),
+            ],
             ['threshold after it', threshold(columns, row)],
         ],
         rates: ({ columns }, row) => [
@@ -56,7 +75,8 @@ const Describe = (() => {
         ],
     };
 
-    const facts = (events, row, topics) => topics.flatMap(topic => TOPICS[topic](events, row)).filter(([, words]) => words);
+    const facts = (events, row, topics) =>
+        topics.flatMap(topic => TOPICS[topic](events, row)).filter(([, words]) => words);
 
     return { name, cause, heap, facts };
 })();

@@ -17,5 +17,8 @@ const Dom = {
     },
 
     // A colour is a custom property of the style sheet.
-    colour: name => getComputedStyle(document.documentElement).getPropertyValue('--' + name).trim(),
+    colour: name =>
+        getComputedStyle(document.documentElement)
+            .getPropertyValue('--' + name)
+            .trim(),
 };

@@ -4,20 +4,22 @@
 
 class Events {
     constructor(run) {
-        const { end, duration, sort } = run.columns, edge = { kind: 'edge' };
+        const { end, duration, sort } = run.columns,
+            edge = { kind: 'edge' };
         this.run = run;
         this.columns = run.columns;
         this.count = run.rowCount;
         this.sort = row => run.sorts[sort[row]] || edge;
         this.start = run.clock.kind === 'none' ? end : end.map((x, row) => x - (duration[row] || 0) / 1000);
-        this.longestS = duration.reduce((most, ms) => ms > most ? ms : most, 0) / 1000;
+        this.longestS = duration.reduce((most, ms) => (ms > most ? ms : most), 0) / 1000;
         this.range = [end[0], end[this.count - 1]];
         this.explanations = new Map(run.explanations);
     }
 
     // The first row that ends at x or later; the count of rows if none does.
     firstFrom(x) {
-        let low = 0, high = this.count;
+        let low = 0,
+            high = this.count;
         while (low < high) {
             const middle = (low + high) >> 1;
             if (this.columns.end[middle] < x) low = middle + 1;
@@ -51,9 +53,23 @@ class Events {
 
     // Sums up what ends in a range, as --from and --to would select it. `rows` are those that stopped the application.
     sums([from, to]) {
-        const columns = this.columns, first = this.firstFrom(from), last = this.firstFrom(to + 0.0001);
-        const sums = { rows: [], pauses: 0, ms: 0, longest: 0, fullGcs: 0, stalls: 0, unlistedMs: 0, leftOutEvents: 0,
-                       leftOutPauses: 0, leftOutLongest: 0, isThinned: false, mayBeMore: false };
+        const columns = this.columns,
+            first = this.firstFrom(from),
+            last = this.firstFrom(to + 0.0001);
+        const sums = {
+            rows: [],
+            pauses: 0,
+            ms: 0,
+            longest: 0,
+            fullGcs: 0,
+            stalls: 0,
+            unlistedMs: 0,
+            leftOutEvents: 0,
+            leftOutPauses: 0,
+            leftOutLongest: 0,
+            isThinned: false,
+            mayBeMore: false,
+        };
         for (let row = first; row < last; row++) {
             this.addRow(sums, row);
             if (row > first) this.addLeftOut(sums, row);
@@ -62,16 +78,21 @@ class Events {
         for (let row = first; row <= last; row++) {
             const isLeftOut = columns.leftOutEvents[row] > 0;
             sums.isThinned = sums.isThinned || isLeftOut;
-            sums.mayBeMore = sums.mayBeMore || columns.unsure[row] > 0 || (isLeftOut && (row === first || row === last));
+            sums.mayBeMore =
+                sums.mayBeMore || columns.unsure[row] > 0 || (isLeftOut && (row === first || row === last));
         }
         sums.spanS = to - from - this.overlapS([from, to], sort => sort.kind === 'gap');
         // A share of the time takes only the part of a pause that lies inside.
-        sums.pct = Math.min(100, 100 * (this.overlapS([from, to], sort => sort.isPause) + sums.unlistedMs / 1000) / sums.spanS);
+        sums.pct = Math.min(
+            100,
+            (100 * (this.overlapS([from, to], sort => sort.isPause) + sums.unlistedMs / 1000)) / sums.spanS,
+        );
         return sums;
     }
 
     addRow(sums, row) {
-        const { duration, sampledPauses, sampledMs, sampledFullGcs } = this.columns, { isPause, kind } = this.sort(row);
+        const { duration, sampledPauses, sampledMs, sampledFullGcs } = this.columns,
+            { isPause, kind } = this.sort(row);
         if (this.stoppedMs(row) >= 0) sums.rows.push(row);
         if (isPause) sums.longest = Math.max(sums.longest, duration[row]);
         sums.pauses += isPause ? 1 : sampledPauses[row] || 0;

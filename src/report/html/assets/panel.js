@@ -18,7 +18,8 @@ class Panel {
 
     // From an event with an explanation it is the next one that has one, and from any other the next pause.
     neighbour(direction) {
-        const { events, selected } = this.timeline, wantsExplained = events.explanations.has(selected);
+        const { events, selected } = this.timeline,
+            wantsExplained = events.explanations.has(selected);
         for (let row = selected + direction; row >= 0 && row < events.count; row += direction) {
             if (events.explanations.has(row) || (!wantsExplained && events.stoppedMs(row) >= 0)) return row;
         }
@@ -31,12 +32,14 @@ class Panel {
         this.words.replaceChildren();
         if (row === null) return;
         Dom.add(this.words, 'b', '', `${Describe.name(events, row)} at ${clock.wordRow(row)}`);
-        const gcId = events.columns.gcId[row], isExplained = events.explanations.has(row);
+        const gcId = events.columns.gcId[row],
+            isExplained = events.explanations.has(row);
         if (isExplained) Dom.add(this.words, 'p', 'why', events.explanations.get(row));
         const facts = Dom.add(this.words, 'p', 'facts');
         for (const [label, words] of Describe.facts(events, row, ['pause', 'heap', 'metaspace']))
             Dom.add(facts, 'span', '', `${label}: ${words}`);
-        if (!isExplained && gcId >= 0) Dom.add(Dom.add(facts, 'span', '', 'more: '), 'code', '', `gcwhy explain --gc ${gcId}`);
+        if (!isExplained && gcId >= 0)
+            Dom.add(Dom.add(facts, 'span', '', 'more: '), 'code', '', `gcwhy explain --gc ${gcId}`);
         this.earlier.disabled = this.neighbour(-1) === null;
         this.later.disabled = this.neighbour(1) === null;
     }

@@ -3,7 +3,8 @@
 /* exported Points */
 
 const Points = (() => {
-    const COLUMN_PIXELS = 2, CELL_PIXELS = 1.5;
+    const COLUMN_PIXELS = 2,
+        CELL_PIXELS = 1.5;
 
     // The count of a series' values, and the highest.
     function survey(events, series) {
@@ -19,26 +20,38 @@ const Points = (() => {
         return found;
     }
 
-    // The rows in a range, and on either side those up to the next one with a value, so that a line runs on to the edge.
+    // The rows in a range, and on either side up to the next one with a value, so that a line runs on to the edge.
     function rowsOfLine(events, series, [from, to]) {
         const hasValue = row => series.tracks.some(track => track.y(row) >= 0);
-        let first = Math.max(events.firstFrom(from) - 1, 0), last = Math.min(events.firstFrom(to), events.count - 1);
+        let first = Math.max(events.firstFrom(from) - 1, 0),
+            last = Math.min(events.firstFrom(to), events.count - 1);
         while (first > 0 && !hasValue(first)) first--;
         while (last < events.count - 1 && !(hasValue(last) && events.start[last] >= to)) last++;
         return [first, last + 1];
     }
 
-    // Pairs of x and y, where NaN breaks the line. A crowded column of pixels has only its lowest and highest point, and
-    // its last if the line is a staircase.
+    // Pairs of x and y, where NaN breaks the line. A crowded column of pixels has only its lowest and highest point,
+    // and its last if the line is a staircase.
     function ofLine(events, series, range, pixels) {
         if (series.points) return series.points;
-        const width = (range[1] - range[0]) * COLUMN_PIXELS / pixels, points = [], isStairs = series.options.stepPlot;
-        let column = NaN, count = 0, low, high, lowIsFirst, firstX, firstY, lastX, lastY;
+        const width = ((range[1] - range[0]) * COLUMN_PIXELS) / pixels,
+            points = [],
+            isStairs = series.options.stepPlot;
+        let column = NaN,
+            count = 0,
+            low,
+            high,
+            lowIsFirst,
+            firstX,
+            firstY,
+            lastX,
+            lastY;
         const endColumn = () => {
             const x = range[0] + column * width;
-            if (count > 2) points.push([x + width / 4, lowIsFirst ? low : high], [x + width / 2, lowIsFirst ? high : low]);
+            if (count > 2)
+                points.push([x + width / 4, lowIsFirst ? low : high], [x + width / 2, lowIsFirst ? high : low]);
             else if (count > 0) points.push([firstX, firstY]);
-            if (count === 2 || (count > 2 && isStairs)) points.push([count > 2 ? x + width * 3 / 4 : lastX, lastY]);
+            if (count === 2 || (count > 2 && isStairs)) points.push([count > 2 ? x + (width * 3) / 4 : lastX, lastY]);
             count = 0;
         };
         const add = (x, y) => {
@@ -54,7 +67,8 @@ const Points = (() => {
             lastY = y;
             count++;
         };
-        const [first, last] = rowsOfLine(events, series, range), hasGaps = events.run.sorts.some(sort => sort.kind === 'gap');
+        const [first, last] = rowsOfLine(events, series, range),
+            hasGaps = events.run.sorts.some(sort => sort.kind === 'gap');
         for (let row = first; row < last; row++) {
             if (hasGaps && events.sort(row).kind === 'gap' && events.columns.end[row] - events.start[row] > width) {
                 endColumn();
@@ -81,11 +95,13 @@ const Points = (() => {
 
     // Calls `draw(x, y, untilX)` in pixels for each mark that does not lie on one before it.
     function eachMark(events, { tracks: [track] }, scale, draw) {
-        const [first, last] = events.touching(scale.range), { area } = scale;
+        const [first, last] = events.touching(scale.range),
+            { area } = scale;
         const cellsDown = Math.ceil(area.h / CELL_PIXELS) + 1;
         const taken = new Uint8Array(cellsDown * (Math.ceil(area.w / CELL_PIXELS) + 1));
         for (let row = first; row < last; row++) {
-            const y = scale.y(track.y(row)), x = scale.x(track.xs[row]);
+            const y = scale.y(track.y(row)),
+                x = scale.x(track.xs[row]);
             if (!(track.y(row) >= 0 && y >= area.y && y <= area.y + area.h + 1 && x <= area.x + area.w)) continue;
             const cell = Math.floor((x - area.x) / CELL_PIXELS) * cellsDown + Math.floor((y - area.y) / CELL_PIXELS);
             if (!taken[cell]) draw(x, y, track.untils ? scale.x(track.untils[row]) : x);
@@ -102,7 +118,8 @@ const Points = (() => {
             for (const track of tracks) {
                 for (let row = first; row < last; row++) {
                     if (!(track.y(row) >= 0) || events.sort(row).kind === 'edge') continue;
-                    const pointX = scale.x(track.xs[row]), pointY = scale.y(track.y(row));
+                    const pointX = scale.x(track.xs[row]),
+                        pointY = scale.y(track.y(row));
                     const alongX = track.untils ? Math.min(Math.max(x, pointX), scale.x(track.untils[row])) : pointX;
                     const distance = Math.hypot(alongX - x, pointY - y) - radius;
                     if (Math.abs(alongX - x) <= reachPixels && (best === null || distance < best.distance))
@@ -115,10 +132,11 @@ const Points = (() => {
 
     // dygraphs wants one row for each x. Points of one line at the same x get a row each, so that none is lost.
     function toRows(lines) {
-        const points = lines.flatMap((line, index) => line.map(([x, y]) => [x, index + 1, y])), rows = [];
+        const points = lines.flatMap((line, index) => line.map(([x, y]) => [x, index + 1, y])),
+            rows = [];
         let row = [];
         for (const [x, column, y] of points.sort((a, b) => a[0] - b[0])) {
-            if (row[0] !== x || row[column] !== null) rows.push(row = [x, ...lines.map(() => null)]);
+            if (row[0] !== x || row[column] !== null) rows.push((row = [x, ...lines.map(() => null)]));
             row[column] = y;
         }
         return rows;

@@ -4,8 +4,18 @@
 /* exported Stretch */
 
 const Stretch = (() => {
-    const FIRST_ROWS = 10, ZOOMED_ROWS = 100, MORE_ROWS = 500;
+    const FIRST_ROWS = 10,
+        ZOOMED_ROWS = 100,
+        MORE_ROWS = 500;
     const COLUMNS = ['what', 'when', 'stopped', 'cause', 'heap', 'why'];
+
+    function leftOutWords({ leftOutEvents, leftOutPauses, leftOutLongest }) {
+        if (leftOutEvents === 0) return 'Some events of this stretch may not be shown.';
+        if (leftOutLongest === 0)
+            return `This stretch counts but does not show ${Words.counted(leftOutEvents, 'event')}.`;
+        const pauses = Words.counted(leftOutPauses, 'pause');
+        return `This stretch counts but does not show ${pauses} of at most ${Words.duration(leftOutLongest)}.`;
+    }
 
     return class Stretch {
         // The figures go above the charts, and the table below.
@@ -23,7 +33,8 @@ const Stretch = (() => {
                 this.list();
             });
             this.scroller = Dom.add(this.box, 'div', 'scroll');
-            const table = Dom.add(this.scroller, 'table', 'stacks'), head = Dom.add(Dom.add(table, 'thead'), 'tr');
+            const table = Dom.add(this.scroller, 'table', 'stacks'),
+                head = Dom.add(Dom.add(table, 'thead'), 'tr');
             COLUMNS.forEach(name => Dom.add(head, 'th', name, name));
             this.body = Dom.add(table, 'tbody');
             this.more = Dom.button(this.box, 'more', '', () => this.addRows(MORE_ROWS));
@@ -31,8 +42,12 @@ const Stretch = (() => {
 
         // The range is cut to the input, and to whole milliseconds, which --from and --to can name exactly.
         show([from, to]) {
-            const [first, last] = this.events.range, step = this.timeline.clock.hasTimes ? 1000 : 1;
-            const range = [from <= first ? first : Math.round(from * step) / step, to >= last ? last : Math.round(to * step) / step];
+            const [first, last] = this.events.range,
+                step = this.timeline.clock.hasTimes ? 1000 : 1;
+            const range = [
+                from <= first ? first : Math.round(from * step) / step,
+                to >= last ? last : Math.round(to * step) / step,
+            ];
             if (String(range) === String(this.range)) return;
             this.range = range;
             this.isWhole = from <= first && to >= last;
@@ -43,7 +58,9 @@ const Stretch = (() => {
         }
 
         showFigures() {
-            const { sums, range } = this, { run } = this.events, { clock } = this.timeline;
+            const { sums, range } = this,
+                { run } = this.events,
+                { clock } = this.timeline;
             const add = (name, words, label) => {
                 const figure = Dom.add(this.figures, 'span', '', sums.mayBeMore ? 'at least ' : '');
                 Dom.add(figure, 'b', name, words);
@@ -64,22 +81,24 @@ const Stretch = (() => {
         }
 
         showNote() {
-            const { isThinned, leftOutEvents, leftOutPauses, leftOutLongest } = this.sums;
-            this.note.hidden = !isThinned;
-            if (!isThinned) return;
-            const what = leftOutLongest > 0
-                ? `${Words.counted(leftOutPauses, 'pause')} here, none over ${Words.duration(leftOutLongest)}, are counted but not shown`
-                : leftOutEvents > 0 ? `${Words.counted(leftOutEvents, 'event')} here are not shown` : 'some events here may not be shown';
-            this.note.textContent = `This run is too long for one page: ${what}.`;
+            this.note.hidden = !this.sums.isThinned;
+            this.note.textContent = `This run is too long for one page. ${leftOutWords(this.sums)} `;
             if (!this.timeline.clock.hasTimes) return;
-            this.note.append(this.isWhole ? ' Zoom in to get the options that report on a stretch in full.' : ' To see them, run gcwhy on this input with ');
-            if (!this.isWhole) Dom.add(this.note, 'code', 'flag', `--from ${this.range[0].toFixed(3)}s --to ${this.range[1].toFixed(3)}s`);
+            if (this.isWhole) {
+                this.note.append('Zoom in to get the options that report on a stretch in full.');
+            } else {
+                const [from, to] = this.range.map(x => x.toFixed(3));
+                this.note.append('To see more, run gcwhy on this input with ');
+                Dom.add(this.note, 'code', 'flag', `--from ${from}s --to ${to}s`);
+            }
         }
 
         list() {
-            const { rows } = this.sums, { events } = this;
+            const { rows } = this.sums,
+                { events } = this;
             this.box.hidden = rows.length === 0;
-            this.heading.textContent = `${events.run.sampled ? 'Samples with pauses' : 'Pauses'} in this stretch, ` +
+            this.heading.textContent =
+                `${events.run.sampled ? 'Samples with pauses' : 'Pauses'} in this stretch, ` +
                 (this.byLength ? 'longest first' : 'in order');
             this.order.textContent = this.byLength ? 'List in order' : 'List the longest first';
             this.body.replaceChildren();
@@ -89,24 +108,37 @@ const Stretch = (() => {
 
         // Sorting all rows would take longer than drawing them, so only those that can make the list are sorted.
         longest(count) {
-            const { events } = this, { rows } = this.sums;
+            const { events } = this,
+                { rows } = this.sums;
             const lengths = Float64Array.from(rows, row => events.stoppedMs(row)).sort();
             const least = lengths[Math.max(lengths.length - count, 0)];
-            return rows.filter(row => events.stoppedMs(row) >= least).sort((a, b) => events.stoppedMs(b) - events.stoppedMs(a));
+            return rows
+                .filter(row => events.stoppedMs(row) >= least)
+                .sort((a, b) => events.stoppedMs(b) - events.stoppedMs(a));
         }
 
         addRows(more) {
-            const listed = this.body.rows.length, all = this.sums.rows;
-            (this.byLength ? this.longest(listed + more) : all).slice(listed, listed + more).forEach(row => this.addRow(row));
+            const listed = this.body.rows.length,
+                all = this.sums.rows;
+            (this.byLength ? this.longest(listed + more) : all)
+                .slice(listed, listed + more)
+                .forEach(row => this.addRow(row));
             this.more.hidden = all.length <= listed + more;
             this.more.textContent = `Show more of these ${Words.number(all.length)}`;
             this.mark();
         }
 
         addRow(row) {
-            const { events, timeline } = this, line = Dom.add(this.body, 'tr');
-            const cells = ['', timeline.clock.wordRow(row), Words.duration(events.stoppedMs(row)), Describe.cause(events, row),
-                           Describe.heap(events, row), events.sort(row).reason || ''];
+            const { events, timeline } = this,
+                line = Dom.add(this.body, 'tr');
+            const cells = [
+                '',
+                timeline.clock.wordRow(row),
+                Words.duration(events.stoppedMs(row)),
+                Describe.cause(events, row),
+                Describe.heap(events, row),
+                events.sort(row).reason || '',
+            ];
             const [first] = cells.map((words, index) => Dom.add(line, 'td', COLUMNS[index], words));
             Dom.add(first, 'button', 'link', Describe.name(events, row));
             line.dataset.row = row;
@@ -114,7 +146,8 @@ const Stretch = (() => {
         }
 
         mark() {
-            for (const line of this.body.rows) line.classList.toggle('selected', Number(line.dataset.row) === this.timeline.selected);
+            for (const line of this.body.rows)
+                line.classList.toggle('selected', Number(line.dataset.row) === this.timeline.selected);
         }
     };
 })();

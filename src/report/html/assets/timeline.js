@@ -13,11 +13,16 @@ class Timeline {
         section.querySelector('.no-charts').remove();
 
         this.tools = Dom.add(section, 'p', 'tools');
-        const [above, shared, below, own] = [0, 1, 2, 3].map(() => Dom.add(section, 'div'));
+        const [above, shared, own, below] = [0, 1, 2, 3].map(() => Dom.add(section, 'div'));
         this.views = [new View(this.events.range, () => this.followViews())];
         this.view = this.views[0];
         Series.onRunAxis(this.events).forEach(spec => this.addChart(shared, spec, this.view));
-        Dom.add(shared, 'p', 'axis-title faint', this.view.charts.length > 0 ? this.clock.title : 'The input shows too little to chart.');
+        Dom.add(
+            shared,
+            'p',
+            'axis-title faint',
+            this.view.charts.length > 0 ? this.clock.title : 'The input shows too little to chart.',
+        );
         for (const spec of Series.onOwnAxes(this.events)) {
             this.views.push(new View(spec.range, () => this.followViews()));
             this.addChart(own, spec, this.views[this.views.length - 1]);
@@ -39,8 +44,11 @@ class Timeline {
     }
 
     addIncident(line) {
-        const from = Number(line.dataset.from), to = Number(line.dataset.to), margin = (to - from) / 20;
-        const cell = line.cells[0], label = cell.textContent;
+        const from = Number(line.dataset.from),
+            to = Number(line.dataset.to),
+            margin = (to - from) / 20;
+        const cell = line.cells[0],
+            label = cell.textContent;
         cell.replaceChildren();
         Dom.add(cell, 'button', 'link', label).title = 'Zoom to it';
         line.addEventListener('click', () => this.view.show([from - margin, to + margin]));
@@ -77,8 +85,11 @@ class Timeline {
 
     // To the minute around an event, or to a tenth of a run that is shorter than ten of them.
     zoomAround(row) {
-        const from = this.events.start[row], to = this.events.columns.end[row], [first, last] = this.events.range;
-        const width = Math.max(Math.min(60, (last - first) / 10), 1.5 * (to - from)), middle = (from + to) / 2;
+        const from = this.events.start[row],
+            to = this.events.columns.end[row],
+            [first, last] = this.events.range;
+        const width = Math.max(Math.min(60, (last - first) / 10), 1.5 * (to - from)),
+            middle = (from + to) / 2;
         this.view.show([middle - width / 2, middle + width / 2]);
     }
 
@@ -87,8 +98,10 @@ class Timeline {
         this.selected = row;
         this.panel.show(row);
         this.stretch.mark();
-        const [from, to] = this.view.range, x = row === null ? from : this.events.start[row];
-        if (row !== null && (x > to || this.events.columns.end[row] < from)) this.view.show([x - (to - from) / 2, x + (to - from) / 2]);
+        const [from, to] = this.view.range,
+            x = row === null ? from : this.events.start[row];
+        if (row !== null && (x > to || this.events.columns.end[row] < from))
+            this.view.show([x - (to - from) / 2, x + (to - from) / 2]);
         this.charts.forEach(chart => chart.graph.updateOptions({}));
     }
 

@@ -3,10 +3,13 @@
 /* exported unpack */
 
 const unpack = (() => {
-    const UNKNOWN = 0, REPEAT = 1, DIFFERENCE = 2;
+    const UNKNOWN = 0,
+        REPEAT = 1,
+        DIFFERENCE = 2;
 
     async function inflate(base64) {
-        const text = atob(base64), bytes = new Uint8Array(text.length);
+        const text = atob(base64),
+            bytes = new Uint8Array(text.length);
         for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
         const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'));
         return new Uint8Array(await new Response(stream).arrayBuffer());
@@ -20,7 +23,10 @@ const unpack = (() => {
 
     function readColumn(bytes, rowCount, codesPerUnit, sizeBands) {
         const values = new Float64Array(rowCount);
-        let at = 0, row = 0, code = 0, token = UNKNOWN;
+        let at = 0,
+            row = 0,
+            code = 0,
+            token = UNKNOWN;
         const readNumber = () => {
             let number = 0;
             for (let scale = 1; ; scale *= 128) {
@@ -30,12 +36,15 @@ const unpack = (() => {
             }
         };
         while (at < bytes.length) {
-            const next = readNumber(), end = row + (next === REPEAT ? readNumber() : 1);
+            const next = readNumber(),
+                end = row + (next === REPEAT ? readNumber() : 1);
             if (next !== REPEAT) token = next;
-            const zigzag = token - DIFFERENCE, difference = zigzag % 2 === 0 ? zigzag / 2 : -(zigzag + 1) / 2;
+            const zigzag = token - DIFFERENCE,
+                difference = zigzag % 2 === 0 ? zigzag / 2 : -(zigzag + 1) / 2;
             for (; row < end; row++) {
                 if (token !== UNKNOWN) code += difference;
-                values[row] = token === UNKNOWN ? NaN : codesPerUnit > 0 ? code / codesPerUnit : sizeOf(code, sizeBands);
+                values[row] =
+                    token === UNKNOWN ? NaN : codesPerUnit > 0 ? code / codesPerUnit : sizeOf(code, sizeBands);
             }
         }
         return values;
@@ -43,12 +52,17 @@ const unpack = (() => {
 
     // Resolves to the header, with `columns` replaced by their values by name. NaN is unknown.
     return async base64 => {
-        const bytes = await inflate(base64), columns = {};
+        const bytes = await inflate(base64),
+            columns = {};
         let at = bytes.indexOf(0) + 1;
         const header = JSON.parse(new TextDecoder().decode(bytes.subarray(0, at - 1)));
         for (const column of header.columns) {
-            columns[column.name] =
-                readColumn(bytes.subarray(at, at + column.bytes), header.rowCount, column.codesPerUnit, header.sizeBands);
+            columns[column.name] = readColumn(
+                bytes.subarray(at, at + column.bytes),
+                header.rowCount,
+                column.codesPerUnit,
+                header.sizeBands,
+            );
             at += column.bytes;
         }
         return { ...header, columns };

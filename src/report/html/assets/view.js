@@ -22,15 +22,23 @@ class View {
 
     // The range is moved to lie within the whole, and is at least two milliseconds long.
     show([from, to]) {
-        const [first, last] = this.whole, width = Math.max(to - from, 0.002);
+        const [first, last] = this.whole,
+            width = Math.max(to - from, 0.002);
         const start = Math.max(first, Math.min(from, last - width));
-        this.range = width >= last - first ? this.whole : start === from && width === to - from ? [from, to] : [start, start + width];
+        this.range =
+            width >= last - first
+                ? this.whole
+                : start === from && width === to - from
+                  ? [from, to]
+                  : [start, start + width];
         this.charts.forEach(chart => chart.draw());
         this.changed();
     }
 
     reset() {
-        this.charts.forEach(chart => { chart.zoomedY = null; });
+        this.charts.forEach(chart => {
+            chart.zoomedY = null;
+        });
         this.show(this.whole);
     }
 }

@@ -3,15 +3,19 @@
 /* exported Words */
 
 const Words = (() => {
-    const K = 1024, M = K * K, G = K * M;
+    const K = 1024,
+        M = K * K,
+        G = K * M;
 
     // As printf does, this rounds a value that lies exactly halfway to an even digit.
     function fixed(value, places) {
-        const isHalfway = value * 2 ** (places + 1) % 2 === 1, below = Math.floor(value * 10 ** places);
+        const isHalfway = (value * 2 ** (places + 1)) % 2 === 1,
+            below = Math.floor(value * 10 ** places);
         return (isHalfway && below % 2 === 0 ? below / 10 ** places : value).toFixed(places);
     }
 
-    const number = (value, places = 0) => fixed(value, places).replace(/\d+/, whole => whole.replace(/\B(?=(\d{3})+$)/g, ','));
+    const number = (value, places = 0) =>
+        fixed(value, places).replace(/\d+/, whole => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 
     // A negative size stands for one that the log cut to "0M".
     function bytes(size) {
@@ -35,7 +39,10 @@ const Words = (() => {
     }
 
     return {
-        number, bytes, duration, percent,
+        number,
+        bytes,
+        duration,
+        percent,
         rate: size => bytes(size) + '/s',
         counted: (count, noun) => `${number(count)} ${noun}${count === 1 ? '' : 's'}`,
     };
