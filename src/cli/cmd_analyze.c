@@ -7,7 +7,7 @@
 #include "report/text/report.h"
 #include "report/words/words.h"
 
-enum { TEXT_DETAILS = 3, HTML_DETAILS = 10 };
+enum { TEXT_DETAILS = 3 };
 
 static bool write_json_run(struct analysis *analysis, void *context, struct error *err)
 {
@@ -86,7 +86,7 @@ static bool gather_run(struct analysis *analysis, void *context, struct error *e
 static bool report_for_people(struct invocation *invocation, struct error *err)
 {
     bool as_html = strcmp(invocation->format, "html") == 0;
-    struct gathering gathering = { .fleet.report_count = as_html ? HTML_DETAILS : TEXT_DETAILS,
+    struct gathering gathering = { .fleet.report_count = as_html ? SIZE_MAX : TEXT_DETAILS,
                                    .as_html = as_html,
                                    .terminal = terminal_open(invocation->out, invocation->colour) };
     gathering.memory_bytes = invocation->options.deployment.memory_bytes;
@@ -114,7 +114,7 @@ static enum exit_status run(struct invocation *invocation, struct error *err)
 static const struct option_spec options[] = {
     { .name = "details",
       .argument = "N",
-      .help = "of several runs, report the worst N in full, or all (default: 3; HTML: 10)" },
+      .help = "of several runs, report the worst N in full, or all (default: 3; HTML: all)" },
     { .name = "verbose", .help = "leave nothing out of the text report: minor points, symptoms and unchecked rules" },
     { 0 },
 };
