@@ -4,9 +4,9 @@ gcwhy_SOURCES =
 libgcwhy_a_SOURCES += \
 	src/analysis/analysis.c src/analysis/analysis.h src/analysis/breakdown.c src/analysis/breakdown.h \
 	src/analysis/fleet.c src/analysis/fleet.h src/analysis/intervals.c src/analysis/intervals.h \
-	src/analysis/series.c src/analysis/series.h src/analysis/sizing.c src/analysis/sizing.h \
-	src/analysis/staircase.c src/analysis/staircase.h src/analysis/thinner.h src/analysis/walk.c \
-	src/analysis/walk.h
+	src/analysis/outlook.c src/analysis/outlook.h src/analysis/series.c src/analysis/series.h \
+	src/analysis/sizing.c src/analysis/sizing.h src/analysis/staircase.c src/analysis/staircase.h \
+	src/analysis/thinning.c src/analysis/thinning.h src/analysis/walk.c src/analysis/walk.h
 libgcwhy_a_SOURCES += \
 	src/base/alloc.c src/base/alloc.h src/base/arena.c src/base/arena.h src/base/array.h src/base/clock.h \
 	src/base/date.c src/base/date.h src/base/embedded.h src/base/encoding.c src/base/encoding.h src/base/error.c \
@@ -121,8 +121,10 @@ libgcwhy_a_SOURCES += \
 	src/report/gate/check.h src/report/gate/check_ci.c src/report/gate/check_text.c src/report/gate/compare.c \
 	src/report/gate/compare.h
 libgcwhy_a_SOURCES += \
-	src/report/html/compare.c src/report/html/compare.h src/report/html/html.c src/report/html/html.h \
-	src/report/html/report.c src/report/html/report.h src/report/html/timeline.c
+	src/report/html/compare.c src/report/html/compare.h src/report/html/data.c src/report/html/data.h \
+	src/report/html/explanations.c src/report/html/explanations.h src/report/html/html.c src/report/html/html.h \
+	src/report/html/pack.c src/report/html/pack.h src/report/html/report.c src/report/html/report.h \
+	src/report/html/size.c src/report/html/timeline.c
 libgcwhy_a_SOURCES += \
 	src/report/json/json.c src/report/json/json.h src/report/json/prediction.c src/report/json/prediction.h \
 	src/report/json/stream.c src/report/json/stream.h

@@ -41,8 +41,8 @@ point_list outlook_thresholds(const struct analysis *analysis)
     return steps;
 }
 
-#define TREND_METRICS(place)                                                                                     \
-    METRIC_##place##_trend_start_at_s, METRIC_##place##_trend_start_bytes, METRIC_##place##_trend_end_at_s,      \
+#define TREND_METRICS(place)                                                                                \
+    METRIC_##place##_trend_start_at_s, METRIC_##place##_trend_start_bytes, METRIC_##place##_trend_end_at_s, \
         METRIC_##place##_trend_end_bytes, METRIC_##place##_trend_bytes_per_s, METRIC_##place##_full_in_s
 
 bool outlook_leak(const struct analysis *analysis, enum leak_place place, struct leak *leak)
@@ -60,5 +60,6 @@ bool outlook_leak(const struct analysis *analysis, enum leak_place place, struct
     double last_x = run_time_s(analysis->run, analysis->run->window.to_ns);
     leak->ahead.x = leak->full_in_s.value > 0 ? last_x + leak->full_in_s.value : leak->end.x;
     leak->ahead.bytes = leak->end.bytes + metrics[source->rate].value * (leak->ahead.x - leak->end.x);
-    return advice_finding(&analysis->advice, source->finding) != NULL && isfinite(leak->ahead.bytes + leak->start.bytes);
+    return advice_finding(&analysis->advice, source->finding) != NULL &&
+           isfinite(leak->ahead.bytes + leak->start.bytes);
 }

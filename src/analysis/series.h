@@ -6,41 +6,41 @@
 #include "analysis/analysis.h"
 
 /* Each column has an id, its name in the HTML page, and what it holds. */
-#define SERIES_COLUMNS(X)                                                                                            \
-    X(END, end, TIME)                          /* see series_x() */                                                  \
-    X(DURATION, duration, MS)                  /* of a pause, stall, cycle or gap */                                 \
-    X(GC_ID, gcId, WHOLE)                                                                                            \
-    X(WALL_OFFSET, wallOffset, WHOLE)          /* ms from its end to what the wall clock showed in the log's zone */ \
-    X(HEAP_BEFORE, heapBefore, BYTES)                                                                                \
-    X(HEAP_AFTER, heapAfter, BYTES)                                                                                  \
-    X(HEAP_COMMITTED, heapCommitted, BYTES)                                                                          \
-    X(YOUNG_BEFORE, youngBefore, BYTES)                                                                              \
-    X(YOUNG_AFTER, youngAfter, BYTES)                                                                                \
-    X(OLD_BEFORE, oldBefore, BYTES)                                                                                  \
-    X(OLD_AFTER, oldAfter, BYTES)                                                                                    \
-    X(METASPACE_BEFORE, metaspaceBefore, BYTES)                                                                      \
-    X(METASPACE_AFTER, metaspaceAfter, BYTES)                                                                        \
-    X(COMMITTED_BEFORE, committedBefore, BYTES) /* of metaspace */                                                   \
-    X(COMMITTED_AFTER, committedAfter, BYTES)                                                                        \
-    X(THRESHOLD, threshold, BYTES)             /* in force after it */                                               \
-    X(THRESHOLD_LOW, thresholdLow, BYTES)      /* these two are unknown where the replay is exact */                 \
-    X(THRESHOLD_HIGH, thresholdHigh, BYTES)                                                                          \
-    X(HIT, hit, BYTES)                         /* the level at which metaspace asked for it */                       \
-    X(OLD_PCT, oldPercent, PCT)                /* of committed, where jstat gives no sizes */                        \
-    X(METASPACE_PCT, metaspacePercent, PCT)                                                                          \
-    X(ALLOCATION, allocation, BYTES)           /* a second, since the last row that has a rate */                    \
-    X(PROMOTION, promotion, BYTES)                                                                                   \
-    X(SAMPLED_PAUSES, sampledPauses, WHOLE)    /* what a jstat row's totals rose by, at least */                     \
-    X(SAMPLED_MS, sampledMs, MS)                                                                                     \
-    X(SAMPLED_FULL_GCS, sampledFullGcs, WHOLE)                                                                       \
-    X(SAMPLED_FULL_MS, sampledFullMs, MS)                                                                            \
-    X(LEFT_OUT_EVENTS, leftOutEvents, WHOLE)                                                                         \
-    X(LEFT_OUT_PAUSES, leftOutPauses, WHOLE)                                                                         \
-    X(LEFT_OUT_MS, leftOutMs, MS)                                                                                    \
-    X(LEFT_OUT_LONGEST, leftOutLongest, MS)                                                                          \
-    X(LEFT_OUT_FULL_GCS, leftOutFullGcs, WHOLE)                                                                      \
-    X(LEFT_OUT_STALLS, leftOutStalls, WHOLE)                                                                         \
-    X(UNSURE, unsure, WHOLE)                   /* 1 if there may have been more pauses since the row before */
+#define SERIES_COLUMNS(X)                                                                                   \
+    X(END, end, TIME)         /* see series_x() */                                                          \
+    X(DURATION, duration, MS) /* of a pause, stall, cycle or gap */                                         \
+    X(GC_ID, gcId, WHOLE)                                                                                   \
+    X(WALL_OFFSET, wallOffset, WHOLE) /* ms from its end to what the wall clock showed in the log's zone */ \
+    X(HEAP_BEFORE, heapBefore, BYTES)                                                                       \
+    X(HEAP_AFTER, heapAfter, BYTES)                                                                         \
+    X(HEAP_COMMITTED, heapCommitted, BYTES)                                                                 \
+    X(YOUNG_BEFORE, youngBefore, BYTES)                                                                     \
+    X(YOUNG_AFTER, youngAfter, BYTES)                                                                       \
+    X(OLD_BEFORE, oldBefore, BYTES)                                                                         \
+    X(OLD_AFTER, oldAfter, BYTES)                                                                           \
+    X(METASPACE_BEFORE, metaspaceBefore, BYTES)                                                             \
+    X(METASPACE_AFTER, metaspaceAfter, BYTES)                                                               \
+    X(COMMITTED_BEFORE, committedBefore, BYTES) /* of metaspace */                                          \
+    X(COMMITTED_AFTER, committedAfter, BYTES)                                                               \
+    X(THRESHOLD, threshold, BYTES)        /* in force after it */                                           \
+    X(THRESHOLD_LOW, thresholdLow, BYTES) /* these two are unknown where the replay is exact */             \
+    X(THRESHOLD_HIGH, thresholdHigh, BYTES)                                                                 \
+    X(HIT, hit, BYTES)          /* the level at which metaspace asked for it */                             \
+    X(OLD_PCT, oldPercent, PCT) /* of committed, where jstat gives no sizes */                              \
+    X(METASPACE_PCT, metaspacePercent, PCT)                                                                 \
+    X(ALLOCATION, allocation, BYTES) /* a second, since the last row that has a rate */                     \
+    X(PROMOTION, promotion, BYTES)                                                                          \
+    X(SAMPLED_PAUSES, sampledPauses, WHOLE) /* what a jstat row's totals rose by, at least */               \
+    X(SAMPLED_MS, sampledMs, MS)                                                                            \
+    X(SAMPLED_FULL_GCS, sampledFullGcs, WHOLE)                                                              \
+    X(SAMPLED_FULL_MS, sampledFullMs, MS)                                                                   \
+    X(LEFT_OUT_EVENTS, leftOutEvents, WHOLE)                                                                \
+    X(LEFT_OUT_PAUSES, leftOutPauses, WHOLE)                                                                \
+    X(LEFT_OUT_MS, leftOutMs, MS)                                                                           \
+    X(LEFT_OUT_LONGEST, leftOutLongest, MS)                                                                 \
+    X(LEFT_OUT_FULL_GCS, leftOutFullGcs, WHOLE)                                                             \
+    X(LEFT_OUT_STALLS, leftOutStalls, WHOLE)                                                                \
+    X(UNSURE, unsure, WHOLE) /* 1 if there may have been more pauses since the row before */
 
 enum series_column {
 #define X(id, name, form) SERIES_##id,
@@ -53,8 +53,8 @@ enum series_column {
 enum { SERIES_UNDER_1M = -1 };
 
 struct series_row {
-    const struct event *event;       /* NULL at the edges */
-    const struct full_gc *explained; /* as in struct walk_stop */
+    const struct event *event;          /* NULL at the edges */
+    const struct full_gc *explained;    /* as in struct walk_stop */
     double values[SERIES_COLUMN_COUNT]; /* NAN where they are unknown */
 };
 

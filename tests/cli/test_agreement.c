@@ -85,7 +85,8 @@ static void add_charted(const struct series_row *row, void *context)
 {
     struct charted *sums = context;
     const double *values = row->values;
-    bool is_pause = row->event != NULL && event_is_pause(row->event), is_full = is_pause && row->event->kind == EVENT_FULL;
+    bool is_pause = row->event != NULL && event_is_pause(row->event),
+         is_full = is_pause && row->event->kind == EVENT_FULL;
     sums->pauses += is_pause ? 1 : fmax(values[SERIES_SAMPLED_PAUSES], 0);
     sums->ms += is_pause ? values[SERIES_DURATION] : fmax(values[SERIES_SAMPLED_MS], 0);
     sums->full_gcs += is_full ? 1 : fmax(values[SERIES_SAMPLED_FULL_GCS], 0);

@@ -52,11 +52,11 @@ static json_t *json_of_sort(const struct run *run, const struct series_row *row)
     struct text remark = { 0 };
     for (size_t i = 0; i < COUNT_OF(remarks); i++)
         text_add_item(&remark, ", ", (event->flags & remarks[i].flag) != 0 ? remarks[i].words : NULL);
-    json_t *sort = json_pack("{ss sb so so so ss}", "kind", kind_of(event), "isPause", event_is_pause(event), "title",
-                             json_of_text(event_title(run, event)), "cause",
-                             json_of_text(names_text(run->names, event->cause)), "reason",
-                             json_of_text(row->explained != NULL ? reason_title(row->explained->reason) : NULL),
-                             "remark", text_string(&remark));
+    json_t *sort =
+        json_pack("{ss sb so so so ss}", "kind", kind_of(event), "isPause", event_is_pause(event), "title",
+                  json_of_text(event_title(run, event)), "cause", json_of_text(names_text(run->names, event->cause)),
+                  "reason", json_of_text(row->explained != NULL ? reason_title(row->explained->reason) : NULL),
+                  "remark", text_string(&remark));
     text_free(&remark);
     return sort;
 }
@@ -133,8 +133,9 @@ static json_t *json_of_leak(const struct analysis *analysis, enum leak_place pla
         return json_null();
     struct label full_in = estimate_label(UNIT_S, leak.full_in_s);
     return json_pack("{so so so so so so}", "start", json_of_point(leak.start), "end", json_of_point(leak.end), "ahead",
-                     json_of_point(leak.ahead), "fullIn", json_of_text(isnan(leak.full_in_s.value) ? NULL : full_in.text),
-                     "soonest", json_of_real(leak.full_in_s.low), "latest", json_of_real(leak.full_in_s.high));
+                     json_of_point(leak.ahead), "fullIn",
+                     json_of_text(isnan(leak.full_in_s.value) ? NULL : full_in.text), "soonest",
+                     json_of_real(leak.full_in_s.low), "latest", json_of_real(leak.full_in_s.high));
 }
 
 static json_t *json_of_clock(const struct run *run)
@@ -150,10 +151,10 @@ static json_t *json_of_run(const struct analysis *analysis)
 {
     const struct run *run = analysis->run;
     const struct estimate *metrics = analysis->metrics;
-    json_t *json = json_pack(
-        "{so sb sb sb sb}", "clock", json_of_clock(run), "permGen", run->jvm.has_permgen, "sampled",
-        run->shows.only_totals, "showsPauses", !isnan(metrics[METRIC_pause_total_ms].low), "showsFullGcs",
-        !isnan(metrics[METRIC_full_gc_count].low));
+    json_t *json =
+        json_pack("{so sb sb sb sb}", "clock", json_of_clock(run), "permGen", run->jvm.has_permgen, "sampled",
+                  run->shows.only_totals, "showsPauses", !isnan(metrics[METRIC_pause_total_ms].low), "showsFullGcs",
+                  !isnan(metrics[METRIC_full_gc_count].low));
     json_object_set_new(json, "heapLimit", json_of_whole(analysis->replay.heap.max_bytes));
     json_object_set_new(json, "cap", json_of_whole(analysis->replay.metaspace.settings[METASPACE_MAX_SIZE].is.value));
     json_object_set_new(json, "advisedThresholds", json_of_advised_thresholds(analysis));
@@ -167,7 +168,8 @@ static json_t *json_of_explanations(const explanation_list *explanations)
 {
     json_t *json = json_array();
     array_each (explanation, explanations)
-        json_array_append_new(json, json_pack("[Io]", (json_int_t)explanation->place + 1, json_of_text(explanation->words)));
+        json_array_append_new(json,
+                              json_pack("[Io]", (json_int_t)explanation->place + 1, json_of_text(explanation->words)));
     return json;
 }
 
@@ -182,8 +184,9 @@ explanation_list html_add_data(struct text *out, const struct analysis *analysis
         packer.columns[SERIES_DURATION].form = PACK_FINE_MS;
     series_each(&analysis->replay, most_pauses, pack_row, &packer);
     size_t most_explanations = most_pauses / PAUSES_PER_EXPLANATION;
-    explanation_list explanations = explanations_of(
-        &analysis->replay, &packer.events, most_explanations > FEWEST_EXPLANATIONS ? most_explanations : FEWEST_EXPLANATIONS);
+    explanation_list explanations =
+        explanations_of(&analysis->replay, &packer.events,
+                        most_explanations > FEWEST_EXPLANATIONS ? most_explanations : FEWEST_EXPLANATIONS);
 
     json_t *header = json_of_run(analysis);
     json_object_set_new(header, "rowCount", json_integer((json_int_t)packer.events.count + 2));

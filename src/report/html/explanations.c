@@ -39,7 +39,8 @@ static double cutoff_ms_of(const candidate_list *candidates, size_t most)
     double *ms = alloc_zeroed(candidates->count + 1, sizeof *ms);
     for (size_t i = 0; i < candidates->count; i++)
         ms[i] = candidates->items[i].ms;
-    double cutoff_ms = thinning_cutoff(ms, candidates->count, candidates->count <= most ? most : most - most / FIRST_DIVISOR);
+    double cutoff_ms =
+        thinning_cutoff(ms, candidates->count, candidates->count <= most ? most : most - most / FIRST_DIVISOR);
     free(ms);
     return cutoff_ms;
 }

@@ -39,7 +39,8 @@ void html_add_words(struct text *out, const char *words)
 void html_add_prose(struct text *out, const char *prose)
 {
     char *copy = alloc_string(prose), *at = copy;
-    for (char *open, *close; (open = strchr(at, '`')) != NULL && (close = strchr(open + 1, '`')) != NULL; at = close + 1) {
+    for (char *open, *close; (open = strchr(at, '`')) != NULL && (close = strchr(open + 1, '`')) != NULL;
+         at = close + 1) {
         *open = *close = '\0';
         html_add_words(out, at);
         html_add(out, "<code>");

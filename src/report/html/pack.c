@@ -21,8 +21,9 @@ static const struct size_band {
     { INFINITY, GB / 10.0, 3842, 3742 },
 };
 
-static const double codes_per_unit[] = { [PACK_WHOLE] = 1,     [PACK_TIME] = 2000, [PACK_MS] = 1e3,
-                                         [PACK_FINE_MS] = 1e4, [PACK_PCT] = 100,   [PACK_BYTES] = 0 };
+static const double codes_per_unit[] = {
+    [PACK_WHOLE] = 1, [PACK_TIME] = 2000, [PACK_MS] = 1e3, [PACK_FINE_MS] = 1e4, [PACK_PCT] = 100, [PACK_BYTES] = 0
+};
 
 static int64_t code_of(enum pack_form form, double value)
 {
@@ -118,9 +119,9 @@ static void describe_columns(json_t *header, const struct pack_column *columns, 
 {
     json_t *layout = json_array(), *bands = json_array();
     for (const struct pack_column *column = columns; column < columns + count; column++)
-        json_array_append_new(layout, json_pack("{ss sI sf}", "name", column->name, "bytes",
-                                                (json_int_t)column->bytes.count, "codesPerUnit",
-                                                codes_per_unit[column->form]));
+        json_array_append_new(layout,
+                              json_pack("{ss sI sf}", "name", column->name, "bytes", (json_int_t)column->bytes.count,
+                                        "codesPerUnit", codes_per_unit[column->form]));
     for (const struct size_band *band = size_bands; band < size_bands + COUNT_OF(size_bands); band++)
         json_array_append_new(bands, json_pack("{si si sf}", "firstCode", band->first_code, "shift", band->shift,
                                                "step", band->step_bytes));

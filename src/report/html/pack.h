@@ -15,8 +15,8 @@
 /* How a value becomes a whole number. */
 enum pack_form {
     PACK_WHOLE,
-    PACK_TIME,    /* seconds, as half milliseconds: odd between two whole ones, so that it compares exactly with those */
-    PACK_MS,      /* to the microsecond */
+    PACK_TIME, /* seconds, as half milliseconds: odd between two whole ones, so that it compares exactly with those */
+    PACK_MS,   /* to the microsecond */
     PACK_FINE_MS, /* to a tenth of that, as JDK 8 logs them */
     PACK_PCT,     /* to a hundredth */
     PACK_BYTES,   /* as its place among the sizes that units_bytes() tells apart; any negative one is -1 */

@@ -187,8 +187,7 @@ static void add_evidence(struct text *out, const struct finding *finding, const 
 
 void html_open_finding(struct text *out, enum severity severity, const char *title, const char *id, const char *message)
 {
-    html_addf(out,
-              "<article class=\"finding %s\">\n<p class=\"title\"><b>" BADGE " %s</b> <code>%s</code></p>\n",
+    html_addf(out, "<article class=\"finding %s\">\n<p class=\"title\"><b>" BADGE " %s</b> <code>%s</code></p>\n",
               html_class(severity_style(severity)), severity_id(severity), title, id);
     html_add_paragraph(out, STYLE_PLAIN, message);
 }

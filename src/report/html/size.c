@@ -10,15 +10,16 @@ static void add_point(struct text *out, const struct size_point *point)
     table_add_shortages(&shortages, &point->prediction);
     text_addf(out, "<tr data-heap=\"%.0f\" data-pause=\"%.3f %.3f %.3f\"%s>", point->heap_bytes, ms.low, ms.value,
               ms.high,
-              point->roles == 0                       ? " hidden"
+              point->roles == 0                        ? " hidden"
               : (point->roles & SIZE_RECOMMENDED) != 0 ? " class=\"strong\""
                                                        : "");
-    html_addf(out,
-              "<td>%s</td><td align=\"right\" data-label=\"heap\">%s</td>"
-              "<td align=\"right\" data-label=\"container\">%s</td><td align=\"right\" data-label=\"out of room\">%s</td>"
-              "<td data-label=\"total pause\">%s</td></tr>\n",
-              size_word_roles(point->roles).text, units_bytes(point->heap_bytes).text,
-              units_bytes(point->memory_bytes).text, table_text(&shortages, 0, 0), estimate_label(UNIT_MS, ms).text);
+    html_addf(
+        out,
+        "<td>%s</td><td align=\"right\" data-label=\"heap\">%s</td>"
+        "<td align=\"right\" data-label=\"container\">%s</td><td align=\"right\" data-label=\"out of room\">%s</td>"
+        "<td data-label=\"total pause\">%s</td></tr>\n",
+        size_word_roles(point->roles).text, units_bytes(point->heap_bytes).text, units_bytes(point->memory_bytes).text,
+        table_text(&shortages, 0, 0), estimate_label(UNIT_MS, ms).text);
     table_free(&shortages);
 }
 
