@@ -59,6 +59,14 @@ uint64_t piece_ending(const char *name)
     return hash_span(0, span_after(family, at > 0 && family.ptr[at - 1] == '.' ? at : family.len));
 }
 
+/* A JDK 8 header with another right after it was pasted twice, or is of a launch that left nothing to report. */
+static bool is_header_alone(const struct segment *segment)
+{
+    const struct run *run = segment->builder.run;
+    return run->clock == RUN_CLOCK_NONE && run->jvm.release[0] != '\0' &&
+           run->events.count + run->safepoints.count + run->losses.list.count == 0;
+}
+
 /* Refuses the first stream that is in doubt, and drops all segments of such streams. Returns whether there was one. */
 static bool refuse_doubted(const struct visit *visit, const char *name, segment_list *segments)
 {
@@ -113,6 +121,11 @@ static void read_text(void *context, const char *name, bool is_member, struct re
     uint64_t unread_line = 0;
     array_each (segment, &segments) {
         struct run *run = (*segment)->builder.run;
+        if (segment < array_last(&segments) && is_header_alone(*segment) &&
+            segment[1]->process == (*segment)->process) {
+            segment_free(*segment);
+            continue;
+        }
         if (reader_failed(text))
             builder_source_failed(&(*segment)->builder);
         struct piece piece = { .segment = *segment,

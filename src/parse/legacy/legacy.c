@@ -164,6 +164,8 @@ static void feed_token(struct legacy_state *state, const struct token *token, co
     case TOKEN_STOPPED:
         if (amount_known(token->values[0]))
             builder_add_safepoint(builder, token->values[0], token->values[1], NAME_NONE);
+        else if (!builder->line_is_cut)
+            builder_lose(builder, LOSS_DETAIL);
         break;
     case TOKEN_SUMMARY:
     case TOKEN_SPACE:

@@ -196,6 +196,17 @@ static bool scan_stopped(struct names *names, struct span text, struct token_lin
     return true;
 }
 
+/* What is left of such a line that was cut. Its time is unknown unless that part is whole. */
+static bool scan_cut_stop(struct names *names, struct span text, struct token_line *line)
+{
+    line->count = 0;
+    if (!is_digit(text.ptr[0]) || span_find(text, ": Total time for") == NULL)
+        return false;
+    if (!scan_stopped(names, text, line))
+        token_add(line, TOKEN_STOPPED, 0);
+    return true;
+}
+
 /* "[Parallel Time: 7.9 ms, GC Workers: 2]" and its like, below a G1 pause. Most are parts of parts, and give nothing.
  */
 static bool scan_g1_phase(struct names *names, struct span text, size_t indent, struct token_line *line)
@@ -286,7 +297,7 @@ size_t legacy_scan(struct scanner *scanner, struct span text, void *record)
         line->count = 0;
         if (!(span_ends_with(trimmed, " seconds") && scan_stopped(scanner->names, trimmed, line)) &&
             !legacy_scan_shenandoah(scanner->names, trimmed, line) &&
-            !legacy_scan_brackets(scanner->names, trimmed, line))
+            !legacy_scan_brackets(scanner->names, trimmed, line) && !scan_cut_stop(scanner->names, trimmed, line))
             return 0;
     }
     if (line->count == 0)

@@ -25,7 +25,10 @@ static void continue_record(const struct token *token, struct place *place)
                     : token->kind == TOKEN_TIMES                            ? TIMES
                     : token->part == PART_EDEN && token->kind == TOKEN_OPEN ? SIZES
                                                                             : CLOSING;
-    set_series(place, STEP_IN_PAUSE, SERIES_PAUSE, token->kind == TOKEN_PAUSE ? OPENING : rank);
+    /* An inner bracket can open at any point of a record. */
+    bool is_ranked = token->kind != TOKEN_OPEN || rank == SIZES;
+    set_series(place, STEP_IN_PAUSE, is_ranked ? SERIES_PAUSE : SERIES_NONE,
+               token->kind == TOKEN_PAUSE ? OPENING : rank);
     place->flags |= token->kind == TOKEN_PAUSE ? 0 : PLACE_CONTINUES;
 }
 

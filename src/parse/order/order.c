@@ -160,8 +160,12 @@ static enum doubt order_life(struct held_line *lines, size_t count, bool were_mo
     order_sort_by_key(lines, count);
     if (may_be_several && lie_far(lines, count))
         return DOUBT_SEVERAL_JVMS;
+    /* Only a store mixes the lines of one time. A JVM's own records come in more forms than the ranks allow for. */
     if (has_records)
-        return is_shuffled(votes.times) || order_is_broken(votes.ties) ? DOUBT_RECORDS_SHUFFLED : DOUBT_NONE;
+        return is_shuffled(votes.times) || (order_is_broken(votes.ties) && lines->origin->wrapper.date.epoch_ms != 0 &&
+                                            lines->origin->wrapper.channel == CHANNEL_NONE)
+                   ? DOUBT_RECORDS_SHUFFLED
+                   : DOUBT_NONE;
     struct order_tally ties = turn_ties_forward(lines, count);
     bool mostly_in_order = ties.rises >= CONVINCING_RISES && !order_is_broken(ties) && !is_shuffled(votes.times);
     if (ties.falls > 0 || !mostly_in_order)

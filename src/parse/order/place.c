@@ -26,7 +26,8 @@ static void vote_on_ranks(struct order_votes *votes, const struct place *earlier
 }
 
 /* A plain log has few lines with ranks. But the pauses of one id come in the order of their stages, a cycle starts
- * after the last of its sort has ended, and what sets a collection off is logged before it. */
+ * after the last of its sort has ended, what sets a collection off is logged before it, and G1's cycle lies between its
+ * first and last pause. */
 static void vote_on_collections(struct order_votes *votes, const struct place *earlier, const struct place *later)
 {
     int64_t id_change = (int64_t)later->id.plus_one - earlier->id.plus_one;
@@ -36,8 +37,12 @@ static void vote_on_collections(struct order_votes *votes, const struct place *e
     else if (earlier->series == SERIES_CYCLE && later->series == SERIES_CYCLE && later->stage != 0 &&
              later->stage == earlier->stage)
         add_vote(&votes->ties, id_change);
-    else if (earlier->step == STEP_PAUSE_END && earlier->stage == 1 && later->step == STEP_BEFORE_COLLECTION)
+    else if (earlier->step == STEP_PAUSE_END && earlier->stage == STAGE_INIT_MARK &&
+             later->step == STEP_BEFORE_COLLECTION)
         votes->ties.falls++;
+    else if (later->step == STEP_PAUSE_END && amount_known(earlier->id))
+        votes->ties.falls += (earlier->step == STEP_CYCLE_START && id_change == -1 && later->flags & PLACE_ID_RISES) ||
+                             (earlier->step == STEP_CYCLE_END && id_change == 0 && later->stage == STAGE_CLEANUP);
 }
 
 static void vote_on_ids(struct order_votes *votes, const struct place *place)

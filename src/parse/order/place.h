@@ -26,6 +26,9 @@ enum place_step {
     STEP_EXIT,
 };
 
+/* Two of the stages that unified/place.c gives. */
+enum { STAGE_INIT_MARK = 1, STAGE_CLEANUP = 8 };
+
 /* Groups of lines whose order among one another is sure. */
 enum place_series { SERIES_NONE, SERIES_PAUSE, SERIES_CYCLE, SERIES_HEADER, SERIES_SUMMARY };
 

@@ -4,9 +4,11 @@
 /* The pauses of one id in their order: a concurrent cycle's, and then one that takes over from it. */
 static uint8_t stage_of(const struct unified_line *line)
 {
-    static const char *const titles[] = { "Init Mark",   "Initial Mark", "Mark Start",     "Mark End",
-                                          "Remark",      "Final Mark",   "Relocate Start", "Cleanup",
-                                          "Init Update", "Final Update", "Final Roots",    "Degenerated" };
+    static const char *const titles[] = {
+        "Init Mark",   "Initial Mark", "Mark Start",     "Mark End",
+        "Remark",      "Final Mark",   "Relocate Start", [STAGE_CLEANUP - 1] = "Cleanup",
+        "Init Update", "Final Update", "Final Roots",    "Degenerated"
+    };
     struct span title = span_after(line->text, line->timed_prefix_len);
     size_t stage = span_take_through(&title, "Pause ") && title.len > 0 && title.ptr[0] != 'Y' ? 0 : COUNT_OF(titles);
     while (stage < COUNT_OF(titles) && !span_starts_with(title, titles[stage]))
