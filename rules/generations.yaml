@@ -204,7 +204,7 @@ rules:
     title: The young generation leaves too little for the old
     collectors: [serial, parallel, cms]
     let:
-      young: round_down(first(if(heap_is_tight, bigger_heap, no_size), heap_seen) / 3, 1M)
+      young: round_down(first(if(heap_is_surely_tight, bigger_heap, no_size), heap_seen) / 3, 1M)
     when: >-
       young_seen >= old_seen and known(old_max_bytes)
       and (heap_full_gc_count >= 3 or fired('promotion-failure') or fired('live-set-too-large'))
@@ -264,7 +264,7 @@ rules:
     flags:
       - if: is_pinned and collector != 'cms'
         then: { use: unpin_young }
-        else: -Xmn{round_down(first(if(heap_is_tight, bigger_heap, no_size), heap_seen) / 3, 1M)}
+        else: -Xmn{round_down(first(if(heap_is_surely_tight, bigger_heap, no_size), heap_seen) / 3, 1M)}
       - use: room_if_tight
     explains: [frequent-young-gcs, premature-promotion, old-fills-often, { use: young_symptoms }]
     pause_causes: young

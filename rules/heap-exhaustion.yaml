@@ -189,10 +189,19 @@ rules:
     thresholds:
       time_share: 3%
       least_saving: 30%
+      # Where live data takes this much of the heap, half that saving is enough.
+      tight_share: 45%
+      # In a short run, start-up alone makes a larger heap look better, so the live data must take at least this much.
+      least_live_share: 25%
+    let:
+      live_share: live_at_most / heap_now
+      saving: 1 - best(sized.pause_total_ms) / best(pause_total_ms)
+      pays: >-
+        (sized.heap_bytes > heap_least_growth * heap_now and saving > least_saving)
+        or (live_share > tight_share and sized.heap_bytes > heap_now and saving > least_saving / 2)
     when: >-
       first(steady_pause_time_pct > time_share and pause_count >= rate_gcs and not young_pinned
-            and sized.heap_bytes > heap_least_growth * heap_now
-            and best(sized.pause_total_ms) < (100% - least_saving) * pause_total_ms, false)
+            and (long_enough or live_share > least_live_share) and pays, false)
     severity: { use: by_cost }
     cost: best(pause_total_ms) - best(sized.pause_total_ms)
     message:
@@ -206,9 +215,12 @@ rules:
     pause_causes: young
     examples:
       - given: &cramped
-          { jdk: 17, collector: g1, heap_max_bytes: 72M, pause_count: 130, pause_total_ms: 800ms,
+          { jdk: 17, collector: g1, heap_max_bytes: 72M, pause_count: 130, pause_total_ms: 800ms, live_set_bytes: 24M,
             steady_pause_time_pct: 20%, sized.heap_bytes: 224M, sized.pause_total_ms: 300ms }
         expect: warning
+      - name: a short run in a roomy heap
+        given: { <<: *cramped, live_set_bytes: 12M }
+        expect: quiet
       - name: more memory buys little
         given: { <<: *cramped, sized.pause_total_ms: 700ms }
         expect: quiet

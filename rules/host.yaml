@@ -70,9 +70,10 @@ rules:
       pause_share: 5%
     let:
       one_is_long: first(kernel_heavy_pause_max_ms > pause_limit, false)
+      # In a short run it is the first use of the heap's pages, which happens only once.
       matters: >-
-        one_is_long or first(kernel_heavy_pause_total_ms > pause_share * best(pause_total_ms)
-          and kernel_heavy_pause_total_ms > if(long_enough, host_share, critical_share) * span_s, false)
+        one_is_long or first(long_enough and kernel_heavy_pause_total_ms > pause_share * best(pause_total_ms)
+                             and kernel_heavy_pause_total_ms > host_share * span_s, false)
     when: kernel_heavy_pause_count >= fewest or one_is_long
     severity: [{ if: matters, then: { use: by_cost } }, info]
     cost: kernel_heavy_pause_total_ms
@@ -90,10 +91,13 @@ rules:
     pause_causes: host
     examples:
       - given: &kernel
-          { jdk: 17, collector: parallel, kernel_heavy_pause_count: 4, kernel_heavy_pause_total_ms: 900ms,
-            kernel_heavy_pause_max_ms: 300ms, pause_total_ms: 2s, span_s: 5s }
+          { jdk: 17, collector: parallel, kernel_heavy_pause_count: 40, kernel_heavy_pause_total_ms: 9s,
+            kernel_heavy_pause_max_ms: 300ms, pause_total_ms: 20s, pause_count: 500, span_s: 10min }
         expect: warning
         flags: []
+      - name: a heap that is being filled for the first time
+        given: { <<: *kernel, span_s: 1min }
+        expect: info
       - given: { <<: *kernel, kernel_heavy_pause_count: 2 }
         expect: quiet
 

@@ -49,7 +49,10 @@ let:
   start_at_maximum: split_heap or heap_overflowed or first(in_force(InitialHeapSize) >= heap_now, false)
   heap_if_smaller: if(known(heap_now), no_size, bigger_heap)
   # Whether the live data would crowd the heap even with the default split.
-  heap_is_tight: first(live_seen > heap_seen * if(split_heap, 45%, 60%), false)
+  tight_live: heap_seen * if(split_heap, 45%, 60%)
+  heap_is_tight: first(live_seen > tight_live, false)
+  # A harmful option also leaves garbage in what looks like live data, so only what is proven counts against it.
+  heap_is_surely_tight: first(low(live_set_bytes) > tight_live, false)
 
   young_is_costly: >-
     first(fired('frequent-young-gcs'), false)
@@ -69,7 +72,7 @@ lists:
     if: not heap_leaks
     then: [{ try_removing: Xmn NewSize MaxNewSize NewRatio MaxGCPauseMillis }, { use: larger_heap }]
   # Where an option does the harm, memory is added only if the heap would be tight without that option too.
-  room_if_tight: { if: heap_is_tight and not heap_leaks, then: { use: larger_heap } }
+  room_if_tight: { if: heap_is_surely_tight and not heap_leaks, then: { use: larger_heap } }
   unpin_young: { remove: Xmn NewSize MaxNewSize NewRatio }
   larger_young:
     if: not heap_leaks
