@@ -50,18 +50,32 @@ static struct estimate bytes_of(const struct live_point *point, bool only_old)
                        fmin(point->bytes.high, most_bytes));
 }
 
+/* One reading of a size that changes is no exact figure. So a lone one in the later half is joined by the one before,
+ * if that lies in the last three quarters of the time. */
+static size_t first_counted(const struct live_set *live)
+{
+    const struct window *window = &live->run->window;
+    size_t first = live->first_late;
+    bool is_lone = first > 0 && first + 1 == live->points.count && live->run->clock != RUN_CLOCK_NONE;
+    return is_lone && live->points.items[first - 1].event->end_ns - window->from_ns >=
+                          (window->to_ns - window->from_ns) / 4
+               ? first - 1
+               : first;
+}
+
+/* Two measurements have no middle one, so there the bounds cover both. */
 static struct estimate late_median(const struct live_set *live, bool only_old)
 {
-    size_t count = live->points.count - live->first_late;
+    size_t first = first_counted(live), count = live->points.count - first;
     double *values = alloc_resize(NULL, 3 * count, sizeof *values), *lows = values + count, *highs = lows + count;
     for (size_t i = 0; i < count; i++) {
-        struct estimate bytes = bytes_of(&live->points.items[live->first_late + i], only_old);
+        struct estimate bytes = bytes_of(&live->points.items[first + i], only_old);
         values[i] = bytes.value;
         lows[i] = bytes.low;
         highs[i] = bytes.high;
     }
     struct estimate median = estimate_of(stats_percentile(values, count, 50), stats_percentile(lows, count, 50),
-                                         stats_percentile(highs, count, 50));
+                                         stats_percentile(highs, count, count == 2 ? 100 : 50));
     free(values);
     return median;
 }

@@ -47,13 +47,14 @@ static enum pause_cause cause_of_routine(const struct event *event)
         return event->kind == EVENT_STALL ? PAUSE_FOR_STALL : PAUSE_FOR_MARKING;
     if ((event->flags & (EVENT_EVACUATION_FAILED | EVENT_PROMOTION_FAILED)) != 0)
         return PAUSE_FOR_FULL_HEAP;
+    enum pause_cause usual = event->kind == EVENT_MIXED ? PAUSE_FOR_MIXED : PAUSE_FOR_YOUNG;
+    if (event->cause == CAUSE_ALLOCATION_FAILURE || event->cause == CAUSE_G1_EVACUATION)
+        return usual;
     if (event->cause == CAUSE_METADATA_THRESHOLD || event->cause == CAUSE_METADATA_CLEAR_SOFT_REFS ||
         event->cause == CAUSE_LAST_DITCH)
         return PAUSE_FOR_METASPACE;
     enum gc_reason asked = reason_of_cause(event->cause);
-    return asked != REASON_UNEXPLAINED  ? cause_of_reason(asked)
-           : event->kind == EVENT_MIXED ? PAUSE_FOR_MIXED
-                                        : PAUSE_FOR_YOUNG;
+    return asked != REASON_UNEXPLAINED ? cause_of_reason(asked) : usual;
 }
 
 static void add(struct pause_causes *causes, enum pause_cause cause, double count, double ms)

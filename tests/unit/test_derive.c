@@ -103,6 +103,15 @@ static void a_full_gc_of_start_up_counts_only_until_it_is_outgrown(void **state)
     assert_true(estimate_is_exact(live_set_after_full_gc(7000, 60)));
 }
 
+static void a_lone_reading_of_a_changing_size_has_bounds(void **state)
+{
+    (void)state;
+    struct estimate got = metrics_of(formatted("%s%s%s", PARALLEL, full(400, 0, 90, 20, 10), full(1000, 1, 90, 30, 10)),
+                                     NULL)[METRIC_live_set_bytes];
+    assert_near(got.low, 20 * MB, 0);
+    assert_near(got.high, 30 * MB, 0);
+}
+
 static void many_early_full_gcs_do_not_outvote_the_later_time(void **state)
 {
     (void)state;
@@ -213,6 +222,7 @@ int main(void)
         cmocka_unit_test(a_log_of_safepoints_alone_counts_no_collections),
         cmocka_unit_test(the_exit_summary_of_jdk_8_adds_bytes_but_no_rate),
         cmocka_unit_test(a_full_gc_of_start_up_counts_only_until_it_is_outgrown),
+        cmocka_unit_test(a_lone_reading_of_a_changing_size_has_bounds),
         cmocka_unit_test(many_early_full_gcs_do_not_outvote_the_later_time),
         cmocka_unit_test(the_bounds_of_a_cycle_hold_what_the_workload_kept),
         cmocka_unit_test(a_cms_sweep_shows_without_its_concurrent_phases),
