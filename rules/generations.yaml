@@ -204,7 +204,8 @@ rules:
     title: The young generation leaves too little for the old
     collectors: [serial, parallel, cms]
     let:
-      young: round_down(first(if(heap_is_surely_tight, bigger_heap, no_size), heap_seen) / 3, 1M)
+      needs_more: heap_is_surely_tight
+      young: round_down(first(if(needs_more, bigger_heap, no_size), heap_seen) / 3, 1M)
     when: >-
       young_seen >= old_seen and known(old_max_bytes)
       and (heap_full_gc_count >= 3 or fired('promotion-failure') or fired('live-set-too-large'))
@@ -219,7 +220,7 @@ rules:
     effect: { use: room_effect }
     flags:
       - { if: young_pinned, then: { use: unpin_young }, else: "-Xmn{young}" }
-      - use: room_if_tight
+      - { if: needs_more and not heap_leaks, then: { use: larger_heap } }
     explains: [live-set-too-large, gc-thrashing, large-object-full-gcs, { use: tight_heap_symptoms }]
     pause_causes: heap-full
     examples:
@@ -419,10 +420,21 @@ rules:
       - "{first(advised(Xmn), advised(MaxHeapSize), advised(InitialHeapSize))} makes the young generation larger."
     why: A young GC runs each time that eden is full, so twice the room means half as many.
     confirm: Compare `young_gc_count` after a run with the flags.
-    suggest: Find what allocates the most with an allocation profile.
+    suggest:
+      - Find what allocates the most with an allocation profile.
+      - if: >-
+          not known(sized.heap_bytes)
+          and not known(first(advised(Xmn), advised(MaxHeapSize), advised(InitialHeapSize)))
+        then: >-
+          Or give eden about {round_up(eden_usual * steady_young_time_pct / time_share, 16M)}. If no more survives each
+          young GC than now, they then take under {time_share} of the time.
     effect: { use: room_effect }
     flags: { use: larger_young }
-    explains: { use: young_symptoms }
+    explains:
+      - use: young_symptoms
+      # Where the cure is a larger heap, it is theirs too.
+      - { if: "not first(young_is_small or heap_is_idle, false)", then: [old-fills-often, g1-evacuation-failure] }
+      - heap-too-small
     pause_causes: young
     examples:
       - given: &busy
@@ -434,6 +446,13 @@ rules:
       - name: frequent but cheap
         given: { <<: *busy, steady_young_time_pct: 1% }
         expect: quiet
+      - name: so many are no start-up, however short the run
+        given: { <<: *busy, span_s: 8s, pause_count: 3000, steady_young_time_pct: 40%, steady_pause_time_pct: 44% }
+        expect: critical
+      - name: without the model or a small young generation, it says what it would take
+        given: { <<: *busy, collector: cms, young_size_bytes: 100M, allocated_bytes: 720G, young_gc_count: 9000 }
+        expect: warning
+        says: give eden about 144M
 
   - id: tenuring-off
     title: Objects get no time to die young

@@ -23,7 +23,8 @@ let:
     and (heap_rise >= heap_rise_share * heap_seen
          or (heap_trend_is_live_set and outlasts_load and heap_rise >= slow_rise_share * heap_trend_start_bytes))
   heap_follows_load: not outlasts_load and first(heap_trend_load_ratio >= load_factor, false)
-  metaspace_follows_load: metaspace_trend_span_s < load_cycle and first(metaspace_trend_load_ratio >= load_factor, false)
+  metaspace_follows_load: >-
+    metaspace_trend_span_s < load_cycle and first(metaspace_trend_load_ratio >= load_factor, false)
   heap_time_left: best(heap_full_in_s)
   metaspace_rises: >-
     past_start_up and metaspace_trend_span_s >= trend_span

@@ -51,6 +51,8 @@ rules:
       # CMS never names the cause, so its count stays unknown where the sizes suggest no such cycle.
       none_suggested: >-
         first(collector == 'cms', false) and known(metaspace_committed_peak_bytes) and not known(metadata_gcs)
+      # A few concurrent cycles in hours are not worth a flag.
+      is_trivial: first(not all_full and metadata_pause_total_ms < trivial_cost and span_s >= trivial_span, false)
     when: not has_permgen and not none_suggested and (metadata_gcs > 0 or first(earlier_metadata_gc_count > 0, false))
     severity:
       - if: not only_earlier and (hits_stop_world or best(metadata_full_gc_count) > 0)
@@ -80,7 +82,7 @@ rules:
           - "{advised(MaxMetaspaceSize)} keeps the cap from holding it down."
       - if: plateau and not sets_cap
         then: The cap of {metaspace_cap_bytes} can stay, as a fuse against a leak.
-      - if: not plateau and not known(metaspace_cap_bytes)
+      - if: not is_trivial and not plateau and not known(metaspace_cap_bytes)
         then: >-
           Set no MaxMetaspaceSize yet: the input does not show {plateau_span} of level metaspace, and a cap that is
           too low kills the JVM.
@@ -90,7 +92,8 @@ rules:
       application pays for several. A higher value reserves no memory.
     confirm: Restart with the flags. The log should have no `Metadata GC Threshold`.
     suggest:
-      - if: plateau and not all_full
+      - { if: is_trivial, then: "A MetaspaceSize of {size} would remove them, but saves next to nothing." }
+      - if: plateau and not all_full and not is_trivial
         then: >-
           Setting MetaspaceSize and MaxMetaspaceSize both to {size} also removes these collections. But if metaspace
           ever gets there, the JVM then runs a Full GC or blocks a thread, where it would have run a concurrent cycle.
@@ -102,13 +105,15 @@ rules:
               {count(metadata_gc_count, 'Full GC')} ({metadata_pause_total_ms}) -> {predicted.metadata_gc_count}
             else: "{count(metadata_gc_count, 'collection')} -> {predicted.metadata_gc_count}"
     flags:
-      - set: -XX:MetaspaceSize={size}
-        at_least: metaspace_peak * 1.2
-        needs_memory: false
-      - if: sets_cap
-        then:
-          - set: -XX:MaxMetaspaceSize={max(cap, first(cap_at_most, 0M))}
-            needs_memory: false
+      if: not is_trivial
+      then:
+        - set: -XX:MetaspaceSize={size}
+          at_least: metaspace_peak * 1.2
+          needs_memory: false
+        - if: sets_cap
+          then:
+            - set: -XX:MaxMetaspaceSize={max(cap, first(cap_at_most, 0M))}
+              needs_memory: false
     explains: &metadata_pause { if: longest_pause_cause == 'Metadata GC Threshold', then: long-pauses }
     pause_causes: metaspace
     examples:
@@ -127,6 +132,10 @@ rules:
         given: { <<: *startup, collector: g1, metadata_full_gc_count: 0 }
         expect: info
         flags: ["-XX:MetaspaceSize=256m", "-XX:MaxMetaspaceSize=512m"]
+      - name: next to nothing in hours
+        given: { <<: *startup, collector: g1, metadata_full_gc_count: 0, span_s: 4h }
+        expect: info
+        flags: []
       - name: no plateau, no cap
         given: { <<: *startup, metaspace_flat_s: 4min }
         expect: warning

@@ -24,7 +24,9 @@ let:
   heap_start: first(in_force(InitialHeapSize), 0M)
   heap_seen: first(heap_now, heap_committed_peak_bytes)
   old_seen: first(old_max_bytes, if(split_heap, old_size_bytes, heap_committed_peak_bytes))
-  young_seen: first(flag(MaxNewSize), young_size_bytes, heap_committed_peak_bytes - old_size_bytes)
+  young_seen: >-
+    first(if(split_heap, min(flag(MaxNewSize), heap_now - old_max_bytes), no_size), flag(MaxNewSize),
+          young_size_bytes, heap_committed_peak_bytes - old_size_bytes)
   # A split heap can run Full GCs for ever without growing to -Xmx. Then it is -Xms that must rise.
   heap_is_unused: split_heap and not heap_ran_out and first(heap_committed_peak_bytes < heap_now * 70%, false)
   old_in_use: if(heap_is_unused, old_size_bytes, old_seen)
@@ -66,8 +68,13 @@ let:
 
 lists:
   larger_heap:
-    - { choose: "-Xmx{bigger_heap}", at_least: least_bigger_heap }
-    - { choose: "-Xms{if(start_at_maximum, first(bigger_heap, bigger_start), no_size)}", at_least: least_bigger_heap }
+    # The heap that is reserved would do, if the JVM used it.
+    if: heap_is_unused and heap_wanted <= heap_now and known(bigger_start)
+    then: -Xms{bigger_start}
+    else:
+      - { choose: "-Xmx{bigger_heap}", at_least: least_bigger_heap }
+      - choose: -Xms{if(start_at_maximum, first(bigger_heap, bigger_start), no_size)}
+        at_least: least_bigger_heap
   more_room:
     if: not heap_leaks
     then: [{ try_removing: Xmn NewSize MaxNewSize NewRatio MaxGCPauseMillis }, { use: larger_heap }]

@@ -10,6 +10,7 @@ thresholds:
   short_span: 20s
   glaring_share: 25%
   glaring_span: 10s
+  glaring_gcs: 500
   # Above this share of time in pauses, a finding that accounts for it is critical.
   critical_share: 10%
   # So little pause time is worth only a mention in so long a run, or where it is under 1% of all pause time.
@@ -31,7 +32,8 @@ let:
     first(end_uptime_s - span_s >= 1min and pause_count >= 5 and pause_total_ms >= 1s
           and best(pause_total_ms) - best(pause_max_ms) > glaring_share * span_s, false)
   rates_count: >-
-    long_enough or glaring_excerpt or (span_s >= glaring_span and steady_pause_time_pct > glaring_share)
+    long_enough or glaring_excerpt
+    or ((span_s >= glaring_span or pause_count >= glaring_gcs) and steady_pause_time_pct > glaring_share)
     or (span_s >= short_span and steady_pause_time_pct > short_share)
   # Some stretch of a long run was bad, whatever the average.
   had_incident: first(span_s >= rate_span and worst_window_pause_pct > glaring_share, false)

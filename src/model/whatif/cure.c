@@ -4,6 +4,9 @@
 /* A lever must save this share of the cost to be worth a line of advice. */
 static const double LEAST_GAIN = 0.1;
 
+/* No memory is spent on pauses that take less than this share of the time. */
+static const double NEGLIGIBLE_OF_TIME = 0.01;
+
 enum { MOST_VALUES = 8 };
 
 struct trial {
@@ -127,7 +130,8 @@ static double with_headroom(const struct trial *trial, const struct settings *se
     for (int rung = size_rung_from(knee_bytes); (bytes = size_rung_bytes(rung)) < 2 * knee_bytes; rung++) {
         settings_set(&tried, "MaxHeapSize", bytes);
         settings_set(&tried, "InitialHeapSize", bytes);
-        if (!gains(cost_of(trial, &tried), least_cost))
+        double cost = cost_of(trial, &tried);
+        if (!gains(cost, least_cost) || cost < NEGLIGIBLE_OF_TIME * trial->demand.seen[TALLY_RUNNING_MS])
             break;
     }
     return bytes;

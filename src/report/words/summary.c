@@ -107,8 +107,9 @@ void summary_of(const struct analysis *analysis, struct summary *summary)
     summary_add_trouble(analysis, summary);
     summary_add_stairs(&analysis->replay, summary);
     const struct advice *advice = &analysis->advice;
-    summary->stairs_are_the_story =
-        advice->findings.count > 0 && advice_finding_for(advice, "metaspace") == advice->findings.items;
+    summary->stairs_are_the_story = advice->findings.count > 0 &&
+                                    advice_finding_for(advice, "metaspace") == advice->findings.items &&
+                                    (advice->findings.items[0].severity > SEVERITY_INFO || advice->flags.count > 0);
     summary_add_caveats(analysis, summary);
     add_size(analysis, &summary->size);
     add_flags(advice, summary);
