@@ -199,7 +199,7 @@ static double reserved_heap_kb(const mapping_list *mappings, const struct proces
 void process_read_heap_use(const struct process *process, struct process_facts *facts)
 {
     /* While the kernel walks a mapping, the JVM cannot map memory. Beyond this size that would be felt. */
-    static const double LARGEST_WALKED_KB = 8 * GB / KB;
+    static const double LARGEST_WALKED_KB = 8.0 * GB / KB;
     struct text smaps = { 0 };
     facts->heap_resident_kb = facts->outside_heap_kb = (struct amount){ 0 };
     if (amount_value(facts->resident_kb) <= LARGEST_WALKED_KB)

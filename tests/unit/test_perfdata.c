@@ -164,15 +164,16 @@ static void totals_alone_prove_no_streak_but_are_not_fine(void **state)
                     { "sun.gc.collector.0.invocations", 50000 },
                     { "sun.gc.collector.1.invocations", 1200 },
                     { "sun.gc.collector.1.time", 3600 * NS_PER_S },
-                    { "sun.os.hrt.ticks", 3 * 86400 * NS_PER_S } };
+                    { "sun.os.hrt.ticks", NS_PER_S * 3 * 86400 } };
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         /* The value follows the name's NUL, at a multiple of 8. */
         size_t at = (size_t)(span_end(perfdata_find(&counters, changes[i].name)->name) - bytes) / 8 * 8 + 8;
         memcpy(bytes + at, &changes[i].value, sizeof changes[i].value);
     }
+    memcpy((char *)perfdata_find(&counters, "sun.gc.lastCause")->text.ptr, "Ergonomics", sizeof "Ergonomics");
     const struct analysis *analysis = analyze_file(scratch_file("4711", (struct span){ bytes, whole.len }), NULL);
     assert_near(analysis->metrics[METRIC_full_gc_count].value, 1200, 0);
-    assert_true(analysis->metrics[METRIC_futile_full_gc_streak_count].value <= 1);
+    assert_near(analysis->metrics[METRIC_futile_full_gc_streak_count].value, 1, 0);
     assert_true(analysis->advice.findings.count > 0 && analysis->advice.findings.items[0].severity >= SEVERITY_WARNING);
     array_free(&counters);
     free(bytes);
