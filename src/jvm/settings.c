@@ -41,7 +41,7 @@ static const struct {
     int first_jdk;
     double usual;
 } exceptions[] = {
-    { HEAP_SURVIVOR_RATIO, COLLECTOR_PARALLEL, 0, 6 },  { HEAP_MAX_TENURING, COLLECTOR_CMS, 0, 6 },
+  { HEAP_MAX_TENURING, COLLECTOR_CMS, 0, 6 },
     { HEAP_PAUSE_GOAL_MS, COLLECTOR_G1, 0, 200 },       { HEAP_GC_TIME_RATIO, COLLECTOR_G1, 0, 9 },
     { HEAP_GC_TIME_RATIO, COLLECTOR_G1, 9, 12 },        { HEAP_GC_TIME_RATIO, COLLECTOR_G1, 26, 24 },
     { HEAP_ADAPTIVE_MARKING, COLLECTOR_G1, 0, 0 },      { HEAP_ADAPTIVE_MARKING, COLLECTOR_G1, 9, 1 },
@@ -117,7 +117,7 @@ double heap_setting(const struct heap_settings *settings, enum heap_flag flag)
 {
     if (!isnan(settings->given[flag]))
         return settings->given[flag];
-    double usual = table[flag].usual;
+    double usual = flag == HEAP_SURVIVOR_RATIO ? traits_of(settings->kind).survivor_ratio : table[flag].usual;
     for (size_t i = 0; i < COUNT_OF(exceptions); i++) {
         if (exceptions[i].flag == flag && settings->kind.jdk >= exceptions[i].first_jdk &&
             (exceptions[i].collector == COLLECTOR_UNKNOWN || exceptions[i].collector == settings->kind.collector))

@@ -356,6 +356,14 @@ static void finish(struct reader *reader)
     join_live_points(demand);
 }
 
+double heap_demand_large_share(const struct heap_demand *demand)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < demand->phase_count; i++)
+        bytes += demand->phases[i].large_bytes;
+    return bytes / heap_demand_bytes(demand);
+}
+
 void heap_demand_recover(const struct replay *replay, const struct heap_settings *settings, struct heap_demand *demand)
 {
     const struct run *run = replay->run;

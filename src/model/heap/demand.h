@@ -106,6 +106,9 @@ static inline double heap_demand_bytes(const struct heap_demand *demand)
     return demand->phase_count > 0 ? demand->phases[demand->phase_count - 1].end_bytes : 0;
 }
 
+/* Of all allocation, what went straight to old or to humongous regions. */
+double heap_demand_large_share(const struct heap_demand *demand);
+
 struct replay;
 
 /* Reads the run's window. `settings` are those that it ran with. */

@@ -2,7 +2,7 @@
 #ifndef GCWHY_MODEL_HEAP_FATE_H
 #define GCWHY_MODEL_HEAP_FATE_H
 
-#include "model/heap/model.h"
+#include "model/heap/forecast.h"
 
 enum heap_grounds {
     HEAP_LIVE_UNKNOWN,

@@ -19,19 +19,12 @@ struct heap_model {
  * pause goal or young size that the collections call for. */
 void heap_model_fit(struct heap_model *model, bool flags_are_open);
 
-/* The factor by which objects grow under these settings, as they do where references are no longer compressed. */
-struct estimate heap_object_growth(const struct heap_model *model, const struct heap_settings *settings);
+struct heap_reading heap_model_reading(const struct heap_model *model, int which);
 
-struct heap_forecast {
-    struct estimate tallies[TALLY_COUNT];
-    struct estimate pause_ms;
-    struct estimate young_max_ms, full_max_ms;
-    struct heap_outcome best;
-};
+/* The logarithm of the run's number of collections over a simulation's. */
+double heap_model_count_error(const struct heap_model *model, const struct heap_outcome *outcome);
 
-/* `demand` is the model's, or a copy with other requests. Without `ranges` it takes a third of the time, and the bounds
- * are those of the best reading alone. */
-void heap_model_predict(const struct heap_model *model, const struct heap_demand *demand,
-                        const struct heap_settings *settings, bool ranges, struct heap_forecast *forecast);
+/* The Full GCs, degenerated GCs and stalls for lack of room. */
+double heap_shortages(const double tallies[TALLY_COUNT]);
 
 #endif

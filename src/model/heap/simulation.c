@@ -11,6 +11,9 @@ enum { MOST_STEPS = 2000 * MOST_PHASES };
 /* A live set that does not fit is cut down to this share of the room, so that the simulation can go on. */
 static const double FULLEST_SHARE = 0.98;
 
+/* Large objects are mostly arrays of numbers, which move for about this share of what small objects cost. */
+static const double LARGE_COST_SHARE = 0.1;
+
 static const struct heap_policy *policy_of(enum collector collector)
 {
     static const struct heap_policy *const policies[COLLECTOR_COUNT] = {
@@ -64,7 +67,7 @@ double simulation_live_bytes(const struct heap_simulation *sim)
 
 double simulation_scavenged(struct heap_simulation *sim, struct scavenge gc, double old_copied_bytes)
 {
-    double copied_bytes = gc.survived_bytes + gc.promoted_bytes + old_copied_bytes;
+    double copied_bytes = gc.survived_bytes + gc.promoted_bytes + old_copied_bytes - (1 - LARGE_COST_SHARE) * gc.large_bytes;
     sim->old_bytes += gc.promoted_bytes;
     simulation_count(sim, TALLY_SURVIVED_BYTES, gc.survived_bytes);
     simulation_count(sim, TALLY_PROMOTED_BYTES, gc.promoted_bytes);
@@ -86,7 +89,8 @@ double simulation_full_gc(struct heap_simulation *sim, enum heap_tally why, doub
     sim->large_bytes = 0;
     young_empty(&sim->young);
 
-    double ms = sim->costs->full_ms + sim->costs->full_ms_per_byte * sim->old_bytes;
+    double cheap_bytes = sim->costs->full_is_measured ? 0 : (1 - LARGE_COST_SHARE) * fmin(sim->phase->large_live_bytes, sim->old_bytes);
+    double ms = sim->costs->full_ms + sim->costs->full_ms_per_byte * (sim->old_bytes - cheap_bytes);
     simulation_count(sim, why, 1);
     simulation_count(sim, TALLY_OLD_COLLECTIONS, why != TALLY_REQUESTED_FULL_GCS);
     simulation_count(sim, TALLY_FULL_MS, ms);

@@ -94,7 +94,7 @@ static bool is_past_knee(struct ladder *ladder, int rung)
 
 /* Whether a collector runs short is partly chance, so a heap must have room even if it were smaller by these factors,
  * and be so many times the live set. Fitted on the benchmark's tuning programs. */
-static const double G1_MARGIN = 1.3, CONCURRENT_MARGIN = 1.3, SPLIT_MARGIN = 1.15, LEAST_LIVE_SETS = 2.75;
+static const double G1_MARGIN = 1.3, CONCURRENT_MARGIN = 1.15, SPLIT_MARGIN = 1.3, LEAST_LIVE_SETS = 2.75;
 
 static bool has_room(const struct ladder *ladder, int rung)
 {

@@ -12,7 +12,7 @@ struct habits {
 };
 
 /* Fitted on the benchmark's tuning programs. */
-static const double ZGC_SPIKE = 2, SHENANDOAH_SPIKE = 1.5, SHENANDOAH_PACING = 2, POLL_WAIT_SHARE = 0.7;
+static const double ZGC_SPIKE = 1.6, SHENANDOAH_SPIKE = 1.5, SHENANDOAH_PACING = 2, POLL_WAIT_SHARE = 0.7;
 
 static struct habits habits_of(struct jvm_kind kind)
 {

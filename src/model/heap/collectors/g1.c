@@ -23,19 +23,19 @@ static const double MIXED_COPY_SHARE =
     0.3; /* the live bytes that mixed collections copy for each byte that they free */
 
 /* G1's forecast of anything: a decaying average plus half its deviation, and more while there are few samples. */
-struct forecast {
+struct g1_average {
     double average, variance, count;
 };
 
-static void forecast_add(struct forecast *forecast, double sample)
+static void add_sample(struct g1_average *seen, double sample)
 {
-    forecast->average = forecast->count++ == 0 ? sample : 0.7 * forecast->average + 0.3 * sample;
-    forecast->variance = 0.7 * forecast->variance + 0.3 * (sample - forecast->average) * (sample - forecast->average);
+    seen->average = seen->count++ == 0 ? sample : 0.7 * seen->average + 0.3 * sample;
+    seen->variance = 0.7 * seen->variance + 0.3 * (sample - seen->average) * (sample - seen->average);
 }
 
-static double forecast_of(const struct forecast *forecast)
+static double expected(const struct g1_average *seen)
 {
-    return forecast->average + fmax(sqrt(forecast->variance), forecast->average * (5 - forecast->count) / 2) / 2;
+    return seen->average + fmax(sqrt(seen->variance), seen->average * (5 - seen->count) / 2) / 2;
 }
 
 enum cycle_state { CYCLE_NONE, CYCLE_WANTED, CYCLE_MARKING, CYCLE_MARKED, CYCLE_MIXED };
@@ -47,11 +47,11 @@ struct g1 {
     enum due due;
 
     double last_eden_bytes;
-    struct forecast survival_rate, ms_per_byte;
+    struct g1_average survival_rate, ms_per_byte;
 
     enum cycle_state cycle;
     double cycle_start_ms, marking_end_ms, garbage_bytes, mixed_bytes;
-    struct forecast marking_ms, old_bytes_per_ms;
+    struct g1_average marking_ms, old_bytes_per_ms;
     double unrestrained_young_bytes, last_gc_ms;
 
     double slow_pauses, slow_share_sum, pauses_since_slow;
@@ -94,7 +94,7 @@ static const double OLDEST_REGION_SHARE = 0.5;
 /* The largest eden for which eden_weight x eden + the bytes that G1 expects to copy from it stay within the budget. */
 static double eden_within(const struct g1 *g1, double eden_weight, double budget_bytes)
 {
-    double rate = fmax(fmin(forecast_of(&g1->survival_rate), 1), 1e-9),
+    double rate = fmax(fmin(expected(&g1->survival_rate), 1), 1e-9),
            as_last = (eden_weight + rate) * g1->last_eden_bytes;
     if (budget_bytes <= as_last || g1->last_eden_bytes == 0)
         return budget_bytes / (eden_weight + rate);
@@ -110,7 +110,7 @@ static void size_eden(struct heap_simulation *sim, struct g1 *g1)
     bool eats_reserve = sim->traits.young_eats_reserve;
 
     double goal_ms = sim->flags[HEAP_PAUSE_GOAL_MS] - sim->costs->young_ms;
-    double by_pause = eden_within(g1, 0, goal_ms / forecast_of(&g1->ms_per_byte) - sim->young.survivor_bytes);
+    double by_pause = eden_within(g1, 0, goal_ms / expected(&g1->ms_per_byte) - sim->young.survivor_bytes);
     double by_space = eden_within(g1, 1 / COPY_SAFETY, (eats_reserve ? free : free - reserve) / COPY_SAFETY);
     double eden = fmax(fmin(fmin(by_pause, by_space), most - survivors), least - survivors);
     g1->unrestrained_young_bytes = eden + survivors;
@@ -134,15 +134,15 @@ static void start(struct heap_simulation *sim, void *state)
     sim->old_bytes = fmin(sim->old_bytes, fmax(simulation_live_bytes(sim), g1->committed_bytes / 2));
     sim->young.threshold = (int)fmin(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
 
-    forecast_add(&g1->survival_rate, FIRST_SURVIVAL_RATE);
+    add_sample(&g1->survival_rate, FIRST_SURVIVAL_RATE);
     size_t threads = (size_t)fmin(fmax(sim->costs->workers, 1), COUNT_OF(first_ns_per_byte));
-    forecast_add(&g1->ms_per_byte, first_ns_per_byte[threads - 1] / NS_PER_MS);
+    add_sample(&g1->ms_per_byte, first_ns_per_byte[threads - 1] / NS_PER_MS);
     if (sim->demand->starts_warm) {
         const struct survival *seen = &sim->phase->survival;
         double rate = seen->gcs > 0 ? (seen->survived_bytes + seen->promoted_bytes) / seen->eden_bytes : 0;
-        g1->survival_rate = (struct forecast){ rate, 0, PAUSES_REMEMBERED };
+        g1->survival_rate = (struct g1_average){ rate, 0, PAUSES_REMEMBERED };
         g1->last_eden_bytes = sim->max_bytes;
-        g1->ms_per_byte = (struct forecast){ sim->costs->young_ms_per_byte, 0, PAUSES_REMEMBERED };
+        g1->ms_per_byte = (struct g1_average){ sim->costs->young_ms_per_byte, 0, PAUSES_REMEMBERED };
     }
     size_eden(sim, g1);
 }
@@ -154,7 +154,7 @@ static double marking_threshold_bytes(const struct heap_simulation *sim, const s
         return g1->committed_bytes * sim->flags[HEAP_MARKING_PCT] / 100;
     double reserve_share = sim->flags[HEAP_RESERVE_PCT] / 100;
     double target = fmin(sim->max_bytes * (1 - reserve_share - WASTE_SHARE), g1->committed_bytes * (1 - WASTE_SHARE));
-    return target - forecast_of(&g1->marking_ms) * forecast_of(&g1->old_bytes_per_ms) - g1->unrestrained_young_bytes;
+    return target - expected(&g1->marking_ms) * expected(&g1->old_bytes_per_ms) - g1->unrestrained_young_bytes;
 }
 
 static double below_threshold_bytes(const struct heap_simulation *sim, const struct g1 *g1)
@@ -263,7 +263,7 @@ static double advance_cycle(struct heap_simulation *sim, struct g1 *g1)
         g1->mixed_bytes = fmax(MIXED_REGION_SHARE * g1->committed_bytes / (1 + MIXED_COPY_SHARE),
                                g1->garbage_bytes / MIXED_GCS_AT_MOST);
         if (worthwhile)
-            forecast_add(&g1->marking_ms, simulation_now_ms(sim) - g1->cycle_start_ms);
+            add_sample(&g1->marking_ms, simulation_now_ms(sim) - g1->cycle_start_ms);
     } else if (g1->cycle == CYCLE_MIXED) {
         double freed = fmin(g1->garbage_bytes, g1->mixed_bytes);
         sim->old_bytes -= freed;
@@ -283,8 +283,8 @@ static void learn(const struct heap_simulation *sim, struct g1 *g1)
         g1->ms_per_byte.count = sim->traits.drops_first_copy_cost ? 0 : g1->ms_per_byte.count;
     }
     g1->last_eden_bytes = fmax(sim->young.eden_bytes, g1->region_bytes);
-    forecast_add(&g1->survival_rate, young_fresh_bytes(&sim->young) / g1->last_eden_bytes);
-    forecast_add(&g1->ms_per_byte, sim->costs->young_ms_per_byte);
+    add_sample(&g1->survival_rate, young_fresh_bytes(&sim->young) / g1->last_eden_bytes);
+    add_sample(&g1->ms_per_byte, sim->costs->young_ms_per_byte);
 }
 
 /* Where there is no room to copy to, the regions that still hold a live object become old as they are. This is the
@@ -316,7 +316,7 @@ static void collect_young(struct heap_simulation *sim, struct g1 *g1, bool start
         return;
     }
     if (running_ms > 0 && old_copied == 0)
-        forecast_add(&g1->old_bytes_per_ms, fmax(sim->old_bytes + g1->humongous_bytes - old_before, 0) / running_ms);
+        add_sample(&g1->old_bytes_per_ms, fmax(sim->old_bytes + g1->humongous_bytes - old_before, 0) / running_ms);
     g1->last_gc_ms = simulation_now_ms(sim);
     grow_for_pauses(sim, g1, ms / (ms + running_ms));
 

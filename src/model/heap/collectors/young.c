@@ -37,7 +37,7 @@ double young_fresh_bytes(const struct young *young)
 struct scavenge young_collect(struct young *young, double survivor_capacity_bytes)
 {
     double fresh = sum_of(young->fresh_bytes), possible = fresh > young->eden_bytes ? young->eden_bytes / fresh : 1;
-    double staying = 0, promoted = 0;
+    double staying = 0, promoted = 0, large = 0;
     int ages = young->ages < young->threshold ? young->ages + 1 : young->threshold;
     /* From the oldest down, each age moves up by one. Eden is age 0. */
     for (int age = young->ages; age >= 0; age--) {
@@ -46,6 +46,7 @@ struct scavenge young_collect(struct young *young, double survivor_capacity_byte
             live[kind] = age > 0 ? young->aged_bytes[age - 1][kind] * young->still_live[kind]
                                  : young->fresh_bytes[kind] * possible;
         *(age < ages ? &staying : &promoted) += sum_of(live);
+        large += live[LIFE_LARGE];
         if (age < ages)
             memcpy(young->aged_bytes[age], live, sizeof live);
     }
@@ -58,7 +59,7 @@ struct scavenge young_collect(struct young *young, double survivor_capacity_byte
     young_empty(young);
     young->ages = ages;
     young->survivor_bytes = survived;
-    return (struct scavenge){ survived, promoted + staying - survived, survived < staying };
+    return (struct scavenge){ survived, promoted + staying - survived, large, survived < staying };
 }
 
 void young_adjust_threshold(struct young *young, double desired_bytes, double max_threshold)

@@ -17,6 +17,7 @@ struct young {
 
 struct scavenge {
     double survived_bytes, promoted_bytes;
+    double large_bytes; /* of both: in objects of LIFE_LARGE */
     bool overflowed; /* the survivor space */
 };
 
