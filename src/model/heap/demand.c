@@ -137,6 +137,10 @@ static void add_survival(struct reader *reader, struct heap_phase *phase, const 
     costs_add_young(&reader->costs, survived + promoted, untouched, ms);
 }
 
+/* After an evacuation failure, even the lower bound of a low point holds garbage, and the highest of many is such a one.
+ * In the benchmark's tuning programs this share of it was always live. */
+static const double SURE_LOW_POINT_SHARE = 0.6;
+
 static void add_live_set(struct reader *reader, struct heap_phase *phase, const struct heap_step *step)
 {
     struct heap_demand *demand = reader->demand;
@@ -158,7 +162,7 @@ static void add_live_set(struct reader *reader, struct heap_phase *phase, const 
     sums->low = plus_known(sums->low, live.low);
     demand->live_points++;
     demand->live_peak_bytes.value = larger(demand->live_peak_bytes.value, reader->live_bytes);
-    demand->live_peak_bytes.low = larger(demand->live_peak_bytes.low, live.low);
+    demand->live_peak_bytes.low = larger(demand->live_peak_bytes.low, estimate_is_exact(live) ? live.low : SURE_LOW_POINT_SHARE * live.low);
     demand->measured_peak_bytes = larger(demand->measured_peak_bytes, live.value);
 }
 

@@ -119,7 +119,7 @@ static struct estimate widened(struct estimate estimate, double spread)
 /* How far reruns stray from the best reading at twice or half the heap, as logarithms of factors: in the number of
  * collections, and in the total pause. The last is the share of the replay's own error that is added. Fitted on the
  * benchmark's tuning programs. */
-static const double SERIAL_SPREAD = 0.06, PARALLEL_SPREAD = 0.18, G1_SPREAD = 0.3, PAUSE_SPREAD = 0.58,
+static const double SERIAL_SPREAD = 0.06, PARALLEL_SPREAD = 0.18, G1_SPREAD = 0.3, PAUSE_SPREAD = 0.55,
                     OWN_ERROR_SHARE = 0.7;
 
 /* A concurrent collector can lose its race to a burst that the phases do not hold. With under so many times the live

@@ -36,8 +36,3 @@ void promotion_sample(struct promotion_average *average, const struct traits *tr
     if (promoted_bytes != 0)
         average->deviation_bytes += weight * (fabs(promoted_bytes - average->average_bytes) - average->deviation_bytes);
 }
-
-double heap_scaled_full_gcs(double count, double live_bytes, double old_bytes, double new_old_bytes)
-{
-    return count * (old_bytes - live_bytes) / (new_old_bytes - live_bytes);
-}

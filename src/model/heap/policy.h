@@ -42,7 +42,4 @@ static inline double promotion_need_bytes(double padded_bytes, double young_used
     return young_used_bytes < padded_bytes ? young_used_bytes : padded_bytes;
 }
 
-/* Each Full GC buys the gap between old's capacity and the live set, so their number goes inversely with that gap. */
-double heap_scaled_full_gcs(double count, double live_bytes, double old_bytes, double new_old_bytes);
-
 #endif
