@@ -19,6 +19,9 @@ static const double FUTILE_SHARE = 0.97;
  * that is taken to stay live where nothing measures it. Fitted on the benchmark's tuning programs. */
 static const double LOW_POINT_SHARE = 0.6, PROMOTED_LIVE_SHARE = 0.4;
 
+/* Each phase of a long run takes many steps to play, and is an average in any case, so such a run gets fewer. */
+enum { LONG_RUN_EVENTS = 10000, LONG_RUN_PHASES = 24 };
+
 struct reader {
     const struct run *run;
     struct heap_demand *demand;
@@ -27,6 +30,7 @@ struct reader {
     double max_bytes;
     double region_bytes;      /* in which the generations are logged; 0 where they are exact */
     double least_phase_bytes; /* a phase ends at the first collection after so much */
+    size_t most_phases;
     bool phase_is_open;
 
     double stopped_ms; /* since the last step that showed the heap */
@@ -63,7 +67,7 @@ static void merge_into(struct heap_phase *phase, const struct heap_phase *next)
 static void coarsen(struct reader *reader)
 {
     struct heap_demand *demand = reader->demand;
-    reader->least_phase_bytes = heap_demand_bytes(demand) / (0.6 * MOST_PHASES);
+    reader->least_phase_bytes = heap_demand_bytes(demand) / (0.6 * (double)reader->most_phases);
     size_t last = 0;
     for (size_t i = 1; i < demand->phase_count; i++) {
         if (demand->phases[last].allocated_bytes < reader->least_phase_bytes)
@@ -78,7 +82,7 @@ static struct heap_phase *current_phase(struct reader *reader, bool allocates)
 {
     struct heap_demand *demand = reader->demand;
     if (demand->phase_count == 0 || (allocates && !reader->phase_is_open)) {
-        if (demand->phase_count == MOST_PHASES)
+        if (demand->phase_count == reader->most_phases)
             coarsen(reader);
         double end = heap_demand_bytes(demand);
         double large_live = demand->phase_count > 0 ? demand->phases[demand->phase_count - 1].large_live_bytes : 0;
@@ -384,6 +388,7 @@ void heap_demand_recover(const struct replay *replay, const struct heap_settings
     struct reader reader = { .run = run,
                              .demand = demand,
                              .row = replay->full_gcs.full.items,
+.most_phases = run->window.end_event - run->window.first_event > LONG_RUN_EVENTS ? LONG_RUN_PHASES : MOST_PHASES,
                              .max_bytes = heap_settings_max_bytes(settings),
                              .region_bytes = in_regions ? heap_settings_region_bytes(settings) : 0,
                              .after_bytes = demand->starts_warm ? NAN : 0,

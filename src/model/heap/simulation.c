@@ -5,8 +5,8 @@
 /* A stretch of young GCs is taken to stand for those that follow once it is this long. */
 enum { STEADY_STEPS = 8 };
 
-/* No policy needs as many steps for a phase. It ends a simulation whose sizes make no sense. */
-enum { MOST_STEPS = 2000 * MOST_PHASES };
+/* A phase that has not repeated itself after this many steps is taken to go on as it has so far. */
+enum { MOST_PHASE_STEPS = 300 };
 
 /* A live set that does not fit is cut down to this share of the room, so that the simulation can go on. */
 static const double FULLEST_SHARE = 0.98;
@@ -34,7 +34,7 @@ struct estimate heap_capacity_bytes(const struct heap_demand *demand, const stru
     const struct heap_policy *policy = policy_of(settings->kind.collector);
     /* Without a policy, only a larger heap with the same young size is known to hold as much. */
     if (policy == NULL)
-        return estimate_of(heap, (heap - fmax(settings->given[HEAP_MAX_NEW_SIZE], heap / 3)) / 2, heap);
+        return estimate_of(heap, (heap - larger(settings->given[HEAP_MAX_NEW_SIZE], heap / 3)) / 2, heap);
     return isnan(heap) ? estimate_unknown() : policy->capacity_bytes(demand, settings);
 }
 
@@ -73,28 +73,27 @@ double simulation_scavenged(struct heap_simulation *sim, struct scavenge gc, dou
     simulation_count(sim, TALLY_PROMOTED_BYTES, gc.promoted_bytes);
     double ms =
         sim->costs->young_ms + sim->costs->young_ms_per_byte * copied_bytes +
-        sim->costs->touch_ms_per_byte * fmin(fmax(sim->old_bytes - sim->touched_old_bytes, 0), gc.promoted_bytes);
-    sim->touched_old_bytes = fmax(sim->touched_old_bytes, sim->old_bytes);
+        sim->costs->touch_ms_per_byte * smaller(larger(sim->old_bytes - sim->touched_old_bytes, 0), gc.promoted_bytes);
+    sim->touched_old_bytes = larger(sim->touched_old_bytes, sim->old_bytes);
     simulation_count(sim, TALLY_YOUNG_GCS, 1);
     simulation_count(sim, TALLY_YOUNG_MS, ms);
-    sim->outcome->young_max_ms = fmax(sim->outcome->young_max_ms, ms);
+    sim->outcome->young_max_ms = larger(sim->outcome->young_max_ms, ms);
     return ms;
 }
 
 double simulation_full_gc(struct heap_simulation *sim, enum heap_tally why, double room_bytes)
 {
     double live = simulation_live_bytes(sim);
-    sim->outcome->overflowed |= live > FULLEST_SHARE * room_bytes;
-    sim->old_bytes = fmin(live, FULLEST_SHARE * room_bytes);
+    sim->old_bytes = smaller(live, FULLEST_SHARE * room_bytes);
     sim->large_bytes = 0;
     young_empty(&sim->young);
 
-    double cheap_bytes = sim->costs->full_is_measured ? 0 : (1 - LARGE_COST_SHARE) * fmin(sim->phase->large_live_bytes, sim->old_bytes);
+    double cheap_bytes = sim->costs->full_is_measured ? 0 : (1 - LARGE_COST_SHARE) * smaller(sim->phase->large_live_bytes, sim->old_bytes);
     double ms = sim->costs->full_ms + sim->costs->full_ms_per_byte * (sim->old_bytes - cheap_bytes);
     simulation_count(sim, why, 1);
     simulation_count(sim, TALLY_OLD_COLLECTIONS, why != TALLY_REQUESTED_FULL_GCS);
     simulation_count(sim, TALLY_FULL_MS, ms);
-    sim->outcome->full_max_ms = fmax(sim->outcome->full_max_ms, ms);
+    sim->outcome->full_max_ms = larger(sim->outcome->full_max_ms, ms);
     return ms;
 }
 
@@ -162,6 +161,16 @@ static void set_mark(struct play *play, enum scale scale)
     memcpy(mark->requests, play->requests, sizeof mark->requests);
 }
 
+static void count_again(struct play *play, const struct mark *mark, double times)
+{
+    double *tallies = play->sim.outcome->tallies;
+    play->sim.clock_bytes += times * (play->sim.clock_bytes - mark->clock_bytes);
+    for (enum heap_tally tally = 0; tally < TALLY_COUNT; tally++)
+        tallies[tally] += times * (tallies[tally] - mark->tallies[tally]);
+    for (enum request request = 0; request < REQUEST_COUNT; request++)
+        play->requests[request] += times * (play->requests[request] - mark->requests[request]);
+}
+
 /* Counts the stretch since the mark as often as it fits before `until_bytes`, and starts a new one. */
 static void repeat(struct play *play, enum scale scale, double until_bytes)
 {
@@ -175,17 +184,25 @@ static void repeat(struct play *play, enum scale scale, double until_bytes)
                                  tallies[TALLY_CYCLE_PAUSE_MS] > mark->tallies[TALLY_CYCLE_PAUSE_MS]))
         times = 0;
     if (scale == SCALE_YOUNG && times > 0)
-        times = fmin(times, floor(play->policy->repeats(sim, play->state, fmax(promoted, 1),
+        times = smaller(times, floor(play->policy->repeats(sim, play->state, larger(promoted, 1),
                                                         simulation_now_ms(sim) - mark->now_ms)));
     if (times > 0) {
-        sim->clock_bytes += times * length;
         sim->old_bytes += scale == SCALE_YOUNG ? times * promoted : 0;
-        for (enum heap_tally tally = 0; tally < TALLY_COUNT; tally++)
-            sim->outcome->tallies[tally] += times * (sim->outcome->tallies[tally] - mark->tallies[tally]);
-        for (enum request request = 0; request < REQUEST_COUNT; request++)
-            play->requests[request] += times * (play->requests[request] - mark->requests[request]);
+        count_again(play, mark, times);
     }
     set_mark(play, scale);
+}
+
+/* Requests of one kind repeat from one to the next, up to the next of another kind. */
+static void repeat_requests(struct play *play, enum request request)
+{
+    struct mark *mark = &play->marks[SCALE_REQUEST];
+    double others[REQUEST_COUNT];
+    for (enum request kind = 0; kind < REQUEST_COUNT; kind++) {
+        others[kind] = kind == request ? INFINITY : play->requests[kind];
+        mark->is_set &= kind == request ? mark->requests[kind] > 0 : play->requests[kind] == mark->requests[kind];
+    }
+    repeat(play, SCALE_REQUEST, smaller(next_request_bytes(play->sim.phase, others, &request), play->sim.phase->end_bytes));
 }
 
 static void play_phase(struct play *play)
@@ -196,14 +213,15 @@ static void play_phase(struct play *play)
     memset(play->requests, 0, sizeof play->requests);
     play->marks[SCALE_OLD].is_set = play->marks[SCALE_REQUEST].is_set = false;
     set_mark(play, SCALE_YOUNG);
+    const struct mark start = play->marks[SCALE_YOUNG];
 
-    for (; play->step < MOST_STEPS; play->step++) {
+    for (unsigned end = play->step + MOST_PHASE_STEPS; play->step < end; play->step++) {
         enum request request = REQUEST_COUNT;
-        double until = fmin(next_request_bytes(phase, play->requests, &request), phase->end_bytes);
-        double room = fmax(play->policy->room_bytes(sim, play->state), 0),
+        double until = smaller(next_request_bytes(phase, play->requests, &request), phase->end_bytes);
+        double room = larger(play->policy->room_bytes(sim, play->state), 0),
                old_collections = tallies[TALLY_OLD_COLLECTIONS];
         bool acts = room < until - sim->clock_bytes;
-        allocate(sim, acts ? room : fmax(until - sim->clock_bytes, 0));
+        allocate(sim, acts ? room : larger(until - sim->clock_bytes, 0));
         if (acts) {
             play->policy->act(sim, play->state);
             if (tallies[TALLY_OLD_COLLECTIONS] > old_collections) {
@@ -215,23 +233,15 @@ static void play_phase(struct play *play)
         } else if (request != REQUEST_COUNT) {
             play->policy->request(sim, play->state, request);
             play->requests[request]++;
-            /* Only the most frequent kind repeats, and only up to the next of another kind. */
-            double others[REQUEST_COUNT];
-            memcpy(others, play->requests, sizeof others);
-            others[request] = INFINITY;
-            const struct mark *mark = &play->marks[SCALE_REQUEST];
-            double made = 0;
-            for (enum request kind = 0; kind < REQUEST_COUNT; kind++)
-                made += kind != request ? play->requests[kind] - mark->requests[kind] : 0;
-            play->marks[SCALE_REQUEST].is_set &= made == 0 && mark->requests[request] > 0;
-            repeat(play, SCALE_REQUEST, fmin(next_request_bytes(phase, others, &request), phase->end_bytes));
+            repeat_requests(play, request);
             play->marks[SCALE_OLD].is_set = false;
             set_mark(play, SCALE_YOUNG);
         } else {
             return;
         }
     }
-    sim->outcome->overflowed = true;
+    count_again(play, &start, (phase->end_bytes - sim->clock_bytes) / larger(sim->clock_bytes - start.clock_bytes, 1));
+    sim->clock_bytes = phase->end_bytes;
 }
 
 void heap_simulate(const struct heap_demand *demand, const struct heap_costs *costs,

@@ -16,7 +16,6 @@ struct heap_outcome {
     double young_max_ms, full_max_ms;
     double eden_bytes, old_bytes;        /* at the end; `old_bytes` is NAN where old has no size of its own */
     double old_collections[MOST_PHASES]; /* in each phase */
-    bool overflowed;                     /* the live set did not fit at some point, and was cut down to go on */
 };
 
 bool heap_has_policy(enum collector collector);

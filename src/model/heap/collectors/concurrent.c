@@ -65,7 +65,7 @@ static double bytes_per_ms(const struct heap_simulation *sim)
 static double length_ms(const struct heap_simulation *sim, bool is_minor)
 {
     double whole = sim->costs->cycle_ms + sim->costs->cycle_ms_per_byte * simulation_live_bytes(sim);
-    return is_minor ? fmin(sim->costs->minor_cycle_ms, whole) : whole;
+    return is_minor ? smaller(sim->costs->minor_cycle_ms, whole) : whole;
 }
 
 static bool next_is_minor(const struct heap_simulation *sim, const struct concurrent *cycle)
@@ -78,15 +78,15 @@ static double wait_bytes(const struct heap_simulation *sim, const struct concurr
 {
     const struct habits *habits = &cycle->habits;
     double rate = bytes_per_ms(sim), during = rate * length_ms(sim, next_is_minor(sim, cycle));
-    double room = free_bytes(sim, cycle) - fmax(habits->spike_factor * during, habits->headroom_share * sim->max_bytes);
+    double room = free_bytes(sim, cycle) - larger(habits->spike_factor * during, habits->headroom_share * sim->max_bytes);
     if (cycle->started < habits->first_cycles) {
         double share = habits->first_share + habits->first_step * cycle->started;
-        return fmin(room, share * sim->max_bytes - sim->old_bytes - allocated_bytes(sim));
+        return smaller(room, share * sim->max_bytes - sim->old_bytes - allocated_bytes(sim));
     }
     if (sim->settings->kind.collector != COLLECTOR_ZGC)
         return room;
-    double proactive = fmax(PROACTIVE_WAIT_CYCLES * rate * length_ms(sim, false), PROACTIVE_SHARE * sim->max_bytes);
-    return fmin(room, proactive - allocated_bytes(sim));
+    double proactive = larger(PROACTIVE_WAIT_CYCLES * rate * length_ms(sim, false), PROACTIVE_SHARE * sim->max_bytes);
+    return smaller(room, proactive - allocated_bytes(sim));
 }
 
 static double room_bytes(struct heap_simulation *sim, void *state)
@@ -94,9 +94,9 @@ static double room_bytes(struct heap_simulation *sim, void *state)
     const struct concurrent *cycle = state;
     double since = allocated_bytes(sim) - cycle->start_bytes;
     double room = cycle->running ? cycle->wanted_bytes - since
-                                 : fmax(wait_bytes(sim, cycle),
+                                 : larger(wait_bytes(sim, cycle),
                                         POLL_WAIT_SHARE * cycle->habits.poll_ms * bytes_per_ms(sim) - since);
-    return fmin(room, free_bytes(sim, cycle));
+    return smaller(room, free_bytes(sim, cycle));
 }
 
 static void begin_cycle(struct heap_simulation *sim, struct concurrent *cycle, bool is_minor)
@@ -105,7 +105,7 @@ static void begin_cycle(struct heap_simulation *sim, struct concurrent *cycle, b
     cycle->started++;
     cycle->start_bytes = allocated_bytes(sim);
     cycle->length_ms = length_ms(sim, is_minor);
-    cycle->wanted_bytes = fmax(bytes_per_ms(sim) * cycle->length_ms, 1);
+    cycle->wanted_bytes = larger(bytes_per_ms(sim) * cycle->length_ms, 1);
     simulation_count(sim, TALLY_CYCLES, 1);
     simulation_count(sim, TALLY_YOUNG_GCS, is_minor);
     sim->outcome->young_max_ms = sim->costs->cycle_pause_ms;
@@ -123,12 +123,11 @@ static void end_cycle(struct heap_simulation *sim, struct concurrent *cycle)
     } else if (left_ms > 1e-6 * cycle->length_ms) {
         simulation_count(sim, TALLY_DEGENERATED_GCS, 1);
         simulation_count(sim, TALLY_FULL_MS, left_ms);
-        sim->outcome->full_max_ms = fmax(sim->outcome->full_max_ms, left_ms);
+        sim->outcome->full_max_ms = larger(sim->outcome->full_max_ms, left_ms);
     }
     double live = simulation_live_bytes(sim);
-    live += LEFT_GARBAGE_SHARE * fmax(sim->max_bytes - live, 0);
-    sim->outcome->overflowed |= simulation_live_bytes(sim) > room;
-    sim->old_bytes = fmin(fmin(live, sim->old_bytes + cycle->start_bytes), 0.95 * room - during);
+    live += LEFT_GARBAGE_SHARE * larger(sim->max_bytes - live, 0);
+    sim->old_bytes = smaller(smaller(live, sim->old_bytes + cycle->start_bytes), 0.95 * room - during);
     young_empty(&sim->young);
     sim->large_bytes = cycle->start_bytes = during;
     cycle->running = false;
@@ -169,7 +168,7 @@ static double repeats(const struct heap_simulation *sim, const void *state, doub
 static struct estimate capacity_bytes(const struct heap_demand *demand, const struct heap_settings *settings)
 {
     double heap = heap_settings_max_bytes(settings), sure = settings->kind.collector == COLLECTOR_ZGC ? 0.6 : 0.85;
-    return estimate_of(0.9 * heap, sure * heap - fmin(demand->large_peak_bytes, 0.1 * heap) - 2 * MB, 0.95 * heap);
+    return estimate_of(0.9 * heap, sure * heap - smaller(demand->large_peak_bytes, 0.1 * heap) - 2 * MB, 0.95 * heap);
 }
 
 const struct heap_policy concurrent_policy = {

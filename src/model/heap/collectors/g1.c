@@ -35,7 +35,7 @@ static void add_sample(struct g1_average *seen, double sample)
 
 static double expected(const struct g1_average *seen)
 {
-    return seen->average + fmax(sqrt(seen->variance), seen->average * (5 - seen->count) / 2) / 2;
+    return seen->average + larger(sqrt(seen->variance), seen->average * (5 - seen->count) / 2) / 2;
 }
 
 enum cycle_state { CYCLE_NONE, CYCLE_WANTED, CYCLE_MARKING, CYCLE_MARKED, CYCLE_MIXED };
@@ -71,7 +71,7 @@ static double used_bytes(const struct heap_simulation *sim, const struct g1 *g1)
 
 static void commit(const struct heap_simulation *sim, struct g1 *g1, double bytes)
 {
-    g1->committed_bytes = fmin(whole_regions(g1, bytes), sim->max_bytes);
+    g1->committed_bytes = smaller(whole_regions(g1, bytes), sim->max_bytes);
 }
 
 static void young_bounds(const struct heap_simulation *sim, const struct g1 *g1, double *least, double *most)
@@ -80,9 +80,9 @@ static void young_bounds(const struct heap_simulation *sim, const struct g1 *g1,
     *least = g1->committed_bytes * sim->flags[HEAP_MIN_YOUNG_PCT] / 100;
     *most = g1->committed_bytes * sim->flags[HEAP_MAX_YOUNG_PCT] / 100;
     if (!isnan(given[HEAP_NEW_SIZE]))
-        *most = fmax(*most, *least = given[HEAP_NEW_SIZE]);
+        *most = larger(*most, *least = given[HEAP_NEW_SIZE]);
     if (!isnan(given[HEAP_MAX_NEW_SIZE]))
-        *least = fmin(*least, *most = given[HEAP_MAX_NEW_SIZE]);
+        *least = smaller(*least, *most = given[HEAP_MAX_NEW_SIZE]);
     if (isnan(given[HEAP_NEW_SIZE]) && isnan(given[HEAP_MAX_NEW_SIZE]) && !isnan(given[HEAP_NEW_RATIO]))
         *least = *most = g1->committed_bytes / (given[HEAP_NEW_RATIO] + 1);
 }
@@ -94,7 +94,7 @@ static const double OLDEST_REGION_SHARE = 0.5;
 /* The largest eden for which eden_weight x eden + the bytes that G1 expects to copy from it stay within the budget. */
 static double eden_within(const struct g1 *g1, double eden_weight, double budget_bytes)
 {
-    double rate = fmax(fmin(expected(&g1->survival_rate), 1), 1e-9),
+    double rate = larger(smaller(expected(&g1->survival_rate), 1), 1e-9),
            as_last = (eden_weight + rate) * g1->last_eden_bytes;
     if (budget_bytes <= as_last || g1->last_eden_bytes == 0)
         return budget_bytes / (eden_weight + rate);
@@ -112,15 +112,15 @@ static void size_eden(struct heap_simulation *sim, struct g1 *g1)
     double goal_ms = sim->flags[HEAP_PAUSE_GOAL_MS] - sim->costs->young_ms;
     double by_pause = eden_within(g1, 0, goal_ms / expected(&g1->ms_per_byte) - sim->young.survivor_bytes);
     double by_space = eden_within(g1, 1 / COPY_SAFETY, (eats_reserve ? free : free - reserve) / COPY_SAFETY);
-    double eden = fmax(fmin(fmin(by_pause, by_space), most - survivors), least - survivors);
+    double eden = larger(smaller(smaller(by_pause, by_space), most - survivors), least - survivors);
     g1->unrestrained_young_bytes = eden + survivors;
     if (g1->cycle == CYCLE_MIXED && !eats_reserve)
         eden = least - survivors;
     if (eats_reserve)
-        eden = fmin(eden, fmin(fmax(free - reserve, 0) + fmin(least, reserve / 2), free));
+        eden = smaller(eden, smaller(larger(free - reserve, 0) + smaller(least, reserve / 2), free));
     else
-        eden = fmax(fmin(eden, free - reserve), least < most ? least - survivors : 0);
-    sim->outcome->eden_bytes = g1->eden_bytes = fmax(floor(eden / region), 1) * region;
+        eden = larger(smaller(eden, free - reserve), least < most ? least - survivors : 0);
+    sim->outcome->eden_bytes = g1->eden_bytes = larger(floor(eden / region), 1) * region;
 }
 
 static void start(struct heap_simulation *sim, void *state)
@@ -130,12 +130,12 @@ static void start(struct heap_simulation *sim, void *state)
     struct g1 *g1 = state;
     sim->has_humongous = true;
     g1->region_bytes = heap_settings_region_bytes(sim->settings);
-    commit(sim, g1, fmax(sim->initial_bytes, sim->demand->start_committed_bytes));
-    sim->old_bytes = fmin(sim->old_bytes, fmax(simulation_live_bytes(sim), g1->committed_bytes / 2));
-    sim->young.threshold = (int)fmin(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
+    commit(sim, g1, larger(sim->initial_bytes, sim->demand->start_committed_bytes));
+    sim->old_bytes = smaller(sim->old_bytes, larger(simulation_live_bytes(sim), g1->committed_bytes / 2));
+    sim->young.threshold = (int)smaller(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
 
     add_sample(&g1->survival_rate, FIRST_SURVIVAL_RATE);
-    size_t threads = (size_t)fmin(fmax(sim->costs->workers, 1), COUNT_OF(first_ns_per_byte));
+    size_t threads = (size_t)smaller(larger(sim->costs->workers, 1), COUNT_OF(first_ns_per_byte));
     add_sample(&g1->ms_per_byte, first_ns_per_byte[threads - 1] / NS_PER_MS);
     if (sim->demand->starts_warm) {
         const struct survival *seen = &sim->phase->survival;
@@ -153,7 +153,7 @@ static double marking_threshold_bytes(const struct heap_simulation *sim, const s
     if (g1->marking_ms.count < SAMPLES_TO_ADAPT || sim->flags[HEAP_ADAPTIVE_MARKING] == 0)
         return g1->committed_bytes * sim->flags[HEAP_MARKING_PCT] / 100;
     double reserve_share = sim->flags[HEAP_RESERVE_PCT] / 100;
-    double target = fmin(sim->max_bytes * (1 - reserve_share - WASTE_SHARE), g1->committed_bytes * (1 - WASTE_SHARE));
+    double target = smaller(sim->max_bytes * (1 - reserve_share - WASTE_SHARE), g1->committed_bytes * (1 - WASTE_SHARE));
     return target - expected(&g1->marking_ms) * expected(&g1->old_bytes_per_ms) - g1->unrestrained_young_bytes;
 }
 
@@ -169,8 +169,8 @@ static double room_bytes(struct heap_simulation *sim, void *state)
 {
     struct g1 *g1 = state;
     double large_share = simulation_large_share(sim);
-    double room = fmin((g1->eden_bytes - sim->young.eden_bytes) / fmax(1 - large_share, 1e-3),
-                       fmax(sim->max_bytes - used_bytes(sim, g1), g1->region_bytes) - sim->young.eden_bytes);
+    double room = smaller((g1->eden_bytes - sim->young.eden_bytes) / larger(1 - large_share, 1e-3),
+                       larger(sim->max_bytes - used_bytes(sim, g1), g1->region_bytes) - sim->young.eden_bytes);
     g1->due = DUE_YOUNG_GC;
     if (g1->cycle == CYCLE_MARKING) {
         double marking =
@@ -182,7 +182,7 @@ static double room_bytes(struct heap_simulation *sim, void *state)
     } else if (large_share > 0 && g1->cycle <= CYCLE_WANTED) {
         /* Each humongous allocation tests the threshold. */
         double crossing =
-            fmax(below_threshold_bytes(sim, g1), HUMONGOUS_REGIONS * g1->region_bytes - sim->large_bytes) / large_share;
+            larger(below_threshold_bytes(sim, g1), HUMONGOUS_REGIONS * g1->region_bytes - sim->large_bytes) / large_share;
         if (crossing < room) {
             g1->due = DUE_HUMONGOUS_CYCLE;
             return crossing;
@@ -194,26 +194,26 @@ static double room_bytes(struct heap_simulation *sim, void *state)
 /* After a Full GC or Remark, the heap keeps between MinHeapFreeRatio and MaxHeapFreeRatio free. */
 static void resize_by_free_ratios(const struct heap_simulation *sim, struct g1 *g1)
 {
-    double used = used_bytes(sim, g1), floor_bytes = fmax(sim->settings->given[HEAP_INITIAL_SIZE], 0);
-    double most = fmax(heap_grown_old_bytes(used, sim->flags[HEAP_MAX_FREE_PCT]), floor_bytes);
-    commit(sim, g1, fmax(fmin(g1->committed_bytes, most), heap_grown_old_bytes(used, sim->flags[HEAP_MIN_FREE_PCT])));
+    double used = used_bytes(sim, g1), floor_bytes = larger(sim->settings->given[HEAP_INITIAL_SIZE], 0);
+    double most = larger(heap_grown_old_bytes(used, sim->flags[HEAP_MAX_FREE_PCT]), floor_bytes);
+    commit(sim, g1, larger(smaller(g1->committed_bytes, most), heap_grown_old_bytes(used, sim->flags[HEAP_MIN_FREE_PCT])));
 }
 
 /* The heap grows when pauses keep taking more than their share of the time, and sooner while it is small. */
 static void grow_for_pauses(const struct heap_simulation *sim, struct g1 *g1, double pause_share)
 {
     double allowed = 1 / (1 + sim->flags[HEAP_GC_TIME_RATIO]);
-    double threshold = fmax(allowed * fmin(2 * g1->committed_bytes / sim->max_bytes, 1), 0.01);
+    double threshold = larger(allowed * smaller(2 * g1->committed_bytes / sim->max_bytes, 1), 0.01);
     if (pause_share > threshold && g1->committed_bytes < sim->max_bytes) {
         g1->slow_pauses++;
         g1->slow_share_sum += pause_share;
     }
     if (g1->slow_pauses == SLOW_PAUSES_TO_GROW) {
         double excess = (g1->slow_share_sum / g1->slow_pauses - threshold) / allowed;
-        double scale = excess < 1 ? fmax(excess, 0.2) : fmin(1 + fmax(excess - 1.5, 0) / 2, 2);
+        double scale = excess < 1 ? larger(excess, 0.2) : smaller(1 + larger(excess - 1.5, 0) / 2, 2);
         commit(sim, g1,
                g1->committed_bytes +
-                   scale * fmin(GROWTH_SHARE * (sim->max_bytes - g1->committed_bytes), g1->committed_bytes));
+                   scale * smaller(GROWTH_SHARE * (sim->max_bytes - g1->committed_bytes), g1->committed_bytes));
     }
     g1->pauses_since_slow += g1->slow_pauses > 0;
     if (g1->slow_pauses == SLOW_PAUSES_TO_GROW || g1->pauses_since_slow > PAUSES_REMEMBERED)
@@ -223,7 +223,7 @@ static void grow_for_pauses(const struct heap_simulation *sim, struct g1 *g1, do
 static void collect_all(struct heap_simulation *sim, struct g1 *g1, enum heap_tally why)
 {
     simulation_full_gc(sim, why, sim->max_bytes - 2 * g1->region_bytes);
-    g1->humongous_bytes = fmin(sim->phase->large_live_bytes, sim->old_bytes);
+    g1->humongous_bytes = smaller(sim->phase->large_live_bytes, sim->old_bytes);
     sim->old_bytes -= g1->humongous_bytes;
     g1->cycle = CYCLE_NONE;
     g1->last_gc_ms = simulation_now_ms(sim);
@@ -234,9 +234,9 @@ static void collect_all(struct heap_simulation *sim, struct g1 *g1, enum heap_ta
 /* Marking finds the garbage that there was when it began. */
 static void start_cycle(struct heap_simulation *sim, struct g1 *g1)
 {
-    double live = fmax(simulation_live_bytes(sim) - g1->humongous_bytes - sim->young.survivor_bytes, 0);
+    double live = larger(simulation_live_bytes(sim) - g1->humongous_bytes - sim->young.survivor_bytes, 0);
     g1->cycle = CYCLE_MARKING;
-    g1->garbage_bytes = fmax(sim->old_bytes - live, 0);
+    g1->garbage_bytes = larger(sim->old_bytes - live, 0);
     g1->cycle_start_ms = simulation_now_ms(sim);
     g1->marking_end_ms =
         g1->cycle_start_ms + sim->costs->cycle_ms + sim->costs->cycle_ms_per_byte * simulation_live_bytes(sim);
@@ -260,12 +260,12 @@ static double advance_cycle(struct heap_simulation *sim, struct g1 *g1)
     if (g1->cycle == CYCLE_MARKED) {
         bool worthwhile = g1->garbage_bytes > WASTE_SHARE * g1->committed_bytes;
         g1->cycle = worthwhile ? CYCLE_MIXED : CYCLE_NONE;
-        g1->mixed_bytes = fmax(MIXED_REGION_SHARE * g1->committed_bytes / (1 + MIXED_COPY_SHARE),
+        g1->mixed_bytes = larger(MIXED_REGION_SHARE * g1->committed_bytes / (1 + MIXED_COPY_SHARE),
                                g1->garbage_bytes / MIXED_GCS_AT_MOST);
         if (worthwhile)
             add_sample(&g1->marking_ms, simulation_now_ms(sim) - g1->cycle_start_ms);
     } else if (g1->cycle == CYCLE_MIXED) {
-        double freed = fmin(g1->garbage_bytes, g1->mixed_bytes);
+        double freed = smaller(g1->garbage_bytes, g1->mixed_bytes);
         sim->old_bytes -= freed;
         g1->garbage_bytes -= freed;
         copied = MIXED_COPY_SHARE * freed;
@@ -282,7 +282,7 @@ static void learn(const struct heap_simulation *sim, struct g1 *g1)
         g1->survival_rate.count = 0;
         g1->ms_per_byte.count = sim->traits.drops_first_copy_cost ? 0 : g1->ms_per_byte.count;
     }
-    g1->last_eden_bytes = fmax(sim->young.eden_bytes, g1->region_bytes);
+    g1->last_eden_bytes = larger(sim->young.eden_bytes, g1->region_bytes);
     add_sample(&g1->survival_rate, young_fresh_bytes(&sim->young) / g1->last_eden_bytes);
     add_sample(&g1->ms_per_byte, sim->costs->young_ms_per_byte);
 }
@@ -304,19 +304,19 @@ static void collect_young(struct heap_simulation *sim, struct g1 *g1, bool start
                            sim->flags[HEAP_MAX_TENURING]);
     double old_copied = advance_cycle(sim, g1), copied = gc.survived_bytes + gc.promoted_bytes + old_copied;
     double ms = simulation_scavenged(sim, gc, old_copied);
-    commit(sim, g1, fmax(g1->committed_bytes, taken + copied));
+    commit(sim, g1, larger(g1->committed_bytes, taken + copied));
     double missing = taken + copied - sim->max_bytes;
     if (missing > 0)
         sim->old_bytes +=
-            fmin(KEPT_BY_FAILURE * missing / copied, 1) * fmax(young - gc.survived_bytes - gc.promoted_bytes, 0);
-    g1->humongous_bytes = fmin(g1->humongous_bytes + sim->large_bytes, sim->phase->large_live_bytes);
+            smaller(KEPT_BY_FAILURE * missing / copied, 1) * larger(young - gc.survived_bytes - gc.promoted_bytes, 0);
+    g1->humongous_bytes = smaller(g1->humongous_bytes + sim->large_bytes, sim->phase->large_live_bytes);
     sim->large_bytes = 0;
     if (used_bytes(sim, g1) + g1->region_bytes > sim->max_bytes) {
         collect_all(sim, g1, TALLY_ROOM_FULL_GCS);
         return;
     }
     if (running_ms > 0 && old_copied == 0)
-        add_sample(&g1->old_bytes_per_ms, fmax(sim->old_bytes + g1->humongous_bytes - old_before, 0) / running_ms);
+        add_sample(&g1->old_bytes_per_ms, larger(sim->old_bytes + g1->humongous_bytes - old_before, 0) / running_ms);
     g1->last_gc_ms = simulation_now_ms(sim);
     grow_for_pauses(sim, g1, ms / (ms + running_ms));
 
@@ -364,16 +364,16 @@ static double repeats(const struct heap_simulation *sim, const void *state, doub
     if (g1->slow_pauses > 0)
         return 0;
     if (g1->cycle == CYCLE_MARKING)
-        return fmin(fmin(room, (sim->max_bytes - used_bytes(sim, g1)) / 2) / promoted_bytes,
+        return smaller(smaller(room, (sim->max_bytes - used_bytes(sim, g1)) / 2) / promoted_bytes,
                     (g1->marking_end_ms - simulation_now_ms(sim)) / ms);
-    return g1->cycle == CYCLE_NONE ? fmin(below_threshold_bytes(sim, g1), room) / promoted_bytes : 0;
+    return g1->cycle == CYCLE_NONE ? smaller(below_threshold_bytes(sim, g1), room) / promoted_bytes : 0;
 }
 
 /* A few regions are never filled. Humongous objects need neighbouring ones, and waste the rest of their last. */
 static struct estimate capacity_bytes(const struct heap_demand *demand, const struct heap_settings *settings)
 {
     double heap = heap_settings_max_bytes(settings), usual = heap - 2 * heap_settings_region_bytes(settings);
-    return estimate_of(usual, 0.95 * usual - fmin(demand->large_peak_bytes, 0.1 * heap), (usual + heap) / 2);
+    return estimate_of(usual, 0.95 * usual - smaller(demand->large_peak_bytes, 0.1 * heap), (usual + heap) / 2);
 }
 
 const struct heap_policy g1_policy = { sizeof(struct g1), start, room_bytes, act, request, repeats, capacity_bytes };

@@ -37,32 +37,32 @@ static void start(struct heap_simulation *sim, void *state)
 {
     struct parallel *parallel = state;
     struct split_sizes sizes = parallel->sizes = split_sizes_of(sim->settings);
-    double grown = fmin(sim->demand->start_committed_bytes / sim->max_bytes, 1);
-    struct heap_split split = { fmax(sizes.young_initial_bytes, grown * sizes.young_max_bytes), NAN,
+    double grown = smaller(sim->demand->start_committed_bytes / sim->max_bytes, 1);
+    struct heap_split split = { larger(sizes.young_initial_bytes, grown * sizes.young_max_bytes), NAN,
                                 sim->flags[HEAP_SURVIVOR_RATIO] };
     struct heap_geometry geometry = heap_geometry(&sim->traits, sim->max_bytes, split);
     parallel->adaptive = sim->flags[HEAP_ADAPTIVE_SIZE] != 0;
-    sim->outcome->eden_bytes = parallel->eden_bytes = geometry.eden_bytes;
+    sim->outcome->eden_bytes = parallel->eden_bytes = larger(geometry.eden_bytes, sim->traits.space_alignment_bytes);
     parallel->survivor_bytes = geometry.survivor_bytes;
-    parallel->old_bytes = fmax(sizes.old_initial_bytes, grown * sizes.old_max_bytes);
-    parallel->promotion_room_bytes = fmin(geometry.eden_bytes, parallel->old_bytes);
-    sim->old_bytes = fmin(sim->old_bytes, parallel->old_bytes);
-    double most = fmin(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
-    sim->young.threshold = (int)(parallel->adaptive ? fmin(most, FIRST_THRESHOLD) : most);
+    parallel->old_bytes = larger(sizes.old_initial_bytes, grown * sizes.old_max_bytes);
+    parallel->promotion_room_bytes = smaller(geometry.eden_bytes, parallel->old_bytes);
+    sim->old_bytes = smaller(sim->old_bytes, parallel->old_bytes);
+    double most = smaller(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
+    sim->young.threshold = (int)(parallel->adaptive ? smaller(most, FIRST_THRESHOLD) : most);
     sim->outcome->old_bytes = sizes.old_max_bytes;
 }
 
 static double room_bytes(struct heap_simulation *sim, void *state)
 {
     const struct parallel *parallel = state;
-    double left_in_eden = fmax(sim->old_bytes - parallel->sizes.old_max_bytes, 0);
-    return (parallel->eden_bytes - left_in_eden - sim->young.eden_bytes) / fmax(1 - simulation_large_share(sim), 0.01);
+    double left_in_eden = larger(sim->old_bytes - parallel->sizes.old_max_bytes, 0);
+    return (parallel->eden_bytes - left_in_eden - sim->young.eden_bytes) / larger(1 - simulation_large_share(sim), 0.01);
 }
 
 static void sample_cost(struct gc_cost *cost, double pause_ms, double now_ms)
 {
-    double weight = fmax(COST_WEIGHT, 1 / ++cost->count);
-    cost->share += weight * (pause_ms / fmax(now_ms - cost->last_ms, pause_ms) - cost->share);
+    double weight = larger(COST_WEIGHT, 1 / ++cost->count);
+    cost->share += weight * (pause_ms / larger(now_ms - cost->last_ms, pause_ms) - cost->share);
     cost->pause_ms += weight * (pause_ms - cost->pause_ms);
     cost->last_ms = now_ms;
 }
@@ -73,10 +73,10 @@ static double resize_factor(const struct heap_simulation *sim, const struct para
                             const struct gc_cost *own, double supplement_gcs, double footprint_share)
 {
     double cost = parallel->minor.share + parallel->major.share;
-    if (fmax(parallel->minor.pause_ms, parallel->major.pause_ms) > sim->flags[HEAP_PAUSE_GOAL_MS])
-        return own->pause_ms >= fmax(parallel->minor.pause_ms, parallel->major.pause_ms) ? 1 - SHRINK_SHARE : 1;
+    if (larger(parallel->minor.pause_ms, parallel->major.pause_ms) > sim->flags[HEAP_PAUSE_GOAL_MS])
+        return own->pause_ms >= larger(parallel->minor.pause_ms, parallel->major.pause_ms) ? 1 - SHRINK_SHARE : 1;
     if (cost * (1 + sim->flags[HEAP_GC_TIME_RATIO]) > 1) {
-        double supplement = ldexp(SUPPLEMENT_PCT / 100.0, -(int)fmin(own->count / supplement_gcs, 30));
+        double supplement = ldexp(SUPPLEMENT_PCT / 100.0, -(int)smaller(own->count / supplement_gcs, 30));
         return 1 + (GROWTH_SHARE + supplement) * own->share / cost;
     }
     return parallel->minor.count >= READY_AFTER_GCS ? 1 - SHRINK_SHARE * footprint_share : 1;
@@ -88,9 +88,9 @@ static void resize_young(struct heap_simulation *sim, struct parallel *parallel,
     const struct split_sizes *sizes = &parallel->sizes;
     double share = parallel->eden_bytes / (parallel->eden_bytes + parallel->promotion_room_bytes);
     double eden = parallel->eden_bytes * resize_factor(sim, parallel, &parallel->minor, SUPPLEMENT_YOUNG_GCS, share);
-    double survivors = survivor_bytes + fmax(survivor_bytes, parallel->survivor_bytes);
-    eden = fmin(fmax(eden, sizes->young_initial_bytes - survivors), sizes->young_max_bytes - survivors);
-    sim->outcome->eden_bytes = parallel->eden_bytes = fmax(eden, sim->traits.space_alignment_bytes);
+    double survivors = survivor_bytes + larger(survivor_bytes, parallel->survivor_bytes);
+    eden = smaller(larger(eden, sizes->young_initial_bytes - survivors), sizes->young_max_bytes - survivors);
+    sim->outcome->eden_bytes = parallel->eden_bytes = larger(eden, sim->traits.space_alignment_bytes);
     parallel->survivor_bytes = survivor_bytes;
 }
 
@@ -101,10 +101,10 @@ static void adapt_young(struct heap_simulation *sim, struct parallel *parallel, 
     promotion_sample(&parallel->survival, &sim->traits, gc.survived_bytes + (gc.overflowed ? gc.promoted_bytes : 0));
     /* A phase of many collections hides how they differed, which is what pads the forecast. */
     double deviation =
-        fmax(parallel->survival.deviation_bytes, sim->demand->survival_spread * parallel->survival.average_bytes);
+        larger(parallel->survival.deviation_bytes, sim->demand->survival_spread * parallel->survival.average_bytes);
     double wanted =
-        fmax(ceil((parallel->survival.average_bytes + SURVIVOR_PADDING * deviation) / alignment), 1) * alignment;
-    double limit = fmax(floor(parallel->sizes.young_max_bytes / LEAST_SURVIVOR_RATIO / alignment), 1) * alignment;
+        larger(ceil((parallel->survival.average_bytes + SURVIVOR_PADDING * deviation) / alignment), 1) * alignment;
+    double limit = larger(floor(parallel->sizes.young_max_bytes / LEAST_SURVIVOR_RATIO / alignment), 1) * alignment;
 
     parallel->settled_eden_bytes += (parallel->eden_bytes - parallel->settled_eden_bytes) / 8;
     if (parallel->minor.count <= READY_AFTER_GCS) {
@@ -114,9 +114,9 @@ static void adapt_young(struct heap_simulation *sim, struct parallel *parallel, 
     int step = gc.overflowed || wanted > limit || parallel->minor.share > COST_TOLERANCE * parallel->major.share ? -1
                : parallel->major.share > COST_TOLERANCE * parallel->minor.share                                  ? 1
                                                                                                                  : 0;
-    double most = fmin(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
-    sim->young.threshold = (int)fmin(fmax(sim->young.threshold + step, 1), most);
-    resize_young(sim, parallel, fmin(wanted, limit));
+    double most = smaller(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
+    sim->young.threshold = (int)smaller(larger(sim->young.threshold + step, 1), most);
+    resize_young(sim, parallel, smaller(wanted, limit));
 }
 
 static void collect_all(struct heap_simulation *sim, struct parallel *parallel, enum heap_tally why)
@@ -127,13 +127,13 @@ static void collect_all(struct heap_simulation *sim, struct parallel *parallel, 
     if (parallel->adaptive) {
         sample_cost(&parallel->major, ms, simulation_now_ms(sim));
         double *room = &parallel->promotion_room_bytes, share = *room / (*room + parallel->eden_bytes);
-        *room = fmin(*room * resize_factor(sim, parallel, &parallel->major, SUPPLEMENT_FULL_GCS, share),
-                     fmax(*room, sizes->old_max_bytes - sim->old_bytes));
+        *room = smaller(*room * resize_factor(sim, parallel, &parallel->major, SUPPLEMENT_FULL_GCS, share),
+                     larger(*room, sizes->old_max_bytes - sim->old_bytes));
         wanted = sim->old_bytes + *room + promotion_padded_bytes(&parallel->promotion);
     } else {
-        wanted = fmax(wanted, parallel->old_bytes);
+        wanted = larger(wanted, parallel->old_bytes);
     }
-    parallel->old_bytes = fmin(fmax(wanted, sizes->old_initial_bytes), sizes->old_max_bytes);
+    parallel->old_bytes = smaller(larger(wanted, sizes->old_initial_bytes), sizes->old_max_bytes);
 }
 
 static void collect_young(struct heap_simulation *sim, struct parallel *parallel)
@@ -142,7 +142,7 @@ static void collect_young(struct heap_simulation *sim, struct parallel *parallel
     double ms = simulation_scavenged(sim, gc, 0);
     sample_cost(&parallel->minor, ms, simulation_now_ms(sim));
     promotion_sample(&parallel->promotion, &sim->traits, gc.promoted_bytes);
-    parallel->old_bytes = fmin(fmax(parallel->old_bytes, sim->old_bytes), parallel->sizes.old_max_bytes);
+    parallel->old_bytes = smaller(larger(parallel->old_bytes, sim->old_bytes), parallel->sizes.old_max_bytes);
     if (parallel->adaptive && sim->old_bytes <= parallel->sizes.old_max_bytes)
         adapt_young(sim, parallel, gc);
 }

@@ -18,18 +18,21 @@ struct split_sizes split_sizes_of(const struct heap_settings *settings)
     struct heap_split split = { given[HEAP_MAX_NEW_SIZE], heap_setting(settings, HEAP_NEW_RATIO), 1 };
     if (isnan(split.young_bytes) && given[HEAP_NEW_SIZE] > max / (split.new_ratio + 1))
         split.young_bytes = given[HEAP_NEW_SIZE];
+    /* The JVM makes young large enough for its three spaces. */
+    double least = 3 * traits.space_alignment_bytes;
+    split.young_bytes = split.young_bytes < least ? least : split.young_bytes;
     struct heap_geometry largest = heap_geometry(&traits, max, split);
     if (initial >= max)
         return (struct split_sizes){ largest.young_bytes, largest.young_bytes, largest.old_bytes, largest.old_bytes };
     split.young_bytes = given[HEAP_NEW_SIZE];
-    double young = fmin(heap_geometry(&traits, initial, split).young_bytes, largest.young_bytes);
-    young = fmax(young, initial - largest.old_bytes);
+    double young = smaller(heap_geometry(&traits, initial, split).young_bytes, largest.young_bytes);
+    young = larger(larger(young, least), initial - largest.old_bytes);
     return (struct split_sizes){ young, largest.young_bytes, initial - young, largest.old_bytes };
 }
 
 static void size_young(struct heap_simulation *sim, struct serial *serial, double young_bytes)
 {
-    struct heap_split split = { fmin(fmax(young_bytes, serial->sizes.young_initial_bytes),
+    struct heap_split split = { smaller(larger(young_bytes, serial->sizes.young_initial_bytes),
                                      serial->sizes.young_max_bytes),
                                 NAN, sim->flags[HEAP_SURVIVOR_RATIO] };
     struct heap_geometry geometry = heap_geometry(&sim->traits, sim->max_bytes, split);
@@ -41,11 +44,11 @@ static void start(struct heap_simulation *sim, void *state)
 {
     struct serial *serial = state;
     struct split_sizes sizes = serial->sizes = split_sizes_of(sim->settings);
-    double grown = fmin(sim->demand->start_committed_bytes / sim->max_bytes, 1);
-    serial->old_bytes = fmax(sizes.old_initial_bytes, grown * sizes.old_max_bytes);
+    double grown = smaller(sim->demand->start_committed_bytes / sim->max_bytes, 1);
+    serial->old_bytes = larger(sizes.old_initial_bytes, grown * sizes.old_max_bytes);
     size_young(sim, serial, grown * sizes.young_max_bytes);
-    sim->old_bytes = fmin(sim->old_bytes, serial->old_bytes);
-    sim->young.threshold = (int)fmin(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
+    sim->old_bytes = smaller(sim->old_bytes, serial->old_bytes);
+    sim->young.threshold = (int)smaller(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
     sim->outcome->old_bytes = sizes.old_max_bytes;
 }
 
@@ -53,8 +56,8 @@ static void start(struct heap_simulation *sim, void *state)
 static double room_bytes(struct heap_simulation *sim, void *state)
 {
     const struct serial *serial = state;
-    double left_in_eden = fmax(sim->old_bytes - serial->sizes.old_max_bytes, 0);
-    return (serial->eden_bytes - left_in_eden - sim->young.eden_bytes) / fmax(1 - simulation_large_share(sim), 0.01);
+    double left_in_eden = larger(sim->old_bytes - serial->sizes.old_max_bytes, 0);
+    return (serial->eden_bytes - left_in_eden - sim->young.eden_bytes) / larger(1 - simulation_large_share(sim), 0.01);
 }
 
 /* Old keeps between MinHeapFreeRatio and MaxHeapFreeRatio free, shrinking in steps,
@@ -63,12 +66,12 @@ static void resize(struct heap_simulation *sim, struct serial *serial)
 {
     double least = heap_grown_old_bytes(sim->old_bytes, sim->flags[HEAP_MIN_FREE_PCT]);
     double most =
-        fmax(heap_grown_old_bytes(sim->old_bytes, sim->flags[HEAP_MAX_FREE_PCT]), serial->sizes.old_initial_bytes);
+        larger(heap_grown_old_bytes(sim->old_bytes, sim->flags[HEAP_MAX_FREE_PCT]), serial->sizes.old_initial_bytes);
     bool shrinks = serial->old_bytes > most;
     if (shrinks)
         serial->old_bytes -= (serial->old_bytes - most) * serial->shrink_pct / 100;
-    serial->shrink_pct = shrinks ? fmin(fmax(4 * serial->shrink_pct, 10), 100) : 0;
-    serial->old_bytes = fmin(fmax(serial->old_bytes, least), serial->sizes.old_max_bytes);
+    serial->shrink_pct = shrinks ? smaller(larger(4 * serial->shrink_pct, 10), 100) : 0;
+    serial->old_bytes = smaller(larger(serial->old_bytes, least), serial->sizes.old_max_bytes);
     size_young(sim, serial, serial->old_bytes / sim->flags[HEAP_NEW_RATIO]);
 }
 
@@ -78,7 +81,7 @@ static void collect_all(struct heap_simulation *sim, struct serial *serial, enum
     simulation_full_gc(sim, why, serial->sizes.old_max_bytes + serial->eden_bytes);
     if (sim->traits.averages_full_gcs)
         promotion_sample(&serial->promotion, &sim->traits,
-                         fmax(fmin(sim->old_bytes, serial->sizes.old_max_bytes) - before, 0));
+                         larger(smaller(sim->old_bytes, serial->sizes.old_max_bytes) - before, 0));
     serial->overflows = sim->old_bytes > serial->sizes.old_max_bytes;
     resize(sim, serial);
 }
@@ -114,7 +117,7 @@ static void act(struct heap_simulation *sim, void *state)
     else if (sim->old_bytes > serial->old_bytes && sim->traits.growth_forces_full_gc)
         collect_all(sim, serial, TALLY_GROWTH_FULL_GCS);
     else
-        serial->old_bytes = fmax(serial->old_bytes, sim->old_bytes);
+        serial->old_bytes = larger(serial->old_bytes, sim->old_bytes);
 }
 
 static void request(struct heap_simulation *sim, void *state, enum request request)
@@ -128,7 +131,7 @@ static double repeats(const struct heap_simulation *sim, const void *state, doub
     const struct serial *serial = state;
     double room = old_room_bytes(sim, serial);
     (void)ms;
-    return (sim->traits.growth_forces_full_gc ? fmin(room, serial->old_bytes - sim->old_bytes) : room) / promoted_bytes;
+    return (sim->traits.growth_forces_full_gc ? smaller(room, serial->old_bytes - sim->old_bytes) : room) / promoted_bytes;
 }
 
 /* Live objects can fill old and eden, and in the end a survivor too. A large one must fit in one of them. */
@@ -137,7 +140,7 @@ static struct estimate capacity_bytes(const struct heap_demand *demand, const st
     struct split_sizes sizes = split_sizes_of(settings);
     double survivor = sizes.young_max_bytes / (heap_setting(settings, HEAP_SURVIVOR_RATIO) + 2);
     double eden = sizes.young_max_bytes - 2 * survivor, usual = sizes.old_max_bytes + eden;
-    return estimate_of(usual, usual - fmin(fmax(demand->large_peak_bytes, eden / 4), eden), usual + survivor);
+    return estimate_of(usual, usual - smaller(larger(demand->large_peak_bytes, eden / 4), eden), usual + survivor);
 }
 
 const struct heap_policy serial_policy = { sizeof(struct serial), start, room_bytes, act, request, repeats,

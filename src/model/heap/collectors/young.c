@@ -31,7 +31,7 @@ static double sum_of(const double bytes[LIFETIME_COUNT])
 
 double young_fresh_bytes(const struct young *young)
 {
-    return fmin(sum_of(young->fresh_bytes), young->eden_bytes);
+    return smaller(sum_of(young->fresh_bytes), young->eden_bytes);
 }
 
 struct scavenge young_collect(struct young *young, double survivor_capacity_bytes)
@@ -51,7 +51,7 @@ struct scavenge young_collect(struct young *young, double survivor_capacity_byte
             memcpy(young->aged_bytes[age], live, sizeof live);
     }
     /* Objects are copied in the order in which they are found, so an overflow takes from all ages alike. */
-    double survived = fmin(staying, survivor_capacity_bytes);
+    double survived = smaller(staying, survivor_capacity_bytes);
     for (int age = 0; age < ages && survived < staying; age++) {
         for (enum lifetime kind = 0; kind < LIFETIME_COUNT; kind++)
             young->aged_bytes[age][kind] *= survived / staying;
@@ -70,5 +70,5 @@ void young_adjust_threshold(struct young *young, double desired_bytes, double ma
         if (total > desired_bytes)
             break;
     }
-    young->threshold = (int)fmin(threshold > young->ages ? OLDEST_AGE : threshold, max_threshold);
+    young->threshold = (int)smaller(threshold > young->ages ? OLDEST_AGE : threshold, max_threshold);
 }

@@ -2,6 +2,7 @@
 #ifndef GCWHY_MODEL_HEAP_COLLECTORS_YOUNG_H
 #define GCWHY_MODEL_HEAP_COLLECTORS_YOUNG_H
 
+#include "base/unknown.h"
 #include "model/heap/lifetimes.h"
 #include "timeline/run.h"
 
