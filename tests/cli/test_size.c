@@ -90,7 +90,8 @@ static void the_memory_caps_the_search(void **state)
 static void a_harmful_young_size_is_removed(void **state)
 {
     (void)state; /* It allocates 620M, which is 97 edens of 6.4M whatever the heap. */
-    json_t *run = sized("jdk17-serial-small-young.log", "--flags '-Xms64m -Xmx64m -Xmn8m' --goal 'young_gc_count < 20'");
+    json_t *run =
+        sized("jdk17-serial-small-young.log", "--flags '-Xms64m -Xmx64m -Xmn8m' --goal 'young_gc_count < 20'");
     assert_string_equal(json_string_value(json_at(run, "remove_flags.0")), "-Xmn8m");
 }
 

@@ -98,7 +98,8 @@ static void edens_are_those_of_real_jvms_on_garbage(void **state)
 static void parallel_raises_a_young_generation_that_has_no_room_for_eden(void **state)
 {
     (void)state; /* Under -Xmn1m it logs an eden of 512K. */
-    struct heap_outcome got = played((struct steady){ 1.0 * GB, 0, 0, 4 }, 17, "-XX:+UseParallelGC -Xms24m -Xmx24m -Xmn1m");
+    struct heap_outcome got =
+        played((struct steady){ 1.0 * GB, 0, 0, 4 }, 17, "-XX:+UseParallelGC -Xms24m -Xmx24m -Xmn1m");
     assert_near(got.tallies[TALLY_YOUNG_GCS], 2048, 1);
 }
 

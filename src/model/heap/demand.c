@@ -141,8 +141,8 @@ static void add_survival(struct reader *reader, struct heap_phase *phase, const 
     costs_add_young(&reader->costs, survived + promoted, untouched, ms);
 }
 
-/* After an evacuation failure, even the lower bound of a low point holds garbage, and the highest of many is such a one.
- * In the benchmark's tuning programs this share of it was always live. */
+/* After an evacuation failure, even the lower bound of a low point holds garbage, and the highest of many is such a
+ * one. In the benchmark's tuning programs this share of it was always live. */
 static const double SURE_LOW_POINT_SHARE = 0.6;
 
 static void add_live_set(struct reader *reader, struct heap_phase *phase, const struct heap_step *step)
@@ -166,7 +166,8 @@ static void add_live_set(struct reader *reader, struct heap_phase *phase, const 
     sums->low = plus_known(sums->low, live.low);
     demand->live_points++;
     demand->live_peak_bytes.value = larger(demand->live_peak_bytes.value, reader->live_bytes);
-    demand->live_peak_bytes.low = larger(demand->live_peak_bytes.low, estimate_is_exact(live) ? live.low : SURE_LOW_POINT_SHARE * live.low);
+    demand->live_peak_bytes.low =
+        larger(demand->live_peak_bytes.low, estimate_is_exact(live) ? live.low : SURE_LOW_POINT_SHARE * live.low);
     demand->measured_peak_bytes = larger(demand->measured_peak_bytes, live.value);
 }
 
@@ -388,7 +389,9 @@ void heap_demand_recover(const struct replay *replay, const struct heap_settings
     struct reader reader = { .run = run,
                              .demand = demand,
                              .row = replay->full_gcs.full.items,
-.most_phases = run->window.end_event - run->window.first_event > LONG_RUN_EVENTS ? LONG_RUN_PHASES : MOST_PHASES,
+                             .most_phases = run->window.end_event - run->window.first_event > LONG_RUN_EVENTS
+                                                ? LONG_RUN_PHASES
+                                                : MOST_PHASES,
                              .max_bytes = heap_settings_max_bytes(settings),
                              .region_bytes = in_regions ? heap_settings_region_bytes(settings) : 0,
                              .after_bytes = demand->starts_warm ? NAN : 0,

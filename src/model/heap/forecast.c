@@ -123,14 +123,17 @@ static const double SERIAL_SPREAD = 0.06, PARALLEL_SPREAD = 0.18, G1_SPREAD = 0.
                     OWN_ERROR_SHARE = 0.7;
 
 /* A concurrent collector can lose its race to a burst that the phases do not hold. With under so many times the live
- * set that is likely to happen once, unless the run got by with no more, and with under the second it may. Fitted on the
- * benchmark's tuning programs. */
+ * set that is likely to happen once, unless the run got by with no more, and with under the second it may. Fitted on
+ * the benchmark's tuning programs. */
 static const double UNLUCKY_LIVE_SETS = 1.6, SAFE_LIVE_SETS = 5, UNLUCKY_CYCLE_SHARE = 0.05;
 
-static void add_chance(const struct heap_model *model, const struct heap_settings *settings, struct heap_forecast *forecast)
+static void add_chance(const struct heap_model *model, const struct heap_settings *settings,
+                       struct heap_forecast *forecast)
 {
     enum collector collector = settings->kind.collector;
-    struct estimate *shortages = &forecast->tallies[collector == COLLECTOR_ZGC ? TALLY_STALLS : collector == COLLECTOR_SHENANDOAH ? TALLY_DEGENERATED_GCS : TALLY_ROOM_FULL_GCS];
+    struct estimate *shortages = &forecast->tallies[collector == COLLECTOR_ZGC          ? TALLY_STALLS
+                                                    : collector == COLLECTOR_SHENANDOAH ? TALLY_DEGENERATED_GCS
+                                                                                        : TALLY_ROOM_FULL_GCS];
     double heap = heap_settings_max_bytes(settings), live_sets = heap / model->demand.live_peak_bytes.value;
     double cycles = forecast->tallies[TALLY_CYCLES].high;
     bool got_by = heap_shortages(model->demand.seen) == 0 && heap >= heap_settings_max_bytes(&model->settings);
@@ -154,8 +157,10 @@ static void widen(const struct heap_model *model, const struct heap_settings *se
     double pause_error = log((pause_ms_of(seen) + 1e-3) / (pause_ms_of(replayed) + 1e-3));
     /* Humongous objects set off G1's collections one by one, and Full GCs take the place of young ones. */
     const struct estimate *full = &forecast->tallies[TALLY_ROOM_FULL_GCS];
-    double erratic = settings->kind.collector == COLLECTOR_G1 ? heap_demand_large_share(&model->demand) * far
-                     : (full->high - full->low + full->value / 2) / (full->high + forecast->tallies[TALLY_YOUNG_GCS].value + 1);
+    double erratic =
+        settings->kind.collector == COLLECTOR_G1
+            ? heap_demand_large_share(&model->demand) * far
+            : (full->high - full->low + full->value / 2) / (full->high + forecast->tallies[TALLY_YOUNG_GCS].value + 1);
     double count_spread = hypot(hypot(spreads[settings->kind.collector] * far, erratic), OWN_ERROR_SHARE * count_error);
     for (enum heap_tally tally = 0; tally < TALLY_COUNT; tally++) {
         if (tally != TALLY_REQUESTED_FULL_GCS)

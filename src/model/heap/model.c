@@ -105,8 +105,8 @@ static void fit_live_shift(struct heap_model *model)
         heap_simulate(&model->demand, &model->demand.costs, &model->settings,
                       (struct heap_reading){ &model->lifetimes[READING_BEST], shifts[i], 1 }, &outcome);
         double shortage_error = log((heap_shortages(seen) + 2) / (heap_shortages(outcome.tallies) + 2));
-        misfits[i] = pow(heap_model_count_error(model, &outcome) / COUNT_SPREAD, 2) + pow(shortage_error / SHORTAGE_SPREAD, 2) +
-                     pow(shifts[i] / SHIFT_SPREAD, 2);
+        misfits[i] = pow(heap_model_count_error(model, &outcome) / COUNT_SPREAD, 2) +
+                     pow(shortage_error / SHORTAGE_SPREAD, 2) + pow(shifts[i] / SHIFT_SPREAD, 2);
         least = fmin(least, misfits[i]);
     }
     for (size_t i = 0; i < COUNT_OF(shifts); i++) {

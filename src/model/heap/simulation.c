@@ -6,7 +6,7 @@
 enum { STEADY_STEPS = 8 };
 
 /* A phase that has not repeated itself after this many steps is taken to go on as it has so far. */
-enum { MOST_PHASE_STEPS = 300 };
+enum { MOST_PHASE_STEPS = 600 };
 
 /* A live set that does not fit is cut down to this share of the room, so that the simulation can go on. */
 static const double FULLEST_SHARE = 0.98;
@@ -67,7 +67,8 @@ double simulation_live_bytes(const struct heap_simulation *sim)
 
 double simulation_scavenged(struct heap_simulation *sim, struct scavenge gc, double old_copied_bytes)
 {
-    double copied_bytes = gc.survived_bytes + gc.promoted_bytes + old_copied_bytes - (1 - LARGE_COST_SHARE) * gc.large_bytes;
+    double copied_bytes =
+        gc.survived_bytes + gc.promoted_bytes + old_copied_bytes - (1 - LARGE_COST_SHARE) * gc.large_bytes;
     sim->old_bytes += gc.promoted_bytes;
     simulation_count(sim, TALLY_SURVIVED_BYTES, gc.survived_bytes);
     simulation_count(sim, TALLY_PROMOTED_BYTES, gc.promoted_bytes);
@@ -88,7 +89,9 @@ double simulation_full_gc(struct heap_simulation *sim, enum heap_tally why, doub
     sim->large_bytes = 0;
     young_empty(&sim->young);
 
-    double cheap_bytes = sim->costs->full_is_measured ? 0 : (1 - LARGE_COST_SHARE) * smaller(sim->phase->large_live_bytes, sim->old_bytes);
+    double cheap_bytes = sim->costs->full_is_measured
+                             ? 0
+                             : (1 - LARGE_COST_SHARE) * smaller(sim->phase->large_live_bytes, sim->old_bytes);
     double ms = sim->costs->full_ms + sim->costs->full_ms_per_byte * (sim->old_bytes - cheap_bytes);
     simulation_count(sim, why, 1);
     simulation_count(sim, TALLY_OLD_COLLECTIONS, why != TALLY_REQUESTED_FULL_GCS);
@@ -185,7 +188,7 @@ static void repeat(struct play *play, enum scale scale, double until_bytes)
         times = 0;
     if (scale == SCALE_YOUNG && times > 0)
         times = smaller(times, floor(play->policy->repeats(sim, play->state, larger(promoted, 1),
-                                                        simulation_now_ms(sim) - mark->now_ms)));
+                                                           simulation_now_ms(sim) - mark->now_ms)));
     if (times > 0) {
         sim->old_bytes += scale == SCALE_YOUNG ? times * promoted : 0;
         count_again(play, mark, times);
@@ -202,7 +205,8 @@ static void repeat_requests(struct play *play, enum request request)
         others[kind] = kind == request ? INFINITY : play->requests[kind];
         mark->is_set &= kind == request ? mark->requests[kind] > 0 : play->requests[kind] == mark->requests[kind];
     }
-    repeat(play, SCALE_REQUEST, smaller(next_request_bytes(play->sim.phase, others, &request), play->sim.phase->end_bytes));
+    repeat(play, SCALE_REQUEST,
+           smaller(next_request_bytes(play->sim.phase, others, &request), play->sim.phase->end_bytes));
 }
 
 static void play_phase(struct play *play)
@@ -211,9 +215,11 @@ static void play_phase(struct play *play)
     const struct heap_phase *phase = sim->phase;
     const double *tallies = sim->outcome->tallies;
     memset(play->requests, 0, sizeof play->requests);
-    play->marks[SCALE_OLD].is_set = play->marks[SCALE_REQUEST].is_set = false;
     set_mark(play, SCALE_YOUNG);
     const struct mark start = play->marks[SCALE_YOUNG];
+    /* A phase begins with eden part full, and a stretch must begin at a collection. */
+    for (enum scale scale = 0; scale < SCALE_COUNT; scale++)
+        play->marks[scale].is_set = false;
 
     for (unsigned end = play->step + MOST_PHASE_STEPS; play->step < end; play->step++) {
         enum request request = REQUEST_COUNT;
@@ -227,7 +233,7 @@ static void play_phase(struct play *play)
             if (tallies[TALLY_OLD_COLLECTIONS] > old_collections) {
                 repeat(play, SCALE_OLD, until);
                 set_mark(play, SCALE_YOUNG);
-            } else if (play->step >= play->marks[SCALE_YOUNG].step + STEADY_STEPS) {
+            } else if (!play->marks[SCALE_YOUNG].is_set || play->step >= play->marks[SCALE_YOUNG].step + STEADY_STEPS) {
                 repeat(play, SCALE_YOUNG, until);
             }
         } else if (request != REQUEST_COUNT) {

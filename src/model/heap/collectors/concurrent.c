@@ -78,7 +78,8 @@ static double wait_bytes(const struct heap_simulation *sim, const struct concurr
 {
     const struct habits *habits = &cycle->habits;
     double rate = bytes_per_ms(sim), during = rate * length_ms(sim, next_is_minor(sim, cycle));
-    double room = free_bytes(sim, cycle) - larger(habits->spike_factor * during, habits->headroom_share * sim->max_bytes);
+    double room =
+        free_bytes(sim, cycle) - larger(habits->spike_factor * during, habits->headroom_share * sim->max_bytes);
     if (cycle->started < habits->first_cycles) {
         double share = habits->first_share + habits->first_step * cycle->started;
         return smaller(room, share * sim->max_bytes - sim->old_bytes - allocated_bytes(sim));
@@ -95,7 +96,7 @@ static double room_bytes(struct heap_simulation *sim, void *state)
     double since = allocated_bytes(sim) - cycle->start_bytes;
     double room = cycle->running ? cycle->wanted_bytes - since
                                  : larger(wait_bytes(sim, cycle),
-                                        POLL_WAIT_SHARE * cycle->habits.poll_ms * bytes_per_ms(sim) - since);
+                                          POLL_WAIT_SHARE * cycle->habits.poll_ms * bytes_per_ms(sim) - since);
     return smaller(room, free_bytes(sim, cycle));
 }
 

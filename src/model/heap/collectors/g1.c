@@ -153,7 +153,8 @@ static double marking_threshold_bytes(const struct heap_simulation *sim, const s
     if (g1->marking_ms.count < SAMPLES_TO_ADAPT || sim->flags[HEAP_ADAPTIVE_MARKING] == 0)
         return g1->committed_bytes * sim->flags[HEAP_MARKING_PCT] / 100;
     double reserve_share = sim->flags[HEAP_RESERVE_PCT] / 100;
-    double target = smaller(sim->max_bytes * (1 - reserve_share - WASTE_SHARE), g1->committed_bytes * (1 - WASTE_SHARE));
+    double target =
+        smaller(sim->max_bytes * (1 - reserve_share - WASTE_SHARE), g1->committed_bytes * (1 - WASTE_SHARE));
     return target - expected(&g1->marking_ms) * expected(&g1->old_bytes_per_ms) - g1->unrestrained_young_bytes;
 }
 
@@ -170,7 +171,7 @@ static double room_bytes(struct heap_simulation *sim, void *state)
     struct g1 *g1 = state;
     double large_share = simulation_large_share(sim);
     double room = smaller((g1->eden_bytes - sim->young.eden_bytes) / larger(1 - large_share, 1e-3),
-                       larger(sim->max_bytes - used_bytes(sim, g1), g1->region_bytes) - sim->young.eden_bytes);
+                          larger(sim->max_bytes - used_bytes(sim, g1), g1->region_bytes) - sim->young.eden_bytes);
     g1->due = DUE_YOUNG_GC;
     if (g1->cycle == CYCLE_MARKING) {
         double marking =
@@ -182,7 +183,8 @@ static double room_bytes(struct heap_simulation *sim, void *state)
     } else if (large_share > 0 && g1->cycle <= CYCLE_WANTED) {
         /* Each humongous allocation tests the threshold. */
         double crossing =
-            larger(below_threshold_bytes(sim, g1), HUMONGOUS_REGIONS * g1->region_bytes - sim->large_bytes) / large_share;
+            larger(below_threshold_bytes(sim, g1), HUMONGOUS_REGIONS * g1->region_bytes - sim->large_bytes) /
+            large_share;
         if (crossing < room) {
             g1->due = DUE_HUMONGOUS_CYCLE;
             return crossing;
@@ -196,7 +198,8 @@ static void resize_by_free_ratios(const struct heap_simulation *sim, struct g1 *
 {
     double used = used_bytes(sim, g1), floor_bytes = larger(sim->settings->given[HEAP_INITIAL_SIZE], 0);
     double most = larger(heap_grown_old_bytes(used, sim->flags[HEAP_MAX_FREE_PCT]), floor_bytes);
-    commit(sim, g1, larger(smaller(g1->committed_bytes, most), heap_grown_old_bytes(used, sim->flags[HEAP_MIN_FREE_PCT])));
+    commit(sim, g1,
+           larger(smaller(g1->committed_bytes, most), heap_grown_old_bytes(used, sim->flags[HEAP_MIN_FREE_PCT])));
 }
 
 /* The heap grows when pauses keep taking more than their share of the time, and sooner while it is small. */
@@ -261,7 +264,7 @@ static double advance_cycle(struct heap_simulation *sim, struct g1 *g1)
         bool worthwhile = g1->garbage_bytes > WASTE_SHARE * g1->committed_bytes;
         g1->cycle = worthwhile ? CYCLE_MIXED : CYCLE_NONE;
         g1->mixed_bytes = larger(MIXED_REGION_SHARE * g1->committed_bytes / (1 + MIXED_COPY_SHARE),
-                               g1->garbage_bytes / MIXED_GCS_AT_MOST);
+                                 g1->garbage_bytes / MIXED_GCS_AT_MOST);
         if (worthwhile)
             add_sample(&g1->marking_ms, simulation_now_ms(sim) - g1->cycle_start_ms);
     } else if (g1->cycle == CYCLE_MIXED) {
@@ -365,7 +368,7 @@ static double repeats(const struct heap_simulation *sim, const void *state, doub
         return 0;
     if (g1->cycle == CYCLE_MARKING)
         return smaller(smaller(room, (sim->max_bytes - used_bytes(sim, g1)) / 2) / promoted_bytes,
-                    (g1->marking_end_ms - simulation_now_ms(sim)) / ms);
+                       (g1->marking_end_ms - simulation_now_ms(sim)) / ms);
     return g1->cycle == CYCLE_NONE ? smaller(below_threshold_bytes(sim, g1), room) / promoted_bytes : 0;
 }
 

@@ -56,7 +56,8 @@ static double room_bytes(struct heap_simulation *sim, void *state)
 {
     const struct parallel *parallel = state;
     double left_in_eden = larger(sim->old_bytes - parallel->sizes.old_max_bytes, 0);
-    return (parallel->eden_bytes - left_in_eden - sim->young.eden_bytes) / larger(1 - simulation_large_share(sim), 0.01);
+    return (parallel->eden_bytes - left_in_eden - sim->young.eden_bytes) /
+           larger(1 - simulation_large_share(sim), 0.01);
 }
 
 static void sample_cost(struct gc_cost *cost, double pause_ms, double now_ms)
@@ -128,7 +129,7 @@ static void collect_all(struct heap_simulation *sim, struct parallel *parallel, 
         sample_cost(&parallel->major, ms, simulation_now_ms(sim));
         double *room = &parallel->promotion_room_bytes, share = *room / (*room + parallel->eden_bytes);
         *room = smaller(*room * resize_factor(sim, parallel, &parallel->major, SUPPLEMENT_FULL_GCS, share),
-                     larger(*room, sizes->old_max_bytes - sim->old_bytes));
+                        larger(*room, sizes->old_max_bytes - sim->old_bytes));
         wanted = sim->old_bytes + *room + promotion_padded_bytes(&parallel->promotion);
     } else {
         wanted = larger(wanted, parallel->old_bytes);

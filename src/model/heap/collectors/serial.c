@@ -33,7 +33,7 @@ struct split_sizes split_sizes_of(const struct heap_settings *settings)
 static void size_young(struct heap_simulation *sim, struct serial *serial, double young_bytes)
 {
     struct heap_split split = { smaller(larger(young_bytes, serial->sizes.young_initial_bytes),
-                                     serial->sizes.young_max_bytes),
+                                        serial->sizes.young_max_bytes),
                                 NAN, sim->flags[HEAP_SURVIVOR_RATIO] };
     struct heap_geometry geometry = heap_geometry(&sim->traits, sim->max_bytes, split);
     sim->outcome->eden_bytes = serial->eden_bytes = geometry.eden_bytes;
@@ -131,7 +131,8 @@ static double repeats(const struct heap_simulation *sim, const void *state, doub
     const struct serial *serial = state;
     double room = old_room_bytes(sim, serial);
     (void)ms;
-    return (sim->traits.growth_forces_full_gc ? smaller(room, serial->old_bytes - sim->old_bytes) : room) / promoted_bytes;
+    return (sim->traits.growth_forces_full_gc ? smaller(room, serial->old_bytes - sim->old_bytes) : room) /
+           promoted_bytes;
 }
 
 /* Live objects can fill old and eden, and in the end a survivor too. A large one must fit in one of them. */

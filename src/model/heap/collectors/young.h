@@ -19,7 +19,7 @@ struct young {
 struct scavenge {
     double survived_bytes, promoted_bytes;
     double large_bytes; /* of both: in objects of LIFE_LARGE */
-    bool overflowed; /* the survivor space */
+    bool overflowed;    /* the survivor space */
 };
 
 void young_empty(struct young *young);
