@@ -75,7 +75,7 @@ class InEveryBrowser(Reports):
                 self.assertRegex(self.hover("Pauses", *point), rf"(?s)^GC\({row['gc_id']}\) Full GC.*System.gc\(\)")
             if row["kind"] == "remark":
                 when = row["time"][:23].replace("T", " ")
-                self.assertRegex(self.hover("Pauses", *point), rf"(?s)Remark\n{when}.*400 ms.*222M \u2192 211M")
+                self.assertRegex(self.hover("Pauses", *point), rf"(?s)Remark\n{when}.*400 ms.*concurrent cycle.*222M \u2192 211M")
                 self.assertRegex(self.select("Pauses", *point), rf"(?s)Remark at {when}.*222M \u2192 211M")
                 self.click(".explanation .close")
 
@@ -137,12 +137,12 @@ class InEveryBrowser(Reports):
         self.open(*sorted(FIXTURES.glob("jdk*-basic.log"))[:14])
         name = self.texts(".runs a")[10]
         self.click(".runs tbody tr:nth-child(11) a")
-        self.run_script("new Promise(requestAnimationFrame)")
         self.run_script("new Promise(function wait(done) { document.querySelector(':target:not([hidden])') "
                         "? done() : setTimeout(wait, 10, done); })")
         self.settle()
         self.assertIn(name, self.text(".run .verdict"))
         self.assertIn("Pauses", self.titles())
+        self.run_script("dispatchEvent(new Event('resize'))")  # which the hidden runs' charts hear too
         self.click(":target .back a")
         self.assertEqual(self.run_script("location.hash"), "#runs")
 
@@ -267,6 +267,7 @@ class InChromium(InEveryBrowser):
         self.open("compare", "jdk17-parallel-healthy-long.log", "jdk17-parallel-loader-leak-long.log")
         self.assertRegex(self.text("main > .verdict.critical h1"), "(?i)class loaders are leaking")
         self.assertEqual(self.titles().count("Pauses"), 2)
+        self.assertNotIn("`", self.text("main"))
 
     def test_the_flags_can_be_copied(self) -> None:
         self.open("jdk17-parallel-plateau.log")

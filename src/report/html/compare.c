@@ -11,7 +11,7 @@ static void add_banner(struct text *out, const struct comparison *comparison)
               html_class(verdict.style), verdict.words, comparison->before->pooled.name,
               comparison->after->pooled.name);
     array_each (note, &comparison->notes)
-        html_addf(out, "<p>%s</p>\n", *note);
+        html_add_paragraph(out, STYLE_PLAIN, *note);
     html_add(out, "</header>\n");
     free(verdict.words);
 }
@@ -21,7 +21,8 @@ static void add_figures(struct text *out, const struct comparison *comparison)
     struct table table = compare_table(comparison);
     html_add(out, "<section class=\"card\">\n<h2 class=\"topic\">Side by side</h2>\n");
     html_table(out, "compared stacks", &table, NULL);
-    html_addf(out, "<p class=\"faint\">%s</p>\n</section>\n", compare_legend);
+    html_add_paragraph(out, STYLE_FAINT, compare_legend);
+    html_add(out, "</section>\n");
     table_free(&table);
 }
 

@@ -22,15 +22,20 @@ void html_addf(struct text *out, const char *markup, ...)
     html_add(out, markup);
 }
 
-/* A browser would break a line after a flag's hyphen. */
+/* A browser would break a line after the hyphen of a flag or a date. */
+static bool is_unbreakable(const char *word)
+{
+    bool is_date = strspn(word, "0123456789") == strlen("2027") && word[strlen("2027")] == '-';
+    return is_date || (word[0] == '-' && (word[1] == 'X' || word[1] == '-'));
+}
+
 void html_add_words(struct text *out, const char *words)
 {
     for (const char *at = words; *at != '\0';) {
         size_t spaces = strspn(at, " "), len = strcspn(at + spaces, " ");
-        bool is_flag = at[spaces] == '-' && (at[spaces + 1] == 'X' || at[spaces + 1] == '-');
         char *word = text_format("%.*s", (int)len, at + spaces);
         text_add(out, (struct span){ at, spaces });
-        html_addf(out, is_flag ? "<span class=\"flag\">%s</span>" : "%s", word);
+        html_addf(out, is_unbreakable(word) ? "<span class=\"flag\">%s</span>" : "%s", word);
         free(word);
         at += spaces + len;
     }

@@ -22,8 +22,8 @@ static void add_incident(struct text *out, const struct analysis *analysis, cons
     const struct run *run = analysis->run;
     struct period period = incident->period;
     struct date date = date_near(&run->events.items[incident->first_event], period.from_ns);
-    text_addf(out, "<tr data-from=\"%.4f\" data-to=\"%.4f\">", run_time_s(run, period.from_ns),
-              run_time_s(run, period.to_ns));
+    text_addf(out, "<tr data-from=\"%.4f\" data-to=\"%.4f\"%s>", run_time_s(run, period.from_ns),
+              run_time_s(run, period.to_ns), incident == analysis->trouble.worst ? " class=\"strong\"" : "");
     html_addf(out,
               "<td>%s</td><td align=\"right\" data-label=\"lasted\">%s</td>"
               "<td align=\"right\" data-label=\"stopped\">%s</td><td align=\"right\">%s</td>"

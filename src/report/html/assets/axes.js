@@ -43,7 +43,7 @@ const Axes = (() => {
                     guess = round - offsetAt(at);
                 const value = round - offsetAt(guess),
                     isFound = Math.abs(value - guess) < step / 4;
-                if (isFound && value <= to && round >= 0) ticks.push({ v: value, label: label(round, step) });
+                if (isFound && value <= to && round >= 0) ticks.push({ v: value, label: label(Math.abs(round), step) });
                 at = guess + step / 2;
             }
             return ticks;
@@ -65,7 +65,7 @@ const Axes = (() => {
         // What all charts tell dygraphs.
         options: (xTicker, yTicker) => ({
             axes: {
-                x: { ticker: xTicker, axisLabelWidth: 96, drawGrid: false },
+                x: { ticker: xTicker, axisLabelWidth: 72, drawGrid: false },
                 y: { ticker: yTicker, axisLabelWidth: 58 },
             },
             legend: 'never',

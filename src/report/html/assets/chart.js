@@ -6,7 +6,8 @@
 const Chart = (() => {
     const REACH_PIXELS = 40,
         DRAG_PIXELS = 3,
-        HEADROOM = 1.08;
+        HEADROOM = 1.08,
+        FOOTROOM = 0.025; // so that marks at the top and the bottom are drawn whole
     const FLATTENS = 8; // a limit so many times as high as the rest would flatten it, and starts hidden
 
     function traceMark(context, { radius, isDiamond }, x, y) {
@@ -22,8 +23,7 @@ const Chart = (() => {
         // The series of a spec that have something to show; none if the input itself shows too little.
         static seriesOf(events, spec) {
             const all = spec.series.map(one => ({ ...one, ...Points.survey(events, one) })).filter(one => one.peak > 0);
-            const measured = all.filter(one => !one.isAside);
-            if (measured.reduce((sum, one) => sum + (one.radius ? 2 : 1) * one.count, 0) < 2) return [];
+            if (!all.some(one => !one.isAside && (one.radius || one.count > 1))) return [];
             const peak = Math.max(...all.map(one => (one.isLimit ? 0 : one.peak)));
             return all.map(one => ({
                 ...one,
@@ -126,6 +126,7 @@ const Chart = (() => {
                 },
             ];
             const rows = Points.toRows([...lines, range.map(x => [x, null])]);
+            const top = Math.max(...peaks) || 1;
             const options = {
                 series: {
                     ...Object.fromEntries(this.lines.map(styleOf)),
@@ -134,7 +135,7 @@ const Chart = (() => {
                 gridLineColor: Dom.colour('grid'),
                 axisLineColor: Dom.colour('line'),
                 dateWindow: range.slice(),
-                valueRange: this.zoomedY || [0, Math.max(...peaks) * HEADROOM || 1],
+                valueRange: this.zoomedY || [-FOOTROOM * top, HEADROOM * top],
             };
             this.showTip(null);
             if (this.graph === null) this.graph = new Dygraph(this.plot, rows, { ...this.fixedOptions(), ...options });

@@ -4,6 +4,9 @@
 /* exported Describe */
 
 const Describe = (() => {
+    const IN_CYCLE = ['initial-mark', 'remark', 'cleanup', 'phase'];
+    const MOST_ROWS_OF_CYCLE = 1000;
+
     const isKnown = value => !Number.isNaN(value);
     const joined = (parts, separator = ', ') => parts.filter(Boolean).join(separator);
     const worded = (word, value) => (isKnown(value) ? word(value) : '');
@@ -28,7 +31,21 @@ const Describe = (() => {
         return low && high ? `${low} to ${high}` : low ? 'at least ' + low : 'at most ' + high;
     }
 
-    const cause = (events, row) => joined([events.sort(row).cause, events.sort(row).remark]);
+    function causeOfCycle({ columns: { gcId }, sort }, row) {
+        for (let start = row; start > 0 && start > row - MOST_ROWS_OF_CYCLE; start--) {
+            if (sort(start).kind === 'cycle-start' && gcId[start] === gcId[row]) return sort(start).cause;
+        }
+        return null;
+    }
+
+    // A pause within a concurrent cycle seldom has a cause of its own, so it gets that of the cycle.
+    function cause(events, row) {
+        const { cause: logged, remark, kind } = events.sort(row);
+        if (logged || !IN_CYCLE.includes(kind)) return joined([logged, remark]);
+        const ofCycle = causeOfCycle(events, row);
+        return joined([ofCycle ? `a concurrent cycle (${ofCycle})` : 'a concurrent cycle', remark]);
+    }
+
     const heap = ({ columns }, row) => change(columns.heapBefore[row], columns.heapAfter[row]);
 
     // The facts of each topic, as pairs of a label and words that are empty where it is unknown.

@@ -6,18 +6,20 @@ const Points = (() => {
     const COLUMN_PIXELS = 2,
         CELL_PIXELS = 1.5;
 
-    // The count of a series' values, and the highest.
+    // The highest value of a series, and the most values that one of its tracks has.
     function survey(events, series) {
-        const found = { count: 0, peak: 0 };
-        const add = y => {
-            if (y >= 0) found.count++;
-            if (y > found.peak) found.peak = y;
-        };
-        (series.points || []).forEach(([, y]) => add(y));
+        let peak = (series.points || []).reduce((most, [, y]) => Math.max(most, y), 0);
+        let count = 0;
         for (const track of series.tracks) {
-            for (let row = 0; row < events.count; row++) add(track.y(row));
+            let known = 0;
+            for (let row = 0; row < events.count; row++) {
+                const y = track.y(row);
+                if (y >= 0) known++;
+                if (y > peak) peak = y;
+            }
+            count = Math.max(count, known);
         }
-        return found;
+        return { count, peak };
     }
 
     // The rows in a range, and on either side up to the next one with a value, so that a line runs on to the edge.
@@ -97,6 +99,7 @@ const Points = (() => {
     function eachMark(events, { tracks: [track] }, scale, draw) {
         const [first, last] = events.touching(scale.range),
             { area } = scale;
+        if (area.w <= 0 || area.h <= 0) return; // in a run of a fleet that is not shown
         const cellsDown = Math.ceil(area.h / CELL_PIXELS) + 1;
         const taken = new Uint8Array(cellsDown * (Math.ceil(area.w / CELL_PIXELS) + 1));
         for (let row = first; row < last; row++) {

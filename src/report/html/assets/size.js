@@ -55,7 +55,7 @@ class SizeChart {
             dateWindow: [points[0].x - 0.1, points[points.length - 1].x + 0.1],
             valueRange: [0, 1.5 * peak || 1],
             interactionModel: {},
-            underlayCallback: (context, area, graph) => this.drawRoles(context, area, graph),
+            plotter: [Dygraph.Plotters.errorPlotter, Dygraph.Plotters.linePlotter, plot => this.drawRoles(plot)],
             highlightCallback: (event, x, found, row) => {
                 this.readout.textContent = `${points[row].heap}: ${points[row].pause}`;
             },
@@ -65,7 +65,7 @@ class SizeChart {
         };
     }
 
-    drawRoles(context, area, graph) {
+    drawRoles({ drawingContext: context, plotArea: area, dygraph: graph }) {
         context.font = '600 12px system-ui, sans-serif';
         this.points
             .filter(({ role }) => /today|recommended/.test(role))

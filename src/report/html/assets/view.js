@@ -5,7 +5,7 @@
 class View {
     // `changed` is called after each change.
     constructor([from, to], changed) {
-        const margin = (to - from) * 0.008 || 1; // so that points at either end are drawn whole
+        const margin = (to - from) * 0.012 || 1; // so that points at either end are drawn whole
         this.whole = [from - margin, to + margin];
         this.range = this.whole;
         this.charts = [];
