@@ -48,7 +48,8 @@ class InEveryBrowser(Reports):
         self.assertAlmostEqual(start, 970, delta=3)
         self.assertAlmostEqual(end, 1030, delta=3)
         options = self.assert_stretch_agrees_with_csv(log)
-        self.assertEqual(self.text(".pause-share"), f"{float(table('summary', log, *options)[0]['pause_time_pct']):.1f}%")
+        share_pct = float(table("summary", log, *options)[0]["pause_time_pct"])
+        self.assertEqual(self.text(".pause-share"), f"{share_pct:.1f}%")
         self.assertEqual(self.text(".pause-longest"), "3.00 s")
         self.click(".pauses .order")
         self.click(".pauses .more")
@@ -75,7 +76,8 @@ class InEveryBrowser(Reports):
                 self.assertRegex(self.hover("Pauses", *point), rf"(?s)^GC\({row['gc_id']}\) Full GC.*System.gc\(\)")
             if row["kind"] == "remark":
                 when = row["time"][:23].replace("T", " ")
-                self.assertRegex(self.hover("Pauses", *point), rf"(?s)Remark\n{when}.*400 ms.*concurrent cycle.*222M \u2192 211M")
+                self.assertRegex(self.hover("Pauses", *point),
+                                 rf"(?s)Remark\n{when}.*400 ms.*concurrent cycle.*222M \u2192 211M")
                 self.assertRegex(self.select("Pauses", *point), rf"(?s)Remark at {when}.*222M \u2192 211M")
                 self.click(".explanation .close")
 
@@ -153,8 +155,9 @@ class InEveryBrowser(Reports):
                 self.open(*arguments, width=480)
                 self.assertEqual(self.run_script("[...document.querySelectorAll('html, .scroll')].filter(one => "
                                                  "one.scrollWidth > one.clientWidth).map(one => one.innerText)"), [])
-                self.assertEqual(self.run_script("[...document.querySelectorAll('.flag')].filter(one => one.offsetHeight"
-                                                 " > 25 && one.innerText.length < 40).map(one => one.innerText)"), [])
+                self.assertEqual(self.run_script("[...document.querySelectorAll('.flag')].map(one => [one.innerText, "
+                                                 "one.offsetHeight]).filter(([flag, height]) => flag.length < 40 "
+                                                 "&& height > 25)"), [])
 
     def test_words_from_a_log_stay_text(self) -> None:
         log = self.folder / "<u>.log"
@@ -191,12 +194,14 @@ class InChromium(InEveryBrowser):
 
     def test_every_kind_of_input_has_the_charts_that_it_can_fill(self) -> None:
         everything = ["Pauses", "Heap", "Metaspace", "Rates"]
-        for name, titles in {"jdk11-cms-startup.log": everything, "jdk21-shenandoah-degenerated.log": everything,
-                             "jdk8-g1-verbose.log": ["Pauses", "Heap", "Rates"],
-                             "jdk25-zgc-gen-plain.log": ["Heap", "Metaspace", "Rates"],
-                             "jdk17-parallel-decorators-none.log": ["Pauses", "Heap", "Metaspace"],
-                             "jdk17-parallel-modes.gcutil.jstat": ["Pauses", "Occupancy"],
-                             "jdk17-parallel-modes.class.jstat": []}.items():
+        charts: dict[str, list[str]] = {
+            "jdk11-cms-startup.log": everything, "jdk21-shenandoah-degenerated.log": everything,
+            "jdk8-g1-verbose.log": ["Pauses", "Heap", "Rates"],
+            "jdk25-zgc-gen-plain.log": ["Heap", "Metaspace", "Rates"],
+            "jdk17-parallel-decorators-none.log": ["Pauses", "Heap", "Metaspace"],
+            "jdk17-parallel-modes.gcutil.jstat": ["Pauses", "Occupancy"],
+            "jdk17-parallel-modes.class.jstat": []}
+        for name, titles in charts.items():
             with self.subTest(name):
                 self.open(name)
                 self.assertEqual(self.titles(), titles)
@@ -247,7 +252,8 @@ class InChromium(InEveryBrowser):
         log = self.folder / "leak.log"
         logs.write_leak(log)
         self.open(log, "--flags", "-Xms1000m -Xmx1000m -Xmn300m")
-        _, (x, size) = self.run_script(f"{self.chart('Heap leak')}.series.find(one => /full in/.test(one.label)).points")
+        chart = self.chart("Heap leak")
+        _, (x, size) = self.run_script(f"{chart}.series.find(one => /full in/.test(one.label)).points")
         self.assertAlmostEqual(size / MB, 700, delta=10)  # the old generation, which 100M and 600 minutes fill
         self.assertAlmostEqual(x / 60, 600, delta=10)
 

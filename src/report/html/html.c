@@ -92,6 +92,8 @@ static void add_cell(struct text *out, const struct table *table, size_t row, si
     html_add(out, ">");
     if (anchor.len > 0)
         html_addf(out, "<a href=\"#%s\">%s</a>", text_string(&anchor), table_text(table, row, column));
+    else if (style == STYLE_FAINT) /* a remark of ours, and never a name from the input */
+        html_add_prose(out, table_text(table, row, column));
     else
         html_add_words(out, table_text(table, row, column));
     html_addf(out, "</%s>", tag);

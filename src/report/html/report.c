@@ -225,7 +225,8 @@ static void add_findings(const struct section *section, const struct analysis *a
     html_add(section->out, "</section>\n");
 }
 
-static void add_list(const struct section *section, const char *heading, const string_list *sentences)
+static void add_list(const struct section *section, const char *heading, const string_list *sentences,
+ void (*add_sentence)(struct text *, const char *))
 {
     if (sentences->count == 0)
         return;
@@ -234,7 +235,7 @@ static void add_list(const struct section *section, const char *heading, const s
     html_add(section->out, "<ul>\n");
     array_each (sentence, sentences) {
         html_add(section->out, "<li>");
-        html_add_words(section->out, *sentence);
+        add_sentence(section->out, *sentence);
         html_add(section->out, "</li>\n");
     }
     html_add(section->out, "</ul>\n</section>\n");
@@ -278,7 +279,7 @@ void html_add_run(struct text *out, const struct analysis *analysis, const char 
     add_breakdown(&section, analysis->run);
     html_add(out, "</div>\n");
     add_findings(&section, analysis);
-    add_list(&section, "Notes on the input", &summary.notes);
+    add_list(&section, "Notes on the input", &summary.notes, html_add_prose);
     add_table(&section, UNCHECKED_HEADING, "unchecked stacks", &summary.unchecked);
     html_add(out, alone || label != NULL ? "" : WAY_BACK);
     html_add(out, "</section>\n");
@@ -322,7 +323,7 @@ void html_report_fleet(FILE *out, const struct fleet *fleet, const string_list *
                                                 : words_counted((double)fleet->runs.count, "JVM").text);
     if (fleet_needs_overview(fleet))
         add_overview(&markup, fleet, failures->count);
-    add_list(&(struct section){ &markup, "h2" }, "Could not be read", failures);
+    add_list(&(struct section){ &markup, "h2" }, "Could not be read", failures, html_add_words);
     html_flush(out, &markup);
     html_write_runs(out, fleet);
     html_end_page(out);

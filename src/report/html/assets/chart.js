@@ -21,8 +21,8 @@ const Chart = (() => {
 
     return class Chart {
         // The series of a spec that have something to show; none if the input itself shows too little.
-        static seriesOf(events, spec) {
-            const all = spec.series.map(one => ({ ...one, ...Points.survey(events, one) })).filter(one => one.peak > 0);
+        static seriesOf(spec) {
+            const all = spec.series.map(one => ({ ...one, ...Points.survey(one) })).filter(one => one.peak > 0);
             if (!all.some(one => !one.isAside && (one.radius || one.count > 1))) return [];
             const peak = Math.max(...all.map(one => (one.isLimit ? 0 : one.peak)));
             return all.map(one => ({

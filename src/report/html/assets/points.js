@@ -7,13 +7,13 @@ const Points = (() => {
         CELL_PIXELS = 1.5;
 
     // The highest value of a series, and the most values that one of its tracks has.
-    function survey(events, series) {
+    function survey(series) {
         let peak = (series.points || []).reduce((most, [, y]) => Math.max(most, y), 0);
         let count = 0;
         for (const track of series.tracks) {
             let known = 0;
-            for (let row = 0; row < events.count; row++) {
-                const y = track.y(row);
+            for (let row = 0; row < track.ys.length; row++) {
+                const y = track.ys[row];
                 if (y >= 0) known++;
                 if (y > peak) peak = y;
             }
@@ -24,7 +24,7 @@ const Points = (() => {
 
     // The rows in a range, and on either side up to the next one with a value, so that a line runs on to the edge.
     function rowsOfLine(events, series, [from, to]) {
-        const hasValue = row => series.tracks.some(track => track.y(row) >= 0);
+        const hasValue = row => series.tracks.some(track => track.ys[row] >= 0);
         let first = Math.max(events.firstFrom(from) - 1, 0),
             last = Math.min(events.firstFrom(to), events.count - 1);
         while (first > 0 && !hasValue(first)) first--;
@@ -77,7 +77,7 @@ const Points = (() => {
                 points.push([events.start[row] + width / 2, NaN]);
             }
             for (const track of series.tracks) {
-                const y = track.y(row);
+                const y = track.ys[row];
                 if (y >= 0) add(track.xs[row], y);
             }
         }
@@ -90,7 +90,7 @@ const Points = (() => {
         const [first, last] = events.touching(range);
         let peak = 0;
         for (let row = first; row < last; row++) {
-            if (track.xs[row] <= range[1] && track.y(row) > peak) peak = track.y(row);
+            if (track.xs[row] <= range[1] && track.ys[row] > peak) peak = track.ys[row];
         }
         return peak;
     }
@@ -103,9 +103,9 @@ const Points = (() => {
         const cellsDown = Math.ceil(area.h / CELL_PIXELS) + 1;
         const taken = new Uint8Array(cellsDown * (Math.ceil(area.w / CELL_PIXELS) + 1));
         for (let row = first; row < last; row++) {
-            const y = scale.y(track.y(row)),
+            const y = scale.y(track.ys[row]),
                 x = scale.x(track.xs[row]);
-            if (!(track.y(row) >= 0 && y >= area.y && y <= area.y + area.h + 1 && x <= area.x + area.w)) continue;
+            if (!(track.ys[row] >= 0 && y >= area.y && y <= area.y + area.h + 1 && x <= area.x + area.w)) continue;
             const cell = Math.floor((x - area.x) / CELL_PIXELS) * cellsDown + Math.floor((y - area.y) / CELL_PIXELS);
             if (!taken[cell]) draw(x, y, track.untils ? scale.x(track.untils[row]) : x);
             if (cell >= 0) taken[cell] = 1;
@@ -120,9 +120,9 @@ const Points = (() => {
         for (const { tracks, radius = 0 } of allSeries) {
             for (const track of tracks) {
                 for (let row = first; row < last; row++) {
-                    if (!(track.y(row) >= 0) || events.sort(row).kind === 'edge') continue;
+                    if (!(track.ys[row] >= 0) || events.sort(row).kind === 'edge') continue;
                     const pointX = scale.x(track.xs[row]),
-                        pointY = scale.y(track.y(row));
+                        pointY = scale.y(track.ys[row]);
                     const alongX = track.untils ? Math.min(Math.max(x, pointX), scale.x(track.untils[row])) : pointX;
                     const distance = Math.hypot(alongX - x, pointY - y) - radius;
                     if (Math.abs(alongX - x) <= reachPixels && (best === null || distance < best.distance))

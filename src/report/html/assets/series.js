@@ -4,13 +4,15 @@
 /* exported Series */
 
 // A series has either `tracks` or fixed `points`. A track is one value of each row of the events: where it is drawn,
-// `xs`, and `y(row)`, which is NaN or negative for a row that has none. A series with a `radius` is drawn as marks, and
-// any other as a line with dygraphs' `options`.
+// `xs`, and `ys`, which are NaN or negative for a row that has none. A series with a `radius` is drawn as marks,
+// and any other as a line with dygraphs' `options`.
 const Series = (() => {
     const DASHED = [6, 4],
         DOTTED = [2, 3];
     // A remark or cleanup finds the heap at some point of eden's filling, which says nothing of either envelope.
     const MID_CYCLE = ['initial-mark', 'remark', 'cleanup'];
+
+    const NO_VALUES = new Float64Array(0);
 
     const line = (label, colour, tracks, options) => ({
         label,
@@ -45,12 +47,19 @@ const Series = (() => {
         );
     }
 
+    // These make tracks of a column: of all its rows, or of the sorts of events that are wanted.
     function tracksOf(events) {
         const track = xs => (name, isWanted) => {
-            const values = events.columns[name],
-                sorts = events.columns.sort;
-            const wanted = isWanted && events.run.sorts.map(isWanted);
-            return { xs, y: wanted ? row => (wanted[sorts[row]] ? values[row] : NaN) : row => values[row] };
+            const values = events.columns[name];
+            if (!isWanted) return { xs, ys: values };
+            const wanted = events.run.sorts.map(isWanted);
+            const sorts = events.columns.sort;
+            if (!wanted.includes(true)) return { xs, ys: NO_VALUES };
+            const ys = values.slice();
+            for (let row = 0; row < ys.length; row++) {
+                if (!wanted[sorts[row]]) ys[row] = NaN;
+            }
+            return { xs, ys };
         };
         return { atStart: track(events.start), atEnd: track(events.columns.end) };
     }
@@ -129,6 +138,7 @@ const Series = (() => {
 
     function pauses(events) {
         const { end, sampledMs, sampledFullMs, sampledFullGcs } = events.columns;
+        const ofSamples = valueOf => (events.run.sampled ? end.map((x, row) => valueOf(row)) : NO_VALUES);
         const of = (...kinds) => ({
             ...tracksOf(events).atStart('duration', sort => kinds.includes(sort.kind)),
             untils: end,
@@ -140,7 +150,10 @@ const Series = (() => {
             isTall: true,
             series: [
                 dots('young', 'blue', of('young')),
-                dots('all pauses since the sample before', 'blue', { xs: end, y: row => sampledMs[row] || NaN }),
+                dots('all pauses since the sample before', 'blue', {
+                    xs: end,
+                    ys: ofSamples(row => sampledMs[row] || NaN),
+                }),
                 dots('mixed', 'purple', of('mixed')),
                 dots('in a concurrent cycle', 'teal', of(...MID_CYCLE, 'phase')),
                 diamonds('stalled thread', 'purple', of('stall'), 4),
@@ -148,7 +161,7 @@ const Series = (() => {
                 diamonds('Full GC', 'red', of('full')),
                 diamonds('mean Full GC among them', 'red', {
                     xs: end,
-                    y: row => (sampledFullGcs[row] > 0 ? sampledFullMs[row] / sampledFullGcs[row] : NaN),
+                    ys: ofSamples(row => (sampledFullGcs[row] > 0 ? sampledFullMs[row] / sampledFullGcs[row] : NaN)),
                 }),
             ],
         };

@@ -39,7 +39,7 @@ class Timeline {
     }
 
     addChart(parent, spec, view) {
-        const series = Chart.seriesOf(this.events, spec);
+        const series = Chart.seriesOf(spec);
         if (series.length > 0) view.charts.push(new Chart(this, parent, spec, series, view));
     }
 

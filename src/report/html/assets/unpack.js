@@ -27,6 +27,7 @@ const unpack = (() => {
             row = 0,
             code = 0,
             token = UNKNOWN;
+        const valueOf = known => (codesPerUnit > 0 ? known / codesPerUnit : sizeOf(known, sizeBands));
         const readNumber = () => {
             let number = 0;
             for (let scale = 1; ; scale *= 128) {
@@ -39,13 +40,13 @@ const unpack = (() => {
             const next = readNumber(),
                 end = row + (next === REPEAT ? readNumber() : 1);
             if (next !== REPEAT) token = next;
-            const zigzag = token - DIFFERENCE,
-                difference = zigzag % 2 === 0 ? zigzag / 2 : -(zigzag + 1) / 2;
-            for (; row < end; row++) {
-                if (token !== UNKNOWN) code += difference;
-                values[row] =
-                    token === UNKNOWN ? NaN : codesPerUnit > 0 ? code / codesPerUnit : sizeOf(code, sizeBands);
+            const zigzag = token - DIFFERENCE;
+            const difference = zigzag % 2 === 0 ? zigzag / 2 : -(zigzag + 1) / 2;
+            if (token === UNKNOWN || difference === 0) {
+                values.fill(token === UNKNOWN ? NaN : valueOf(code), row, end);
+                row = end;
             }
+            for (; row < end; row++) values[row] = valueOf((code += difference));
         }
         return values;
     }
