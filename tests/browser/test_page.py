@@ -92,6 +92,13 @@ class InEveryBrowser(Reports):
         self.click(".explanation .later")
         self.assertIn("GC(111) Full GC", self.text(".explanation > div"))
 
+    def test_full_gcs_in_one_column_of_pixels_each_have_their_own_story(self) -> None:
+        log = "jdk17-parallel-plateau.log"
+        self.open(log)
+        for row in [row for row in pauses(log) if row["kind"] == "full"]:
+            story = self.select("Pauses", float(row["uptime_s"]), float(row["pause_ms"]))
+            self.assertIn(f"GC({row['gc_id']}) Full GC", story)
+
     def test_one_click_zooms_to_an_incident(self) -> None:
         self.open(self.crowded())
         self.assertRegex(self.text(".incidents button"), r"^2027-01-02 10:1\d:\d\d\.\d{3}$")
