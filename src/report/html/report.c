@@ -226,7 +226,7 @@ static void add_findings(const struct section *section, const struct analysis *a
 }
 
 static void add_list(const struct section *section, const char *heading, const string_list *sentences,
- void (*add_sentence)(struct text *, const char *))
+                     void (*add_sentence)(struct text *, const char *))
 {
     if (sentences->count == 0)
         return;
