@@ -115,6 +115,8 @@ rules:
     title: The heap is filling up, as it does in a leak
     thresholds:
       fewest_points: 3
+      # What ZGC and Shenandoah leave includes all that was allocated during the cycle, so a few points can rise by chance.
+      fewest_concurrent_points: 8
       least_rise_share: 1%
       # A few seconds of counters cannot prove a leak, so this speaks up only if there is no time to wait for proof.
       soon: 10min
@@ -126,7 +128,8 @@ rules:
       # hold far more than it does.
       nothing_was_freed: heap_trend_bytes_per_s * end_uptime_s < pace_factor * heap_trend_end_bytes
     when: >-
-      first(known(resident_bytes) and sample_count > 0 and heap_trend_point_count >= fewest_points
+      first(known(resident_bytes) and sample_count > 0
+            and heap_trend_point_count >= if(low_latency, fewest_concurrent_points, fewest_points)
             and heap_trend_steadiness_pct >= trend_steadiness
             and heap_trend_end_bytes - heap_trend_start_bytes >= least_rise_share * heap_seen
             and if(heap_trend_is_live_set, time_left < soon_if_live, time_left < soon and nothing_was_freed), false)
@@ -153,6 +156,9 @@ rules:
         expect: warning
       - name: garbage that has been freed many times
         given: { <<: *filling, end_uptime_s: 1h }
+        expect: quiet
+      - name: three cycles of Shenandoah
+        given: { <<: *filling, collector: shenandoah, heap_trend_point_count: 3 }
         expect: quiet
       - name: a leak that began late
         given: { <<: *filling, end_uptime_s: 1h, heap_trend_is_live_set: true }
