@@ -185,8 +185,10 @@ static double reserved_heap_kb(const mapping_list *mappings, const struct proces
             writable_kb += first[i].is_writable ? part_kb : 0;
             resident_kb += first[i].resident_kb;
         }
-        /* On older JDKs the class space follows the heap, and the kernel shows the two as one where both are writable. */
-        double over_kb = size_kb > max_kb && size_kb - max_kb <= amount_value(facts->metaspace_kb) ? size_kb - max_kb : 0;
+        /* On older JDKs the class space follows the heap, and the kernel shows the two as one where both are writable.
+         */
+        double over_kb =
+            size_kb > max_kb && size_kb - max_kb <= amount_value(facts->metaspace_kb) ? size_kb - max_kb : 0;
         size_kb -= over_kb;
         writable_kb -= over_kb;
         resident_kb = fmax(resident_kb - over_kb, 0);

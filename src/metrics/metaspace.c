@@ -80,10 +80,12 @@ static void measure_sampled_last_resorts(struct measure *m)
     if (!m->run->shows.only_totals || m->replay->metaspace.obstacle == METASPACE_REPLAYED)
         return;
     double count = sampled_cause_count(m, CAUSE_METADATA_CLEAR_SOFT_REFS) + sampled_cause_count(m, CAUSE_LAST_DITCH);
-    if (count == 0)
-        return;
-    SET_VALUE(m, metaspace_last_resort_gc_count, estimate_at_least(count, true));
-    if (GET(m, metaspace_committed_peak_bytes) >= NEAR_CAP_SHARE * GET(m, metaspace_cap_bytes))
+    if (count > 0)
+        SET_VALUE(m, metaspace_last_resort_gc_count, estimate_at_least(count, true));
+    /* G1 follows its last try with a cycle at once, whose cause is then the one that is seen. */
+    else if (GET(m, metaspace_committed_bytes) >= GET(m, metaspace_cap_bytes))
+        count = fmin(sampled_cause_count(m, CAUSE_METADATA_THRESHOLD), 1);
+    if (count > 0 && GET(m, metaspace_committed_peak_bytes) >= NEAR_CAP_SHARE * GET(m, metaspace_cap_bytes))
         SET_VALUE(m, metaspace_cap_gc_count, estimate_at_least(count, true));
 }
 
