@@ -178,6 +178,9 @@ enum heap_refusal heap_settings_refusal(const struct heap_settings *settings)
         if (value < table[flag].least || (table[flag].most > 0 && value > table[flag].most))
             return HEAP_OUT_OF_RANGE;
     }
+    if ((settings->given[HEAP_NEW_RATIO] < 1 && traits_of(settings->kind).split_heap) ||
+        settings->given[HEAP_MIN_FREE_PCT] > settings->given[HEAP_MAX_FREE_PCT])
+        return HEAP_OUT_OF_RANGE;
     if (settings->given[HEAP_MAX_SIZE] < HEAP_ALIGNMENT_BYTES)
         return HEAP_TOO_SMALL;
     bool both_given = !settings->initial_is_seen && !settings->max_is_seen;

@@ -83,6 +83,7 @@ static void a_flag_that_could_decide_leaves_the_outcome_open(void **state)
 {
     (void)state;
     assert_outcome(ask("jdk21-g1-healthy.log", "-- -Xmx512m -XX:+UseNUMA"), "survives");
+    assert_outcome(ask("jdk21-g1-healthy.log", "--memory 400m -- -Xmx512m"), "cannot-tell");
     assert_outcome(ask("jdk21-g1-healthy.log", "-- -Xmx512m -XX:-UseCompressedOops"), "cannot-tell");
 }
 

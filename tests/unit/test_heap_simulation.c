@@ -45,8 +45,10 @@ static void sizes_are_those_that_the_jvm_prints(void **state)
 static void what_the_jvm_refuses_is_refused(void **state)
 {
     (void)state;
-    static const char *const refused[] = { "-Xms64m -Xmx32m", "-XX:MaxTenuringThreshold=17", "-XX:MaxGCPauseMillis=0",
-                                           "-XX:+UseConcMarkSweepGC" };
+    static const char *const refused[] = {
+        "-Xms64m -Xmx32m",         "-XX:MaxTenuringThreshold=17",     "-XX:MaxGCPauseMillis=0",
+        "-XX:+UseConcMarkSweepGC", "-XX:+UseSerialGC -XX:NewRatio=0", "-XX:MinHeapFreeRatio=60 -XX:MaxHeapFreeRatio=50"
+    };
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         struct heap_settings settings = settings_of(21, refused[i]);
         assert_int_not_equal(heap_settings_refusal(&settings), HEAP_ACCEPTED);

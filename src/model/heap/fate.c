@@ -42,6 +42,10 @@ struct heap_fate heap_fate_of(const struct heap_model *model, const struct heap_
         fate.grounds = HEAP_LIVE_EXCEEDS;
     else if (demand->ending == ENDS_IN_ERROR && (unchanged || (alike && room.low <= was.low && room.high <= was.high)))
         fate.grounds = HEAP_DIED_WITH_AS_MUCH;
+    else if (heap_settings_max_bytes(settings) >
+                 fmax(settings->memory_bytes, heap_settings_max_bytes(&model->settings)) &&
+             !isnan(settings->memory_bytes))
+        fate.grounds = HEAP_EXCEEDS_MEMORY;
     else if (demand->ending != ENDS_WELL)
         fate.grounds = HEAP_DIED_WITH_LESS_ROOM;
     else if (unchanged || (alike && room.low >= was.low && room.value >= was.value) ||

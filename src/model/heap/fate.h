@@ -8,6 +8,7 @@ enum heap_grounds {
     HEAP_LIVE_UNKNOWN,
     HEAP_TOO_CLOSE,
     HEAP_DIED_WITH_LESS_ROOM, /* the run ran out of heap, so it does not show how much it needed */
+    HEAP_EXCEEDS_MEMORY,      /* it would grow past the machine or container, and the process be killed if it fills */
     HEAP_NO_ROOM_LOST,        /* this and the next survive */
     HEAP_LIVE_FITS,
     HEAP_LIVE_EXCEEDS, /* this and the rest die */

@@ -147,6 +147,8 @@ static void pull_heap(const struct trial *trial, const struct search_options *op
     bytes = with_headroom(trial, settings, bytes);
     struct settings tried = *settings;
     settings_resize(&tried, bytes);
+    tried.heap.memory_bytes =
+        bytes > tried.heap.memory_bytes ? bytes : tried.heap.memory_bytes; /* the rules fit it to the limit */
     struct settings fixed = tried;
     settings_set(&fixed, "InitialHeapSize", bytes);
     if (initial == NULL)

@@ -44,6 +44,7 @@ static struct settings fixed_at(struct settings settings, double heap_bytes)
 {
     settings_set(&settings, "MaxHeapSize", heap_bytes);
     settings_set(&settings, "InitialHeapSize", heap_bytes);
+    settings.heap.memory_bytes = NAN; /* the container is sized along with the heap */
     return settings;
 }
 

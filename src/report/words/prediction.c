@@ -79,6 +79,10 @@ char *heap_word_fate(const struct heap_fate *fate, const struct heap_settings *s
                            estimate_range_label(UNIT_BYTES, live).text, estimate_range_label(UNIT_BYTES, room).text);
     case HEAP_DIED_WITH_LESS_ROOM:
         return alloc_string("The log ends with a full heap, so it does not show how much the application needed.");
+    case HEAP_EXCEEDS_MEMORY:
+        return text_format("The heap could outgrow the %s of memory that there is, and the process be killed. Give "
+                           "--memory for a larger machine or container.",
+                           units_bytes(settings->memory_bytes).text);
     case HEAP_NO_ROOM_LOST:
         return alloc_string("These flags take no room away from the heap.");
     case HEAP_LIVE_FITS:
