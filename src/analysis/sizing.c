@@ -76,13 +76,20 @@ static bool meets_goals(const struct prediction *prediction, void *context)
     return met;
 }
 
+/* A job that builds up its data and then ends has a rising trend too, but its log holds all of that rise. */
+static bool is_still_growing(const struct analysis *analysis)
+{
+    bool goes_on = !analysis->run->exited || analysis->run->window.narrowed;
+    return advice_finding(&analysis->advice, "heap-leak") != NULL ||
+           advice_finding(&analysis->advice, "heap-growth") != NULL ||
+           (goes_on && analysis->metrics[METRIC_heap_full_in_s].value >= 0);
+}
+
 static struct search_options options_of(const struct analysis *analysis)
 {
     struct search_options options = { .footprint = analysis->advice.footprint,
                                       .memory_limit_bytes = NAN,
-                                      .leaks = advice_finding(&analysis->advice, "heap-leak") != NULL ||
-                                               advice_finding(&analysis->advice, "heap-growth") != NULL ||
-                                               analysis->metrics[METRIC_heap_full_in_s].value >= 0 };
+                                      .leaks = is_still_growing(analysis) };
     if (isnan(options.footprint.metaspace_bytes))
         options.footprint.metaspace_bytes = ASSUMED_METASPACE_BYTES;
     return options;
