@@ -106,7 +106,8 @@ def measure(gcwhy: Path, work: Path) -> tuple[str, bool]:
                      and abs(float(quoted[1]) * UNITS[quoted[2]] / true.forecast_bytes - 1) <= 0.05)
         if wrong or plain_wrong or not explained or checked != close:
             print(f"{log.name} GC({row['gc_id']}): {row['reason']} ({plain} if plain), truly"
-                  f" {' or '.join(sorted(true.reasons))} (forecast {true.forecast_bytes}): {row['explanation']}", file=sys.stderr)
+                  f" {' or '.join(sorted(true.reasons))} (forecast {true.forecast_bytes}): {row['explanation']}",
+                  file=sys.stderr)
         for name in (group, "all"):
             tallies[name].update(full=1, explained=explained, wrong=wrong, checked=checked, close=close,
                                  plain=plain is not None, plain_explained=plain not in (None, "unexplained"),

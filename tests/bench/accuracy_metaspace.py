@@ -5,6 +5,7 @@ import json
 import math
 import statistics
 import subprocess
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -168,11 +169,14 @@ def score_whatif(gcwhy: Path, first: Recording, rerun: Recording, groups: dict[s
 def score_real_programs(gcwhy: Path, groups: dict[str, Predictions]) -> None:
     for program, (jdk, collector) in itertools.product(map(programs.BY_NAME.__getitem__, REAL_PROGRAMS), REAL_JVMS):
         flags = [programs.QUICK_JIT, collector, "-Xmx256m"]
-        log = programs.run(program, jdk, flags).log
-        rerun = programs.run(program, jdk, [*flags, tight_cap(log)])
-        answer = ask(gcwhy, "whatif", log, "--", tight_cap(log))["whatif"]
+        first = programs.run(program, jdk, flags)
+        rerun = programs.run(program, jdk, [*flags, tight_cap(first.log)]) if first.outcome == "survives" else first
+        if rerun is first or rerun.outcome == "timed-out":
+            print(f"{rerun.log} is not scored: {rerun.outcome}", file=sys.stderr)
+            continue
+        answer = ask(gcwhy, "whatif", first.log, "--", rerun.flags[-1])["whatif"]
         for name in (TIGHT_CAPS["real"], "All"):
-            groups[name].add_outcome(rerun.outcome != "survives", answer)
+            groups[name].add_outcome(rerun.outcome == "dies", answer)
 
 
 def measure(gcwhy: Path, work: Path, seed: int, verbose: bool) -> tuple[str, bool]:

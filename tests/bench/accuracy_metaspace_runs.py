@@ -59,7 +59,8 @@ class Recording:
 
     def peak_kb(self) -> int:
         """The most committed metaspace that the log shows, or 0."""
-        sizes = re.findall(r"Metaspace: \d+K\((\d+)K\)|Metaspace +used .* committed (\d+)K", self.file(".log").read_text())
+        log = self.file(".log").read_text()
+        sizes = re.findall(r"Metaspace: \d+K\((\d+)K\)|Metaspace +used .* committed (\d+)K", log)
         return max((int(before or at_exit) for before, at_exit in sizes), default=0)
 
     def thresholds(self) -> dict[int, int]:
@@ -145,7 +146,7 @@ def recordings(work: Path, seed: int) -> Iterator[tuple[Recording, list[Recordin
 
 
 def keep(runs: Iterable[tuple[Recording, Recording]], folder: Path) -> None:
-    """Writes the fixtures of tests/unit/test_metaspace_recorded.c, from pairs of a run and the first run of its case."""
+    """Writes the fixtures of tests/unit/test_metaspace_recorded.c, from pairs of a run and its case's first run."""
     folder.mkdir(exist_ok=True)
     rows = ["name\tfirst run\tflags\toutcome\tmetadata GCs\tpeak committed K\tthresholds by GC id"]
     for run, first in runs:

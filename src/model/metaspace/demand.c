@@ -1,4 +1,5 @@
 /* Recovers the demand from a track that has been walked. */
+#include "base/unknown.h"
 #include "model/metaspace/track.h"
 
 /* Between collections, a point is kept for each such growth, so that predictions get their times. */
@@ -51,6 +52,7 @@ struct recovery {
     double loaded_bytes, loaded_at_hit_bytes;
     double used_pace; /* bytes per nanosecond, between the last two moments with no unloading between */
     const struct moment *seen, *hit;
+    double peak_heap_bytes; /* the most live heap that such a collection has shown */
     size_t aged_point;                         /* the last that is older than a soft reference gets */
     double first_live_bytes, first_heap_bytes; /* after the first collection that proves what is reachable */
 };
@@ -178,6 +180,8 @@ static double firmly_held(struct recovery *recovery, const struct moment *unload
         recovery->first_live_bytes = point->live_bytes;
         recovery->first_heap_bytes = heap_bytes;
     }
+    /* A cache that has been cleared may leave its classes behind for a few more collections. */
+    heap_bytes = recovery->peak_heap_bytes = larger(recovery->peak_heap_bytes, heap_bytes);
     double grown_bytes = point->live_bytes - recovery->first_live_bytes;
     bool light = heap_bytes < SOFT_CACHE_HEAP_SHARE * point->live_bytes ||
                  (grown_bytes > point->live_bytes / 4 &&
@@ -235,7 +239,7 @@ static void see_unloading(struct recovery *recovery, const struct moment *unload
 
 /* Gives the points between two collections their live sizes, and returns the slope to carry on with. It is not known
  * when classes died: the best guess is evenly, unless most of them did, and the high one is at the last moment. */
-static double fill_live(struct demand_point *from, struct demand_point *to, bool open_ended, double slope)
+static double fill_live(struct demand_point *from, struct demand_point *to, bool open_ended, double slope, double high_slope)
 {
     double span = to->loaded_bytes - from->loaded_bytes;
     bool sudden = open_ended || to->live_bytes < MASS_DEATH_SHARE * from->live_bytes;
@@ -247,7 +251,7 @@ static double fill_live(struct demand_point *from, struct demand_point *to, bool
         point->live_bytes = (float)(from->live_bytes + best_slope * more);
         point->live_low_bytes = fminf((float)low, point->live_bytes);
         point->live_high_bytes =
-            fmaxf((float)(from->live_high_bytes + fmax(best_slope, slope) * more), point->live_bytes);
+            fmaxf((float)(from->live_high_bytes + fmax(fmax(best_slope, slope), high_slope) * more), point->live_bytes);
     }
     return span > MB && !sudden ? fmin(fmax(best_slope, 0), 1) : span > MB ? 1 : slope;
 }
@@ -276,12 +280,16 @@ static void fill_from_collections(struct metaspace_demand *demand, float retaine
 static void fill_points(struct metaspace_demand *demand, bool elastic)
 {
     struct demand_point *from = demand->points.items;
-    double slope = 1;
+    double slope = 1, high_slope = 0;
     array_each (point, &demand->points) {
         bool last = point == array_last(&demand->points), unloaded = point->flags & DEMAND_UNLOADED;
         if (point > from && (unloaded || last)) {
             demand->final_slope = slope;
-            slope = fill_live(from, point, !unloaded, slope);
+            slope = fill_live(from, point, !unloaded, slope, high_slope);
+            /* Where the deaths that the slope rests on are only a guess, the high curve must not count on them. */
+            double span = point->loaded_bytes - from->loaded_bytes;
+            if (span > MB)
+                high_slope = fmin((point->live_high_bytes - from->live_high_bytes) / span, 1);
             demand->final_slope = unloaded ? slope : demand->final_slope;
             from = point;
         }
@@ -364,7 +372,7 @@ static double bytes_in_proven_burst(const struct run *run, const struct metaspac
             proven = point;
             collections++;
         }
-        if (collections < 2 || demand->held_bytes < KEPT_SHARE * proven->live_low_bytes)
+        if (proven == NULL || collections < 2 || demand->held_bytes < KEPT_SHARE * proven->live_low_bytes)
             continue;
         double proven_s = run_time_s(run, proven->time_ns), more_bytes = point->loaded_bytes - proven->loaded_bytes;
         if (more_bytes * proven_s >= BURST_PACE_SHARE * proven->loaded_bytes * (time_s - proven_s))
@@ -377,7 +385,7 @@ void metaspace_demand_recover(const struct run *run, const struct track *track, 
 {
     struct metaspace_demand *demand = &replay->demand;
     struct recovery recovery = {
-        .run = run, .track = track, .replay = replay, .packing = USUAL_COMMITTED_PER_USED, .used_pace = NAN
+        .run = run, .track = track, .replay = replay, .packing = USUAL_COMMITTED_PER_USED, .used_pace = NAN, .peak_heap_bytes = NAN
     };
     *demand = (struct metaspace_demand){ .start_threshold_bytes = NAN,
                                          .peak_bytes = track->peak_bytes,
