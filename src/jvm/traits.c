@@ -53,7 +53,9 @@ struct traits traits_of(struct jvm_kind kind)
         .rounds_metaspace_cap = jdk <= 16,
         .metaspace_granule_bytes = jdk >= 16 ? 64 * KB : 4 * KB,
         .metaspace_size_bytes = jdk >= 17 ? 21.0 * MB : 21810376.0, /* 16M, scaled by 1.3 for 64-bit words */
-        .class_space_unit_bytes = (double)(large_root_chunks ? 16 * MB : jdk >= 16 ? 4 * MB : 4 * KB),
+        .class_space_unit_bytes = (double)(large_root_chunks ? 16 * MB
+                                           : jdk >= 16       ? 4 * MB
+                                                             : 4 * KB),
         .class_space_most_bytes = (double)(jdk >= 25 ? 4 * GB : 3 * GB),
         .cycles_unload_classes = !g1 || since(kind, 8, 40),
         .cycles_mark_everything = !g1 && !cms && !kind.generational,

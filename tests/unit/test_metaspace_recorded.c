@@ -142,13 +142,18 @@ static void no_score_is_worse_than_its_limit(void **state)
 static void the_bounds_on_live_classes_hold_on_a_busy_machine(void **state)
 {
     (void)state; /* The JVM of the first unloaded nothing. The second's rerun lived under a cap of 32M. */
-    const struct metaspace_demand *g1 = &analyze_file(fixture_path("busy/jdk17-g1-startup.log.xz"), NULL)->replay.metaspace.demand;
+    const struct metaspace_demand *g1 =
+        &analyze_file(fixture_path("busy/jdk17-g1-startup.log.xz"), NULL)->replay.metaspace.demand;
     assert_true(array_last(&g1->points)->live_high_bytes >= 34891 * KB);
-    assert_true(analyze_file(fixture_path("busy/jdk21-zgc-groovy.log.xz"), NULL)->replay.metaspace.demand.held_bytes < 32 * MB);
+    assert_true(analyze_file(fixture_path("busy/jdk21-zgc-groovy.log.xz"), NULL)->replay.metaspace.demand.held_bytes <
+                32 * MB);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = { cmocka_unit_test(no_score_is_worse_than_its_limit), cmocka_unit_test(the_bounds_on_live_classes_hold_on_a_busy_machine), };
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_score_is_worse_than_its_limit),
+        cmocka_unit_test(the_bounds_on_live_classes_hold_on_a_busy_machine),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -52,7 +52,7 @@ struct recovery {
     double loaded_bytes, loaded_at_hit_bytes;
     double used_pace; /* bytes per nanosecond, between the last two moments with no unloading between */
     const struct moment *seen, *hit;
-    double peak_heap_bytes; /* the most live heap that such a collection has shown */
+    double peak_heap_bytes;                    /* the most live heap that such a collection has shown */
     size_t aged_point;                         /* the last that is older than a soft reference gets */
     double first_live_bytes, first_heap_bytes; /* after the first collection that proves what is reachable */
 };
@@ -239,7 +239,8 @@ static void see_unloading(struct recovery *recovery, const struct moment *unload
 
 /* Gives the points between two collections their live sizes, and returns the slope to carry on with. It is not known
  * when classes died: the best guess is evenly, unless most of them did, and the high one is at the last moment. */
-static double fill_live(struct demand_point *from, struct demand_point *to, bool open_ended, double slope, double high_slope)
+static double fill_live(struct demand_point *from, struct demand_point *to, bool open_ended, double slope,
+                        double high_slope)
 {
     double span = to->loaded_bytes - from->loaded_bytes;
     bool sudden = open_ended || to->live_bytes < MASS_DEATH_SHARE * from->live_bytes;
@@ -384,9 +385,12 @@ static double bytes_in_proven_burst(const struct run *run, const struct metaspac
 void metaspace_demand_recover(const struct run *run, const struct track *track, struct metaspace_replay *replay)
 {
     struct metaspace_demand *demand = &replay->demand;
-    struct recovery recovery = {
-        .run = run, .track = track, .replay = replay, .packing = USUAL_COMMITTED_PER_USED, .used_pace = NAN, .peak_heap_bytes = NAN
-    };
+    struct recovery recovery = { .run = run,
+                                 .track = track,
+                                 .replay = replay,
+                                 .packing = USUAL_COMMITTED_PER_USED,
+                                 .used_pace = NAN,
+                                 .peak_heap_bytes = NAN };
     *demand = (struct metaspace_demand){ .start_threshold_bytes = NAN,
                                          .peak_bytes = track->peak_bytes,
                                          .class_share = track->class_peak_bytes / track->peak_bytes,
