@@ -306,7 +306,13 @@ rules:
     confirm: Compare `steady_cycle_time_pct` after a run with the flags.
     suggest: [{ use: room_caveats }, More CPUs make each cycle shorter.]
     effect: "{count(concurrent_cycle_count, 'cycle')} -> {predicted.concurrent_cycle_count}"
-    flags: { use: more_room }
+    # The model weighs pauses and stalls, and not the CPU that cycles take, so the live set comes first here.
+    flags:
+      if: known(bigger_heap)
+      then:
+        - { set: "-Xmx{bigger_heap}", at_least: least_bigger_heap }
+        - { if: start_at_maximum, then: { set: "-Xms{bigger_heap}", at_least: least_bigger_heap } }
+      else: { use: more_room }
     examples:
       - given: &restless
           { jdk: 17, collector: zgc, span_s: 10min, pause_count: 900, steady_cycle_time_pct: 96%, heap_max_bytes: 1G,

@@ -161,7 +161,7 @@ rules:
       fewest_collections: 10
     let:
       hides_pauses: not known(pause_total_ms)
-      is_whole_life: first(from_launch and exited, false)
+      is_whole_life: first(from_launch and exited, false) and known(span_s)
       # Few collections in a long time are good news, but not if they were picked from the middle of a log.
       is_short: >-
         not is_whole_life

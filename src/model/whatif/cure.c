@@ -12,13 +12,15 @@ enum { MOST_VALUES = 8 };
 struct trial {
     const struct simulator *simulator;
     struct heap_demand demand;
+    bool had_doubt; /* of some settings, the model could not tell whether the JVM lives */
 };
 
 /* The time that the application loses. A shortage of room is a risk beyond its time, so any counts as half as much
  * again, and a JVM that may die is worse than all that live. */
-static double cost_of(const struct trial *trial, const struct settings *settings)
+static double cost_of(struct trial *trial, const struct settings *settings)
 {
     struct prediction prediction = simulator_predict_heap(trial->simulator, &trial->demand, &settings->heap, false);
+    trial->had_doubt |= prediction.outcome == OUTCOME_CANNOT_TELL;
     if (prediction.obstacle != HEAP_OBSTACLE_NONE || prediction.outcome != OUTCOME_SURVIVES)
         return INFINITY;
     double shortages = prediction_shortages(&prediction).value;
@@ -42,7 +44,7 @@ static struct settings with_removals(struct settings settings, const struct leve
 
 /* Flags can do their harm only together, so all are taken away, and then each is put back that makes no difference.
  * Levers that name one setting, as -Xmn and NewSize do, stand or fall together. */
-static void pull_removals(const struct trial *trial, struct lever *levers, size_t count, struct settings *settings)
+static void pull_removals(struct trial *trial, struct lever *levers, size_t count, struct settings *settings)
 {
     for (size_t i = 0; i < count; i++)
         levers[i].pulled = levers[i].kind == LEVER_REMOVE;
@@ -91,7 +93,7 @@ static size_t values_of(const char *name, const struct settings *settings, doubl
     return count;
 }
 
-static void pull_value(const struct trial *trial, struct lever *lever, struct settings *settings)
+static void pull_value(struct trial *trial, struct lever *lever, struct settings *settings)
 {
     double values[MOST_VALUES], least = cost_of(trial, settings);
     struct settings base = *settings;
@@ -121,7 +123,7 @@ static struct lever *lever_named(struct lever *levers, size_t count, const char 
 
 /* At the knee a JVM is only just well, and one that was starved has hidden some of its demand. So a cure goes on from
  * there, as far as a doubling, until little more is to be had. */
-static double with_headroom(const struct trial *trial, const struct settings *settings, double knee_bytes)
+static double with_headroom(struct trial *trial, const struct settings *settings, double knee_bytes)
 {
     struct settings tried = *settings;
     settings_set(&tried, "MaxHeapSize", 2 * knee_bytes);
@@ -138,7 +140,7 @@ static double with_headroom(const struct trial *trial, const struct settings *se
 }
 
 /* Goes straight to the size that the run needs, so that one round is enough. */
-static void pull_heap(const struct trial *trial, const struct search_options *options, struct lever *max,
+static void pull_heap(struct trial *trial, const struct search_options *options, struct lever *max,
                       struct lever *initial, struct settings *settings)
 {
     double bytes = size_knee_bytes(trial->simulator, options, &trial->demand, settings);
@@ -181,5 +183,8 @@ bool search_cure(const struct simulator *simulator, const struct search_options 
     struct lever *max = lever_named(levers, lever_count, "MaxHeapSize", LEVER_CHOOSE);
     if (max != NULL && !options->leaks)
         pull_heap(&trial, options, max, lever_named(levers, lever_count, "InitialHeapSize", LEVER_CHOOSE), settings);
-    return true;
+    bool any_pulled = false;
+    for (size_t i = 0; i < lever_count; i++)
+        any_pulled |= levers[i].pulled;
+    return any_pulled || !trial.had_doubt;
 }

@@ -85,7 +85,7 @@ struct lever {
 
 /* Tries removals first, then values that cost no memory, then a larger heap, and keeps a lever only if its predicted
  * gain is not negligible. `settings` holds what is already decided, and gets the cure. False, pulling nothing, if the
- * run cannot be simulated. */
+ * run cannot be simulated, or if no lever helped and the model could not judge them all. */
 bool search_cure(const struct simulator *simulator, const struct search_options *options, struct lever *levers,
                  size_t lever_count, struct settings *settings);
 

@@ -193,7 +193,7 @@ public final class Recipes {
 
     /** A jump counts only after the ten minutes that start-up may take. */
     static void jump() throws InterruptedException {
-        for (int i = 0; i < 16; i++) {
+        for (int i = 0; i < 22; i++) {
             for (int kb = 0; kb < (i == 0 ? 4 << 10 : i == 11 ? 32 << 10 : 0); kb++)
                 KEPT.add(new byte[1000]);
             System.gc();
