@@ -22,10 +22,10 @@ packaging/_gcwhy: packaging/completion.zsh $(DESCRIBE)
 
 install-data-local:
 	$(MKDIR_P) '$(DESTDIR)$(docdir)'
-	$(INSTALL_DATA) $(srcdir)/docs/*.* '$(DESTDIR)$(docdir)'
+	$(INSTALL_DATA) $(srcdir)/CHANGELOG.md $(srcdir)/docs/*.* '$(DESTDIR)$(docdir)'
 
 uninstall-local:
-	for page in $(srcdir)/docs/*.*; do rm -f '$(DESTDIR)$(docdir)'/"$${page##*/}"; done
+	for page in CHANGELOG.md $(srcdir)/docs/*.*; do rm -f '$(DESTDIR)$(docdir)'/"$${page##*/}"; done
 
 dist-hook:
 	chmod -R u+w '$(distdir)'

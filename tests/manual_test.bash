@@ -26,7 +26,7 @@ tar czf logs.tar.gz logs
 cp logs.tar.gz gc-logs.tgz
 echo '-XX:+UseParallelGC -Xmx256m' >flags.txt
 gcwhy gc.log -o main.json
-awk '/^```$/ { exit } on; /^```yaml/ { on = 1 }' "$source_dir/docs/ci.md" >gc-policy.yaml
+awk '/^```$/ { exit } on; /^```yaml/ { on = 1 }' "$source_dir/docs/gate.md" >gc-policy.yaml
 
 # The programs that the examples take their input from.
 mkdir bin

@@ -1,6 +1,6 @@
 include tests/sources.mk
 
-SHELL_TESTS = tests/manual_test.bash tests/packaging_test.bash
+SHELL_TESTS = tests/layers_test.bash tests/manual_test.bash tests/packaging_test.bash
 TESTS = $(check_PROGRAMS) $(SHELL_TESTS)
 AM_TESTS_ENVIRONMENT = export GCWHY='$(abs_builddir)/gcwhy' GCWHY_SOURCE_DIR='$(abs_srcdir)';
 

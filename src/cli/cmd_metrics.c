@@ -22,13 +22,12 @@ static void print_text(FILE *out)
 
 static void print_markdown(FILE *out)
 {
-    fputs(
-        "# Metrics\n\n"
-        "The names that JSON, CSV, rules and `gcwhy check` share. Each is measured over one run of one JVM, between\n"
-        "`--from` and `--to`. A metric that the input cannot supply is unknown (`null`), and an estimate has "
-        "`bounds`.\n"
-        "[Measuring](measuring.md) gives the methods. This page is the output of `gcwhy metrics --format markdown`.\n",
-        out);
+    fputs("# Metrics\n\n"
+          "The names that JSON, CSV, rules and `gcwhy check` share. Each is measured over one run of one JVM, between\n"
+          "`--from` and `--to`. A metric that the input cannot supply is unknown (`null`), and an estimate has "
+          "`bounds`.\n"
+          "[The model](model.md) gives the methods. This page is the output of `gcwhy metrics --format markdown`.\n",
+          out);
     for (size_t i = 0; i < metric_count(); i++) {
         const struct metric *metric = metric_at(i);
         if (begins_topic(i))

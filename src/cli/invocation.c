@@ -47,7 +47,7 @@ const struct rules *invocation_rules(struct invocation *invocation, struct error
 }
 
 /* A line on a terminal's stderr, once work has lasted a second. */
-struct progress {
+struct progress_line {
     double next_s;
     bool shown;
     analysis_visitor *visit;
@@ -60,7 +60,7 @@ static double now_s(void)
     return (double)clock_ns(CLOCK_MONOTONIC) / NS_PER_S;
 }
 
-static bool progress_is_due(struct progress *progress)
+static bool progress_is_due(struct progress_line *progress)
 {
     if (now_s() < progress->next_s)
         return false;
@@ -68,7 +68,7 @@ static bool progress_is_due(struct progress *progress)
     return progress->shown = true;
 }
 
-static void clear_progress(struct progress *progress)
+static void clear_progress(struct progress_line *progress)
 {
     if (progress->shown)
         fputs("\r\033[K", stderr);
@@ -93,7 +93,7 @@ static void show_sampling(void *context, int64_t done_ns, int64_t total_ns)
 
 static bool show_run(struct analysis *analysis, void *context, struct error *err)
 {
-    struct progress *progress = context;
+    struct progress_line *progress = context;
     if (progress->output_is_terminal)
         clear_progress(progress);
     else if (progress_is_due(progress))
@@ -121,7 +121,7 @@ bool invocation_analyze(struct invocation *invocation, const string_list *inputs
     if (invocation_rules(invocation, err) == NULL)
         return false;
     struct analysis_options options = invocation->options;
-    struct progress progress = { now_s() + 1, false, visit, context, isatty(fileno(invocation->out)) };
+    struct progress_line progress = { now_s() + 1, false, visit, context, isatty(fileno(invocation->out)) };
     bool on_terminal = isatty(STDERR_FILENO);
     options.load.progress = on_terminal ? show_reading : NULL;
     options.load.sampling_progress = on_terminal ? show_sampling : NULL;

@@ -1,4 +1,4 @@
-/* The expression language of rules and gates: see docs/expressions.md. */
+/* The expression language of rules and gates: see docs/writing-rules.md. */
 #ifndef GCWHY_EXPR_EXPR_H
 #define GCWHY_EXPR_EXPR_H
 

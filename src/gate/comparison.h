@@ -1,5 +1,5 @@
 /* One execution of a test against earlier ones: what `compare` shows, and what `check --baseline` judges.
- * docs/comparison.md gives the method. */
+ * docs/gate.md gives the method. */
 #ifndef GCWHY_GATE_COMPARISON_H
 #define GCWHY_GATE_COMPARISON_H
 

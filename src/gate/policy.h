@@ -1,4 +1,4 @@
-/* What a gate demands: from options, from a policy file, or both. See docs/ci.md. */
+/* What a gate demands: from options, from a policy file, or both. See docs/gate.md. */
 #ifndef GCWHY_GATE_POLICY_H
 #define GCWHY_GATE_POLICY_H
 

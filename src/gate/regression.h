@@ -1,4 +1,4 @@
-/* Whether a difference between two sides is more than noise. docs/comparison.md gives the method. */
+/* Whether a difference between two sides is more than noise. docs/gate.md gives the method. */
 #ifndef GCWHY_GATE_REGRESSION_H
 #define GCWHY_GATE_REGRESSION_H
 

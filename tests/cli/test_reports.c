@@ -150,7 +150,7 @@ static void one_bad_file_does_not_lose_the_fleet(void **state)
                     (const char *[]){ "Could not be read", "bad.log", NULL });
 }
 
-/* The recipe of docs/fleet.md, with folders for hosts. */
+/* The recipe of docs/report.md, with folders for hosts. */
 static void summaries_made_apart_join_in_sql(void **state)
 {
     (void)state;

@@ -1,5 +1,5 @@
 /* A run's heap, ready to be played under any settings: its demand, the readings of it that the log allows, and the
- * simulation's error on the settings that the run really had. docs/whatif.md describes the method. */
+ * simulation's error on the settings that the run really had. docs/model.md describes the method. */
 #ifndef GCWHY_MODEL_HEAP_MODEL_H
 #define GCWHY_MODEL_HEAP_MODEL_H
 

@@ -1,4 +1,4 @@
-/* The metaspace threshold of a run, replayed through HotSpot's policy. docs/metaspace.md describes the method.
+/* The metaspace threshold of a run, replayed through HotSpot's policy. docs/model.md describes the method.
  *
  * Every list covers the whole run in event order: use run_window_holds() on `event` to keep to the window. */
 #ifndef GCWHY_MODEL_METASPACE_METASPACE_H

@@ -1,4 +1,4 @@
-/* A run's metaspace under other flags. docs/whatif.md describes the method. */
+/* A run's metaspace under other flags. docs/model.md describes the method. */
 #ifndef GCWHY_MODEL_WHATIF_METASPACE_H
 #define GCWHY_MODEL_WHATIF_METASPACE_H
 

@@ -1,4 +1,4 @@
-/* The tables of `gcwhy csv`; docs/csv.md describes their columns. */
+/* The tables of `gcwhy csv`; docs/report.md describes their columns. */
 #ifndef GCWHY_REPORT_CSV_TABLES_H
 #define GCWHY_REPORT_CSV_TABLES_H
 

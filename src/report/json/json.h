@@ -1,4 +1,4 @@
-/* The JSON that analyze, explain and whatif print; docs/json.md describes it.
+/* The JSON that analyze, explain and whatif print; docs/report.md describes it.
  *
  *     struct json_stream stream = report_json_begin(out);
  *     for each run:
