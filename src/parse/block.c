@@ -141,11 +141,11 @@ void block_scan(struct block *block)
 
 void block_check_order(struct block *block)
 {
-    enum { SAMPLED_ENTRIES = 48 };
-    bool is_suspect = block->time_fell || block->from_store;
-    if (!is_suspect)
+    enum { SAMPLED_ENTRIES = 48, SHORT_BYTES = 32 * 1024 };
+    bool checks_all = block->time_fell || block->from_store || block->len <= SHORT_BYTES;
+    if (!checks_all)
         block_locate(block, SAMPLED_ENTRIES);
-    if (is_suspect || block->order == BLOCK_DISORDERED)
+    if (checks_all || block->order == BLOCK_DISORDERED)
         block_locate(block, SIZE_MAX);
 }
 
@@ -182,8 +182,8 @@ void block_locate(struct block *block, size_t most_entries)
             writers[slot] = key;
             wrapper_ms[slot] = origin->wrapper.date.epoch_ms;
         }
-        struct place *place = array_push(&block->places);
-        *place = (struct place){ .ns = PLACE_NO_TIME };
+        struct line_place *place = array_push(&block->places);
+        *place = (struct line_place){ .ns = PLACE_NO_TIME };
         bool is_cut = entry->line == block->lines && !block->ends_in_newline;
         if (entry->format < FORMAT_COUNT && !is_cut) {
             segment_locate(&block->scanner, entry->format, entry_record(entry), place);

@@ -31,7 +31,7 @@ struct block {
     bool time_fell;
     bool from_store;            /* its lines have times, and not from a container runtime, which keeps their order */
     struct prefix prefix;       /* of the whole text */
-    ARRAY(struct place) places; /* of the first entries, or of all */
+    ARRAY(struct line_place) places; /* of the first entries, or of all */
     enum { BLOCK_ORDER_UNKNOWN, BLOCK_IN_ORDER, BLOCK_DISORDERED } order; /* as far as those show */
 };
 

@@ -63,7 +63,15 @@ static bool is_repeat(struct run *run, const struct event *event)
     return repeats;
 }
 
-void builder_check_continuity(struct builder *builder, struct event *event)
+static void note_collection(struct continuity *seen, const struct event *event)
+{
+    seen->collections++;
+    seen->last_end_ns = event->end_ns;
+    seen->last_was_full = event->kind == EVENT_FULL;
+    seen->highest_id = event->gc_id.plus_one > seen->highest_id.plus_one ? event->gc_id : seen->highest_id;
+}
+
+__attribute__((noinline)) static void check_any(struct builder *builder, struct event *event)
 {
     struct run *run = builder->run;
     struct continuity *seen = &builder->continuity;
@@ -78,8 +86,18 @@ void builder_check_continuity(struct builder *builder, struct event *event)
     if (event->end_ns <= seen->last_end_ns && run->clock != RUN_CLOCK_NONE && !is_new_id)
         return;
     seen->contradictions += contradicts(seen, event);
-    seen->collections++;
-    seen->last_end_ns = event->end_ns;
-    seen->last_was_full = event->kind == EVENT_FULL;
-    seen->highest_id = is_new_id ? event->gc_id : seen->highest_id;
+    note_collection(seen, event);
+}
+
+void builder_check_continuity(struct builder *builder, struct event *event)
+{
+    struct continuity *seen = &builder->continuity;
+    int64_t drift_ms = event->end_epoch_ms - seen->launch_ms - event->end_ns / NS_PER_MS;
+    bool is_usual = event->gc_id.plus_one > seen->highest_id.plus_one && event->end_ns >= seen->last_end_ns &&
+                    (event->end_epoch_ms == 0 || llabs(drift_ms) < CLOCK_STEP_MS / 4);
+    if (!is_usual) {
+        check_any(builder, event);
+        return;
+    }
+    note_collection(seen, event);
 }

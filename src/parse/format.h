@@ -34,7 +34,7 @@ struct format {
     bool (*is_ambiguous)(const void *record);
 
     /* Fills in what the record shows of its place; `place` starts without a time. Any thread. May be NULL. */
-    void (*locate)(struct scanner *scanner, const void *record, struct place *place);
+    void (*locate)(struct scanner *scanner, const void *record, struct line_place *place);
 
     /* A stream's state starts as this many zero bytes, and owns no memory. */
     size_t state_bytes;

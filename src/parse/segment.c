@@ -22,9 +22,9 @@ size_t segment_scan(struct scanner *scanner, struct span text, void *record, enu
     return scan_from(FORMAT_UNIFIED, scanner, text, record, format);
 }
 
-void segment_locate(struct scanner *scanner, enum format_id format, const void *record, struct place *place)
+void segment_locate(struct scanner *scanner, enum format_id format, const void *record, struct line_place *place)
 {
-    *place = (struct place){ .ns = PLACE_NO_TIME };
+    *place = (struct line_place){ .ns = PLACE_NO_TIME };
     if (formats[format]->locate != NULL)
         formats[format]->locate(scanner, record, place);
 }

@@ -44,7 +44,7 @@ typedef ARRAY(struct segment *) segment_list;
 /* Offers the line to each format in turn. Returns what struct format's `scan` does. */
 size_t segment_scan(struct scanner *scanner, struct span text, void *record, enum format_id *format);
 
-void segment_locate(struct scanner *scanner, enum format_id format, const void *record, struct place *place);
+void segment_locate(struct scanner *scanner, enum format_id format, const void *record, struct line_place *place);
 
 /* Gives a line that two formats can read to the later one, using `record`, unless the segment is in the earlier
  * already. */

@@ -33,7 +33,7 @@ static void restart(struct stitch *stitch, struct stream *stream, const struct s
     *array_push(stitch->segments) = stream->segment = segment_restart(stream->segment, line);
 }
 
-static void deliver_to(struct stitch *stitch, struct stream *stream, struct scanned_line *line)
+__attribute__((always_inline)) static inline void deliver_to(struct stitch *stitch, struct stream *stream, struct scanned_line *line)
 {
     if (!repeats_previous(stitch, stream, line)) {
         if (segment_may_be_legacy(stream->segment, line))
@@ -102,7 +102,7 @@ static struct stream *deliver(struct stitch *stitch, struct stream *of_wrapper, 
 /* ---- Lines that are held back ---- */
 
 static void hold(struct stitch *stitch, const struct block_entry *entry, const struct origin *origin, uint64_t number,
-                 const struct place *place)
+                 const struct line_place *place)
 {
     *array_push(&stitch->held) = (struct held_line){
         .place = *place, .entry = entry, .origin = origin, .number = (uint32_t)(number - stitch->first_held_line)
@@ -190,7 +190,7 @@ static void join_fragment(struct stitch *stitch, struct stream *of_wrapper, cons
     text_clear(whole);
     stitch->skipped_lines += entry->format == ENTRY_SKIPPED;
     if (entry->format < FORMAT_COUNT && stitch->holding) {
-        struct place place;
+        struct line_place place;
         segment_locate(stitch->scanner, entry->format, entry_record(entry), &place);
         hold(stitch, entry, entry_origin(entry), number, &place);
     } else if (entry->format < FORMAT_COUNT) {

@@ -42,6 +42,7 @@ static uint64_t opening_of(const struct run *run)
             continue;
         hash = hash_number(hash_number(hash, (uint64_t)event->end_ns), (uint64_t)event->duration_ns);
         hash = hash_number(hash_number(hash, (uint64_t)event->end_epoch_ms), event->heap_before_kb.plus_one);
+        hash = hash_number(hash, event->gc_id.plus_one);
         if (event->flags & EVENT_COUNTERS)
             hash = hash_span(hash, (struct span){ (const char *)run_detail(run, event), sizeof(struct detail) });
         collections += (event->flags & EVENT_COUNTERS) == 0 || id_of(run, event).plus_one > 1;

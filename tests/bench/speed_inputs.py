@@ -8,7 +8,7 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +16,7 @@ import jvmlab
 
 KB, MB = 1000, 1000 * 1000
 FLEET_SIZE = 1000
+POD_LINES = 4
 FOREVER = "total=2000000000"
 DETAILED = jvmlab.logging_flags(17, "gc*,safepoint", "time,uptime,level,tags")
 DETAILED_8 = [*jvmlab.logging_flags(8), "-XX:+PrintGCDateStamps", "-XX:+PrintGCApplicationStoppedTime"]
@@ -132,6 +133,48 @@ def short_lives(fleet: Path) -> Iterator[bytes]:
             yield b"".join(head[:lines])
 
 
+def write_lines(target: Path, lines: Iterable[bytes]) -> None:
+    with target.open("wb") as out:
+        out.writelines(lines)
+
+
+def lines_of(source: Path) -> list[bytes]:
+    return source.read_bytes().splitlines(keepends=True)
+
+
+def shuffled(lines: list[bytes]) -> list[bytes]:
+    return random.Random(1).sample(lines, len(lines))
+
+
+def two_jvms(lines: list[bytes]) -> Iterator[bytes]:
+    """The two halves of a log, line by line in turn, as if the second were a JVM that was launched an hour earlier."""
+    half = len(lines) // 2
+    hour = int(lines[half][12:14])
+    for young, old in zip(lines[:half], lines[half:]):
+        yield young
+        yield old[:12] + b"%02d" % ((int(old[12:14]) + (-1 if hour > 0 else 1)) % 24) + old[14:]
+
+
+def csv_export(lines: list[bytes]) -> Iterator[bytes]:
+    yield b"@timestamp,message\n"
+    for line in reversed(lines):
+        yield b'%sZ,"%s"\n' % (line[1:24], line.rstrip().replace(b'"', b'""'))
+
+
+def write_pods(lines: list[bytes], target: Path) -> None:
+    """A folder for each pod, with a few lines of a log that rotation has left without its start."""
+    undated = [re.sub(rb"^\[[^]]*\]", b"", line) for line in lines[1:]]
+    for pod in range(len(undated) // POD_LINES):
+        (target / f"pod-{pod}").mkdir(parents=True)
+        write_lines(target / f"pod-{pod}" / "gc.log", undated[pod * POD_LINES:(pod + 1) * POD_LINES])
+
+
+# Each is made from the lines of a recording.
+REARRANGED: dict[str, tuple[str, Callable[[list[bytes]], Iterable[bytes]]]] = {
+    "newest-first": ("g1", reversed), "csv": ("g1", csv_export), "shuffled": ("plain", shuffled),
+    "two-jvms": ("plain", two_jvms)}
+
+
 class Inputs:
     """Makes each input on first use. "NAME@BYTES" is the beginning of NAME, in the same form."""
 
@@ -140,7 +183,8 @@ class Inputs:
         self.folder.mkdir(parents=True, exist_ok=True)
 
     def path(self, name: str) -> Path:
-        target = self.folder / (name if name == "fleet" else f"{name}.log{'.gz' if name.startswith('gzip') else ''}")
+        suffix = "" if name.startswith(("fleet", "pods")) else ".log.gz" if name.startswith("gzip") else ".log"
+        target = self.folder / (name + suffix)
         if not target.exists():
             with tempfile.TemporaryDirectory(dir=self.folder, prefix=".") as scratch:
                 print(f"making {target}", file=sys.stderr, flush=True)
@@ -155,6 +199,11 @@ class Inputs:
         if kind in ("cri", "docker"):
             return functools.partial(wrap, self.path(f"g1{at}{size}"),
                                      wrapper=cri_line if kind == "cri" else docker_line)
+        if kind in REARRANGED:
+            source, rearrange = self.path(f"{REARRANGED[kind][0]}{at}{size}"), REARRANGED[kind][1]
+            return lambda target: write_lines(target, rearrange(lines_of(source)))
+        if kind == "pods":
+            return functools.partial(write_pods, lines_of(self.path(f"plain{at}{size}")))
         if size:
             return functools.partial(copy_head, self.path(kind), size_bytes=int(size))
         if kind == "restarts":

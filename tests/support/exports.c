@@ -41,6 +41,7 @@ const struct export_form export_forms[] = {
               "\"$J\",\n    \"timestamp\": \"$T\"\n  }",
       "[", ",", "\n]\n" },
     { "jq", .line = "{\n  \"MESSAGE\": \"$J\",\n  \"__REALTIME_TIMESTAMP\": \"$E000\",\n  \"_HOSTNAME\": \"$P\"\n}\n" },
+    { "fenced JSON", .line = "{\"message\":\"$J\"}", "```json\n{\"hits\":[", ",", "]}\n```\n" },
     { "jq strings", .line = "\"$J\"\n" },
     { "Docker in a store", .line = "$T,\"{\"\"log\"\":\"\"$J\"\"}\"\n", "@timestamp,@message\n" },
 

@@ -28,6 +28,9 @@ static bool opens(struct span text, const char *bracket, const char *next_bytes)
 static void *open_json(struct span start)
 {
     start = span_trim(start);
+    /* A paste may begin with a Markdown fence, a comment or the command that gave it. */
+    while (span_starts_with(start, "```") || span_starts_with(start, "//") || span_starts_with(start, "#") || span_starts_with(start, "$ "))
+        blocks_take_line(&start);
     struct span rest = start, line = span_trim(blocks_take_line(&rest));
     bool has_list = false;
     for (struct span tail = line; opens(start, "{", "\"") && !has_list && span_take_through(&tail, "\":");) {

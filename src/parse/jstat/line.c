@@ -23,6 +23,17 @@ static enum column column_named(struct span word)
     return COLUMN_OTHER;
 }
 
+/* The modes that show the use of old end in the total GC time. If a wide header stops short of that, its lines
+ * were cut, and the last cell of a row may lack digits. */
+static bool is_cut_in_counters(const struct jstat_header *header)
+{
+    enum { FEWEST_COLUMNS = 8 };
+    const uint8_t *columns = header->columns;
+    if (header->count < FEWEST_COLUMNS || columns[header->count - 1] < COLUMN_YGC || columns[header->count - 1] >= COLUMN_GCT)
+        return false;
+    return memchr(columns, COLUMN_OU, header->count) != NULL || memchr(columns, COLUMN_O, header->count) != NULL;
+}
+
 bool jstat_read_header(struct span text, struct jstat_header *header)
 {
     *header = (struct jstat_header){ 0 };
@@ -45,6 +56,8 @@ bool jstat_read_header(struct span text, struct jstat_header *header)
         has_counter |= column == COLUMN_YGC || column == COLUMN_FGC || column == COLUMN_UNLOADED;
     }
     header->added_after = (uint8_t)(count - header->count);
+    if (is_cut_in_counters(header))
+        header->columns[header->count - 1] = COLUMN_OTHER;
     return has_counter && known >= 4 && known > count - known;
 }
 

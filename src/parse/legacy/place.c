@@ -1,7 +1,7 @@
 /* Where a line of a JDK 8 or older log belongs among the others. Only the first line of a record has a time. */
 #include "parse/legacy/token.h"
 
-static void set_series(struct place *place, enum place_step step, enum place_series series, unsigned rank)
+static void set_series(struct line_place *place, enum place_step step, enum place_series series, unsigned rank)
 {
     place->step = (uint8_t)step;
     place->series = (uint8_t)series;
@@ -16,7 +16,7 @@ static unsigned rank_in_summary(enum part part)
                                       : PART_OLD + 1;
 }
 
-static void continue_record(const struct token *token, struct place *place)
+static void continue_record(const struct token *token, struct line_place *place)
 {
     enum { OPENING = 1, TENURING, AGES, CLOSING, PHASES, SIZES, TIMES };
     unsigned rank = token->kind == TOKEN_TENURING                           ? TENURING
@@ -32,7 +32,7 @@ static void continue_record(const struct token *token, struct place *place)
     place->flags |= token->kind == TOKEN_PAUSE ? 0 : PLACE_CONTINUES;
 }
 
-void legacy_locate(struct scanner *scanner, const void *record, struct place *place)
+void legacy_locate(struct scanner *scanner, const void *record, struct line_place *place)
 {
     const struct token_line *line = record;
     const struct token *token = line->tokens, *last = token + line->count - 1;
@@ -62,7 +62,7 @@ void legacy_locate(struct scanner *scanner, const void *record, struct place *pl
     case TOKEN_STAMP:
         place->flags = PLACE_CUTS_IN;
         if (token < last) /* the rest is part of a pause's record, and must stay with it */
-            *place = (struct place){ .ns = PLACE_NO_TIME, .flags = PLACE_CUTS_IN };
+            *place = (struct line_place){ .ns = PLACE_NO_TIME, .flags = PLACE_CUTS_IN };
         break;
     case TOKEN_TRIGGER:
     case TOKEN_UPGRADE:

@@ -105,7 +105,7 @@ static inline struct token *token_add(struct token_line *line, enum token_kind k
 /* Tokenises a line into a struct token_line, as a format's `scan`. */
 size_t legacy_scan(struct scanner *scanner, struct span text, void *record);
 
-void legacy_locate(struct scanner *scanner, const void *record, struct place *place);
+void legacy_locate(struct scanner *scanner, const void *record, struct line_place *place);
 
 /* Each of these adds tokens to an empty line, and is false if the text is not of its kind. */
 bool legacy_scan_brackets(struct names *names, struct span text, struct token_line *line);

@@ -79,7 +79,7 @@ static void key_by_jvm_time(struct held_line *lines, size_t count, bool has_whol
 {
     int64_t ns = PLACE_NO_TIME;
     for (struct held_line *line = lines; line < lines + count; line++) {
-        const struct place *place = &line->place;
+        const struct line_place *place = &line->place;
         line->key = place->ns != PLACE_NO_TIME ? place->ns : ns;
         ns = place->flags & PLACE_CUTS_IN ? ns : line->key;
         if (has_whole_lines && place->step == STEP_START_UP)
@@ -218,7 +218,7 @@ static size_t end_of_life(const struct held_line *lines, size_t count, size_t wi
     int64_t previous_ns = PLACE_NO_TIME;
     uint32_t highest_id = 0;
     for (size_t at = 0; at < count; at++) {
-        const struct place *place = &lines[at].place;
+        const struct line_place *place = &lines[at].place;
         bool launches = (place->flags & PLACE_LAUNCHES) != 0,
              falls = place->ns != PLACE_NO_TIME && place->ns < previous_ns;
         bool follows_work = launches && witnesses == WITNESSES && at > WITNESSES_IF_SHUFFLED &&
@@ -249,7 +249,7 @@ static size_t settle_rows(struct held_line *lines, size_t count)
         header++;
     bool has_times = header < count && (lines[header].place.flags & PLACE_TIME_IS_FIRST_CELL) != 0;
     for (size_t i = 0; i < count; i++) {
-        struct place *place = &lines[i].place;
+        struct line_place *place = &lines[i].place;
         if ((place->flags & PLACE_TIME_IS_FIRST_CELL) == 0)
             continue;
         place->flags &= (uint8_t) ~(has_times ? PLACE_TIME_IS_FIRST_CELL | PLACE_ID_RISES : PLACE_TIME_IS_FIRST_CELL);

@@ -11,7 +11,7 @@
 struct block_entry;
 
 struct held_line {
-    struct place place;
+    struct line_place place;
     int64_t key; /* of the sort that is under way */
     const struct block_entry *entry;
     const struct origin *origin;

@@ -1,6 +1,6 @@
 #include "parse/order/place.h"
 
-void place_set_time(struct place *place, struct stamp stamp)
+void place_set_time(struct line_place *place, struct stamp stamp)
 {
     bool dated = stamp.date.epoch_ms > 0 && stamp.date.epoch_ms < LATEST_TIME_NS / NS_PER_MS;
     place->is_wall_time = stamp.clock == RUN_CLOCK_NONE && dated;
@@ -16,7 +16,7 @@ static void add_vote(struct order_tally *tally, int64_t change)
 }
 
 /* Ranks start again with each pause, cycle and summary, which is a long way down, so only a short way counts. */
-static void vote_on_ranks(struct order_votes *votes, const struct place *earlier, const struct place *later)
+static void vote_on_ranks(struct order_votes *votes, const struct line_place *earlier, const struct line_place *later)
 {
     if (later->series != SERIES_NONE && later->series == earlier->series &&
         later->id.plus_one == earlier->id.plus_one &&
@@ -28,7 +28,7 @@ static void vote_on_ranks(struct order_votes *votes, const struct place *earlier
 /* A plain log has few lines with ranks. But the pauses of one id come in the order of their stages, a cycle starts
  * after the last of its sort has ended, what sets a collection off is logged before it, and G1's cycle lies between its
  * first and last pause. */
-static void vote_on_collections(struct order_votes *votes, const struct place *earlier, const struct place *later)
+static void vote_on_collections(struct order_votes *votes, const struct line_place *earlier, const struct line_place *later)
 {
     int64_t id_change = (int64_t)later->id.plus_one - earlier->id.plus_one;
     if (earlier->step == STEP_PAUSE_END && later->step == STEP_PAUSE_END && id_change == 0 &&
@@ -45,7 +45,7 @@ static void vote_on_collections(struct order_votes *votes, const struct place *e
                              (earlier->step == STEP_CYCLE_END && id_change == 0 && later->stage == STAGE_CLEANUP);
 }
 
-static void vote_on_ids(struct order_votes *votes, const struct place *place)
+static void vote_on_ids(struct order_votes *votes, const struct line_place *place)
 {
     int64_t change = (int64_t)place->id.plus_one - votes->rising.id.plus_one;
     bool is_nested = change == -1 && (votes->rising.flags & PLACE_NESTS) != 0;
@@ -55,9 +55,9 @@ static void vote_on_ids(struct order_votes *votes, const struct place *place)
     votes->rising = *place;
 }
 
-static void vote_on_times(struct order_votes *votes, const struct place *place)
+static void vote_on_times(struct order_votes *votes, const struct line_place *place)
 {
-    const struct place *earlier = &votes->timed;
+    const struct line_place *earlier = &votes->timed;
     int64_t change = votes->has_timed && place->is_wall_time == earlier->is_wall_time ? place->ns - earlier->ns : 0;
     if (place->flags & PLACE_TIME_IS_FIRST_CELL)
         add_vote(&votes->cells, change != 0 ? change : votes->has_timed);
@@ -68,7 +68,7 @@ static void vote_on_times(struct order_votes *votes, const struct place *place)
     votes->has_timed = true;
 }
 
-void order_vote(struct order_votes *votes, const struct place *place)
+void order_vote(struct order_votes *votes, const struct line_place *place)
 {
     if (place->flags & PLACE_CUTS_IN)
         return;

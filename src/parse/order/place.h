@@ -42,7 +42,7 @@ enum place_flag {
     PLACE_TIME_IS_FIRST_CELL = 1 << 6, /* of a jstat row; it is a time only under a header that has this flag too */
 };
 
-struct place {
+struct line_place {
     int64_t ns;           /* on the JVM's own clock, or PLACE_NO_TIME */
     uint32_t launch_s;    /* date minus uptime, if the JVM logged both; otherwise 0 */
     struct amount id;     /* of the collection; for a jstat row, its last counter */
@@ -54,7 +54,7 @@ struct place {
     bool is_wall_time;
 };
 
-void place_set_time(struct place *place, struct stamp stamp);
+void place_set_time(struct line_place *place, struct stamp stamp);
 
 /* How often one line was seen to follow another as it should, and how often to come before it. */
 struct order_tally {
@@ -69,10 +69,10 @@ struct order_votes {
     bool has_late_line;
 
     bool has_previous, has_timed;
-    struct place previous, timed, rising;
+    struct line_place previous, timed, rising;
 };
 
-void order_vote(struct order_votes *votes, const struct place *place);
+void order_vote(struct order_votes *votes, const struct line_place *place);
 
 /* Keeps the tallies, and compares the next line with none before it. */
 static inline void order_votes_break(struct order_votes *votes)

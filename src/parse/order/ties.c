@@ -7,7 +7,7 @@
 #define KEY_START_UP INT64_C(-1)
 #define KEY_AFTER_COLLECTIONS (INT64_C(1) << 33)
 
-static bool is_of_pause(const struct place *place)
+static bool is_of_pause(const struct line_place *place)
 {
     return place->step >= STEP_BEFORE_PAUSE && place->step <= STEP_AFTER_PAUSE;
 }
@@ -22,7 +22,7 @@ int order_compare_texts(const struct held_line *first, const struct held_line *s
 static int compare_steps(const void *left, const void *right)
 {
     const struct held_line *a = left, *b = right;
-    const struct place *x = &a->place, *y = &b->place;
+    const struct line_place *x = &a->place, *y = &b->place;
     if (a->key != b->key)
         return a->key < b->key ? -1 : 1;
     if (is_of_pause(x) && is_of_pause(y) && x->stage != y->stage)
@@ -30,7 +30,7 @@ static int compare_steps(const void *left, const void *right)
     return x->step != y->step ? x->step - y->step : x->rank != y->rank ? x->rank - y->rank : order_compare_texts(a, b);
 }
 
-static int64_t id_key(const struct place *place, struct amount highest_id)
+static int64_t id_key(const struct line_place *place, struct amount highest_id)
 {
     if (amount_known(place->id))
         return place->id.plus_one;

@@ -71,7 +71,7 @@ static unsigned rank_in_cycle(const struct unified_line *line)
     return found != NULL ? (unsigned)(found - types) : 0;
 }
 
-static void set_rank(const struct unified_line *line, struct place *place)
+static void set_rank(const struct unified_line *line, struct line_place *place)
 {
     bool has_sizes = line->type == TYPE_GENERATION || line->type == TYPE_REGIONS || line->type == TYPE_METASPACE;
     if (place->step == STEP_IN_PAUSE ? has_sizes : place->step >= STEP_PAUSE_START && place->step <= STEP_AFTER_PAUSE) {
@@ -105,7 +105,7 @@ static struct stamp stamp_of(struct scanner *scanner, const struct unified_line 
     return stamp;
 }
 
-void unified_locate(struct scanner *scanner, const void *record, struct place *place)
+void unified_locate(struct scanner *scanner, const void *record, struct line_place *place)
 {
     const struct unified_line *line = record;
     place_set_time(place, stamp_of(scanner, line));

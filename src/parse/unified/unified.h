@@ -105,7 +105,7 @@ enum line_type unified_scan_jvm(struct unified_scan *scan);
 
 size_t unified_scan_line(struct scanner *scanner, struct span text, void *record);
 
-void unified_locate(struct scanner *scanner, const void *record, struct place *place);
+void unified_locate(struct scanner *scanner, const void *record, struct line_place *place);
 
 /* Whether the line's tags are exactly these. */
 bool unified_tags_are(const struct unified_scan *scan, const char *tags);
