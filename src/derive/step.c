@@ -101,8 +101,9 @@ static void find_live_set(struct step_cursor *cursor, struct heap_step *step)
 /* When Serial goes on from a young GC to a Full GC, it logs the generations once, for the two together. */
 static const struct event *full_gc_with_sizes_of(const struct run *run, const struct event *young)
 {
-    if (run->jvm.collector != COLLECTOR_SERIAL || !run->traits.unified_logging || young->kind != EVENT_YOUNG || young == array_last(&run->events) ||
-        amount_known(run_detail(run, young)->young.before_kb) || amount_known(run_detail(run, young)->old.before_kb))
+    if (run->jvm.collector != COLLECTOR_SERIAL || !run->traits.unified_logging || young->kind != EVENT_YOUNG ||
+        young == array_last(&run->events) || amount_known(run_detail(run, young)->young.before_kb) ||
+        amount_known(run_detail(run, young)->old.before_kb))
         return NULL;
     const struct event *next = young + 1;
     return next->kind == EVENT_FULL && (next->flags & EVENT_BEGAN_YOUNG) == 0 &&

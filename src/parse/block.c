@@ -153,8 +153,8 @@ static bool is_disordered(const struct order_votes *votes, bool from_store)
 {
     /* The first cell of a jstat row can be a size that goes up and down, but that does not fall most of the time. */
     bool rows_fall = votes->cells.falls >= 2 && votes->cells.falls * 4 > votes->cells.rises;
-    return (from_store && votes->ties.falls > 0) || order_is_broken(votes->times) || order_is_broken(votes->ties) ||
-           rows_fall || votes->has_late_line;
+    return (from_store && (votes->ties.falls > 0 || votes->summary_is_early)) || order_is_broken(votes->times) ||
+           order_is_broken(votes->ties) || rows_fall || votes->has_late_line;
 }
 
 void block_locate(struct block *block, size_t most_entries)

@@ -29,9 +29,9 @@ struct block {
     bool ends_in_newline;
     int64_t latest_ns; /* of the unified lines with a stamp */
     bool time_fell;
-    bool from_store;            /* its lines have times, and not from a container runtime, which keeps their order */
-    struct prefix prefix;       /* of the whole text */
-    ARRAY(struct line_place) places; /* of the first entries, or of all */
+    bool from_store;      /* its lines have times, and not from a container runtime, which keeps their order */
+    struct prefix prefix; /* of the whole text */
+    ARRAY(struct line_place) places;                                      /* of the first entries, or of all */
     enum { BLOCK_ORDER_UNKNOWN, BLOCK_IN_ORDER, BLOCK_DISORDERED } order; /* as far as those show */
 };
 

@@ -33,7 +33,8 @@ static void restart(struct stitch *stitch, struct stream *stream, const struct s
     *array_push(stitch->segments) = stream->segment = segment_restart(stream->segment, line);
 }
 
-__attribute__((always_inline)) static inline void deliver_to(struct stitch *stitch, struct stream *stream, struct scanned_line *line)
+__attribute__((always_inline)) static inline void deliver_to(struct stitch *stitch, struct stream *stream,
+                                                             struct scanned_line *line)
 {
     if (!repeats_previous(stitch, stream, line)) {
         if (segment_may_be_legacy(stream->segment, line))

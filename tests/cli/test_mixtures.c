@@ -30,7 +30,8 @@ static void every_form_that_names_a_pod_keeps_two_pods_apart(void **state)
 {
     (void)state;
     stored_lines first = stored_lines_of(file_contents(fixture_path("jdk17-serial-basic.log")), "web-1");
-    stored_lines second = stored_lines_of(file_contents(fixture_path("jdk17-parallel-basic.log")), "web-2"), both = { 0 };
+    stored_lines second = stored_lines_of(file_contents(fixture_path("jdk17-parallel-basic.log")), "web-2"),
+                 both = { 0 };
     for (size_t i = 0; i < first.count || i < second.count; i++) {
         if (i < first.count)
             *array_push(&both) = first.items[i];
@@ -65,7 +66,8 @@ static void two_jvms_that_nothing_tells_apart_are_refused(void **state)
     assert_refused("sort -s -m -t s -k 1.2,1n " SERIAL " " PARALLEL, "pid");
     shell("grep Pause \"$FIXTURES\"/jdk17-parallel-healthy-long.log | tail -n 30 > old; grep Pause " SERIAL " > young");
     assert_refused("paste -d '\\n' old young", "pid");
-    shell("grep '^[0-9]' \"$FIXTURES\"/jdk8-parallel-basic.log > one; awk -F: -v OFS=: '{ $1 = sprintf(\"%%.3f\", $1 + 0.25) } 1' one > other");
+    shell("grep '^[0-9]' \"$FIXTURES\"/jdk8-parallel-basic.log > one; awk -F: -v OFS=: '{ $1 = sprintf(\"%%.3f\", $1 + "
+          "0.25) } 1' one > other");
     assert_refused("sort -n one other", "pid");
 }
 
@@ -75,7 +77,9 @@ static void a_cycle_that_g1_announces_late_is_no_second_jvm(void **state)
     const char *log = "";
     for (int id = 0; id < 30; id += 3)
         log = formatted("%s[%d.0s] GC(%d) Pause Young (Concurrent Start) (G1 Evacuation Pause) 23M->23M(24M) 1.0ms\n"
-                        "[%d.1s] GC(%d) Pause Full (G1 Compaction Pause) 23M->22M(24M) 90.0ms\n[%d.2s] GC(%d) Concurrent Mark Cycle\n", log, id, id, id, id + 2, id, id + 1);
+                        "[%d.1s] GC(%d) Pause Full (G1 Compaction Pause) 23M->22M(24M) 90.0ms\n[%d.2s] GC(%d) "
+                        "Concurrent Mark Cycle\n",
+                        log, id, id, id, id + 2, id, id + 1);
     assert_int_equal(count_of_kind(run_of_text(log), EVENT_FULL), 10);
 }
 
@@ -95,7 +99,8 @@ static void date_minus_uptime_tells_interleaved_jvms_apart(void **state)
 static void a_clock_that_is_set_back_makes_the_span_a_lower_bound(void **state)
 {
     (void)state; /* A pause every minute, and the clock goes back five minutes between the fifth and the sixth. */
-    shell("n=0; for m in 10 11 12 13 14 10 11 12 13 14; do printf \"[2027-01-02T10:$m:00.000+0000] GC($n) " YOUNG "\"; n=$((n + 1)); done > stepped.log");
+    shell("n=0; for m in 10 11 12 13 14 10 11 12 13 14; do printf \"[2027-01-02T10:$m:00.000+0000] GC($n) " YOUNG
+          "\"; n=$((n + 1)); done > stepped.log");
     const struct analysis *analysis = analyze_file(scratch_path("stepped.log"), NULL);
     assert_near(analysis->metrics[METRIC_pause_count].high, 10, 0);
     assert_near(analysis->metrics[METRIC_span_s].low, 8 * 60, 0.01);
@@ -107,7 +112,8 @@ static void a_clock_that_is_set_back_makes_the_span_a_lower_bound(void **state)
 static void with_uptimes_a_step_of_the_clock_is_only_noted(void **state)
 {
     (void)state;
-    shell("n=0; for m in 10 11 12 13 14 10 11 12 13 14; do printf \"[2027-01-02T10:$m:00.000+0000][$((n * 60 + 1)).000s] GC($n) " YOUNG "\"; n=$((n + 1)); done > stepped.log");
+    shell("n=0; for m in 10 11 12 13 14 10 11 12 13 14; do printf \"[2027-01-02T10:$m:00.000+0000][$((n * 60 + "
+          "1)).000s] GC($n) " YOUNG "\"; n=$((n + 1)); done > stepped.log");
     const struct analysis *analysis = analyze_file(scratch_path("stepped.log"), NULL);
     assert_near(analysis->metrics[METRIC_span_s].high, 9 * 60 + 1, 0);
     assert_contains(analysis->run->notes.items[0], "set back by 5.0 min");
@@ -123,13 +129,16 @@ static void files_that_differ_in_launch_heap_or_flags_are_never_joined(void **st
         { "jdk17-parallel-basic.log", "s/^\\(.*Pause.*\\)([0-9]*M)/\\1(900M)/; /GC([0-9]*) P[Sa][Yr]/d" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        shell("rm -rf ring; mkdir ring; split -n l/2 \"$FIXTURES\"/%s part; mv partaa ring/gc.log.0; cp partab ring/gc.log", cases[i].fixture);
+        shell("rm -rf ring; mkdir ring; split -n l/2 \"$FIXTURES\"/%s part; mv partaa ring/gc.log.0; cp partab "
+              "ring/gc.log",
+              cases[i].fixture);
         assert_int_equal(runs_in("ring"), 1);
         shell("sed '%s' partab > ring/gc.log", cases[i].edit);
         if (runs_in("ring") != 2)
             fail_msg("the halves of %s were joined", cases[i].fixture);
     }
-    shell("rm -rf ring; cp -r \"$FIXTURES\"/jdk8-parallel-rotated ring; chmod -R u+w ring; sed -i 's/+PrintGC /+PrintGC -XX:NewRatio=3 /' $(ls ring/* | head -n 1)");
+    shell("rm -rf ring; cp -r \"$FIXTURES\"/jdk8-parallel-rotated ring; chmod -R u+w ring; sed -i 's/+PrintGC "
+          "/+PrintGC -XX:NewRatio=3 /' $(ls ring/* | head -n 1)");
     assert_true(runs_in("ring") > 1);
 }
 
@@ -137,7 +146,8 @@ static void a_hosts_name_after_the_slot_keeps_its_files_together(void **state)
 {
     (void)state; /* Two pods of one service, as alike as can be. */
     shell("mkdir copied; split -n l/2 \"$FIXTURES\"/jdk8-parallel-healthy-long.log half; for n in 1 2; do "
-          "sed \"s/[0-9] secs] \\[/$n secs] [/\" halfaa > copied/gc.log.0.web-$n; sed \"s/[0-9] secs] \\[/$n secs] [/\" halfab > copied/gc.log.1.web-$n; done");
+          "sed \"s/[0-9] secs] \\[/$n secs] [/\" halfaa > copied/gc.log.0.web-$n; sed \"s/[0-9] secs] \\[/$n secs] "
+          "[/\" halfab > copied/gc.log.1.web-$n; done");
     run_list runs = load_runs(scratch_path("copied"), 0);
     assert_int_equal(runs.count, 2);
     for (size_t i = 0; i < runs.count; i++)
@@ -159,8 +169,10 @@ static void an_export_of_many_blocks_is_put_in_order_as_a_whole(void **state)
 {
     (void)state;
     enum { PAUSES = 20000 };
-    shell("awk 'BEGIN { for (i = 0; i < %d; i++) printf \"[%%d.000s][info][gc] GC(%%d) " YOUNG "\", i + 1, i }' > long; tac long > back; "
-          "awk '{ print int(rand() * 1000000), $0 }' long | sort -n | cut -d ' ' -f 2- > mixed", PAUSES);
+    shell("awk 'BEGIN { for (i = 0; i < %d; i++) printf \"[%%d.000s][info][gc] GC(%%d) " YOUNG
+          "\", i + 1, i }' > long; tac long > back; "
+          "awk '{ print int(rand() * 1000000), $0 }' long | sort -n | cut -d ' ' -f 2- > mixed",
+          PAUSES);
     const struct run *clean = load_run(scratch_path("long"), NULL);
     assert_int_equal(clean->events.count, PAUSES);
     assert_same_timeline(clean, load_run(scratch_path("back"), NULL), "back");
@@ -170,14 +182,16 @@ static void an_export_of_many_blocks_is_put_in_order_as_a_whole(void **state)
 static void a_broken_export_names_its_fault(void **state)
 {
     (void)state;
-    assert_refused("{ echo '['; sed 's/.*/{\"message\":\"&\"},/' " SERIAL "; } | head -c 5000", "the JSON is damaged or cut at line");
+    assert_refused("{ echo '['; sed 's/.*/{\"message\":\"&\"},/' " SERIAL "; } | head -c 5000",
+                   "the JSON is damaged or cut at line");
     assert_refused("{ echo message; sed 's/.*/\"&\"/' " SERIAL "; } | head -n 60 | head -c -9", "is never closed");
 }
 
 static void a_mark_for_lines_left_out_counts_but_an_applications_dots_do_not(void **state)
 {
     (void)state;
-    shell("log=\"$FIXTURES\"/jdk8-parallel-basic.log; sed '10,12c ...' $log > elided; sed 's/$/\\nworking\\n.../' $log > dots");
+    shell("log=\"$FIXTURES\"/jdk8-parallel-basic.log; sed '10,12c ...' $log > elided; sed 's/$/\\nworking\\n.../' $log "
+          "> dots");
     assert_true(isinf(analyze_file(scratch_path("elided"), NULL)->metrics[METRIC_pause_count].high));
     assert_true(estimate_is_exact(analyze_file(scratch_path("dots"), NULL)->metrics[METRIC_pause_count]));
 }
@@ -187,7 +201,8 @@ static void padding_between_gzip_members_and_eight_decimals_are_read(void **stat
     (void)state;
     shell("split -n l/2 " SERIAL " member; { gzip < memberaa; head -c 512 /dev/zero; gzip < memberab; } > padded.gz");
     assert_near(pauses_of(load_run(scratch_path("padded.gz"), NULL)), pauses_in(SERIAL), 0);
-    const struct run *run = run_of_text("12.000: [GC pause (young)\nDesired survivor size 4194304 bytes, new threshold 15 (max 15)\n, 0.02250000 secs]\n");
+    const struct run *run = run_of_text("12.000: [GC pause (young)\nDesired survivor size 4194304 bytes, new threshold "
+                                        "15 (max 15)\n, 0.02250000 secs]\n");
     assert_int_equal(event_of_kind(run, EVENT_YOUNG, 0)->duration_ns, 22500 * NS_PER_US);
 }
 
@@ -197,15 +212,18 @@ static void a_jvms_own_odd_records_and_a_doubled_header_are_one_run(void **state
     const char *log = shell("head -n 3 \"$FIXTURES\"/jdk8-cms-basic.log").out;
     log = formatted("%s%s", log, log);
     for (int s = 1; s <= 9; s++)
-        log = formatted("%s%d.000: [GC (Allocation Failure) Before GC:\n%d.000: [ParNew\nDesired survivor size 1024 bytes, new threshold 1 (max 1)\n"
-                        ": 900K->10K(1000K), 0.0100000 secs] 900K->10K(9000K)After GC:\n, 0.0110000 secs]\n", log, s, s);
+        log = formatted("%s%d.000: [GC (Allocation Failure) Before GC:\n%d.000: [ParNew\nDesired survivor size 1024 "
+                        "bytes, new threshold 1 (max 1)\n"
+                        ": 900K->10K(1000K), 0.0100000 secs] 900K->10K(9000K)After GC:\n, 0.0110000 secs]\n",
+                        log, s, s);
     assert_int_equal(count_of_kind(run_of_text(log), EVENT_YOUNG), 9);
 }
 
 static void shenandoahs_remarks_on_an_old_cycle_are_no_damage(void **state)
 {
     (void)state;
-    const struct run *run = run_of_text("[1.0s][info][gc] GC(7) Pause Init Mark (Old) 0.020ms\n[1.1s][info][gc] GC(7) Terminating old gc cycle.\n[1.1s][info][gc] GC(7) Cancel marking: Old\n");
+    const struct run *run = run_of_text("[1.0s][info][gc] GC(7) Pause Init Mark (Old) 0.020ms\n[1.1s][info][gc] GC(7) "
+                                        "Terminating old gc cycle.\n[1.1s][info][gc] GC(7) Cancel marking: Old\n");
     assert_int_equal(run->losses.unrecognized_lines, 0);
 }
 

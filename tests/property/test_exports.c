@@ -1,5 +1,5 @@
-/* Every fixture, exported, reordered, prefixed and damaged at random, gives the figures of the clean file or bounds that
- * hold them. The seed is fixed: set GCWHY_SEED for another, and GCWHY_TRIALS for more trials. */
+/* Every fixture, exported, reordered, prefixed and damaged at random, gives the figures of the clean file or bounds
+ * that hold them. The seed is fixed: set GCWHY_SEED for another, and GCWHY_TRIALS for more trials. */
 #include "input/blocks.h"
 #include "support/exports.h"
 #include "support/trials.h"
@@ -20,7 +20,8 @@ static void read_figures(const char *path, struct reading *reading)
     run_list runs = load_runs_or_refusal(path, 0, &reading->refusal);
     reading->run_count = runs.count;
     if (runs.count > 0) {
-        struct analysis *analysis = analysis_new(runs.items[0], &(struct analysis_options){ .deployment = { NAN, NAN }, .rules = rules });
+        struct analysis *analysis =
+            analysis_new(runs.items[0], &(struct analysis_options){ .deployment = { NAN, NAN }, .rules = rules });
         memcpy(reading->metrics, analysis->metrics, sizeof reading->metrics);
         reading->has_times = runs.items[0]->clock != RUN_CLOCK_NONE;
         reading->is_legacy = !runs.items[0]->traits.unified_logging && !runs.items[0]->has_counters;
@@ -48,22 +49,51 @@ static void expect_clean_figures(const struct reading *clean, const struct readi
 
 /* The counts, totals, maxima, rates and shares: what a report leads with, and a gate is set on. */
 static const enum metric_id bounded[] = {
-    METRIC_pause_count, METRIC_pause_total_ms, METRIC_pause_mean_ms, METRIC_pause_max_ms, METRIC_pause_p50_ms, METRIC_pause_p99_ms,
-    METRIC_pause_time_pct, METRIC_throughput_pct, METRIC_steady_pause_time_pct, METRIC_young_gc_count, METRIC_young_pause_total_ms,
-    METRIC_steady_young_time_pct, METRIC_steady_young_interval_s, METRIC_full_gc_count, METRIC_full_gc_total_ms, METRIC_full_gc_max_ms,
-    METRIC_mixed_gc_count, METRIC_degenerated_gc_count, METRIC_concurrent_cycle_count, METRIC_explicit_gc_count, METRIC_metadata_gc_count,
-    METRIC_allocated_bytes, METRIC_allocation_rate_bytes_per_s, METRIC_promoted_bytes,
-    METRIC_promotion_rate_bytes_per_s, METRIC_pause_cpu_ms, METRIC_heap_used_peak_bytes, METRIC_heap_after_gc_peak_bytes,
-    METRIC_heap_committed_peak_bytes, METRIC_metaspace_used_peak_bytes, METRIC_metaspace_committed_peak_bytes, METRIC_span_s,
-    METRIC_safepoint_count, METRIC_safepoint_total_ms,
+    METRIC_pause_count,
+    METRIC_pause_total_ms,
+    METRIC_pause_mean_ms,
+    METRIC_pause_max_ms,
+    METRIC_pause_p50_ms,
+    METRIC_pause_p99_ms,
+    METRIC_pause_time_pct,
+    METRIC_throughput_pct,
+    METRIC_steady_pause_time_pct,
+    METRIC_young_gc_count,
+    METRIC_young_pause_total_ms,
+    METRIC_steady_young_time_pct,
+    METRIC_steady_young_interval_s,
+    METRIC_full_gc_count,
+    METRIC_full_gc_total_ms,
+    METRIC_full_gc_max_ms,
+    METRIC_mixed_gc_count,
+    METRIC_degenerated_gc_count,
+    METRIC_concurrent_cycle_count,
+    METRIC_explicit_gc_count,
+    METRIC_metadata_gc_count,
+    METRIC_allocated_bytes,
+    METRIC_allocation_rate_bytes_per_s,
+    METRIC_promoted_bytes,
+    METRIC_promotion_rate_bytes_per_s,
+    METRIC_pause_cpu_ms,
+    METRIC_heap_used_peak_bytes,
+    METRIC_heap_after_gc_peak_bytes,
+    METRIC_heap_committed_peak_bytes,
+    METRIC_metaspace_used_peak_bytes,
+    METRIC_metaspace_committed_peak_bytes,
+    METRIC_span_s,
+    METRIC_safepoint_count,
+    METRIC_safepoint_total_ms,
 };
 
-/* Where a detail line is lost, a size comes from the pause's own line, cut to whole M. CPU times are in steps of 10 ms, and
- * CMS's concurrent phases have lines of them that only their place tells from a pause's. */
+/* Where a detail line is lost, a size comes from the pause's own line, cut to whole M. CPU times are in steps of 10 ms,
+ * and CMS's concurrent phases have lines of them that only their place tells from a pause's. */
 static double slack_of(enum metric_id id, const struct reading *clean)
 {
     enum unit unit = metric_at(id)->unit;
-    double rounding = unit == UNIT_BYTES ? 2.0 * MB : unit == UNIT_BYTES_PER_S ? 2.0 * MB / clean->metrics[METRIC_span_s].value : id == METRIC_pause_cpu_ms ? 20 : 0;
+    double rounding = unit == UNIT_BYTES          ? 2.0 * MB
+                      : unit == UNIT_BYTES_PER_S  ? 2.0 * MB / clean->metrics[METRIC_span_s].value
+                      : id == METRIC_pause_cpu_ms ? 20
+                                                  : 0;
     return 0.02 * clean->metrics[id].value + rounding;
 }
 
@@ -75,7 +105,8 @@ static void expect_bounds(const struct reading *clean, const struct reading *got
         struct estimate want = clean->metrics[bounded[i]], have = got->metrics[bounded[i]];
         double slack = slack_of(bounded[i], clean);
         if (have.low > want.high + slack || have.high < want.low - slack)
-            fail_msg("%s: %s is %.10g to %.10g, which does not hold %.10g", what, metric_at(bounded[i])->name, have.low, have.high, want.value);
+            fail_msg("%s: %s is %.10g to %.10g, which does not hold %.10g", what, metric_at(bounded[i])->name, have.low,
+                     have.high, want.value);
     }
     for (size_t i = 0; i < METRIC_ID_COUNT && got->run_count == 1; i++) {
         double value = got->metrics[i].value;
@@ -105,7 +136,15 @@ static void shuffle(struct trial *trial, struct stored_line *lines, size_t count
     }
 }
 
-enum order { AS_WRITTEN, NEWEST_FIRST, NEWEST_FIRST_BUT_TIES, TIES_SHUFFLED, NEWEST_FIRST_TIES_SHUFFLED, SOME_LATE, ORDER_COUNT };
+enum order {
+    AS_WRITTEN,
+    NEWEST_FIRST,
+    NEWEST_FIRST_BUT_TIES,
+    TIES_SHUFFLED,
+    NEWEST_FIRST_TIES_SHUFFLED,
+    SOME_LATE,
+    ORDER_COUNT
+};
 
 static void reorder(struct trial *trial, enum order order, stored_lines *lines)
 {
@@ -114,7 +153,9 @@ static void reorder(struct trial *trial, enum order order, stored_lines *lines)
     if (order == NEWEST_FIRST || order == NEWEST_FIRST_BUT_TIES || order == NEWEST_FIRST_TIES_SHUFFLED)
         reverse(items, lines->count);
     for (size_t start = 0, end; start < lines->count && order >= NEWEST_FIRST_BUT_TIES; start = end) {
-        for (end = start + 1; end < lines->count && (order == SOME_LATE ? end - start < LATEST_BY_LINES : items[end].epoch_ms == items[start].epoch_ms);)
+        for (end = start + 1;
+             end < lines->count &&
+             (order == SOME_LATE ? end - start < LATEST_BY_LINES : items[end].epoch_ms == items[start].epoch_ms);)
             end++;
         if (order == NEWEST_FIRST_BUT_TIES)
             reverse(items + start, end - start);
@@ -141,7 +182,9 @@ static void export_in_some_order(struct trial *trial)
     struct reading clean = { 0 }, got = { 0 };
     read_figures(fixture_path(trial->name), &clean);
     /* Without times, only ids or an exit summary show the direction. */
-    enum order end = clean.has_times ? ORDER_COUNT : clean.is_legacy && !trial->whole->exited ? NEWEST_FIRST : NEWEST_FIRST_BUT_TIES;
+    enum order end = clean.has_times                            ? ORDER_COUNT
+                     : clean.is_legacy && !trial->whole->exited ? NEWEST_FIRST
+                                                                : NEWEST_FIRST_BUT_TIES;
     for (enum order order = AS_WRITTEN; order < end; order++) {
         /* Most lines of a JDK 8 record have no time of their own, so only the store's can say which are tied. */
         const struct export_form *form = random_form(trial, clean.has_times, clean.is_legacy && order > NEWEST_FIRST);
@@ -182,7 +225,8 @@ static void add_wrapped(struct text *out, struct span line, size_t width, bool a
 static void add_damaged(struct trial *trial, enum damage damage, struct text *out)
 {
     size_t width = 70 + random_below(trial, 60), third = trial->text.len / 3;
-    const char *from = trial->text.ptr + third + random_below(trial, third / 2), *to = from + random_below(trial, third / 2);
+    const char *from = trial->text.ptr + third + random_below(trial, third / 2),
+               *to = from + random_below(trial, third / 2);
     const char *spared = span_end(trial->text);
     for (struct span rest = trial->text; span_take_through(&rest, " secs]");)
         spared = rest.ptr;

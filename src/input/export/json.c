@@ -29,7 +29,8 @@ static void *open_json(struct span start)
 {
     start = span_trim(start);
     /* A paste may begin with a Markdown fence, a comment or the command that gave it. */
-    while (span_starts_with(start, "```") || span_starts_with(start, "//") || span_starts_with(start, "#") || span_starts_with(start, "$ "))
+    while (span_starts_with(start, "```") || span_starts_with(start, "//") || span_starts_with(start, "#") ||
+           span_starts_with(start, "$ "))
         blocks_take_line(&start);
     struct span rest = start, line = span_trim(blocks_take_line(&rest));
     bool has_list = false;

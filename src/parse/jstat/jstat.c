@@ -216,7 +216,8 @@ static void locate(struct scanner *scanner, const void *record, struct line_plac
     if (line->kind == JSTAT_HEADER) {
         bool has_times = line->header.columns[0] == COLUMN_TIMESTAMP && line->header.added_before == 0;
         place->flags = PLACE_HEADS_ROWS | (has_times ? PLACE_TIME_IS_FIRST_CELL : 0);
-    } else if (line->kind == JSTAT_ROW && line->date.epoch_ms != 0 && line->decimals[0] != jstat_decimals(COLUMN_TIMESTAMP)) {
+    } else if (line->kind == JSTAT_ROW && line->date.epoch_ms != 0 &&
+               line->decimals[0] != jstat_decimals(COLUMN_TIMESTAMP)) {
         place_set_time(place, (struct stamp){ .date = line->date });
     } else if (line->kind == JSTAT_ROW) {
         int64_t last = line->thousandths[line->count - 1];

@@ -29,7 +29,8 @@ static bool is_cut_in_counters(const struct jstat_header *header)
 {
     enum { FEWEST_COLUMNS = 8 };
     const uint8_t *columns = header->columns;
-    if (header->count < FEWEST_COLUMNS || columns[header->count - 1] < COLUMN_YGC || columns[header->count - 1] >= COLUMN_GCT)
+    if (header->count < FEWEST_COLUMNS || columns[header->count - 1] < COLUMN_YGC ||
+        columns[header->count - 1] >= COLUMN_GCT)
         return false;
     return memchr(columns, COLUMN_OU, header->count) != NULL || memchr(columns, COLUMN_O, header->count) != NULL;
 }

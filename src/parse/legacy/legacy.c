@@ -48,7 +48,8 @@ static void open_pause(struct legacy_state *state, const struct token *token, co
                        bool opened_on_line, struct builder *builder)
 {
     /* G1 names its pauses, so this is "[GC ref-proc" or "[GC concurrent-", broken at the space. */
-    if (builder->run->jvm.collector == COLLECTOR_G1 && token->part == EVENT_YOUNG && token->collector != COLLECTOR_G1 && token->name == NAME_NONE && state->has_seen_pause) {
+    if (builder->run->jvm.collector == COLLECTOR_G1 && token->part == EVENT_YOUNG && token->collector != COLLECTOR_G1 &&
+        token->name == NAME_NONE && state->has_seen_pause) {
         builder_lose(builder, LOSS_PAUSE);
         push(state, (struct bracket){ PART_OTHER, NAME_NONE }, builder);
         return;

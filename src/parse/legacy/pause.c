@@ -282,7 +282,8 @@ void legacy_pause_finish(struct legacy_state *state, struct builder *builder)
     event->heap_capacity_kb = pause->event.heap_capacity_kb;
     event->flags = pause->event.flags;
     /* Only G1 gives the heap's sizes after the record. Without them, the record's brackets were not all seen. */
-    if (event->kind <= EVENT_FULL && !amount_known(event->heap_after_kb) && run->jvm.collector != COLLECTOR_G1 && pause->has_detail) {
+    if (event->kind <= EVENT_FULL && !amount_known(event->heap_after_kb) && run->jvm.collector != COLLECTOR_G1 &&
+        pause->has_detail) {
         builder_lose(builder, LOSS_DETAIL);
         return;
     }

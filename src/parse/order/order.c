@@ -143,12 +143,36 @@ static bool is_shuffled(struct order_tally tally)
     return tally.falls >= 3 && tally.falls * 16 > tally.rises;
 }
 
+/* Only a store mixes the lines of one time: a JVM's own records come in more forms than the ranks allow for. Of mixed
+ * lines, only those of the exit summary can be put right, and only if no pause has summaries of its own. */
+static enum doubt order_among_records(struct held_line *lines, size_t count, struct order_tally ties)
+{
+    const struct wrapper *wrapper = &lines->origin->wrapper;
+    if (wrapper->date.epoch_ms == 0 || wrapper->channel != CHANNEL_NONE)
+        return DOUBT_NONE;
+    if (order_is_broken(ties))
+        return DOUBT_RECORDS_SHUFFLED;
+    size_t at_exit = 0;
+    for (struct held_line *line = lines; line < lines + count; line++) {
+        if (line->place.step == STEP_EXIT && (line->place.flags & PLACE_CONTINUES) != 0)
+            return DOUBT_NONE;
+        line->key = line->place.step == STEP_EXIT &&
+                    line->origin->wrapper.date.epoch_ms == lines[count - 1].origin->wrapper.date.epoch_ms;
+        at_exit += (size_t)line->key;
+    }
+    order_sort_by_key(lines, count);
+    if (at_exit > 0)
+        order_tied_lines(lines + count - at_exit, at_exit, (struct amount){ 0 });
+    return DOUBT_NONE;
+}
+
 /* If the lines `were_moved`, those of one time are in order only if enough of them show it. */
 static enum doubt order_life(struct held_line *lines, size_t count, bool were_moved)
 {
     enum { CONVINCING_RISES = 8 };
     struct order_votes votes = votes_of(lines, count, false);
-    if (votes.times.falls + votes.ties.falls == 0 &&
+    bool may_mix_exit = votes.summary_is_early && lines->origin->wrapper.date.epoch_ms != 0;
+    if (votes.times.falls + votes.ties.falls == 0 && !may_mix_exit &&
         (!were_moved || !votes.has_timed || votes.ties.rises >= CONVINCING_RISES))
         return DOUBT_NONE;
     bool has_records = (flags_of(lines, count) & PLACE_CONTINUES) != 0;
@@ -160,14 +184,11 @@ static enum doubt order_life(struct held_line *lines, size_t count, bool were_mo
     order_sort_by_key(lines, count);
     if (may_be_several && lie_far(lines, count))
         return DOUBT_SEVERAL_JVMS;
-    /* Only a store mixes the lines of one time. A JVM's own records come in more forms than the ranks allow for. */
     if (has_records)
-        return is_shuffled(votes.times) || (order_is_broken(votes.ties) && lines->origin->wrapper.date.epoch_ms != 0 &&
-                                            lines->origin->wrapper.channel == CHANNEL_NONE)
-                   ? DOUBT_RECORDS_SHUFFLED
-                   : DOUBT_NONE;
+        return is_shuffled(votes.times) ? DOUBT_RECORDS_SHUFFLED : order_among_records(lines, count, votes.ties);
     struct order_tally ties = turn_ties_forward(lines, count);
-    bool mostly_in_order = ties.rises >= CONVINCING_RISES && !order_is_broken(ties) && !is_shuffled(votes.times);
+    bool mostly_in_order =
+        ties.rises >= CONVINCING_RISES && (ties.falls == 0 || (!order_is_broken(ties) && !is_shuffled(votes.times)));
     if (ties.falls > 0 || !mostly_in_order)
         order_all_ties(lines, count, mostly_in_order);
     return DOUBT_NONE;

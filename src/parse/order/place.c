@@ -5,8 +5,13 @@ void place_set_time(struct line_place *place, struct stamp stamp)
     bool dated = stamp.date.epoch_ms > 0 && stamp.date.epoch_ms < LATEST_TIME_NS / NS_PER_MS;
     place->is_wall_time = stamp.clock == RUN_CLOCK_NONE && dated;
     place->ns = stamp.clock != RUN_CLOCK_NONE ? stamp.ns : dated ? stamp.date.epoch_ms * NS_PER_MS : PLACE_NO_TIME;
-    if (stamp.clock == RUN_CLOCK_UPTIME && dated)
-        place->launch_s = (uint32_t)((stamp.date.epoch_ms - stamp.ns / NS_PER_MS) / 1000);
+    if (stamp.clock != RUN_CLOCK_UPTIME || !dated)
+        return;
+    int64_t launch_ms = stamp.date.epoch_ms - stamp.ns / NS_PER_MS;
+    place->launch_s = (uint32_t)(launch_ms / 1000);
+    /* The two clocks tick at different moments, so of two lines with one uptime, that with the later date is the later.
+     */
+    place->ns += llabs(launch_ms) % NS_PER_MS;
 }
 
 static void add_vote(struct order_tally *tally, int64_t change)
@@ -28,7 +33,8 @@ static void vote_on_ranks(struct order_votes *votes, const struct line_place *ea
 /* A plain log has few lines with ranks. But the pauses of one id come in the order of their stages, a cycle starts
  * after the last of its sort has ended, what sets a collection off is logged before it, and G1's cycle lies between its
  * first and last pause. */
-static void vote_on_collections(struct order_votes *votes, const struct line_place *earlier, const struct line_place *later)
+static void vote_on_collections(struct order_votes *votes, const struct line_place *earlier,
+                                const struct line_place *later)
 {
     int64_t id_change = (int64_t)later->id.plus_one - earlier->id.plus_one;
     if (earlier->step == STEP_PAUSE_END && later->step == STEP_PAUSE_END && id_change == 0 &&
@@ -80,6 +86,11 @@ void order_vote(struct order_votes *votes, const struct line_place *place)
         vote_on_ranks(votes, &votes->previous, place);
         vote_on_collections(votes, &votes->previous, place);
     }
+    votes->pauses_have_summaries |= place->step == STEP_EXIT && (place->flags & PLACE_CONTINUES) != 0;
+    votes->summary_is_early |=
+        !votes->pauses_have_summaries && votes->has_previous && votes->previous.step == STEP_EXIT &&
+        votes->previous.ns == PLACE_NO_TIME &&
+        (place->step == STEP_IN_PAUSE || (place->step == STEP_EXIT && place->rank < votes->previous.rank));
     if (place->flags & PLACE_ID_RISES)
         vote_on_ids(votes, place);
     if (timed)

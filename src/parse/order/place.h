@@ -67,6 +67,8 @@ struct order_votes {
     struct order_tally ties;  /* of the others, by their ids and ranks */
     struct order_tally cells; /* of first cells, which may be no times; here a cell that stays the same is a rise */
     bool has_late_line;
+    bool summary_is_early; /* a pause follows one that stands alone: after a thread dump, or mixed with the exit's */
+    bool pauses_have_summaries;
 
     bool has_previous, has_timed;
     struct line_place previous, timed, rising;

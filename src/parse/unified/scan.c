@@ -37,7 +37,8 @@ static enum line_type unknown_with_id(const struct unified_scan *scan)
 static bool is_start_of_one(struct span text, const char *const *labels, size_t count)
 {
     for (const char *const *label = labels; label < labels + count; label++) {
-        if (text.len == 0 || (**label == text.ptr[0] && text.len < strlen(*label) && memcmp(*label, text.ptr, text.len) == 0))
+        if (text.len == 0 ||
+            (**label == text.ptr[0] && text.len < strlen(*label) && memcmp(*label, text.ptr, text.len) == 0))
             return true;
     }
     return false;
@@ -73,12 +74,15 @@ static enum line_type cut_label(const struct unified_scan *scan)
     enum { LONGEST_LABEL = 32 };
     struct span message = scan->message;
     bool has_id = amount_known(scan->out->gc_id);
-    if (message.len >= LONGEST_LABEL || span_ends_with(message, "ms") || (message.len == 0 && !has_id) || scan->scanner->layout.level == LEVEL_DEBUG)
+    if (message.len >= LONGEST_LABEL || span_ends_with(message, "ms") || (message.len == 0 && !has_id) ||
+        scan->scanner->layout.level == LEVEL_DEBUG)
         return TYPE_NOT_READ;
     if (is_start_of_one(message, collections, COUNT_OF(collections)) &&
-        (scan->scanner->layout.tags == 0 ? has_id : unified_tags_are(scan, "gc") || unified_tags_are(scan, "gc,phases")))
+        (scan->scanner->layout.tags == 0 ? has_id
+                                         : unified_tags_are(scan, "gc") || unified_tags_are(scan, "gc,phases")))
         return TYPE_UNREADABLE_PAUSE;
-    bool is_detail = message.len > 0 && is_start_of_one(message, details, COUNT_OF(details)) && !span_is(message, "Metaspace");
+    bool is_detail =
+        message.len > 0 && is_start_of_one(message, details, COUNT_OF(details)) && !span_is(message, "Metaspace");
     return is_detail && (has_id || scan->scanner->layout.tags != 0) ? TYPE_UNREADABLE : TYPE_NOT_READ;
 }
 
