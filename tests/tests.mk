@@ -41,7 +41,7 @@ gcwhy_fuzz_LDADD = $(gcwhy_LDADD)
 
 # For example: make accuracy ACCURACY_FLAGS='--seed 7 --section metaspace'
 accuracy: gcwhy$(EXEEXT)
-	$(srcdir)/tests/bench/accuracy ./gcwhy$(EXEEXT) $(ACCURACY_FLAGS)
+	$(srcdir)/tests/bench/accuracy ./gcwhy$(EXEEXT) --programs set-aside $(ACCURACY_FLAGS)
 
 # For example: make bench BENCH_FLAGS="--logs /data/logs --section targets --only '^g1:'"
 bench: gcwhy$(EXEEXT)

@@ -109,7 +109,8 @@ def measure(gcwhy: Path, bench: Bench, misses: int) -> tuple[str, bool]:
     found = [each for program in bench.programs for series in series_of(program)
              for each in sizings(gcwhy, bench, series)]
     missed = [each for each in found if each.declined or each.of_knee > MOST_OF_KNEE
-              or (each.rerun and not had_room(each.rerun)) or (each.touched and each.of_resident(each.touched) < 1)]
+              or (each.rerun and not had_room(each.rerun))
+              or any(each.of_resident(run) < 1 for run in (each.rerun, each.touched) if run)]
     for each in missed[:misses]:
         print(f"  {each}", file=sys.stderr)
 
