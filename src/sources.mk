@@ -86,9 +86,9 @@ libgcwhy_a_SOURCES += \
 	src/model/metaspace/simulation.h src/model/metaspace/track.c src/model/metaspace/track.h \
 	src/model/metaspace/walk.c
 libgcwhy_a_SOURCES += \
-	src/model/whatif/cure.c src/model/whatif/metaspace.c src/model/whatif/metaspace.h src/model/whatif/predict.c \
-	src/model/whatif/predict.h src/model/whatif/search.h src/model/whatif/size.c src/model/whatif/whatif.c \
-	src/model/whatif/whatif.h
+	src/model/whatif/cure.c src/model/whatif/metaspace.c src/model/whatif/metaspace.h src/model/whatif/objection.c \
+	src/model/whatif/objection.h src/model/whatif/predict.c src/model/whatif/predict.h src/model/whatif/search.h \
+	src/model/whatif/size.c src/model/whatif/whatif.c src/model/whatif/whatif.h
 libgcwhy_a_SOURCES += \
 	src/parse/aside.c src/parse/block.c src/parse/block.h src/parse/builder.c src/parse/builder.h \
 	src/parse/continuity.c src/parse/decorators.c src/parse/decorators.h src/parse/format.h src/parse/parse.c \
@@ -159,7 +159,7 @@ libgcwhy_a_SOURCES += \
 	src/timeline/finish.c src/timeline/finish.h src/timeline/join.c src/timeline/join.h src/timeline/launch.c \
 	src/timeline/launch.h src/timeline/losses.c src/timeline/losses.h src/timeline/moment.c src/timeline/moment.h \
 	src/timeline/process.h src/timeline/regions.c src/timeline/regions.h src/timeline/run.c src/timeline/run.h \
-	src/timeline/shows.c src/timeline/shows.h src/timeline/window.c src/timeline/window.h
+	src/timeline/shows.c src/timeline/shows.h src/timeline/target.h src/timeline/window.c src/timeline/window.h
 libgcwhy_a_SOURCES += \
 	src/watch/checkpoint.c src/watch/checkpoint.h src/watch/life.c src/watch/life.h src/watch/news.c \
 	src/watch/news.h src/watch/past_trouble.c src/watch/past_trouble.h src/watch/source.c src/watch/source.h \

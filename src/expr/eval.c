@@ -2,21 +2,13 @@
 
 #include "base/text.h"
 #include "timeline/moment.h"
+#include "timeline/target.h"
 
 enum { OLDEST_JDK = 7 };
 
 struct facts facts_of_run(const struct run *run, const struct estimate *metrics)
 {
-    const struct jvm_facts *jvm = &run->jvm;
-    const struct collector_info *collector = collector_info(jvm->collector);
-    struct jvm_target target = { jvm->min_version, jvm->max_version, jvm->collector };
-    if (target.min_jdk < collector->first_jdk)
-        target.min_jdk = collector->first_jdk;
-    if (target.max_jdk == 0 || (collector->last_jdk != 0 && collector->last_jdk < target.max_jdk))
-        target.max_jdk = collector->last_jdk;
-    if (jvm->version != 0)
-        target.min_jdk = target.max_jdk = jvm->version;
-    return (struct facts){ metrics, NULL, target, &run->flags, run->flags_complete };
+    return (struct facts){ metrics, NULL, run_target(run), &run->flags, run->flags_complete };
 }
 
 struct evaluation evaluation_start(const struct compiler *compiler, struct facts facts, struct arena *arena)

@@ -103,6 +103,31 @@ static void what_a_log_cannot_answer_is_declined(void **state)
     }
 }
 
+static void flags_that_the_jvm_refuses_do_not_survive(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        { "jdk21-g1-healthy.log", "--flags=-XX:+UseG1GC -- -XX:G1NewSizePercent=20", "dies" },
+        { "jdk21-g1-healthy.log", "--flags=-XX:+UseG1GC -- -XX:G1NewSizePercent=20 -XX:+UnlockExperimentalVMOptions",
+          "dies" },
+        { "jdk21-g1-healthy.log", "-- -XX:G1NewSizePercent=20", "cannot-tell" },
+        { "jdk21-g1-healthy.log", "-- -XX:+UnlockExperimentalVMOptions -XX:G1NewSizePercent=20", "survives" },
+        { "jdk21-g1-healthy.log", "--flags=-XX:+UnlockExperimentalVMOptions -- -XX:G1NewSizePercent=20", "survives" },
+        { "jdk21-g1-healthy.log",
+          "--flags='-XX:+UnlockExperimentalVMOptions -XX:G1NewSizePercent=20' "
+          "--without UnlockExperimentalVMOptions --without NewRatio",
+          "cannot-tell" },
+        { "jdk21-g1-healthy.log", "-- -XX:NewRatio=2 -XX:+UseBiasedLocking", "cannot-tell" },
+        { "jdk21-g1-healthy.log", "-- -XX:+UseSerialGC -XX:+UseParallelGC", "dies" },
+        { "jdk21-g1-healthy.log", "-- -XX:+UseConcMarkSweepGC", "dies" },
+        { "jdk17-g1-basic.log", "-- -XX:NewRatio=2 -XX:+ZGenerational", "dies" },
+        { "jdk8-g1-basic.log", "-- -XX:-G1UseAdaptiveIHOP", "dies" },
+        { "jdk8-g1-basic.log", "-- -Xmx1g -XX:+UseShenandoahGC", "cannot-tell" },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_outcome(ask(cases[i][0], cases[i][1]), cases[i][2]);
+}
+
 static void a_sweep_holds_the_run_itself(void **state)
 {
     (void)state;
@@ -157,6 +182,7 @@ int main(void)
         cmocka_unit_test(a_percentage_is_of_the_memory),
         cmocka_unit_test(a_flag_that_could_decide_leaves_the_outcome_open),
         cmocka_unit_test(what_a_log_cannot_answer_is_declined),
+        cmocka_unit_test(flags_that_the_jvm_refuses_do_not_survive),
         cmocka_unit_test(a_sweep_holds_the_run_itself),
         cmocka_unit_test(every_fixture_gets_ordered_ranges),
     };

@@ -77,6 +77,20 @@ static double needed_heap_bytes(const struct whatif *whatif)
     return size.heap_bytes;
 }
 
+/* A JVM that does not start has no figures. */
+static void heed_objection(struct objection objection, struct prediction *prediction)
+{
+    if (objection.kind != OBJECTION_NONE && prediction->outcome == OUTCOME_SURVIVES)
+        prediction->outcome = OUTCOME_CANNOT_TELL;
+    if (!objection.is_sure)
+        return;
+    prediction->outcome = OUTCOME_DIES;
+    prediction->obstacle = HEAP_OBSTACLE_DIES;
+    prediction->eden_bytes = prediction->old_bytes = NAN;
+    for (enum figure figure = 0; figure < PREDICTED_FIGURE_COUNT; figure++)
+        prediction->figures[figure] = estimate_unknown();
+}
+
 void whatif_run(const struct simulator *simulator, const struct flag_changes *changes, struct whatif *whatif)
 {
     *whatif =
@@ -90,6 +104,8 @@ void whatif_run(const struct simulator *simulator, const struct flag_changes *ch
         prediction->outcome = OUTCOME_CANNOT_TELL;
     for (enum figure figure = 0; figure < PREDICTED_FIGURE_COUNT && whatif_models_nothing(whatif); figure++)
         prediction->figures[figure] = estimate_unknown();
+    whatif->objection = objection_to(simulator->replay->run, changes);
+    heed_objection(whatif->objection, prediction);
 }
 
 void whatif_free(struct whatif *whatif)
@@ -118,6 +134,7 @@ static const struct sweep_point *add_point(const struct whatif *whatif, const st
         *outcome = whatif->metaspace.outcome;
     if (whatif->may_decide)
         *outcome = OUTCOME_CANNOT_TELL;
+    heed_objection(whatif->objection, &point->prediction);
     return point;
 }
 

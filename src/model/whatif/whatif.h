@@ -2,13 +2,8 @@
 #ifndef GCWHY_MODEL_WHATIF_WHATIF_H
 #define GCWHY_MODEL_WHATIF_WHATIF_H
 
+#include "model/whatif/objection.h"
 #include "model/whatif/search.h"
-
-/* Flags to lay over those that a run had, and the names of flags to take away first. */
-struct flag_changes {
-    struct jvm_flags set;
-    string_list removed; /* as in struct jvm_flag */
-};
 
 /* Whether either model reads a flag, by its name in struct jvm_flag. */
 bool whatif_models(const char *flag_name);
@@ -21,6 +16,7 @@ struct whatif {
     struct settings settings;
     struct prediction prediction;
     struct metaspace_whatif metaspace;
+    struct objection objection;
 
     string_list flags;        /* as written */
     string_list not_modelled; /* the flags, as written, that no model reads */

@@ -166,10 +166,11 @@ void report_whatif_text(struct terminal *terminal, const struct analysis *analys
     const char *obstacle = sweep != NULL && sweep->of_heap ? heap_obstacle_clause(whatif->simulator->obstacle)
                                                            : metaspace_word_obstacle(&analysis->replay.metaspace);
     write_title(terminal, analysis, whatif);
-    if (whatif->changes_metaspace || whatif->changes_heap) {
+    bool is_modelled = whatif->changes_metaspace || whatif->changes_heap;
+    if (is_modelled)
         write_figures(terminal, whatif);
+    if (is_modelled || whatif->objection.kind != OBJECTION_NONE)
         write_outcome(terminal, whatif, &words);
-    }
     if (sweep != NULL && obstacle != NULL)
         terminal_paragraph(terminal, 0, STYLE_PLAIN, "No sweep, as %s.", obstacle);
     else if (sweep != NULL)

@@ -9,6 +9,8 @@ static const char *why_not(const struct whatif *whatif, enum figure figure)
     const char *of_metaspace = metaspace_word_declined(whatif->simulator->replay, &whatif->metaspace);
     if (!isnan(prediction->figures[figure].value))
         return NULL;
+    if (whatif->objection.is_sure)
+        return heap_obstacle_clause(HEAP_OBSTACLE_DIES);
     if (whatif_models_nothing(whatif))
         return "none of the flags is modelled";
     if (figure >= FIRST_HEAP_FIGURE && prediction->obstacle != HEAP_OBSTACLE_NONE)
@@ -16,6 +18,20 @@ static const char *why_not(const struct whatif *whatif, enum figure figure)
     if (of_metaspace != NULL && (figure < FIRST_HEAP_FIGURE || whatif->changes_metaspace))
         return of_metaspace;
     return "the input does not show it";
+}
+
+static char *word_objection(const struct objection *objection)
+{
+    const char *verdict = objection->is_sure ? "The JVM would not start" : "The JVM may not start";
+    const char *flag = objection->flag->written;
+    const struct flag_info *info = objection->info;
+    if (objection->kind == OBJECTION_LOCKED)
+        return text_format("%s: %s needs -XX:+%s before it.", verdict, flag, flag_that_unlocks(info->unlock)->name);
+    if (objection->kind == OBJECTION_TOO_NEW)
+        return text_format("%s: %s came with JDK %d.", verdict, flag, info->first_jdk);
+    if (objection->kind == OBJECTION_OBSOLETE)
+        return text_format("%s: after JDK %d, %s is ignored or refused.", verdict, info->last_jdk, flag);
+    return text_format("%s: %s chooses a second collector.", verdict, flag);
 }
 
 /* What the JVM would make of the flags. */
@@ -51,7 +67,9 @@ struct whatif_words whatif_words_of(const struct whatif *whatif)
     struct whatif_words words = { 0 };
     for (enum figure figure = 0; figure < PREDICTED_FIGURE_COUNT; figure++)
         words.why_not[figure] = why_not(whatif, figure);
-    if (whatif_models_nothing(whatif))
+    if (whatif->objection.kind != OBJECTION_NONE && fate->grounds != HEAP_REFUSED)
+        *array_push(&words.reasons) = word_objection(&whatif->objection);
+    if (whatif_models_nothing(whatif) || (whatif->objection.is_sure && fate->grounds != HEAP_REFUSED))
         return words;
     if (whatif->changes_metaspace || whatif->metaspace.outcome != OUTCOME_SURVIVES)
         *array_push(&words.reasons) = metaspace_word_outcome(replay, &whatif->metaspace);
