@@ -9,7 +9,7 @@ bool stop_of_row(const struct run *run, size_t index, struct stop *stop)
         return false;
     struct counts counts = counters_between(run, earlier, row);
     *stop = (struct stop){
-        row, earlier, { earlier->end_ns, row->end_ns }, llround(fmax(counts.pause_total_ms.value, 0) * NS_PER_MS)
+        row, earlier, { earlier->end_ns, row->end_ns }, (int64_t)(larger(0, counts.pause_total_ms.value) * NS_PER_MS)
     };
     return counts.pause_count.value > 0 || stop->lost_ns > 0;
 }

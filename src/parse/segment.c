@@ -166,6 +166,7 @@ struct segment *segment_restart(struct segment *segment, const struct scanned_li
     next->in_head = false;
 
     flush_all(segment);
+    run_trim(segment->builder.run);
     segment->is_closed = true;
     if (segment->in_head)
         drop_head(segment);

@@ -87,12 +87,11 @@ static bool merge_nested(struct pass *pass, struct event *outer)
     struct run *run = pass->run;
     if (pass->last_pause == 0)
         return false;
-    struct event *inner = &run->events.items[pass->last_pause - 1], merged = *inner;
-    if (!merge_young_around_full(run, &merged, outer) && !merge_remark_around_young(run, &merged, outer))
+    struct event *inner = &run->events.items[pass->last_pause - 1];
+    if (!merge_young_around_full(run, inner, outer) && !merge_remark_around_young(run, inner, outer))
         return false;
-    *inner = merged;
     for (struct event *between = inner + 1; between < run->events.items + pass->kept; between++)
-        between->end_ns = merged.end_ns > between->end_ns ? merged.end_ns : between->end_ns;
+        between->end_ns = inner->end_ns > between->end_ns ? inner->end_ns : between->end_ns;
     return true;
 }
 

@@ -54,6 +54,19 @@ void run_free(struct run *run)
     free(run);
 }
 
+void run_trim(struct run *run)
+{
+    enum { LONG_RUN_RECORDS = 1000 }; /* whose spare room is never touched, and so costs less than a copy */
+    if (run->events.count + run->safepoints.count >= LONG_RUN_RECORDS)
+        return;
+    array_trim(&run->sources);
+    array_trim(&run->events);
+    array_trim(&run->details);
+    array_trim(&run->safepoints);
+    array_trim(&run->ages);
+    array_trim(&run->losses.list);
+}
+
 struct detail *run_edit_detail(struct run *run, struct event *event)
 {
     if (event->detail == 0) {

@@ -98,6 +98,9 @@ struct run *run_new(const struct names *names);
 struct run *run_copy(const struct run *run);
 void run_free(struct run *run);
 
+/* Gives back the room for further events. It adds up where one file holds thousands of short runs. */
+void run_trim(struct run *run);
+
 /* Never NULL: an event without details has one in which everything is unknown. */
 static inline const struct detail *run_detail(const struct run *run, const struct event *event)
 {

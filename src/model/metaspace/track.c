@@ -92,7 +92,7 @@ static void track_add_size(struct track *track, unsigned flags, size_t event, in
     track_set_sizes(track, track_add(track, MOMENT_SIZE, flags, event, work_ns), detail, after);
 }
 
-static struct amount larger(struct amount a, struct amount b)
+static struct amount larger_amount(struct amount a, struct amount b)
 {
     return a.plus_one > b.plus_one ? a : b;
 }
@@ -100,10 +100,10 @@ static struct amount larger(struct amount a, struct amount b)
 static void track_list_size(struct metaspace_replay *replay, size_t event, const struct detail *detail)
 {
     const struct metaspace_sizes *sizes = &detail->metaspace;
-    struct amount committed_kb = larger(sizes->committed_before_kb, sizes->committed_after_kb);
+    struct amount committed_kb = larger_amount(sizes->committed_before_kb, sizes->committed_after_kb);
     if (amount_known(committed_kb))
         *array_push(&replay->sizes) = (struct metaspace_size){ (uint32_t)event, committed_kb,
-                                                               larger(sizes->used_before_kb, sizes->used_after_kb) };
+                                                               larger_amount(sizes->used_before_kb, sizes->used_after_kb) };
 }
 
 struct estimate moment_size(const struct moment *moment, struct amount kb)
