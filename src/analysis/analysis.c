@@ -8,7 +8,7 @@ enum { FEWEST_SHARED_EVENTS = 10000 };
 
 struct first_step {
     const struct run *run;
-    const struct deployment *deployment;
+    const struct analysis_options *options;
     struct measure *measure;
     struct analysis *analysis;
 };
@@ -16,7 +16,7 @@ struct first_step {
 static void begin_metrics(void *context)
 {
     struct first_step *step = context;
-    step->measure = metrics_begin(step->run, step->deployment);
+    step->measure = metrics_begin(step->run, &step->options->deployment);
 }
 
 static void replay(void *context)
@@ -25,7 +25,8 @@ static void replay(void *context)
     struct analysis *analysis = step->analysis;
     replay_run(analysis->run, &analysis->replay);
     trouble_find(&analysis->replay, &analysis->trouble);
-    analysis->simulator = simulator_new(&analysis->replay, step->deployment->memory_bytes);
+    if (step->options->depth != ANALYSIS_WITH_METRICS)
+        analysis->simulator = simulator_new(&analysis->replay, step->options->deployment.memory_bytes);
 }
 
 struct analysis *analysis_measure(struct run *run, const struct analysis_options *options)
@@ -33,11 +34,11 @@ struct analysis *analysis_measure(struct run *run, const struct analysis_options
     struct analysis *analysis = alloc_zeroed(1, sizeof *analysis);
     analysis->run_count = 1;
     analysis->run = run;
-    struct first_step step = { run, &options->deployment, NULL, analysis };
+    struct first_step step = { run, options, NULL, analysis };
     pipeline_both((struct task){ begin_metrics, &step }, (struct task){ replay, &step },
                   run->events.count >= FEWEST_SHARED_EVENTS ? options->load.jobs : 1);
     analysis->metrics = metrics_finish(step.measure, &analysis->replay, &analysis->trouble);
-    for (enum figure figure = 0; figure < PREDICTED_FIGURE_COUNT; figure++)
+    for (enum figure figure = 0; analysis->simulator != NULL && figure < PREDICTED_FIGURE_COUNT; figure++)
         analysis->simulator->actual[figure] = analysis->metrics[figure_metric(figure)];
     return analysis;
 }
@@ -50,8 +51,9 @@ void analysis_advise(struct analysis *analysis, const struct analysis_options *o
 struct analysis *analysis_new(struct run *run, const struct analysis_options *options)
 {
     struct analysis *analysis = analysis_measure(run, options);
-    analysis_advise(analysis, options);
-    if (!options->defers_size)
+    if (options->depth == ANALYSIS_WITH_SIZE || options->depth == ANALYSIS_WITH_ADVICE)
+        analysis_advise(analysis, options);
+    if (options->depth == ANALYSIS_WITH_SIZE)
         sizing_find(analysis, NULL, options->deployment.memory_bytes);
     return analysis;
 }

@@ -16,11 +16,20 @@ struct analysis {
     struct size size; /* without its curve */
 };
 
+/* The last step that an analysis takes; the members for later ones stay zeroed. A report that shows less can spare the
+ * simulations behind the advice and the size. */
+enum analysis_depth {
+    ANALYSIS_WITH_SIZE,
+    ANALYSIS_WITH_ADVICE, /* the caller may still find the size, for the runs whose size it shows */
+    ANALYSIS_WITH_SIMULATOR,
+    ANALYSIS_WITH_METRICS,
+};
+
 struct analysis_options {
     struct load_options load;
     struct deployment deployment;
     const struct rules *rules;
-    bool defers_size; /* the caller finds it, for the runs whose size it shows */
+    enum analysis_depth depth;
 };
 
 /* Gets the runs one at a time and in order, though not always on the same thread. Returning false, with *err set, stops

@@ -45,11 +45,11 @@ static inline void *array_grown(void *items, size_t *capacity, size_t needed, si
                                                    (array)->items, (array)->count * sizeof *(array)->items))
 
 /* Moves the items to a block that just holds them. Shrinking in place would leave holes too small to be used again. */
-#define array_trim(array)                  \
-    do {                                   \
-        void *roomy = (array)->items;      \
-        array_unshare(array);              \
-        free(roomy);                       \
+#define array_trim(array)             \
+    do {                              \
+        void *roomy = (array)->items; \
+        array_unshare(array);         \
+        free(roomy);                  \
     } while (0)
 
 #define array_last(array) (&(array)->items[(array)->count - 1])

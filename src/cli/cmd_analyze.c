@@ -42,6 +42,7 @@ static bool expose_run(struct analysis *analysis, void *context, struct error *e
 static bool report_for_prometheus(struct invocation *invocation, struct error *err)
 {
     struct exposition *exposition = exposition_new();
+    invocation->options.depth = ANALYSIS_WITH_ADVICE;
     bool ok = invocation_analyze(invocation, &invocation->operands, expose_run, exposition, err);
     if (ok)
         exposition_write(exposition, invocation->out);
@@ -90,7 +91,7 @@ static bool report_for_people(struct invocation *invocation, struct error *err)
                                    .as_html = as_html,
                                    .terminal = terminal_open(invocation->out, invocation->colour) };
     gathering.memory_bytes = invocation->options.deployment.memory_bytes;
-    invocation->options.defers_size = true;
+    invocation->options.depth = ANALYSIS_WITH_ADVICE;
     gathering.terminal.verbose = invocation_value(invocation, "verbose") != NULL;
     bool ok = read_details(invocation, &gathering.fleet.report_count, err) &&
               invocation_analyze(invocation, &invocation->operands, gather_run, &gathering, err);

@@ -113,6 +113,7 @@ static enum exit_status run(struct invocation *invocation, struct error *err)
     struct policy policy = { 0 };
     struct side current = { 0 };
     enum exit_status status = EXIT_UNUSABLE;
+    invocation->options.depth = ANALYSIS_WITH_ADVICE;
     if (check_init_options(invocation, err) && policy_options_read(invocation, &policy, err))
         status = invocation_value(invocation, "init") != NULL ? write_starter(invocation, &current, err)
                                                               : judge(invocation, &policy, &current, err);

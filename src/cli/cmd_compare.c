@@ -28,6 +28,7 @@ static bool load(struct side *side, struct invocation *invocation, enum side_rol
 {
     string_list input = { &invocation->operands.items[role == SIDE_BASELINE ? 0 : 1], 1, 1 };
     bool as_html = strcmp(invocation->format, "html") == 0;
+    invocation->options.depth = as_html ? ANALYSIS_WITH_SIZE : ANALYSIS_WITH_ADVICE;
     bool ok = side_load(side, invocation, &input, role,
                         (struct side_watcher){ as_html ? chart_run : NULL, NULL, charted }, err);
     fleet_rank(&charted->fleet);

@@ -179,7 +179,7 @@ static bool write_run(struct analysis *analysis, void *context, struct error *er
 static enum exit_status run(struct invocation *invocation, struct error *err)
 {
     struct csv_request request = { .invocation = invocation, .folder = invocation_value(invocation, "out-dir") };
-    invocation->options.defers_size = true;
+    invocation->options.depth = ANALYSIS_WITH_ADVICE;
     bool ok =
         read_options(&request, err) && invocation_analyze(invocation, &invocation->operands, write_run, &request, err);
     ok = ok && (request.folder == NULL || output_commit(request.outputs, request.sheet_count, err));

@@ -51,6 +51,8 @@ static enum exit_status run(struct invocation *invocation, struct error *err)
         return EXIT_UNUSABLE;
     if (explaining.as_json)
         explaining.stream = report_json_begin(invocation->out);
+    else
+        invocation->options.depth = ANALYSIS_WITH_METRICS;
 
     bool done = invocation_analyze(invocation, &invocation->operands, visit, &explaining, err);
     if (done && explaining.shown_runs == 0)

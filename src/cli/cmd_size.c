@@ -34,7 +34,7 @@ static enum exit_status run(struct invocation *invocation, struct error *err)
                              .terminal = terminal_open(invocation->out, invocation->colour) };
     string_list goals = invocation_values(invocation, "goal");
     bool done = true;
-    invocation->options.defers_size = true;
+    invocation->options.depth = ANALYSIS_WITH_ADVICE;
     array_each (goal, &goals)
         done = done && goals_add(&sizing.goals, *goal, err);
     string_list_free(&goals);

@@ -130,6 +130,8 @@ static bool answer(struct invocation *invocation, struct question *question, str
 {
     if (question->as_json)
         question->stream = report_json_begin(invocation->out);
+    else
+        invocation->options.depth = ANALYSIS_WITH_SIMULATOR;
     bool done = invocation_analyze(invocation, &invocation->operands, visit, question, err);
     if (question->as_json)
         (done ? json_stream_finish : json_stream_abandon)(&question->stream);

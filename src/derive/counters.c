@@ -23,7 +23,7 @@ static bool is_stuck(const struct run *run, const struct event *earlier, const s
 /* Only a Full GC empties both survivors, or empties eden without a young GC; and marking leaves a cause of its own,
  * which a young GC then replaces. */
 double counters_sure_full_gcs(const struct run *run, const struct event *earlier, const struct event *row,
-                            double young_gcs, double count)
+                              double young_gcs, double count)
 {
     const struct detail *from = run_detail(run, earlier), *to = run_detail(run, row);
     bool names_marking = row->cause == CAUSE_CMS_INITIAL_MARK || row->cause == CAUSE_CMS_FINAL_REMARK;

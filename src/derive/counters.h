@@ -55,7 +55,8 @@ static inline double counters_mean_ms(struct counter_column column)
     return either(quotient(column.ms, column.count), 0);
 }
 
-static inline void counters_set_full_gcs(struct counts *counts, struct counter_column full, double sure_count, bool is_best_guess)
+static inline void counters_set_full_gcs(struct counts *counts, struct counter_column full, double sure_count,
+                                         bool is_best_guess)
 {
     bool is_sure = sure_count == full.count;
     counts->full_gc_count = estimate_of(is_sure || is_best_guess ? full.count : NAN, sure_count, full.count);
@@ -64,15 +65,18 @@ static inline void counters_set_full_gcs(struct counts *counts, struct counter_c
 }
 
 /* Sets the pauses to the sum of the columns. */
-__attribute__((always_inline)) static inline void counters_set_pauses(struct counts *counts, const struct run *run, struct counter_column young, struct counter_column full,
-                       struct counter_column concurrent)
+__attribute__((always_inline)) static inline void counters_set_pauses(struct counts *counts, const struct run *run,
+                                                                      struct counter_column young,
+                                                                      struct counter_column full,
+                                                                      struct counter_column concurrent)
 {
     enum collector collector = run->jvm.collector;
     bool lacks_remarks = collector == COLLECTOR_G1 && isnan(concurrent.count);
     counts->pause_count = estimate_at_least(young.count + full.count + either(concurrent.count, 0), lacks_remarks);
     counts->pause_total_ms = estimate_at_least(young.ms + full.ms + either(concurrent.ms, 0), lacks_remarks);
-    counts->pause_max_ms =
-        counters_longest_ms(larger(larger(counters_mean_ms(young), counters_mean_ms(full)), counters_mean_ms(concurrent)), counts->pause_total_ms.high);
+    counts->pause_max_ms = counters_longest_ms(
+        larger(larger(counters_mean_ms(young), counters_mean_ms(full)), counters_mean_ms(concurrent)),
+        counts->pause_total_ms.high);
     /* Older Serial and CMS may run a Full GC inside a young pause, which then is in both columns. */
     if (run->jvm.min_version < 17 &&
         (collector == COLLECTOR_SERIAL || collector == COLLECTOR_CMS || collector == COLLECTOR_UNKNOWN))
@@ -81,7 +85,8 @@ __attribute__((always_inline)) static inline void counters_set_pauses(struct cou
 
 /* What happened between two rows, or from the start of the JVM if `earlier` is NULL. It runs a dozen times for each
  * row, and most callers read one or two members, so it is inline, for the compiler to drop the rest. */
-__attribute__((always_inline)) static inline struct counts counters_between(const struct run *run, const struct event *earlier, const struct event *row)
+__attribute__((always_inline)) static inline struct counts
+counters_between(const struct run *run, const struct event *earlier, const struct event *row)
 {
     const struct counters *from = earlier != NULL ? &run_detail(run, earlier)->counters : NULL;
     const struct counters *to = &run_detail(run, row)->counters;

@@ -102,8 +102,9 @@ static void track_list_size(struct metaspace_replay *replay, size_t event, const
     const struct metaspace_sizes *sizes = &detail->metaspace;
     struct amount committed_kb = larger_amount(sizes->committed_before_kb, sizes->committed_after_kb);
     if (amount_known(committed_kb))
-        *array_push(&replay->sizes) = (struct metaspace_size){ (uint32_t)event, committed_kb,
-                                                               larger_amount(sizes->used_before_kb, sizes->used_after_kb) };
+        *array_push(&replay->sizes) =
+            (struct metaspace_size){ (uint32_t)event, committed_kb,
+                                     larger_amount(sizes->used_before_kb, sizes->used_after_kb) };
 }
 
 struct estimate moment_size(const struct moment *moment, struct amount kb)
