@@ -105,7 +105,7 @@ struct totals totals_begin(const struct run *run, int64_t from_ns, int64_t to_ns
 /* The larger of two maxima. It has a value if the bounds leave only one. */
 static struct estimate longer(struct estimate a, struct estimate b)
 {
-    double low = fmax(a.low, b.low), high = fmax(a.high, b.high);
+    double low = larger(a.low, b.low), high = larger(a.high, b.high);
     return isnan(a.high + b.high) ? estimate_unknown() : estimate_of(low == high ? low : NAN, low, high);
 }
 

@@ -109,8 +109,9 @@ bool dates_take(struct span *text, struct date *date, int64_t *time_of_day_ns)
     struct span rest = *text;
     struct date_parts parts = { .time_ms = -1, .utc_offset_min = DATE_NO_ZONE };
     bool bracketed = span_take(&rest, "[");
-    bool has_weekday = index_among("MonTueWedThuFriSatSun", rest) >= 0;
-    if (has_weekday || (rest.len > 4 && rest.ptr[3] == ' ' && index_among(MONTHS, rest) >= 0)) {
+    bool has_name = rest.len > 0 && is_letter(rest.ptr[0]);
+    bool has_weekday = has_name && index_among("MonTueWedThuFriSatSun", rest) >= 0;
+    if (has_weekday || (has_name && rest.len > 4 && rest.ptr[3] == ' ' && index_among(MONTHS, rest) >= 0)) {
         if (has_weekday)
             span_take_word(&rest);
         while (take_part(&rest, &parts))
