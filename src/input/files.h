@@ -23,8 +23,8 @@ typedef ARRAY(struct input_file) file_list;
 bool files_list(const string_list *paths, file_list *files, string_list *failures, struct error *err);
 void files_free(file_list *files);
 
-/* The name without what rotation and compression add to it: "logs/gc.log" for "logs/gc.log.3.gz". */
-struct span files_family(struct span name);
+/* Cuts off what rotation and compression add to a name: "logs/gc.log" for "logs/gc.log.3.gz". */
+struct span files_family(struct span family);
 
 /* A hash of that, which also leaves out a slot that a copy put a host's name after, as in "gc.log.3.web-1". */
 uint64_t files_family_key(const char *name);

@@ -1,6 +1,7 @@
 #include "metrics/measure.h"
 
 static const struct metric table[] = {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `logging` may go on with further members
 #define METRIC(name, unit, logging, help) { #name, unit, help, .topic = TOPIC, .needs = logging },
 #include "metrics/table/all.def"
 #undef METRIC

@@ -135,7 +135,7 @@ static char separator_of(struct span line)
         return '\0';
     for (const char *separator = "\t;,"; *separator != '\0'; separator++) {
         if (memchr(line.ptr, *separator, line.len) != NULL)
-            return span_find(line, ": ") == NULL && span_find(line, ". ") == NULL ? *separator : '\0';
+            return (char)(span_find(line, ": ") == NULL && span_find(line, ". ") == NULL ? *separator : '\0');
     }
     return field_role(line, FIELD_OTHER) == FIELD_TEXT ? ',' : '\0';
 }
