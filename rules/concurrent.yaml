@@ -8,7 +8,7 @@ let:
 
 rules:
   - id: concurrent-full-gcs
-    title: The collector fell back to Full GCs
+    title: A concurrent collector ran Full GCs
     collectors: [g1, cms]
     let:
       # jstat may not show why, but no Full GC is routine under G1.
@@ -19,12 +19,12 @@ rules:
     message:
       - if: unexplained
         then: >-
-          G1 ran {count(unexplained_full_gc_count, 'Full GC')}. The input does not show why; most often
-          the heap was full.
+          G1 ran {count(unexplained_full_gc_count, 'Full GC')}. The input does not show why: the heap may have been
+          full, or code may have called System.gc().
         else: A lack of room in the heap forced {count(heap_full_gc_count, 'Full GC')}.
       - That took {cost}.
       - "{first(advised(MaxHeapSize), advised(InitialHeapSize))} gives the collector more time to finish its work."
-    why: This collector is meant to free old objects while the application runs. A Full GC means that it could not.
+    why: This collector is meant to free old objects while the application runs. A Full GC stops every thread instead.
     confirm: "`gcwhy explain` gives the reason for each."
     suggest: { use: room_caveats }
     effect: { use: room_effect }

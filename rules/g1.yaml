@@ -19,16 +19,29 @@ rules:
     collectors: [g1]
     thresholds:
       repeated: 3
+      # Of the real programs in docs/accuracy.md, those with a sane heap were marking for under 6% of the time, and
+      # those with a tight one for over 12%.
+      marking_share: 10%
+      fewest_cycles: 10
+      time_share: 5%
     let:
-      # G1 recovers from a few by itself, and they cost little more than other pauses.
+      # G1 is short of room all along if it also marks again and again, and pauses much.
+      strained: >-
+        first(concurrent_cycle_count >= fewest_cycles and steady_cycle_time_pct > marking_share
+              and steady_pause_time_pct > time_share, false)
+      # Otherwise it recovers from a few by itself, and they cost little more than other pauses.
       harmless: >-
-        first(heap_full_gc_count == 0, false) and first(young_pause_max_ms < pause_limit, true)
+        not strained and first(heap_full_gc_count == 0, false) and first(young_pause_max_ms < pause_limit, true)
         and (evacuation_failure_count < repeated or first(evacuation_failure_count < 25% * pause_count, false))
     when: evacuation_failure_count > 0
     severity: [{ if: harmless, then: info }, { use: by_cost }]
-    cost: heap_full_gc_total_ms
+    cost: if(strained, best(pause_total_ms), heap_full_gc_total_ms)
     message:
       - In {count(evacuation_failure_count, 'pause')}, G1 had no free region to copy live objects to.
+      - if: strained
+        then: >-
+          It ran {count(concurrent_cycle_count, 'marking cycle')}, and after warm-up its pauses took
+          {steady_pause_time_pct} of the time.
       - if: heap_full_gc_count > 0
         then: The lack of room also forced {count(heap_full_gc_count, 'Full GC')}, which took {heap_full_gc_total_ms}.
       - "{advised(MaxHeapSize)} gives it more."
@@ -65,6 +78,14 @@ rules:
         given: { <<: *failing, heap_full_gc_count: 0, pause_count: 900, young_pause_max_ms: 90ms }
         expect: info
         flags: []
+      - name: a few, in a heap that G1 must mark all the time
+        given: &strained
+          { <<: *failing, heap_full_gc_count: 0, pause_count: 900, concurrent_cycle_count: 30,
+            steady_cycle_time_pct: 12%, steady_pause_time_pct: 7% }
+        expect: warning
+        flags: [-Xmx1536m]
+      - given: { <<: *strained, steady_cycle_time_pct: 6% }
+        expect: info
       - given: { <<: *failing, evacuation_failure_count: 0 }
         expect: quiet
 
@@ -119,12 +140,14 @@ rules:
       share: 20%
       fewest: 10
       time_share: 0.1%
-      # In a short run they mostly stand in for the young GCs that start-up would have had.
+      # In a short run they mostly stand in for the young GCs that start-up would have had. If they take under a second
+      # in all, a few pauses that the machine slowed down can make up this share.
       short_time_share: 10%
     let:
       matters: >-
         first(heap_full_gc_count > 0, false)
-        or not first(humongous_pause_total_ms / span_s < if(long_enough, time_share, short_time_share), false)
+        or not first(humongous_pause_total_ms
+                     < if(long_enough, time_share * span_s, max(short_time_share * span_s, trivial_cost)), false)
     when: humongous_pause_count >= fewest and humongous_pause_count > share * pause_count
     # They may be many and yet cost nothing.
     severity: [{ if: matters, then: warning }, info]
@@ -164,6 +187,10 @@ rules:
         given: { <<: *humongous_run, heap_max_bytes: 128M, live_set_bytes: 60M }
         expect: warning
         flags: [-Xmx192m]
+      - name: a quarter of a second during start-up
+        given: { <<: *humongous_run, span_s: 2s, humongous_pause_total_ms: 250ms }
+        expect: info
+        flags: []
       - given: { <<: *humongous_run, humongous_pause_count: 20 }
         expect: quiet
 
@@ -231,12 +258,16 @@ rules:
       below_g1_least: young_size_bytes + region_bytes < 4% * heap_committed_peak_bytes and heap_swing_count == 0
       # No pause goal is under 1 ms, so G1 would have grown an eden whose pauses take half of that.
       below_any_goal: first(small_eden_pct >= 80% and pause_p50_ms < 0.5ms and g1_has_room, false)
+      # Early releases of JDK 7 let it take 80%.
+      above_g1_most: first(jdk >= 8 and young_size_peak_bytes > 70% * heap_committed_peak_bytes, false)
       looks_pinned: >-
-        not flags_known and young_gc_count >= rate_gcs and g1_has_room and not first(heap_full_gc_count > 0, false)
-        and (below_g1_least or below_any_goal
-             or (young_size_spread_pct < 2% and young_share > 8% and young_share < 55%))
+        not flags_known
+        and (above_g1_most
+             or (young_gc_count >= rate_gcs and g1_has_room and not first(heap_full_gc_count > 0, false)
+                 and (below_g1_least or below_any_goal
+                      or (young_size_spread_pct < 2% and young_share > 8% and young_share < 55%))))
       short_of_room: first(evacuation_failure_count + heap_full_gc_count > 0, false)
-      held_down: young_is_costly and not first(young_seen > heap_seen / 4, false)
+      held_down: young_is_costly and not above_g1_most and not first(young_seen > heap_seen / 4, false)
       long_young: fired('long-pauses') and one_of(longest_pause_kind, 'young', 'mixed')
     when: >-
       (young_pinned or first(has_flag(MaxNewSize), false) or first(looks_pinned, false))
@@ -246,17 +277,22 @@ rules:
     message:
       - if: flags_known
         then: "{first(written(Xmn), written(NewRatio), written(MaxNewSize))} fixes the size of the young generation."
-        else: The young generation stayed at about {young_size_bytes}, so an option seems to fix it.
+        else:
+          if: above_g1_most
+          then: >-
+            The young generation had up to {young_size_peak_bytes}, which is more than G1 gives it by itself, so an
+            option seems to fix it.
+          else: The young generation stayed at about {young_size_bytes}, so an option seems to fix it.
       - if: short_of_room
         then: G1 therefore cannot shrink it when free regions run short.
         else: G1 therefore cannot resize it to keep pauses short and rare.
       - Young GCs took {steady_young_time_pct} of the time.
     why: Sizing the young generation is G1's main way to meet its pause goal.
     confirm: Compare the pauses after a run without that option.
-    suggest:
-      - { if: not flags_known, then: "Remove -Xmn, NewSize, MaxNewSize and NewRatio." }
     effect: { use: room_effect }
-    flags: [{ use: unpin_young }, { use: room_if_tight }]
+    flags:
+      - &unpin { remove_if_set: Xmn NewSize MaxNewSize NewRatio }
+      - use: room_if_tight
     suppresses: g1-young-size-flag
     explains: [{ use: tight_heap_symptoms }, { if: long_young, then: long-pauses }]
     pause_causes: [young, heap-full]
@@ -270,6 +306,17 @@ rules:
       - name: pauses that are shorter than any goal
         given: { <<: *frequent, young_gc_count: 9000, pause_p50_ms: 0.2ms, young_size_bytes: 13M }
         expect: warning
+        flags: []
+        remove: [-Xmn, "-XX:NewSize", "-XX:MaxNewSize", "-XX:NewRatio"]
+      - name: a young generation that G1 would not choose
+        given: &huge_young
+          { jdk: 17, collector: g1, heap_committed_peak_bytes: 400M, young_size_peak_bytes: 360M,
+            evacuation_failure_count: 5, heap_full_gc_count: 2, live_set_bytes: 70M }
+        expect: warning
+        flags: []
+        says: more than G1 gives it
+      - given: { <<: *huge_young, young_size_peak_bytes: 240M }
+        expect: quiet
       - given: *frequent
         jvm_flags: -Xmx256m
         expect: quiet
@@ -279,13 +326,24 @@ rules:
     collectors: [g1]
     thresholds:
       small_eden_share: 80%
+      # Without the flags, so many young GCs must have had a small eden for no other reason, and cost this much.
+      unexplained_share: 50%
+      time_share: 5%
     let:
-      goal: if(g1_goal < 200ms or (not flags_known and pause_p50_ms < 100ms), 200ms, 2 * g1_goal)
+      # Its default goal of 200 ms gives G1 no reason to shorten pauses that take under half of that.
+      goal_seems_given: not flags_known and first(pause_p50_ms < g1_goal / 2, false)
+      # Whatever the goal, eden is small after each cycle and during its mixed GCs.
+      small_for_goal: >-
+        small_eden_pct - percent((best(mixed_gc_count) + best(concurrent_cycle_count)) / best(young_gc_count))
+      seems_to_press: >-
+        first(goal_seems_given and pause_p90_ms < g1_goal / 2 and young_gc_count >= rate_gcs and g1_has_room
+              and small_for_goal >= unexplained_share and steady_young_time_pct > time_share, false)
       goal_is_given: first(flag(MaxGCPauseMillis) < 200ms, false)
       # G1 shrinks eden only for pauses that come near the goal.
       presses: goal_is_given and young_is_costly and first(pause_p90_ms > g1_goal / 2, false)
     when: >-
-      (presses or (fired('frequent-young-gcs') and small_eden_pct >= small_eden_share and g1_has_room))
+      (presses or seems_to_press
+       or (fired('frequent-young-gcs') and small_eden_pct >= small_eden_share and g1_has_room))
       and not fired('g1-young-pinned')
     severity: [{ if: rates_count and steady_young_time_pct > critical_share, then: critical }, warning]
     cost: young_pause_total_ms
@@ -294,16 +352,22 @@ rules:
         then: >-
           In {small_eden_pct} of young GCs, G1 kept eden under a tenth of the heap{if(flags_known, '', ', probably')} to
           meet its pause goal.
-        else: G1 kept eden at about {eden_usual} to meet its pause goal.
+        else: G1 kept eden at about {eden_usual}{if(flags_known, '', ', probably')} to meet its pause goal.
       - A young GC therefore ran every {steady_young_interval_s}, and they took {steady_young_time_pct} of the time.
       - Without {written(MaxGCPauseMillis)}, the pauses are fewer and longer.
       - "{advised(MaxGCPauseMillis)} allows fewer, longer pauses."
     why: G1 shrinks eden until pauses fit the goal. If they never do, it pays for many pauses and gains nothing.
     confirm: Compare `pause_total_ms` and `pause_p99_ms` after the change.
-    suggest: { if: not flags_known, then: "If the JVM has -Xmn or MaxNewSize, remove that instead." }
+    suggest:
+      if: not flags_known and not goal_seems_given
+      then: If the JVM has -Xmn or MaxNewSize, remove that instead.
     effect: { use: room_effect }
     flags:
-      - { if: goal_is_given, then: { remove: MaxGCPauseMillis }, else: "-XX:MaxGCPauseMillis={goal}" }
+      - if: goal_is_given or goal_seems_given
+        then: { remove_if_set: MaxGCPauseMillis }
+        else: -XX:MaxGCPauseMillis={2 * g1_goal}
+      # The log of a young generation that is fixed at a small size looks the same.
+      - { if: "goal_seems_given and not first(young_size_spread_pct > 50%, false)", then: *unpin }
       - use: room_if_tight
     explains:
       [heap-too-small, frequent-young-gcs, g1-slow-mixed-gcs, collector-never-rests, low-throughput,
@@ -314,9 +378,19 @@ rules:
         jvm_flags: -XX:MaxGCPauseMillis=1
         expect: warning
         remove: ["-XX:MaxGCPauseMillis=1"]
-      - given: { <<: *frequent, pause_p50_ms: 4ms }
+      - name: the log gives the goal away
+        given: &squeezed
+          { <<: *frequent, span_s: 6s, young_gc_count: 100, mixed_gc_count: 5, concurrent_cycle_count: 2,
+            small_eden_pct: 65%, young_size_spread_pct: 90%, pause_p50_ms: 4ms, pause_p90_ms: 15ms }
         expect: warning
-        flags: ["-XX:MaxGCPauseMillis=200"]
+        flags: []
+        remove: ["-XX:MaxGCPauseMillis"]
+      - name: mixed GCs account for the small edens
+        given: { <<: *squeezed, mixed_gc_count: 40, concurrent_cycle_count: 10 }
+        expect: quiet
+      - given: { <<: *frequent, pause_p50_ms: 190ms }
+        expect: warning
+        flags: ["-XX:MaxGCPauseMillis=400"]
       - given: { <<: *frequent, small_eden_pct: 10% }
         expect: quiet
 

@@ -39,10 +39,12 @@ rules:
     thresholds:
       fewest_points: 6
       leak_span: 10min
+    let:
+      nearly_full: heap_trend_end_bytes >= crowded_share * first(old_seen, heap_seen)
     when: >-
       heap_rises and heap_trend_is_live_set and heap_trend_point_count >= fewest_points
       and heap_trend_span_s >= leak_span
-      and (not heap_follows_load or heap_trend_end_bytes >= crowded_share * first(old_seen, heap_seen))
+      and (not heap_follows_load or nearly_full)
     severity: [{ if: low(heap_full_in_s) > leak_time_left, then: warning }, critical]
     message:
       - >-
@@ -63,7 +65,7 @@ rules:
     explains:
       if: heap_ran_out or heap_trend_end_bytes >= first(old_seen, heap_seen) / 2
       then: [gc-thrashing, live-set-too-large, zgc-stalls, shenandoah-fallback, { use: tight_heap_symptoms }]
-    pause_causes: heap-full
+    pause_causes: { if: heap_ran_out or nearly_full, then: heap-full }
     examples:
       - given: &leak
           { jdk: 17, collector: serial, end_uptime_s: 16min, heap_max_bytes: 128M, old_max_bytes: 85M,

@@ -192,6 +192,7 @@ rules:
       # Where live data takes this much of the heap, half that saving is enough.
       tight_share: 45%
       # In a short run, start-up alone makes a larger heap look better, so the live data must take at least this much.
+      # Only a measured live set counts there, since what young GCs leave includes garbage.
       least_live_share: 25%
     let:
       live_share: live_at_most / heap_now
@@ -201,11 +202,11 @@ rules:
         or (live_share > tight_share and sized.heap_bytes > heap_now and saving > least_saving / 2)
     when: >-
       first(steady_pause_time_pct > time_share and pause_count >= rate_gcs and not young_pinned
-            and (long_enough or live_share > least_live_share) and pays, false)
+            and (long_enough or live_seen / heap_now > least_live_share) and pays, false)
     severity: { use: by_cost }
     cost: best(pause_total_ms) - best(sized.pause_total_ms)
     message:
-      - In a heap of {heap_now}, {count(pause_count, 'pause')} took {steady_pause_time_pct} of the time.
+      - In a heap of {heap_now}, pauses took {steady_pause_time_pct} of the time after warm-up.
       - "{advised(MaxHeapSize)} is about where more memory stops paying."
     why: The less room there is beside the live data, the more often the collector runs, and the more it must copy.
     confirm: "`gcwhy size` shows the pause time of other sizes."
@@ -220,6 +221,9 @@ rules:
         expect: warning
       - name: a short run in a roomy heap
         given: { <<: *cramped, live_set_bytes: 12M }
+        expect: quiet
+      - name: a short run that does not show its live set
+        given: { <<: *cramped, live_set_bytes: unknown, heap_after_gc_floor_bytes: 24M }
         expect: quiet
       - name: more memory buys little
         given: { <<: *cramped, sized.pause_total_ms: 700ms }

@@ -194,6 +194,7 @@ static void set_shape(struct measure *m, const struct g1_sizes *g1)
     SET(m, max_tenuring_count, either(heap->max_tenuring, jvm_flags_in_effect(&m->run->flags, "MaxTenuringThreshold")));
     SET(m, small_eden_pct, percent(g1->small_edens, g1->young_gcs));
     SET(m, young_size_spread_pct, 100 - percent(g1->least_young_bytes, g1->most_young_bytes));
+    SET(m, young_size_peak_bytes, g1->young_gcs > 0 ? g1->most_young_bytes : NAN);
     SET(m, humongous_mean_bytes, quotient(g1->humongous_bytes, g1->humongous_count));
 }
 

@@ -6,8 +6,10 @@
 static bool apply_flags(const struct merge *merge, bool with_levers, struct settings *settings)
 {
     bool modelled = false;
-    array_each (removal, &merge->removals)
-        modelled |= settings_set(settings, removal->given->name, NAN);
+    array_each (removal, &merge->removals) {
+        if (removal->given != NULL)
+            modelled |= settings_set(settings, removal->given->name, NAN);
+    }
     array_each (setting, &merge->settings) {
         if (!isnan(setting->value) && (with_levers || !setting->is_lever))
             modelled |= settings_set(settings, setting->flag->name, setting->value);

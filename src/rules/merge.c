@@ -1,5 +1,7 @@
 #include "rules/merge.h"
 
+#include "base/text.h"
+
 static struct setting *setting_of(const struct merge *merge, const char *name)
 {
     array_each (setting, &merge->settings) {
@@ -24,7 +26,7 @@ static bool is_removed(const struct merge *merge, const char *name)
 {
     const struct jvm_flag *given = given_flag(merge, name);
     array_each (removal, &merge->removals) {
-        if (given != NULL && strcmp(removal->given->written, given->written) == 0)
+        if (given != NULL && strcmp(removal->option, given->written) == 0)
             return true;
     }
     return false;
@@ -107,8 +109,23 @@ static void add_removals(struct merge *merge, const struct rule *rule, const cha
                 setting_of(merge, given->name) != NULL)
                 continue;
             if (!is_lever || lever_of(merge, is_from_xmn(given) ? "Xmn" : given->name, LEVER_REMOVE)->pulled)
-                *array_push(&merge->removals) = (struct removal){ rule, given };
+                *array_push(&merge->removals) = (struct removal){ rule, given, given->written };
         }
+    }
+}
+
+/* The value is unknown, so the option stands without one. */
+static void add_presumed_removals(struct merge *merge, const struct rule *rule, const char *names)
+{
+    struct span rest = span_of(names != NULL ? names : "");
+    for (struct span word; (word = span_take_word(&rest)).len > 0;) {
+        const struct flag_info *flag = flag_table_find(word);
+        if (flag == NULL || setting_of(merge, flag->name) != NULL)
+            continue;
+        struct text option = { 0 };
+        text_addf(&option, "%s%s", flag->prefix != NULL ? "" : "-XX:", flag->prefix != NULL ? flag->prefix : flag->name);
+        *array_push(&merge->removals) =
+            (struct removal){ rule, NULL, arena_adopt(merge->evaluation->arena, text_take(&option)) };
     }
 }
 
@@ -117,6 +134,8 @@ void merge_add(struct merge *merge, const struct rule *rule)
     steps_each (step, merge->evaluation, rule->steps[KEY_FLAGS]) {
         if (step->kind == STEP_SET)
             add_setting(merge, rule, &step->set, step->is_lever);
+        else if (step->is_presumed && !merge->evaluation->facts.flags_complete)
+            add_presumed_removals(merge, rule, sentence_write(merge->evaluation, step->sentence));
         else
             add_removals(merge, rule, sentence_write(merge->evaluation, step->sentence), step->is_lever);
     }
@@ -259,8 +278,10 @@ void merge_finish(struct merge *merge, struct advice *advice)
         if (!isnan(setting->value))
             recommend(merge, setting, advice);
     }
-    array_each (removal, &merge->removals)
-        phrase_list_add_once(&advice->remove_flags, removal->given->written);
+    array_each (removal, &merge->removals) {
+        phrase_list_add_once(&advice->remove_flags, removal->option);
+        advice->presumes_flags |= removal->given == NULL;
+    }
 }
 
 double merge_advised(const struct merge *merge, const struct rule *rule, const struct flag_info *flag)
@@ -285,7 +306,7 @@ void merge_share(const struct merge *merge, const struct rule *rule, struct find
     }
     array_each (removal, &merge->removals) {
         if (removal->rule == rule)
-            phrase_list_add_once(&finding->remove_flags, removal->given->written);
+            phrase_list_add_once(&finding->remove_flags, removal->option);
     }
 }
 

@@ -13,7 +13,8 @@ struct flag_request {
 
 struct removal {
     const struct rule *rule;
-    const struct jvm_flag *given;
+    const struct jvm_flag *given; /* NULL if the log only suggests that the JVM has the flag */
+    const char *option;
 };
 
 /* Start with the first two members. */

@@ -125,8 +125,8 @@ static bool compile_removal(const struct step_compiler *compiling, struct item i
 
 static bool compile_flag(const struct step_compiler *compiling, struct item item, struct step *step)
 {
-    enum { SET, CHOOSE, REMOVE, TRY_REMOVING, AT_LEAST, NEEDS_MEMORY, IF, FIELD_COUNT };
-    static const char *const keys[] = { "set",      "choose",       "remove", "try_removing",
+    enum { SET, CHOOSE, REMOVE, REMOVE_IF_SET, TRY_REMOVING, AT_LEAST, NEEDS_MEMORY, IF, FIELD_COUNT };
+    static const char *const keys[] = { "set",      "choose",       "remove", "remove_if_set", "try_removing",
                                         "at_least", "needs_memory", "if",     NULL };
     struct item fields[FIELD_COUNT] = { 0 };
     if (!item_is(item, NODE_MAP))
@@ -140,8 +140,9 @@ static bool compile_flag(const struct step_compiler *compiling, struct item item
     }
     if (action_count != 1)
         return item_error(item, compiling->err,
-                          "expected either 'set' or 'remove', or else 'choose' or 'try_removing'");
+                          "expected either 'set' or 'remove', or else 'choose', 'remove_if_set' or 'try_removing'");
     step->is_lever = action == CHOOSE || action == TRY_REMOVING;
+    step->is_presumed = action == REMOVE_IF_SET;
     if (action >= REMOVE)
         return compile_removal(compiling, fields[action], step);
     step->kind = STEP_SET;

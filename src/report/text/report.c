@@ -92,7 +92,7 @@ static void put_caveats(struct terminal *terminal, const struct summary *summary
 static void put_flags(struct terminal *terminal, const struct summary *summary, const struct advice *advice)
 {
     if (summary->remove_flags.len > 0) {
-        terminal_heading(terminal, "Flags to remove");
+        terminal_heading(terminal, advice->presumes_flags ? "Flags to remove, if the JVM has them" : "Flags to remove");
         terminal_line(terminal, INDENT, STYLE_STRONG, "%s", text_string(&summary->remove_flags));
     }
     if (summary->flags.len > 0) {
