@@ -192,7 +192,7 @@ rules:
       # Where live data takes this much of the heap, half that saving is enough.
       tight_share: 45%
       # In a short run, start-up alone makes a larger heap look better, so the live data must take at least this much.
-      # Only a measured live set counts there, since what young GCs leave includes garbage.
+      # What young GCs leave includes garbage, so there it stands in for the live set only if the heap ran out of room.
       least_live_share: 25%
     let:
       live_share: live_at_most / heap_now
@@ -202,7 +202,8 @@ rules:
         or (live_share > tight_share and sized.heap_bytes > heap_now and saving > least_saving / 2)
     when: >-
       first(steady_pause_time_pct > time_share and pause_count >= rate_gcs and not young_pinned
-            and (long_enough or live_seen / heap_now > least_live_share) and pays, false)
+            and (long_enough or (live_share > least_live_share and (known(live_seen) or heap_ran_out)))
+            and pays, false)
     severity: { use: by_cost }
     cost: best(pause_total_ms) - best(sized.pause_total_ms)
     message:

@@ -123,7 +123,8 @@ static void add_presumed_removals(struct merge *merge, const struct rule *rule, 
         if (flag == NULL || setting_of(merge, flag->name) != NULL)
             continue;
         struct text option = { 0 };
-        text_addf(&option, "%s%s", flag->prefix != NULL ? "" : "-XX:", flag->prefix != NULL ? flag->prefix : flag->name);
+        text_addf(&option, "%s%s",
+                  flag->prefix != NULL ? "" : "-XX:", flag->prefix != NULL ? flag->prefix : flag->name);
         *array_push(&merge->removals) =
             (struct removal){ rule, NULL, arena_adopt(merge->evaluation->arena, text_take(&option)) };
     }

@@ -50,7 +50,7 @@ struct flag_step {
 struct step {
     const struct step *next, *choice; /* the one that follows, and the choice whose branch this is in */
     enum { STEP_CHOICE, STEP_SENTENCE, STEP_SEVERITY, STEP_RULE, STEP_SET, STEP_REMOVE } kind;
-    bool is_lever; /* a flag that the model sets or removes, if that helps */
+    bool is_lever;    /* a flag that the model sets or removes, if that helps */
     bool is_presumed; /* flags to remove that are listed by name where the JVM's flags are unknown */
     union {
         struct {

@@ -126,8 +126,8 @@ static bool compile_removal(const struct step_compiler *compiling, struct item i
 static bool compile_flag(const struct step_compiler *compiling, struct item item, struct step *step)
 {
     enum { SET, CHOOSE, REMOVE, REMOVE_IF_SET, TRY_REMOVING, AT_LEAST, NEEDS_MEMORY, IF, FIELD_COUNT };
-    static const char *const keys[] = { "set",      "choose",       "remove", "remove_if_set", "try_removing",
-                                        "at_least", "needs_memory", "if",     NULL };
+    static const char *const keys[] = { "set",          "choose", "remove", "remove_if_set", "try_removing", "at_least",
+                                        "needs_memory", "if",     NULL };
     struct item fields[FIELD_COUNT] = { 0 };
     if (!item_is(item, NODE_MAP))
         fields[SET] = item;
