@@ -30,7 +30,7 @@ static uint8_t format_of_entry(size_t record_size, enum format_id format)
 struct block_entry *block_entry_of(struct scanner *scanner, struct span text, const struct wrapper *wrapper,
                                    void *spare_record, struct arena *arena)
 {
-    enum format_id format;
+    enum format_id format = FORMAT_UNIFIED; /* only a line that was scanned has one */
     size_t size = segment_scan(scanner, text, spare_record, &format);
     struct block_entry *entry = arena_alloc(arena, 1, sizeof *entry + sizeof(struct origin) + size);
     *entry = (struct block_entry){
@@ -64,7 +64,7 @@ static void add_entry(struct block *block, struct span text, const struct wrappe
     bool has_origin = wrapper != NULL || *writer == WRITER_UNIQUE;
     char *record = (char *)(entry + 1) + (has_origin ? sizeof(struct origin) : 0);
 
-    enum format_id format;
+    enum format_id format = FORMAT_UNIFIED; /* only a line that was scanned has one */
     size_t size = wrapper != NULL && wrapper->is_fragment ? 0 : segment_scan(&block->scanner, text, record, &format);
     if (size <= RECORD_SKIPPED && (wrapper == NULL || wrapper->channel == CHANNEL_NONE)) {
         block->skipped_lines += (uint32_t)size;

@@ -214,6 +214,8 @@ static size_t sample_prefixes(struct span lines, struct prefix samples[SAMPLED_L
             span_find(line, "Unloaded") == NULL)
             continue;
         line = unwrapped(line, &copy);
+        if (line.ptr == NULL)
+            continue;
         const char *start = start_of_unified(line), *object = span_find(line, "{\"");
         if (start == NULL && (start = start_of_legacy(line)) == NULL && (start = start_of_jstat(line)) != NULL) {
             samples[count++] =

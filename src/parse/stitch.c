@@ -124,7 +124,7 @@ static void key_by_stream(struct stitch *stitch)
             if (round == 0 && !starts_up &&
                 (line > stitch->held.items || line->origin->pid_may_be_thread || line->entry->format == FORMAT_ASIDE))
                 continue;
-            if (line->origin != origin || is_aside) {
+            if (stream == NULL || line->origin != origin || is_aside) {
                 struct stream *of_wrapper = streams_of_wrapper(&stitch->streams, &line->origin->wrapper);
                 stream = is_aside ? stream_of_application(stitch, of_wrapper, line->origin)
                                   : stream_of_jvm(stitch, of_wrapper, line->origin, starts_up);

@@ -38,7 +38,7 @@ static struct objection objection_to_flag(const struct run *run, const struct fl
     const struct flag_info *info = flag_table_find(span_of(flag->name));
     const struct jvm_target jvms = run_target(run), newest = { .min_jdk = jvms.max_jdk != 0 ? jvms.max_jdk : INT_MAX };
     if (info == NULL || flag->value == jvm_flags_value(&run->flags, flag->name))
-        return (struct objection){ OBJECTION_NONE };
+        return (struct objection){ 0 };
     if (is_second_collector(changes, flag))
         return (struct objection){ OBJECTION_COLLECTORS, true, flag, info };
 
@@ -53,7 +53,7 @@ static struct objection objection_to_flag(const struct run *run, const struct fl
         return (struct objection){ OBJECTION_OBSOLETE, false, flag, info };
     enum flag_unlock unlock = flag_unlock_on(info, jvms);
     if (unlock == UNLOCK_NONE || is_on_before(run, changes, flag_that_unlocks(unlock)->name, flag))
-        return (struct objection){ OBJECTION_NONE };
+        return (struct objection){ 0 };
     return (struct objection){ OBJECTION_LOCKED,
                                run->flags_complete && is_strict && flag_unlock_on(info, newest) == unlock, flag, info };
 }
@@ -66,7 +66,7 @@ static struct objection objection_to_removal(const struct run *run, const struct
     enum flag_unlock unlock = info != NULL ? flag_unlock_on(info, run_target(run)) : UNLOCK_NONE;
     if (unlock == UNLOCK_NONE || is_removed(changes, flag->name) ||
         !is_removed(changes, flag_that_unlocks(unlock)->name))
-        return (struct objection){ OBJECTION_NONE };
+        return (struct objection){ 0 };
     return (struct objection){ OBJECTION_LOCKED, false, flag, info };
 }
 
@@ -78,7 +78,7 @@ static void keep_graver(struct objection *kept, struct objection other)
 
 struct objection objection_to(const struct run *run, const struct flag_changes *changes)
 {
-    struct objection objection = { OBJECTION_NONE };
+    struct objection objection = { 0 };
     array_each (flag, &changes->set.list)
         keep_graver(&objection, objection_to_flag(run, changes, flag));
     array_each (flag, &run->flags.list)

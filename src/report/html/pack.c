@@ -88,8 +88,8 @@ static void add_base64(struct text *out, struct span bytes)
         unsigned bits = (unsigned)in[i] << 16 | (left > 1 ? (unsigned)in[i + 1] << 8 : 0) | (left > 2 ? in[i + 2] : 0U);
         *at++ = digits[bits >> 18];
         *at++ = digits[bits >> 12 & 63];
-        *at++ = left > 1 ? digits[bits >> 6 & 63] : (char)'=';
-        *at++ = left > 2 ? digits[bits & 63] : (char)'=';
+        *at++ = (char)(left > 1 ? digits[bits >> 6 & 63] : '=');
+        *at++ = (char)(left > 2 ? digits[bits & 63] : '=');
     }
     text_add(out, span_between(encoded, at));
     free(encoded);
