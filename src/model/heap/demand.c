@@ -22,7 +22,7 @@ static const double LOW_POINT_SHARE = 0.6, PROMOTED_LIVE_SHARE = 0.4;
 /* Each phase of a long run takes many steps to play, and is an average in any case, so such a run gets fewer. */
 enum { LONG_RUN_EVENTS = 10000, LONG_RUN_PHASES = 24 };
 
-struct reader {
+struct demand_reader {
     const struct run *run;
     struct heap_demand *demand;
     struct cost_samples costs;
@@ -40,6 +40,7 @@ struct reader {
     double touched_old_bytes;           /* the most that old has held */
     double live_bytes;                  /* at the last collection that measured it */
     double survivor_changes_bytes;
+    double cycling_ms;
 };
 
 static void merge_into(struct heap_phase *phase, const struct heap_phase *next)
@@ -64,7 +65,7 @@ static void merge_into(struct heap_phase *phase, const struct heap_phase *next)
 }
 
 /* Makes room by joining the short phases. */
-static void coarsen(struct reader *reader)
+static void coarsen(struct demand_reader *reader)
 {
     struct heap_demand *demand = reader->demand;
     reader->least_phase_bytes = heap_demand_bytes(demand) / (0.6 * (double)reader->most_phases);
@@ -78,7 +79,7 @@ static void coarsen(struct reader *reader)
     demand->phase_count = last + 1;
 }
 
-static struct heap_phase *current_phase(struct reader *reader, bool allocates)
+static struct heap_phase *current_phase(struct demand_reader *reader, bool allocates)
 {
     struct heap_demand *demand = reader->demand;
     if (demand->phase_count == 0 || (allocates && !reader->phase_is_open)) {
@@ -93,7 +94,7 @@ static struct heap_phase *current_phase(struct reader *reader, bool allocates)
     return &demand->phases[demand->phase_count - 1];
 }
 
-static void add_allocation(struct reader *reader, const struct heap_step *step)
+static void add_allocation(struct demand_reader *reader, const struct heap_step *step)
 {
     double allocated = step->allocated_bytes, large = smaller(larger(0, step->direct_bytes), allocated);
     double ms = reader->run->clock == RUN_CLOCK_NONE || step->is_untimed
@@ -111,7 +112,7 @@ static void add_allocation(struct reader *reader, const struct heap_step *step)
     reader->stopped_ms = 0;
 }
 
-static void add_survival(struct reader *reader, struct heap_phase *phase, const struct heap_step *step)
+static void add_survival(struct demand_reader *reader, struct heap_phase *phase, const struct heap_step *step)
 {
     const struct run *run = reader->run;
     const struct event *event = step->event;
@@ -145,7 +146,7 @@ static void add_survival(struct reader *reader, struct heap_phase *phase, const 
  * one. In the benchmark's tuning programs this share of it was always live. */
 static const double SURE_LOW_POINT_SHARE = 0.6;
 
-static void add_live_set(struct reader *reader, struct heap_phase *phase, const struct heap_step *step)
+static void add_live_set(struct demand_reader *reader, struct heap_phase *phase, const struct heap_step *step)
 {
     struct heap_demand *demand = reader->demand;
     struct estimate live = step->live, *sums = &phase->live_bytes;
@@ -171,7 +172,7 @@ static void add_live_set(struct reader *reader, struct heap_phase *phase, const 
     demand->measured_peak_bytes = larger(demand->measured_peak_bytes, live.value);
 }
 
-static void add_collection(struct reader *reader, const struct heap_step *step)
+static void add_collection(struct demand_reader *reader, const struct heap_step *step)
 {
     const struct event *event = step->event;
     struct heap_demand *demand = reader->demand;
@@ -194,7 +195,7 @@ static void add_collection(struct reader *reader, const struct heap_step *step)
     reader->phase_is_open = phase->allocated_bytes <= reader->least_phase_bytes;
 }
 
-static void add_full_gc(struct reader *reader, const struct event *event)
+static void add_full_gc(struct demand_reader *reader, const struct event *event)
 {
     enum gc_reason reason = reader->row++->reason;
     enum reason_family family = reason_info(reason)->family;
@@ -209,7 +210,7 @@ static void add_full_gc(struct reader *reader, const struct event *event)
                                                      : REQUEST_FULL_GC]++;
 }
 
-static void add_pause(struct reader *reader, const struct event *event)
+static void add_pause(struct demand_reader *reader, const struct event *event)
 {
     struct heap_demand *demand = reader->demand;
     double ms = event_duration_ms(event);
@@ -222,7 +223,7 @@ static void add_pause(struct reader *reader, const struct event *event)
 }
 
 /* Threads stall side by side, and the application loses that time only once. */
-static void add_stall(struct reader *reader, const struct event *event)
+static void add_stall(struct demand_reader *reader, const struct event *event)
 {
     int64_t start_ns = event_start_ns(event);
     double ms = ms_of(event->end_ns - (start_ns > reader->stalled_until_ns ? start_ns : reader->stalled_until_ns));
@@ -232,7 +233,7 @@ static void add_stall(struct reader *reader, const struct event *event)
     reader->demand->seen[TALLY_STALLS]++;
 }
 
-static void add_cycle_start(struct reader *reader, const struct event *event)
+static void add_cycle_start(struct demand_reader *reader, const struct event *event)
 {
     reader->demand->seen[TALLY_CYCLES]++;
     switch (event->cause) {
@@ -255,10 +256,11 @@ static void add_cycle_start(struct reader *reader, const struct event *event)
     }
 }
 
-static void add_cycle(struct reader *reader, const struct event *event)
+static void add_cycle(struct demand_reader *reader, const struct event *event)
 {
     if ((event->flags & EVENT_ABORTED) != 0 || event->duration_ns == 0)
         return;
+    reader->cycling_ms += event_duration_ms(event);
     if ((event->flags & EVENT_MINOR) != 0) {
         reader->costs.minor_cycles++;
         reader->costs.minor_cycle_ms += event_duration_ms(event);
@@ -268,7 +270,7 @@ static void add_cycle(struct reader *reader, const struct event *event)
     }
 }
 
-static void add_step(struct reader *reader, const struct heap_step *step)
+static void add_step(struct demand_reader *reader, const struct heap_step *step)
 {
     const struct event *event = step->event;
     reader->demand->seen[TALLY_YOUNG_GCS] += event_is_young_gc(event);
@@ -351,14 +353,29 @@ static enum heap_ending ending_of(const struct replay *replay)
     return ending;
 }
 
-static void finish(struct reader *reader)
+/* Some cycle meets a burst of this many times the usual rate. Fitted on the benchmark's tuning programs. */
+static const double BURST_RATE_SCALE = 1.2;
+
+/* A concurrent cycle takes at least one processor from the application, which then allocates more slowly. The mean rate
+ * of a tight heap, which is always in a cycle, already shows that, and that of a roomy one does not. */
+static double cycle_rate_scale(const struct demand_reader *reader)
+{
+    const double *seen = reader->demand->seen;
+    double speed = 1 - 1 / larger(either(amount_value(reader->run->jvm.cpus), INFINITY), 2);
+    double cycling = smaller(reader->cycling_ms / (seen[TALLY_RUNNING_MS] + seen[TALLY_STALL_MS]), 1);
+    return BURST_RATE_SCALE * speed / (1 - cycling + speed * cycling);
+}
+
+static void finish(struct demand_reader *reader)
 {
     const struct run *run = reader->run;
     struct heap_demand *demand = reader->demand;
     if (demand->phase_count > 0 && demand->phases[demand->phase_count - 1].allocated_bytes == 0)
         demand->phase_count--;
-    if (run->traits.evacuates_concurrently)
+    if (run->traits.evacuates_concurrently) {
         reader->costs.paused_cycles = demand->seen[TALLY_CYCLES];
+        demand->cycle_rate_scale = cycle_rate_scale(reader);
+    }
     reader->costs.cycle_pause_ms = demand->seen[TALLY_CYCLE_PAUSE_MS];
     costs_fit(&reader->costs, run->traits.kind.collector, &demand->costs);
     demand->survival_spread = 0.7 * reader->survivor_changes_bytes / larger(1, demand->seen[TALLY_SURVIVED_BYTES]);
@@ -378,6 +395,7 @@ void heap_demand_recover(const struct replay *replay, const struct heap_settings
     const struct run *run = replay->run;
     *demand = (struct heap_demand){ .starts_warm = !run->from_launch || run->window.first_event > 0,
                                     .live_peak_bytes = estimate_unknown(),
+                                    .cycle_rate_scale = 1,
                                     .committed_peak_bytes = replay->heap.committed_peak_bytes,
                                     .shows_survivors = run->shows.generations,
                                     .shows_ages = run->shows.ages,
@@ -386,7 +404,7 @@ void heap_demand_recover(const struct replay *replay, const struct heap_settings
         return;
     demand->costs = costs_of_machine(run, demand->starts_warm);
     bool in_regions = run->traits.cycles_start_in_young_gc && run->traits.unified_logging;
-    struct reader reader = { .run = run,
+    struct demand_reader reader = { .run = run,
                              .demand = demand,
                              .row = replay->full_gcs.full.items,
                              .most_phases = run->window.end_event - run->window.first_event > LONG_RUN_EVENTS

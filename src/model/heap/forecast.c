@@ -173,6 +173,21 @@ static void widen(const struct heap_model *model, const struct heap_settings *se
     forecast->full_max_ms = widened(forecast->full_max_ms, model->demand.costs.full_is_measured ? 0.5 : 0.8);
 }
 
+/* Figures are for a JVM that lives. A heap that may not hold the live set rules out the top of its range, so each reading is
+ * cut off at this share of the way from the lower bound to what the heap holds. Fitted on the benchmark's tuning
+ * programs. */
+static const double LIVE_CUT_SHARES[READING_COUNT] = { [READING_LIGHT] = 0.3, [READING_BEST] = 0.6, [READING_HEAVY] = 0.9 };
+
+static struct heap_reading reading_for(const struct heap_model *model, const struct heap_settings *played, int which)
+{
+    const struct heap_demand *demand = &model->demand;
+    struct heap_reading reading = heap_model_reading(model, which);
+    double room = heap_capacity_bytes(demand, played).value, sure = demand->live_peak_bytes.low;
+    if (room < demand->live_peak_bytes.high && room < heap_capacity_bytes(demand, &model->settings).value)
+        reading.most_live_bytes = sure + LIVE_CUT_SHARES[which] * fmax(room - sure, 0);
+    return reading;
+}
+
 void heap_model_predict(const struct heap_model *model, const struct heap_demand *demand,
                         const struct heap_settings *settings, bool ranges, struct heap_forecast *forecast)
 {
@@ -191,7 +206,7 @@ void heap_model_predict(const struct heap_model *model, const struct heap_demand
         struct heap_settings played = shrunk(*settings, which == READING_BEST    ? growth.value
                                                         : which == READING_LIGHT ? growth.low
                                                                                  : growth.high);
-        heap_simulate(demand, &costs, &played, heap_model_reading(model, which), &outcome);
+        heap_simulate(demand, &costs, &played, reading_for(model, &played, which), &outcome);
         if (which == READING_BEST) {
             forecast->best = outcome;
             distance = distance_of(model, settings, &outcome);

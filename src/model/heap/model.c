@@ -11,7 +11,7 @@ struct heap_reading heap_model_reading(const struct heap_model *model, int which
 {
     double sign = which == READING_BEST ? 0 : which == READING_LIGHT ? -1 : 1;
     return (struct heap_reading){ &model->lifetimes[which], fmax(model->live_shift + sign * READING_SHIFT, -1),
-                                  pow(READING_LOAD, sign) };
+                                  pow(READING_LOAD, sign), INFINITY };
 }
 
 /* How far a simulation with the right lifetimes and live set still is from the log, as logarithms of factors, and how
@@ -23,7 +23,7 @@ static const double PROMOTION_SPREAD = 0.2, COUNT_SPREAD = 0.1, SHORTAGE_SPREAD 
 static double promotion_misfit(const struct heap_model *model, const struct lifetimes *lifetimes)
 {
     struct heap_outcome outcome;
-    heap_simulate(&model->demand, &model->demand.costs, &model->settings, (struct heap_reading){ lifetimes, 0, 1 },
+    heap_simulate(&model->demand, &model->demand.costs, &model->settings, (struct heap_reading){ lifetimes, 0, 1, INFINITY },
                   &outcome);
     const double *seen = model->demand.seen, *played = outcome.tallies;
     double share_seen = seen[TALLY_PROMOTED_BYTES] / fmax(seen[TALLY_PROMOTED_BYTES] + seen[TALLY_SURVIVED_BYTES], 1);
@@ -103,7 +103,7 @@ static void fit_live_shift(struct heap_model *model)
     for (size_t i = 0; i < COUNT_OF(shifts); i++) {
         struct heap_outcome outcome;
         heap_simulate(&model->demand, &model->demand.costs, &model->settings,
-                      (struct heap_reading){ &model->lifetimes[READING_BEST], shifts[i], 1 }, &outcome);
+                      (struct heap_reading){ &model->lifetimes[READING_BEST], shifts[i], 1, INFINITY }, &outcome);
         double shortage_error = log((heap_shortages(seen) + 2) / (heap_shortages(outcome.tallies) + 2));
         misfits[i] = pow(heap_model_count_error(model, &outcome) / COUNT_SPREAD, 2) +
                      pow(shortage_error / SHORTAGE_SPREAD, 2) + pow(shifts[i] / SHIFT_SPREAD, 2);

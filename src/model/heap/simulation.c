@@ -62,7 +62,8 @@ double simulation_live_bytes(const struct heap_simulation *sim)
     double from = phase > sim->demand->phases ? live_at_end_of(phase - 1, sim->reading.live_shift)
                   : sim->demand->starts_warm  ? to
                                               : 0;
-    return from + (to - from) * (sim->clock_bytes - phase_start_bytes(phase)) / phase->allocated_bytes;
+    double live = from + (to - from) * (sim->clock_bytes - phase_start_bytes(phase)) / phase->allocated_bytes;
+    return smaller(live, sim->reading.most_live_bytes);
 }
 
 double simulation_scavenged(struct heap_simulation *sim, struct scavenge gc, double old_copied_bytes)

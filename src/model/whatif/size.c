@@ -48,6 +48,12 @@ static struct settings fixed_at(struct settings settings, double heap_bytes)
     return settings;
 }
 
+/* What collecting costs the application under one heap. */
+struct toll {
+    bool is_known;
+    double lost_ms, collections, shortages;
+};
+
 /* The rungs from the least that lives, each simulated at most once. */
 struct ladder {
     const struct simulator *simulator;
@@ -55,7 +61,7 @@ struct ladder {
     const struct heap_demand *demand;
     struct settings settings;
     int first;
-    double lost_ms[MOST_RUNGS + RUNGS_PER_DOUBLING + 1]; /* 0 until it is known */
+    struct toll tolls[MOST_RUNGS + RUNGS_PER_DOUBLING + 1];
 };
 
 static struct prediction predict_at(const struct ladder *ladder, int rung, bool ranges)
@@ -64,14 +70,17 @@ static struct prediction predict_at(const struct ladder *ladder, int rung, bool 
     return simulator_predict_heap(ladder->simulator, ladder->demand, &settings.heap, ranges);
 }
 
-static double lost_ms_at(struct ladder *ladder, int rung)
+static struct toll toll_at(struct ladder *ladder, int rung)
 {
-    double *lost_ms = &ladder->lost_ms[rung - ladder->first];
-    if (*lost_ms == 0) {
+    struct toll *toll = &ladder->tolls[rung - ladder->first];
+    if (!toll->is_known) {
         struct prediction prediction = predict_at(ladder, rung, false);
-        *lost_ms = fmax(prediction.figures[FIGURE_PAUSE_TOTAL_MS].value, 0) + prediction.stall_ms;
+        const struct estimate *figures = prediction.figures;
+        *toll = (struct toll){ true, fmax(figures[FIGURE_PAUSE_TOTAL_MS].value, 0) + prediction.stall_ms,
+                               fmax(figures[FIGURE_YOUNG_GC_COUNT].value, figures[FIGURE_CONCURRENT_CYCLE_COUNT].value),
+                               prediction_shortages(&prediction).value };
     }
-    return *lost_ms;
+    return *toll;
 }
 
 static double today_bytes(const struct ladder *ladder)
@@ -84,10 +93,15 @@ static double running_ms(const struct ladder *ladder)
     return ladder->demand->seen[TALLY_RUNNING_MS];
 }
 
-/* Neither twice the heap saves much, nor today's if that is larger still. */
+/* Neither twice the heap saves much, nor today's if that is larger still. With few collections left, what a larger
+ * heap saves comes from the log ending before eden fills again, and it would go on until the heap held all that the run
+ * allocates. A JVM that keeps running gains none of that. */
 static bool is_past_knee(struct ladder *ladder, int rung)
 {
-    double lost_ms = lost_ms_at(ladder, rung), better_ms = lost_ms_at(ladder, rung + RUNGS_PER_DOUBLING);
+    struct toll toll = toll_at(ladder, rung);
+    if (toll.collections < FEWEST_COLLECTIONS && toll.shortages == 0)
+        return true;
+    double lost_ms = toll.lost_ms, better_ms = toll_at(ladder, rung + RUNGS_PER_DOUBLING).lost_ms;
     if (today_bytes(ladder) > 2 * size_rung_bytes(rung))
         better_ms = fmin(better_ms, ladder->simulator->actual[FIGURE_PAUSE_TOTAL_MS].value);
     return lost_ms - better_ms < fmax(LITTLE_OF_TIME * (running_ms(ladder) + lost_ms), LITTLE_OF_PAUSES * lost_ms);
@@ -96,6 +110,17 @@ static bool is_past_knee(struct ladder *ladder, int rung)
 /* Whether a collector runs short is partly chance, so a heap must have room even if it were smaller by these factors,
  * and be so many times the live set. Fitted on the benchmark's tuning programs. */
 static const double G1_MARGIN = 1.3, CONCURRENT_MARGIN = 1.15, SPLIT_MARGIN = 1.3, LEAST_LIVE_SETS = 2.75;
+
+/* Part of that margin is for the error of a guessed live set, and part for regions and spaces that are never full, which
+ * does not grow with the heap. So for G1, which can use all of its heap for old objects, this many times the
+ * upper bound does as well, with these bytes more. */
+static const double LEAST_LIVE_BOUNDS = 1.6, LEAST_SPARE_BYTES = 32 * MB;
+
+static double least_sound_bytes(struct jvm_kind kind, struct estimate live_bytes)
+{
+    double by_guess = LEAST_LIVE_SETS * live_bytes.value;
+    return kind.collector == COLLECTOR_G1 ? fmin(by_guess, LEAST_LIVE_BOUNDS * live_bytes.high + LEAST_SPARE_BYTES) : by_guess;
+}
 
 static bool has_room(const struct ladder *ladder, int rung)
 {
@@ -117,7 +142,7 @@ static bool has_room(const struct ladder *ladder, int rung)
     struct settings settings = fixed_at(ladder->settings, size_rung_bytes(rung) / margin);
     struct prediction prediction = simulator_predict_heap(ladder->simulator, ladder->demand, &settings.heap, false);
     return prediction.obstacle == HEAP_OBSTACLE_NONE && prediction_shortages(&prediction).value == 0 &&
-           size_rung_bytes(rung) >= LEAST_LIVE_SETS * prediction.fate.live_bytes.value;
+           size_rung_bytes(rung) >= least_sound_bytes(heap->kind, prediction.fate.live_bytes);
 }
 
 static bool has_room_past_knee(struct ladder *ladder, int rung)
@@ -223,7 +248,7 @@ static struct choice choose(const struct simulator *simulator, const struct sear
         choice.rung = choice.rung >= 0 ? choice.rung : furthest;
         choice.meets_goal = options->meets_goal == NULL && has_room(&ladder, choice.rung);
     }
-    choice.lost_ms = lost_ms_at(&ladder, choice.rung);
+    choice.lost_ms = toll_at(&ladder, choice.rung).lost_ms;
     return choice;
 }
 

@@ -59,7 +59,7 @@ static double bytes_per_ms(const struct heap_simulation *sim)
         bytes += phase->allocated_bytes;
         ms += phase->running_ms;
     }
-    return sim->reading.load_scale * bytes / ms;
+    return sim->reading.load_scale * sim->demand->cycle_rate_scale * bytes / ms;
 }
 
 static double length_ms(const struct heap_simulation *sim, bool is_minor)
