@@ -81,7 +81,7 @@ static struct heap_outcome played(struct steady steady, int jdk, const char *opt
     }
     struct heap_settings settings = settings_of(jdk, options);
     struct heap_outcome outcome;
-    heap_simulate(&demand, &demand.costs, &settings, (struct heap_reading){ &lifetimes, 0, 1 }, &outcome);
+    heap_simulate(&demand, &demand.costs, &settings, (struct heap_reading){ &lifetimes, 0, 1, INFINITY }, &outcome);
     return outcome;
 }
 

@@ -99,7 +99,7 @@ static void fit_live_shift(struct heap_model *model)
 {
     static const double shifts[] = { -0.9, -0.45, 0, 0.3, 0.6 };
     const double *seen = model->demand.seen;
-    double weights = 0, mean = 0, misfits[COUNT_OF(shifts)], least = INFINITY;
+    double weights = 0, mean = 0, misfits[COUNT_OF(shifts)] = { 0 }, least = INFINITY;
     for (size_t i = 0; i < COUNT_OF(shifts); i++) {
         struct heap_outcome outcome;
         heap_simulate(&model->demand, &model->demand.costs, &model->settings,

@@ -107,11 +107,11 @@ static bool is_past_knee(struct ladder *ladder, int rung)
     return lost_ms - better_ms < fmax(LITTLE_OF_TIME * (running_ms(ladder) + lost_ms), LITTLE_OF_PAUSES * lost_ms);
 }
 
-/* Whether a collector runs short is partly chance, so a heap must have room even if it were smaller by these factors,
+/* Whether a collector runs short is partly chance, so a heap must have room even if it were smaller by this factor,
  * and be so many times the live set. Fitted on the benchmark's tuning programs. */
-static const double G1_MARGIN = 1.3, CONCURRENT_MARGIN = 1.15, SPLIT_MARGIN = 1.3, LEAST_LIVE_SETS = 2.75;
+static const double ROOM_MARGIN = 1.3, LEAST_LIVE_SETS = 2.75;
 
-/* Part of that margin is for the error of a guessed live set, and part for regions and spaces that are never full, which
+/* Part of that multiple is for the error of a guessed live set, and part for regions and spaces that are never full, which
  * does not grow with the heap. So for G1, which can use all of its heap for old objects, this many times the
  * upper bound does as well, with these bytes more. */
 static const double LEAST_LIVE_BOUNDS = 1.6, LEAST_SPARE_BYTES = 32 * MB;
@@ -125,21 +125,18 @@ static double least_sound_bytes(struct jvm_kind kind, struct estimate live_bytes
 static bool has_room(const struct ladder *ladder, int rung)
 {
     const struct heap_settings *heap = &ladder->settings.heap;
-    double margin = heap->kind.collector == COLLECTOR_G1 ? G1_MARGIN
-                    : traits_of(heap->kind).concurrent   ? CONCURRENT_MARGIN
-                                                         : SPLIT_MARGIN;
     /* What the run itself showed counts for more than a simulation. */
     const double *seen = ladder->demand->seen;
     bool was_short = seen[TALLY_ROOM_FULL_GCS] + seen[TALLY_STALLS] + seen[TALLY_DEGENERATED_GCS] > 0;
     struct settings same_size = fixed_at(ladder->settings, today_bytes(ladder));
     struct settings today = fixed_at(simulator_settings(ladder->simulator), today_bytes(ladder));
     if (heap_settings_equal(&same_size.heap, &today.heap)) {
-        if (was_short && size_rung_bytes(rung) < margin * today_bytes(ladder))
+        if (was_short && size_rung_bytes(rung) < ROOM_MARGIN * today_bytes(ladder))
             return false;
         if (!was_short && seen[TALLY_GROWTH_FULL_GCS] == 0 && size_rung_bytes(rung) >= today_bytes(ladder))
             return true;
     }
-    struct settings settings = fixed_at(ladder->settings, size_rung_bytes(rung) / margin);
+    struct settings settings = fixed_at(ladder->settings, size_rung_bytes(rung) / ROOM_MARGIN);
     struct prediction prediction = simulator_predict_heap(ladder->simulator, ladder->demand, &settings.heap, false);
     return prediction.obstacle == HEAP_OBSTACLE_NONE && prediction_shortages(&prediction).value == 0 &&
            size_rung_bytes(rung) >= least_sound_bytes(heap->kind, prediction.fate.live_bytes);

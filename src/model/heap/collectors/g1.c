@@ -135,7 +135,8 @@ static void start(struct heap_simulation *sim, void *state)
     sim->young.threshold = (int)smaller(sim->flags[HEAP_MAX_TENURING], OLDEST_AGE);
 
     add_sample(&g1->survival_rate, FIRST_SURVIVAL_RATE);
-    size_t threads = (size_t)smaller(larger(sim->costs->workers, 1), COUNT_OF(first_ns_per_byte));
+    size_t most_threads = COUNT_OF(first_ns_per_byte);
+    size_t threads = (size_t)smaller(larger(sim->costs->workers, 1), (double)most_threads);
     add_sample(&g1->ms_per_byte, first_ns_per_byte[threads - 1] / NS_PER_MS);
     if (sim->demand->starts_warm) {
         const struct survival *seen = &sim->phase->survival;
