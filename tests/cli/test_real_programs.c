@@ -120,7 +120,7 @@ static bool pause_is_close(const struct rerun *row)
 
 static void pause_time_is_close_to_the_reruns(void **state)
 {
-    assert_share(state, survived_with_young_pauses, pause_is_close, 62);
+    assert_share(state, survived_with_young_pauses, pause_is_close, 64);
 }
 
 static bool in_range(const struct rerun *row, const char *metric, double truth)
@@ -163,7 +163,7 @@ static bool lack_of_room_is_right(const struct rerun *row)
 
 static void lack_of_room_is_foreseen(void **state)
 {
-    assert_share(state, survived, lack_of_room_is_right, 86);
+    assert_share(state, survived, lack_of_room_is_right, 90);
 }
 
 static bool says(const struct rerun *row, const char *outcome)
@@ -187,6 +187,27 @@ static void the_outcome_is_never_wrong_and_mostly_definite(void **state)
     assert_share(state, any, outcome_is_right, 62);
 }
 
+/* The heaps are from the benchmark's sweeps: the largest that lacked room, and the knee. */
+static void a_size_has_room_and_is_near_the_knee(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *log;
+        double short_mb, knee_mb;
+    } sweeps[] = {
+        { "javac-jdk17-serial-96m", 144, 192 },   { "javac-jdk21-g1-96m", 96, 144 },
+        { "javac-jdk21-zgc-gen-192m", 144, 192 }, { "lucene-jdk25-parallel-96m", 96, 144 },
+        { "math-jdk17-parallel-160m", 480, 480 }, { "math-jdk17-zgc-320m", 320, 480 },
+        { "math-jdk25-serial-160m", 320, 480 },   { "tomcat-jdk25-zgc-gen-192m", 72, 96 },
+    };
+    for (size_t i = 0; i < COUNT_OF(sweeps); i++) {
+        json_t *answer = shell_json("gcwhy size -f json \"$FIXTURES\"/programs/%s.log.gz", sweeps[i].log);
+        double heap_mb = json_number_at(answer, "runs.0.size.heap_bytes") / (1 << 20);
+        if (heap_mb <= sweeps[i].short_mb || heap_mb > 1.5 * sweeps[i].knee_mb)
+            fail_msg("%s gets %.0fM", sweeps[i].log, heap_mb);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +215,7 @@ int main(void)
         cmocka_unit_test(pause_time_is_close_to_the_reruns),
         cmocka_unit_test(ranges_hold_the_truth_and_are_narrow),
         cmocka_unit_test(lack_of_room_is_foreseen),
+        cmocka_unit_test(a_size_has_room_and_is_near_the_knee),
         cmocka_unit_test(the_outcome_is_never_wrong_and_mostly_definite),
     };
     return cmocka_run_group_tests(tests, ask_about_every_rerun, NULL);

@@ -81,6 +81,7 @@ static struct heap_outcome played(struct steady steady, int jdk, const char *opt
     }
     struct heap_settings settings = settings_of(jdk, options);
     struct heap_outcome outcome;
+    demand.cycle_rate_scale = 1;
     heap_simulate(&demand, &demand.costs, &settings, (struct heap_reading){ &lifetimes, 0, 1, INFINITY }, &outcome);
     return outcome;
 }

@@ -405,15 +405,15 @@ void heap_demand_recover(const struct replay *replay, const struct heap_settings
     demand->costs = costs_of_machine(run, demand->starts_warm);
     bool in_regions = run->traits.cycles_start_in_young_gc && run->traits.unified_logging;
     struct demand_reader reader = { .run = run,
-                             .demand = demand,
-                             .row = replay->full_gcs.full.items,
-                             .most_phases = run->window.end_event - run->window.first_event > LONG_RUN_EVENTS
-                                                ? LONG_RUN_PHASES
-                                                : MOST_PHASES,
-                             .max_bytes = heap_settings_max_bytes(settings),
-                             .region_bytes = in_regions ? heap_settings_region_bytes(settings) : 0,
-                             .after_bytes = demand->starts_warm ? NAN : 0,
-                             .live_bytes = NAN };
+                                    .demand = demand,
+                                    .row = replay->full_gcs.full.items,
+                                    .most_phases = run->window.end_event - run->window.first_event > LONG_RUN_EVENTS
+                                                       ? LONG_RUN_PHASES
+                                                       : MOST_PHASES,
+                                    .max_bytes = heap_settings_max_bytes(settings),
+                                    .region_bytes = in_regions ? heap_settings_region_bytes(settings) : 0,
+                                    .after_bytes = demand->starts_warm ? NAN : 0,
+                                    .live_bytes = NAN };
     struct heap_step step;
     for (struct step_cursor cursor = steps_of_window(run); step_next(&cursor, &step);)
         add_step(&reader, &step);

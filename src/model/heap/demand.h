@@ -94,7 +94,7 @@ struct heap_demand {
     double live_samples, live_points; /* collections that bound the live set from above, and that measured it */
     double measured_peak_bytes;       /* the most that one of the latter left */
     double young_max_ms;
-    double cycle_rate_scale; /* the allocation rate during a cycle of ZGC or Shenandoah, over the mean rate */
+    double cycle_rate_scale;     /* the allocation rate during a cycle of ZGC or Shenandoah, over the mean rate */
     double committed_peak_bytes; /* with both survivors */
     double large_peak_bytes;     /* the most that went straight to old between two collections */
     double survival_spread;      /* how far what one young GC copies is from the one before, as a share of it */

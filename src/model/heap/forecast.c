@@ -173,10 +173,12 @@ static void widen(const struct heap_model *model, const struct heap_settings *se
     forecast->full_max_ms = widened(forecast->full_max_ms, model->demand.costs.full_is_measured ? 0.5 : 0.8);
 }
 
-/* Figures are for a JVM that lives. A heap that may not hold the live set rules out the top of its range, so each reading is
- * cut off at this share of the way from the lower bound to what the heap holds. Fitted on the benchmark's tuning
- * programs. */
-static const double LIVE_CUT_SHARES[READING_COUNT] = { [READING_LIGHT] = 0.3, [READING_BEST] = 0.6, [READING_HEAVY] = 0.9 };
+/* Figures are for a JVM that lives. A heap that may not hold the live set rules out the top of its range, so each
+ * reading is cut off at this share of the way from the lower bound to what the heap holds. Fitted on the benchmark's
+ * tuning programs. */
+static const double LIVE_CUT_SHARES[READING_COUNT] = {
+    [READING_LIGHT] = 0.3, [READING_BEST] = 0.6, [READING_HEAVY] = 0.9
+};
 
 static struct heap_reading reading_for(const struct heap_model *model, const struct heap_settings *played, int which)
 {

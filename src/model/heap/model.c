@@ -23,8 +23,8 @@ static const double PROMOTION_SPREAD = 0.2, COUNT_SPREAD = 0.1, SHORTAGE_SPREAD 
 static double promotion_misfit(const struct heap_model *model, const struct lifetimes *lifetimes)
 {
     struct heap_outcome outcome;
-    heap_simulate(&model->demand, &model->demand.costs, &model->settings, (struct heap_reading){ lifetimes, 0, 1, INFINITY },
-                  &outcome);
+    heap_simulate(&model->demand, &model->demand.costs, &model->settings,
+                  (struct heap_reading){ lifetimes, 0, 1, INFINITY }, &outcome);
     const double *seen = model->demand.seen, *played = outcome.tallies;
     double share_seen = seen[TALLY_PROMOTED_BYTES] / fmax(seen[TALLY_PROMOTED_BYTES] + seen[TALLY_SURVIVED_BYTES], 1);
     double share = played[TALLY_PROMOTED_BYTES] / fmax(played[TALLY_PROMOTED_BYTES] + played[TALLY_SURVIVED_BYTES], 1);

@@ -7,8 +7,8 @@
 /* One reading of a demand that is not known exactly. */
 struct heap_reading {
     const struct lifetimes *lifetimes;
-    double live_shift; /* -1 for the least that can have been live, 0 for the best guess, 1 for the most */
-    double load_scale; /* of what survives a young GC, and of a concurrent collector's allocation rate */
+    double live_shift;      /* -1 for the least that can have been live, 0 for the best guess, 1 for the most */
+    double load_scale;      /* of what survives a young GC, and of a concurrent collector's allocation rate */
     double most_live_bytes; /* the live set is cut off here; INFINITY for no limit */
 };
 

@@ -111,15 +111,16 @@ static bool is_past_knee(struct ladder *ladder, int rung)
  * and be so many times the live set. Fitted on the benchmark's tuning programs. */
 static const double ROOM_MARGIN = 1.3, LEAST_LIVE_SETS = 2.75;
 
-/* Part of that multiple is for the error of a guessed live set, and part for regions and spaces that are never full, which
- * does not grow with the heap. So for G1, which can use all of its heap for old objects, this many times the
+/* Part of that multiple is for the error of a guessed live set, and part for regions and spaces that are never full,
+ * which does not grow with the heap. So for G1, which can use all of its heap for old objects, this many times the
  * upper bound does as well, with these bytes more. */
 static const double LEAST_LIVE_BOUNDS = 1.6, LEAST_SPARE_BYTES = 32 * MB;
 
 static double least_sound_bytes(struct jvm_kind kind, struct estimate live_bytes)
 {
     double by_guess = LEAST_LIVE_SETS * live_bytes.value;
-    return kind.collector == COLLECTOR_G1 ? fmin(by_guess, LEAST_LIVE_BOUNDS * live_bytes.high + LEAST_SPARE_BYTES) : by_guess;
+    return kind.collector == COLLECTOR_G1 ? fmin(by_guess, LEAST_LIVE_BOUNDS * live_bytes.high + LEAST_SPARE_BYTES)
+                                          : by_guess;
 }
 
 static bool has_room(const struct ladder *ladder, int rung)
