@@ -128,6 +128,12 @@ static void flags_that_the_jvm_refuses_do_not_survive(void **state)
         assert_outcome(ask(cases[i][0], cases[i][1]), cases[i][2]);
 }
 
+static void one_full_gc_does_not_show_the_peak(void **state)
+{
+    (void)state; /* Its only Full GC left under 30M, but young GCs left over 60M, and all of that may have been live. */
+    assert_outcome(ask("programs/javac-jdk17-serial-96m.log.gz", "-- -Xms56m -Xmx56m"), "cannot-tell");
+}
+
 static void a_sweep_holds_the_run_itself(void **state)
 {
     (void)state;
@@ -183,6 +189,7 @@ int main(void)
         cmocka_unit_test(a_flag_that_could_decide_leaves_the_outcome_open),
         cmocka_unit_test(what_a_log_cannot_answer_is_declined),
         cmocka_unit_test(flags_that_the_jvm_refuses_do_not_survive),
+        cmocka_unit_test(one_full_gc_does_not_show_the_peak),
         cmocka_unit_test(a_sweep_holds_the_run_itself),
         cmocka_unit_test(every_fixture_gets_ordered_ranges),
     };

@@ -34,7 +34,7 @@ static double promotion_misfit(const struct heap_model *model, const struct life
 static void fit_lifetimes(struct heap_model *model)
 {
     const struct heap_demand *demand = &model->demand;
-    double eden = lifetimes_usual_eden_bytes(demand), misfits[LIVES_TRIED], least = INFINITY;
+    double eden = lifetimes_usual_eden_bytes(demand), misfits[LIVES_TRIED] = { 0 }, least = INFINITY;
     double weights = 0, mean = 0, square = 0;
     for (int i = 0; i < LIVES_TRIED && eden > 0; i++) {
         struct lifetimes *tried = &model->lifetimes[READING_BEST];
