@@ -119,6 +119,10 @@ rules:
             heap_committed_peak_bytes: 64M }
         expect: critical
         flags: [-Xmx192m, -Xms192m]
+      - name: it had not yet loaded all its data
+        given: { <<: *thrashing, from_launch: true, end_uptime_s: 3s }
+        expect: critical
+        flags: [-Xmx384m, -Xms384m]
       - given: { <<: *thrashing, futile_full_gc_time_pct: 1% }
         expect: quiet
       - name: the log ends with the JVM's last two tries

@@ -6,8 +6,9 @@ thresholds:
   # The heap should be this many times the live set. It takes one more where young is set apart, or where the
   # application goes on allocating during a whole collection.
   heap_live_factor: 3
-  # How much more than it had loaded a JVM is taken to need, if it ran out of heap while starting.
-  unloaded_factor: 1.5
+  # How much more than it had loaded a JVM is taken to need, if it ran out of heap while starting. Of the real
+  # programs in docs/accuracy.md, half still paused far more than they should with 1.5.
+  unloaded_factor: 2
   # With less than this many times the live set, a larger heap is not worth a restart.
   heap_least_growth: 1.5
   # The largest heap that is sure to keep compressed references.

@@ -66,8 +66,8 @@ libgcwhy_a_SOURCES += \
 libgcwhy_a_SOURCES += \
 	src/model/replay.c src/model/replay.h
 libgcwhy_a_SOURCES += \
-	src/model/full_gc/full_gc.c src/model/full_gc/full_gc.h src/model/full_gc/judge.h src/model/full_gc/regions.c \
-	src/model/full_gc/split.c src/model/full_gc/unnamed.c
+	src/model/full_gc/full_gc.c src/model/full_gc/full_gc.h src/model/full_gc/futile.c src/model/full_gc/futile.h \
+	src/model/full_gc/judge.h src/model/full_gc/regions.c src/model/full_gc/split.c src/model/full_gc/unnamed.c
 libgcwhy_a_SOURCES += \
 	src/model/heap/costs.c src/model/heap/costs.h src/model/heap/demand.c src/model/heap/demand.h \
 	src/model/heap/fate.c src/model/heap/fate.h src/model/heap/flags.c src/model/heap/flags.h \

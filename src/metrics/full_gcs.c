@@ -1,10 +1,10 @@
 /* Full GCs by the reasons that the model gave them, and the patterns among them. */
 #include "metrics/measure.h"
+#include "model/full_gc/futile.h"
 
-static const double FUTILE_SHARE = 0.05, FLUSHED_SHARE = 0.1, FRAGMENTED_SHARE = 0.7, REGULAR_SHARE = 0.02;
+static const double FLUSHED_SHARE = 0.1, FRAGMENTED_SHARE = 0.7, REGULAR_SHARE = 0.02;
 
-/* A JVM that has thrown an OutOfMemoryError may log a few more events as it shuts down. */
-enum { THRASH_ROWS = 3, LAST_EVENTS = 6 };
+enum { THRASH_ROWS = 3 };
 
 /* Full GCs in a row that freed next to nothing. */
 struct streak {
@@ -22,21 +22,6 @@ struct requests {
     int64_t previous_ns;
     double count, max_ms, used_kb, capacity_kb;
 };
-
-static bool is_for_room(enum gc_reason reason)
-{
-    return reason_info(reason)->family == FAMILY_HEAP && reason != REASON_HEAP_GROWTH;
-}
-
-/* jstat has no "before", so there it is the old generation's staying full. */
-static bool is_futile(const struct run *run, const struct full_gc *row, const struct event *event)
-{
-    if (!is_for_room(row->reason))
-        return false;
-    if (!(event->flags & EVENT_COUNTERS))
-        return freed_share(event) < FUTILE_SHARE;
-    return counters_old_pct(run, event) > 100 * (1 - FUTILE_SHARE);
-}
 
 static void extend_streak(struct streak *streak, const struct run *run, const struct full_gc *row,
                           const struct event *event)
@@ -104,17 +89,19 @@ static void measure_patterns(struct measure *m)
 {
     struct streak streak = { .highest_time_pct = NAN };
     struct requests requests = { 0 };
-    double flushes = 0, fragmented = 0, fragmented_free_bytes = NAN, shrunk = 0, shrunk_ms = 0;
+    double flushes = 0, fragmented = 0, fragmented_free_bytes = NAN, shrunk = 0, shrunk_ms = 0, final_count = 0;
+    const struct full_gc *final = full_gc_final_futile(m->run, &m->replay->full_gcs.full);
     array_each (row, &m->replay->full_gcs.full) {
         const struct event *event = measure_event(m, row->event);
-        if (is_futile(m->run, row, event))
+        if (full_gc_is_futile(m->run, row))
             extend_streak(&streak, m->run, row, event);
         else
             streak.rows = 0;
+        final_count = row == final ? streak.count : final_count;
         if (row->reason == REASON_EXPLICIT)
             add_request(&requests, m->run, event);
-        flushes +=
-            (event->flags & EVENT_CLEARS_SOFT_REFS) && is_for_room(row->reason) && freed_share(event) > FLUSHED_SHARE;
+        flushes += (event->flags & EVENT_CLEARS_SOFT_REFS) && reason_is_for_room(row->reason) &&
+                   freed_share(event) > FLUSHED_SHARE;
         fragmented += row->reason == REASON_HUMONGOUS_ALLOCATION &&
                       amount_bytes(event->heap_before_kb) <
                           FRAGMENTED_SHARE * either(GET(m, heap_max_bytes), amount_bytes(event->heap_capacity_kb));
@@ -134,9 +121,7 @@ static void measure_patterns(struct measure *m)
     SET(m, shrunk_full_gc_total_ms, shrunk_ms);
     SET(m, futile_full_gc_streak_count, streak.longest_count);
     SET(m, futile_full_gc_time_pct, streak.highest_time_pct > 100 ? 100 : streak.highest_time_pct);
-    const full_gc_list *rows = &m->replay->full_gcs.full;
-    bool ends_in_streak = streak.rows > 0 && m->run->window.end_event - array_last(rows)->event <= LAST_EVENTS;
-    SET(m, final_futile_full_gc_count, ends_in_streak ? streak.count : 0);
+    SET(m, final_futile_full_gc_count, final_count);
     if (streak.longest_count > 0)
         SET(m, futile_full_gc_at_s, run_time_s(m->run, streak.longest_start_ns));
 }
@@ -185,8 +170,8 @@ void measure_full_gcs(struct measure *m)
     size_t room_count = 0;
     double room_ms = 0;
     for (enum gc_reason reason = 0; reason < REASON_COUNT; reason++) {
-        room_count += is_for_room(reason) ? counts[reason] : 0;
-        room_ms += is_for_room(reason) ? ms[reason] : 0;
+        room_count += reason_is_for_room(reason) ? counts[reason] : 0;
+        room_ms += reason_is_for_room(reason) ? ms[reason] : 0;
     }
     SET_VALUE(m, heap_full_gc_count, full_gcs_counted(m, room_count));
     SET_VALUE(m, heap_full_gc_total_ms, full_gcs_timed(m, room_ms));

@@ -1,5 +1,6 @@
 /* What the marking cycles of G1 and CMS achieved. */
 #include "metrics/measure.h"
+#include "model/full_gc/futile.h"
 
 static const double FUTILE_SHARE = 0.02, MUCH_FREED_SHARE = 0.2;
 

@@ -27,12 +27,6 @@ struct measure {
 #define VALUE(m, name) ((m)->values[METRIC_##name])
 #define GET(m, name) ((m)->values[METRIC_##name].value)
 
-/* The share of the heap in use that a collection freed; NAN without sizes. */
-static inline double freed_share(const struct event *event)
-{
-    return 1 - quotient(amount_value(event->heap_after_kb), amount_value(event->heap_before_kb));
-}
-
 static inline const struct event *measure_event(const struct measure *m, size_t index)
 {
     return &m->run->events.items[index];

@@ -1,0 +1,46 @@
+#include "model/full_gc/futile.h"
+
+#include "base/unknown.h"
+#include "derive/counters.h"
+
+static const double FUTILE_SHARE = 0.05;
+
+/* A JVM that has thrown an OutOfMemoryError may still run a few collections as it shuts down. */
+enum { LAST_COLLECTIONS = 4, LAST_EVENTS = 64 };
+
+double freed_share(const struct event *event)
+{
+    return 1 - quotient(amount_value(event->heap_after_kb), amount_value(event->heap_before_kb));
+}
+
+bool reason_is_for_room(enum gc_reason reason)
+{
+    return reason_info(reason)->family == FAMILY_HEAP && reason != REASON_HEAP_GROWTH;
+}
+
+/* jstat has no "before", so there it is the old generation's staying full. */
+bool full_gc_is_futile(const struct run *run, const struct full_gc *row)
+{
+    const struct event *event = &run->events.items[row->event];
+    if (!reason_is_for_room(row->reason))
+        return false;
+    if (!(event->flags & EVENT_COUNTERS))
+        return freed_share(event) < FUTILE_SHARE;
+    return counters_old_pct(run, event) > 100 * (1 - FUTILE_SHARE);
+}
+
+/* A sample counts as one collection. */
+const struct full_gc *full_gc_final_futile(const struct run *run, const full_gc_list *rows)
+{
+    size_t start = run->window.end_event, collections = 0;
+    while (start > run->window.first_event && run->window.end_event - start < LAST_EVENTS &&
+           collections < LAST_COLLECTIONS) {
+        const struct event *event = &run->events.items[--start];
+        collections += event->kind <= EVENT_FULL || (event->flags & EVENT_COUNTERS);
+    }
+    for (size_t i = rows->count; i-- > 0 && rows->items[i].event >= start;) {
+        if (full_gc_is_futile(run, &rows->items[i]))
+            return &rows->items[i];
+    }
+    return NULL;
+}
