@@ -5,15 +5,13 @@
 #include "model/heap/costs.h"
 #include "model/replay.h"
 #include "timeline/ages.h"
+#include "model/full_gc/futile.h"
 
 /* Without times, the application is taken to allocate at this rate. Only policies that go by time depend on it. */
 static const double ASSUMED_BYTES_PER_MS = 100.0 * KB;
 
 /* Without the generations' sizes, a pause is taken to copy at this rate, up to the size of a default survivor space. */
 static const double ASSUMED_COPY_BYTES_PER_MS = 0.5 * MB, SURVIVOR_TO_EDEN = 1.0 / 8;
-
-/* A Full GC that leaves more than this share of what it found has freed next to nothing. */
-static const double FUTILE_SHARE = 0.97;
 
 /* Where the live set lies between the bounds that a low point after a cycle gives, and the share of promoted objects
  * that is taken to stay live where nothing measures it. Fitted on the benchmark's tuning programs. */
@@ -329,28 +327,17 @@ static void join_live_points(struct heap_demand *demand)
     demand->live_peak_bytes.low = larger(0, demand->live_peak_bytes.low);
 }
 
-/* Few logs hold the OutOfMemoryError itself. It shows as Full GCs that free next to nothing, after which the JVM may
- * still run a few collections as it shuts down. */
+/* Few logs hold the OutOfMemoryError itself. It shows as Full GCs that free next to nothing. */
 static enum heap_ending ending_of(const struct replay *replay)
 {
-    enum { LAST_EVENTS = 64, LAST_COLLECTIONS = 4 };
+    enum { LAST_EVENTS = 64 };
     const struct run *run = replay->run;
-    const full_gc_list *rows = &replay->full_gcs.full;
-    enum heap_ending ending = ENDS_WELL;
-    size_t row = rows->count, collections = 0;
     for (size_t i = run->window.end_event; i-- > run->window.first_event && run->window.end_event - i < LAST_EVENTS;) {
         const struct event *event = &run->events.items[i];
         if (event->kind == EVENT_MARKER && (event->name == MARKER_OOM_HEAP || event->name == MARKER_OOM_OVERHEAD))
             return ENDS_IN_ERROR;
-        collections += event->kind <= EVENT_FULL;
-        if (event->kind != EVENT_FULL || collections > LAST_COLLECTIONS || row == 0)
-            continue;
-        enum gc_reason reason = rows->items[--row].reason;
-        bool futile = amount_value(event->heap_after_kb) > FUTILE_SHARE * amount_value(event->heap_before_kb);
-        if (futile && reason_info(reason)->family == FAMILY_HEAP && reason != REASON_HEAP_GROWTH)
-            ending = ENDS_WITH_FULL_HEAP;
     }
-    return ending;
+    return full_gc_final_futile(run, &replay->full_gcs.full) != NULL ? ENDS_WITH_FULL_HEAP : ENDS_WELL;
 }
 
 /* Some cycle meets a burst of this many times the usual rate. Fitted on the benchmark's tuning programs. */
