@@ -20,7 +20,7 @@ struct promotions {
 
 struct g1_sizes {
     double young_gcs, small_edens, least_young_bytes, most_young_bytes, last_young_bytes;
-    double humongous_count, humongous_bytes;
+    double most_eden_used_bytes, humongous_count, humongous_bytes;
 };
 
 /* A collection that left less than every later one, with the collections and the allocation up to it. */
@@ -71,6 +71,7 @@ static void see_promotion(struct promotions *promotions, const struct event *eve
 static void see_g1_sizes(struct g1_sizes *g1, const struct event *event, const struct detail *detail)
 {
     double eden_bytes = amount_bytes(detail->eden.capacity_after_kb);
+    g1->most_eden_used_bytes = larger(g1->most_eden_used_bytes, amount_bytes(detail->eden.before_kb));
     if (!isnan(eden_bytes)) {
         double young_bytes = eden_bytes + either(amount_bytes(detail->survivor.after_kb), 0);
         g1->young_gcs++;
@@ -194,7 +195,7 @@ static void set_shape(struct measure *m, const struct g1_sizes *g1)
     SET(m, max_tenuring_count, either(heap->max_tenuring, jvm_flags_in_effect(&m->run->flags, "MaxTenuringThreshold")));
     SET(m, small_eden_pct, percent(g1->small_edens, g1->young_gcs));
     SET(m, young_size_spread_pct, 100 - percent(g1->least_young_bytes, g1->most_young_bytes));
-    SET(m, young_size_peak_bytes, g1->young_gcs > 0 ? g1->most_young_bytes : NAN);
+    SET(m, young_size_peak_bytes, g1->young_gcs > 0 ? larger(g1->most_young_bytes, g1->most_eden_used_bytes) : NAN);
     SET(m, humongous_mean_bytes, quotient(g1->humongous_bytes, g1->humongous_count));
 }
 

@@ -2,10 +2,10 @@
 
 #include "base/unknown.h"
 #include "derive/step.h"
+#include "model/full_gc/futile.h"
 #include "model/heap/costs.h"
 #include "model/replay.h"
 #include "timeline/ages.h"
-#include "model/full_gc/futile.h"
 
 /* Without times, the application is taken to allocate at this rate. Only policies that go by time depend on it. */
 static const double ASSUMED_BYTES_PER_MS = 100.0 * KB;
