@@ -106,7 +106,9 @@ static const struct event *full_gc_with_sizes_of(const struct run *run, const st
         amount_known(run_detail(run, young)->old.before_kb))
         return NULL;
     const struct event *next = young + 1;
-    return next->kind == EVENT_FULL && (next->flags & EVENT_BEGAN_YOUNG) == 0 &&
+    /* If the heap grew between the two, the application ran, and the young GC's own lines are lost. */
+    bool is_at_once = !(amount_bytes(next->heap_before_kb) > amount_bytes(young->heap_after_kb) + MB);
+    return next->kind == EVENT_FULL && is_at_once && (next->flags & EVENT_BEGAN_YOUNG) == 0 &&
                    amount_known(run_detail(run, next)->old.before_kb)
                ? next
                : NULL;

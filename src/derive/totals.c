@@ -195,10 +195,22 @@ struct estimate totals_ms(const struct totals *totals, int64_t ns)
     return estimate_at_least(shows_collections(totals) ? ms_of(ns) : NAN, totals->lost_pauses > 0);
 }
 
+/* Time that jstat's rows leave out may hold any number of collections. */
+static struct counts sampled_counts(const struct totals *totals)
+{
+    struct counts counts = totals->sampled;
+    struct estimate *all[] = { &counts.pause_count,          &counts.pause_total_ms, &counts.pause_max_ms,
+                               &counts.young_gc_count,       &counts.full_gc_count,  &counts.full_gc_total_ms,
+                               &counts.young_pause_total_ms, &counts.full_gc_max_ms };
+    for (size_t i = 0; i < COUNT_OF(all) && totals->lost_time; i++)
+        all[i]->high = isnan(all[i]->high) ? NAN : INFINITY;
+    return counts;
+}
+
 static struct counts counts_of(const struct totals *totals)
 {
     if (totals->rows > 0)
-        return totals->sampled;
+        return sampled_counts(totals);
     const struct estimate unknown = estimate_unknown();
     bool shows_pauses = totals->run->shows.pauses;
     return (struct counts){ .pause_count = shows_pauses ? totals_count(totals, totals->pauses.count) : unknown,
@@ -277,8 +289,9 @@ static void set_peaks(const struct totals *totals, struct figures *figures)
     used_bytes = isnan(used_bytes) ? NAN : larger(used_bytes, totals->after_peak_bytes); /* which may be to the K */
     figures->heap_used_peak_bytes =
         estimate_between(used_bytes, used_bytes, lost_any || run->shows.only_totals ? max_bytes : 0);
-    /* Where Shenandoah's last cleanup is lost, an earlier one passes for the end of its cycle. */
-    bool may_be_mid_cycle = totals->lost_pauses > 0 && run->traits.evacuates_concurrently;
+    /* Where Shenandoah's last cleanup is lost, an earlier one passes for the end of its cycle. So does the row
+     * beside jstat's lowest. */
+    bool may_be_mid_cycle = (totals->rows > 0 ? lost_any : totals->lost_pauses > 0) && run->traits.evacuates_concurrently;
     figures->heap_after_gc_peak_bytes = estimate_between(
         totals->after_peak_bytes, may_be_mid_cycle ? 0 : totals->after_peak_bytes, lost_any ? max_bytes : 0);
     figures->heap_after_gc_min_bytes = estimate_exact(totals->after_min_bytes);
@@ -313,7 +326,8 @@ struct figures totals_figures(const struct totals *totals)
     double young_pauses = totals->rows > 0 ? figures.counts.young_gc_count.value : (double)totals->young.count;
     double young_span_s = totals->rows > 0 ? seconds_of(totals->sampled_ns) : span_s;
     double interval_s = young_span_s > 0 ? quotient(young_span_s, young_pauses) : NAN;
-    figures.young_interval_s = estimate_between(interval_s, young_span_s / (young_pauses + totals->lost_in_span), 0);
+    double most_young_pauses = totals->rows > 0 && totals->lost_time ? INFINITY : young_pauses + totals->lost_in_span;
+    figures.young_interval_s = estimate_between(interval_s, young_span_s / most_young_pauses, 0);
     set_flows(totals, &figures);
     set_peaks(totals, &figures);
     if (totals->lost_time)

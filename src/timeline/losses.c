@@ -105,8 +105,22 @@ static int64_t within_run(const struct run *run, int64_t time_ns)
     return time_ns < run->first_ns ? run->first_ns : time_ns > run->last_ns ? run->last_ns : time_ns;
 }
 
+/* jstat's counters cover a lost row only if rows on both sides of it were read. */
+static void lose_outer_rows(struct run *run)
+{
+    struct loss first = run->losses.list.items[0], last = *array_last(&run->losses.list);
+    bool is_lost[] = { first.from_ns < run->events.items[0].end_ns, last.from_ns >= array_last(&run->events)->end_ns };
+    int64_t end_ns[] = { run->first_ns, run->last_ns };
+    for (size_t i = 0; i < COUNT_OF(is_lost); i++) {
+        if (is_lost[i])
+            run_add_loss(run, (struct loss){ end_ns[i], end_ns[i], 0, LOSS_TIME });
+    }
+}
+
 void losses_settle(struct run *run)
 {
+    if (run->has_counters && run->losses.list.count > 0 && run->events.count > 0 && run->clock != RUN_CLOCK_NONE)
+        lose_outer_rows(run);
     /* A JDK 8 exit summary has no time, so the run's end is lost with its last records. */
     const struct loss *last = run->losses.list.count > 0 ? array_last(&run->losses.list) : NULL;
     if (last != NULL && run->exited && run->events.count > 0 && last->kind != LOSS_DETAIL &&
@@ -118,6 +132,6 @@ void losses_settle(struct run *run)
         loss->to_ns = within_run(run, next < run->events.count ? run->events.items[next].end_ns : loss->to_ns);
         loss->from_ns = within_run(run, loss->from_ns);
     }
-    if (run->losses.list.count > 0)
+    if (run->losses.list.items != NULL)
         qsort(run->losses.list.items, run->losses.list.count, sizeof(struct loss), compare_losses);
 }

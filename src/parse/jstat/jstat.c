@@ -77,6 +77,9 @@ static enum fit fit_header(const struct jstat_state *state, const struct jstat_l
     }
     if (line->count < count && line->count + line->empty_at_end >= count && !is_cut)
         count = line->count;
+    /* Where the header was cut, a row with wide cells loses its last one, and the one before must be seen to end. */
+    if (line->count + 1U == count && columns[count - 1] == COLUMN_OTHER && line->ends_in_blank && !is_cut)
+        count--;
     if (line->count < count)
         return is_cut ? FIT_NONE : FIT_DAMAGED;
     size_t extra = line->count - count, first = extra < header->added_before ? extra : header->added_before;
@@ -107,7 +110,7 @@ static const struct mode *guess_mode(const struct jstat_line *line, struct jstat
             *header = header_of(mode, variant & 1, variant & 2);
             if (line->count == header->count + header->added_after &&
                 read_cells(line, 0, header->columns, header->count, true, row) &&
-                row->cells[COLUMN_MU] <= row->cells[COLUMN_MC])
+                row->cells[COLUMN_MU] <= row->cells[COLUMN_MC] && row->cells[COLUMN_LOADED] != CELL_DASH)
                 return mode;
         }
     }

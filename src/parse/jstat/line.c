@@ -216,6 +216,7 @@ static bool scan_csv(struct names *names, struct span text, struct jstat_line *l
 size_t jstat_scan(struct scanner *scanner, struct span text, void *record)
 {
     struct jstat_line *line = record;
+    const char *end = span_end(text);
     text = span_trim(text);
     bool is_bracketed_date = text.len > 2 && text.len < 40 && text.ptr[0] == '[' && is_digit(text.ptr[1]);
     /* Nearly every line of a JDK 8 log goes no further than this. */
@@ -224,6 +225,7 @@ size_t jstat_scan(struct scanner *scanner, struct span text, void *record)
         span_ends_with(text, " seconds") || span_ends_with(text, " total"))
         return 0;
     line->empty_at_end = 0;
+    line->ends_in_blank = span_end(text) < end;
     if (!scan_words(scanner->names, text, line) && !scan_csv(scanner->names, text, line))
         return 0;
     return offsetof(struct jstat_line, thousandths) + line->count * sizeof line->thousandths[0];

@@ -41,7 +41,7 @@ struct jstat_line {
     int64_t time_of_day_ns; /* likewise, if no date can be read with it; else -1 */
     struct jstat_header header;
     uint16_t last_cause;
-    bool has_causes;
+    bool has_causes, ends_in_blank;
     uint8_t empty_at_end; /* CSV fields, which are cells only if the header has columns for them */
     uint8_t count, decimals[MOST_CELLS];
     int64_t thousandths[MOST_CELLS];

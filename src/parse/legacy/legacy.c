@@ -38,7 +38,8 @@ static bool is_young_gc_in_remark(const struct legacy_state *state, const struct
     /* It comes at once. A later one follows a remark whose end is lost. */
     bool is_at_once = opened_on_line || (stamp->stamp.ns - state->pause.start.ns < LATEST_SCAVENGE_NS &&
                                          state->pause.detail.collection.phase_name[0] == NAME_NONE);
-    return is_at_once && state->pause.stage == PAUSE_OPEN && state->depth == 1 && token->part == EVENT_YOUNG &&
+    bool has_its_cause = token->name == NAME_NONE || token->name == CAUSE_CMS_FINAL_REMARK || opened_on_line;
+    return is_at_once && has_its_cause && state->pause.stage == PAUSE_OPEN && state->depth == 1 && token->part == EVENT_YOUNG &&
            token->collector != COLLECTOR_G1 && (outer->flags & EVENT_HOLDS_YOUNG) == 0 &&
            !amount_known(outer->heap_after_kb) &&
            (outer->kind == EVENT_REMARK || (opened_on_line && outer->kind == EVENT_YOUNG && !state->pause.has_detail));
@@ -80,6 +81,10 @@ static void open_bracket(struct legacy_state *state, const struct token *token, 
 static void close_bracket(struct legacy_state *state, int64_t ns, struct builder *builder)
 {
     bool in_record = state->pause.stage == PAUSE_OPEN;
+    /* G1's line of sizes has no duration, so one that is still open was cut. */
+    if (ns >= 0 && !in_record && state->depth > 0 && state->brackets[0].part != PART_OTHER &&
+        builder->run->jvm.collector == COLLECTOR_G1)
+        state->depth = 0;
     if (state->depth == 0) {
         if (ns >= 0 && state->has_seen_pause) /* the end of a record whose start is lost */
             builder_lose(builder, LOSS_PAUSE);

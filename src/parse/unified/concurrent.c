@@ -88,9 +88,25 @@ static enum line_type scan_stall(struct unified_scan *scan, enum name name)
     return unified_take_duration(scan, 1, 6) ? unified_event(scan, EVENT_STALL, name) : TYPE_UNREADABLE;
 }
 
+/* A cycle whose trigger was cut may be one of those that are counted by their cause. */
+static bool is_cut_trigger(struct span text)
+{
+    static const char *const counted[] = { "Metadata GC Threshold", "Explicit GC request (System.gc())",
+                                           "GC request (System.gc())" };
+    if (!span_take_through(&text, ": "))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(counted); i++) {
+        if (text.len < strlen(counted[i]) && memcmp(counted[i], text.ptr, text.len) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* Most triggers are sentences with numbers in them, which all mean a routine cycle. */
 static enum line_type scan_trigger(struct unified_scan *scan)
 {
+    if (is_cut_trigger(scan->message) && unified_tags_are(scan, "gc"))
+        return TYPE_UNREADABLE_PAUSE;
     if (!unified_match(scan,
                        "Trigger(?: \\((?:Young|Old|Global|YOUNG|OLD|GLOBAL)\\))?: (?:(Metadata GC [A-Za-z ]++)$|"
                        "[A-Za-z ]*request \\((.*)\\)$|Handle (Allocation Failure)|"

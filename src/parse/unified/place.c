@@ -51,6 +51,7 @@ static enum place_step step_of(const struct unified_line *line)
         if (has_id && (line->type != TYPE_METASPACE || line->collector == COLLECTOR_ZGC))
             return STEP_IN_CYCLE;
         break;
+    case TYPE_EXIT_TITLE:
     case TYPE_EXIT:
     case TYPE_EXIT_HEAP:
         return STEP_EXIT;

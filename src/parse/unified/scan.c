@@ -86,13 +86,25 @@ static enum line_type cut_label(const struct unified_scan *scan)
     return is_detail && (has_id || scan->scanner->layout.tags != 0) ? TYPE_UNREADABLE : TYPE_NOT_READ;
 }
 
+/* "Heap", or what is left of it. JDK 8 prints the same, but without a time. */
+static enum line_type scan_exit_title(const struct unified_scan *scan)
+{
+    const struct layout *layout = &scan->scanner->layout;
+    struct span message = scan->message;
+    if (message.len > strlen("Heap") || !layout->has_time || memcmp(message.ptr, "Heap", message.len) != 0)
+        return TYPE_NOT_READ;
+    bool is_title =
+        layout->tags != 0 ? span_ends_with(layout_tags(layout, scan->line), "exit") : span_is(message, "Heap");
+    return is_title ? TYPE_EXIT_TITLE : TYPE_NOT_READ;
+}
+
 static enum line_type scan_message(struct unified_scan *scan)
 {
     enum line_type type;
     if (!span_take(&scan->message, "GC(")) {
         (void)((type = unified_scan_jvm(scan)) || (type = unified_scan_sizes(scan)) ||
                (type = unified_scan_concurrent(scan)) || (type = unified_scan_pause_part(scan)) ||
-               (type = cut_label(scan)));
+               (type = scan_exit_title(scan)) || (type = cut_label(scan)));
         return type;
     }
     if (!take_id(scan))

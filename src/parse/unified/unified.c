@@ -25,7 +25,13 @@ struct assembly {
     struct amount ages_id; /* of the collection that the table is for */
 
     size_t last_pause; /* one more than its index, counting forgotten events */
+    size_t settled_losses; /* the run's first so many have already cost a young pause */
     uint16_t trigger;
+    struct {
+        uint16_t name;
+        int64_t end_ns;
+        size_t losses; /* that the run had then */
+    } last_step;       /* Shenandoah's latest pause, but for those of its old generation */
     struct zgc_tables major, minor;
     struct amount highest_id;
     struct amount started_ids[2]; /* of the latest whole and minor cycles */
@@ -224,9 +230,61 @@ static void use_trigger(struct assembly *assembly, struct event *pause, struct b
     assembly->saw_collection = true;
 }
 
+/* Shenandoah's pauses share their cycle's id, so only their fixed order shows that one was filtered out. */
+static void check_step(struct assembly *assembly, const struct event *pause, struct builder *builder)
+{
+    if ((pause->flags & EVENT_OF_OLD) != 0 || builder->now.ns < assembly->last_step.end_ns)
+        return;
+    unsigned name = pause->name, last = assembly->last_step.name;
+    bool is_in_order = name == PAUSE_INIT_MARK           ? last != PAUSE_INIT_MARK
+                       : name == PAUSE_FINAL_MARK        ? last == PAUSE_INIT_MARK
+                       : name == PAUSE_INIT_UPDATE_REFS  ? last == PAUSE_FINAL_MARK
+                       : name == PAUSE_FINAL_UPDATE_REFS ? last == PAUSE_INIT_UPDATE_REFS
+                                                         : true;
+    bool is_repeat = name == last && builder->now.ns == assembly->last_step.end_ns;
+    if (!is_in_order && !is_repeat && last != NAME_NONE &&
+        assembly->last_step.losses == builder->run->losses.list.count)
+        run_add_loss(builder->run, (struct loss){ assembly->last_step.end_ns, builder->now.ns, 0, LOSS_UNCOUNTED });
+    assembly->last_step.name = pause->name;
+    assembly->last_step.end_ns = builder->now.ns;
+    assembly->last_step.losses = builder->run->losses.list.count;
+}
+
+/* JDK 11's Serial and CMS log a Full GC inside the young pause that led to it. If a pause may have been lost there, the
+ * young one's time may be a Full GC's. */
+static bool may_hold_lost_full_gc(const struct assembly *assembly, const struct event *pause, const struct builder *builder)
+{
+    const struct run *run = builder->run;
+    if (pause->kind != EVENT_YOUNG || run->jvm.min_version > 13 ||
+        (run->jvm.collector != COLLECTOR_SERIAL && run->jvm.collector != COLLECTOR_CMS))
+        return false;
+    const struct event *last = run->events.count > 0 ? array_last(&run->events) : NULL;
+    if (last != NULL && last->kind == EVENT_FULL && last->gc_id.plus_one == pause->gc_id.plus_one + 1)
+        return false;
+    /* The line of a Full GC is followed by at most one for each generation, and one for metaspace. */
+    enum { LINES_AFTER_FULL_GC = 3 };
+    size_t count = run->losses.list.count;
+    for (size_t i = count; i > assembly->settled_losses && count - i <= LINES_AFTER_FULL_GC; i--) {
+        const struct loss *loss = &run->losses.list.items[i - 1];
+        bool is_inside = loss->to_ns == LOSS_UNTIL_NEXT_EVENT
+                             ? last == NULL || loss->from_ns >= last->end_ns
+                             : loss->to_ns > builder->now.ns - pause->duration_ns;
+        if (is_inside && (loss->kind == LOSS_PAUSE || loss->kind == LOSS_UNCOUNTED))
+            return true;
+    }
+    return false;
+}
+
 static void add_pause(struct assembly *assembly, struct event *pause, struct builder *builder)
 {
     struct run *run = builder->run;
+    if (run->losses.list.count > 0 && may_hold_lost_full_gc(assembly, pause, builder)) {
+        run_add_loss(run, (struct loss){ builder->now.ns, builder->now.ns, 1, LOSS_CUT_RECORD });
+        assembly->has_detail = assembly->started = false;
+        assembly->flags = 0;
+        assembly->settled_losses = run->losses.list.count;
+        return;
+    }
     bool has_detail = assembly->has_detail && assembly->gc_id.plus_one == pause->gc_id.plus_one;
     pause->flags |= assembly->flags;
     if (has_detail && assembly->in_regions) {
@@ -239,8 +297,10 @@ static void add_pause(struct assembly *assembly, struct event *pause, struct bui
     } else if (has_detail) {
         refine_heap_sizes(pause, &assembly->detail);
     }
-    if (run->jvm.collector == COLLECTOR_SHENANDOAH)
+    if (run->jvm.collector == COLLECTOR_SHENANDOAH) {
+        check_step(assembly, pause, builder);
         use_trigger(assembly, pause, builder);
+    }
 
     struct event *added = builder_add(builder, pause, has_detail ? &assembly->detail : NULL);
     if (pause->kind <= EVENT_MIXED && amount_known(pause->gc_id) && assembly->ages_id.plus_one == pause->gc_id.plus_one)
@@ -433,6 +493,9 @@ static void feed(void *state, const void *record, struct builder *builder)
         break;
     case TYPE_METASPACE:
         feed_metaspace(assembly, line, builder);
+        break;
+    case TYPE_EXIT_TITLE:
+        builder_advance(builder, stamp_of(line));
         break;
     case TYPE_EXIT:
     case TYPE_EXIT_HEAP:

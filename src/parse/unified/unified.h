@@ -31,6 +31,7 @@ enum line_type {
     TYPE_RECLAIMED,
     TYPE_CAPACITY,    /* values[1] is known if it is the most that the heap may have */
     TYPE_REPORT_FACT, /* values[0] is the `fact`, from an OutOfMemoryError's report or ZGC's table */
+    TYPE_EXIT_TITLE,  /* it shows when the JVM exited, even if the rest of the summary is cut */
     /* The rest have a stamp. */
     TYPE_EVENT,     /* values: the three heap sizes */
     TYPE_METASPACE, /* values: the two struct metaspace_sizes; part of a pause, or a sample */
