@@ -48,6 +48,8 @@ static void measure_hits(struct measure *m)
     struct estimate count = value_of(tally.gc_count);
     bool is_shown = m->run->shows.collections || m->run->shows.only_totals;
     count.high += m->all.lost_pauses;
+    if (m->run->shows.only_totals && m->all.lost_details) /* the lost rows would have shown the threshold's steps */
+        count.high = m->run->traits.concurrent ? INFINITY : fmax(count.high, VALUE(m, full_gc_count).high);
     if (!m->run->traits.concurrent && count.low > VALUE(m, full_gc_count).low) /* each of them is a Full GC */
         count.low = VALUE(m, full_gc_count).low;
     count = is_shown ? count : estimate_unknown();

@@ -38,6 +38,7 @@ static void lines_wrapped_at_spaces_or_in_decorators_are_joined(void **state)
     expect_exact("fold -s -w 72", "jdk8-cms-basic.log", METRIC_heap_used_peak_bytes);
     expect_exact("fold -w 127", "jdk17-parallel-decorators-all.log", METRIC_pause_total_ms);
     expect_exact("fold -s -w 82", "jdk17-parallel-decorators-all.log", METRIC_pause_total_ms);
+    expect_exact("fold -w 77", "jdk8-serial-startup-heap-at-gc.log", METRIC_pause_total_ms);
     expect_exact("fold -w 94", "jdk17-parallel-modes.gcnewcapacity.jstat", METRIC_young_gc_count);
 }
 
@@ -49,6 +50,7 @@ static void cut_and_elided_jstat_rows_are_read_or_widen(void **state)
     expect_held("sed '15,$s/^\\(.\\{90\\}\\).*/\\1/'", "jdk11-parallel-sampled.jstat", METRIC_span_s);
     expect_held("sed '2,8s/^\\(.\\{90\\}\\).*/\\1/'", "jdk11-parallel-sampled.jstat", METRIC_young_gc_count);
     expect_held("sed '15s/.\\{50\\}$//'", "jdk21-shenandoah-sampled.jstat", METRIC_heap_after_gc_peak_bytes);
+    expect_held("sed '13,16d;17s/.*/[...]/'", "jdk17-serial-sampled.jstat", METRIC_metadata_gc_count);
     assert_int_equal(shell("cut -c 1-86 \"$FIXTURES/jdk25-zgc-gen-sampled.jstat\" | gcwhy -").status, 2);
 }
 
@@ -71,6 +73,7 @@ static void a_lost_line_widens_though_its_id_remains(void **state)
 static void a_cut_record_does_not_swallow_the_next(void **state)
 {
     (void)state;
+    expect_held("sed '136s/ations.*//'", "jdk7-parallel-everything.log", METRIC_heap_after_gc_peak_bytes);
     expect_held("cut -c 1-126", "jdk8-cms-everything.log", METRIC_pause_count);
     expect_held("sed '274s/4.0M)]$//;293s/0.122.*//'", "jdk7-g1-everything.log", METRIC_pause_count);
 }

@@ -120,8 +120,9 @@ static bool breaks_word(struct span line, struct span next)
 {
     if (is_in_decorators(line))
         return continues(line, next) && span_find(next, "]") != NULL;
+    bool is_in_address = span_find(line, " [0x") != NULL && is_digit(next.ptr[0]); /* of a JDK 8 heap summary */
     return strchr("] )sKM", span_end(line)[-1]) == NULL && next.ptr[0] != ' ' && !has_same_prefix(line, next) &&
-           continues(line, next) && field_holds_gc_line(line);
+           continues(line, next) && (is_in_address || field_holds_gc_line(line));
 }
 
 /* No line of a wrapped text is longer than the width, and many of that length stop in the middle of a word. */

@@ -265,6 +265,7 @@ static void scan_number(struct bracket_cursor *cursor)
         int64_t ns;
         /* One that starts its line, unless as "0.1234567", may be the rest of a number that was broken in two. */
         bool is_rest = text.ptr == cursor->start && (len < 9 || is_digit(text.ptr[1]) || text.ptr[0] != '0');
+        is_rest |= text.ptr == cursor->start + 1 && text.ptr[-1] == '.';
         bool sound =
             !is_rest && number_take_scaled(&text, 9, &ns) && span_starts_with(text, " ") && ns <= LONGEST_DURATION_NS;
         token_add(cursor->line, sound ? TOKEN_CLOSE : TOKEN_UNREADABLE, 0)->ns = sound ? ns : -1;

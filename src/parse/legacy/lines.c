@@ -100,6 +100,13 @@ static bool scan_shenandoah_heap(struct span text, struct token_line *line)
     return amount_known(committed_kb);
 }
 
+/* The title may be cut anywhere after its first two words. */
+static bool has_title(struct span text, const char *title)
+{
+    size_t len = text.len < strlen(title) ? text.len : strlen(title);
+    return len >= strlen("Heap after") && memcmp(text.ptr, title, len) == 0;
+}
+
 bool legacy_scan_summary(struct span text, struct token_line *line)
 {
     if (span_is(text, "Heap")) {
@@ -107,8 +114,8 @@ bool legacy_scan_summary(struct span text, struct token_line *line)
         return true;
     }
     span_take(&text, "{");
-    bool before = span_take(&text, "Heap before GC invocations");
-    if (!before && !span_take(&text, "Heap after GC invocations"))
+    bool before = has_title(text, "Heap before GC invocations");
+    if (!before && !has_title(text, "Heap after GC invocations"))
         return false;
     token_add(line, TOKEN_SUMMARY, before ? SUMMARY_BEFORE : SUMMARY_AFTER);
     return true;
