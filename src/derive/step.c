@@ -407,9 +407,9 @@ struct counts step_counts(const struct run *run, const struct heap_step *step)
     const struct event *event = step->event;
     if (step->earlier_row != NULL)
         return counters_between(run, step->earlier_row, event);
-    double pauses = run->shows.pauses ? event_is_pause(event) : NAN;
-    double young_gcs = run->shows.collections ? event_is_young_gc(event) : NAN;
-    double full_gcs = run->shows.collections ? event->kind == EVENT_FULL : NAN;
+    double pauses = run->shows.pauses ? (double)event_is_pause(event) : NAN;
+    double young_gcs = run->shows.collections ? (double)event_is_young_gc(event) : NAN;
+    double full_gcs = run->shows.collections ? (double)(event->kind == EVENT_FULL) : NAN;
     struct estimate ms = estimate_exact(pauses > 0 ? event_duration_ms(event) : NAN), unknown = estimate_unknown();
     return (struct counts){ .pause_count = estimate_exact(pauses),
                             .pause_total_ms = ms,

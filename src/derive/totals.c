@@ -291,7 +291,8 @@ static void set_peaks(const struct totals *totals, struct figures *figures)
         estimate_between(used_bytes, used_bytes, lost_any || run->shows.only_totals ? max_bytes : 0);
     /* Where Shenandoah's last cleanup is lost, an earlier one passes for the end of its cycle. So does the row
      * beside jstat's lowest. */
-    bool may_be_mid_cycle = (totals->rows > 0 ? lost_any : totals->lost_pauses > 0) && run->traits.evacuates_concurrently;
+    bool may_be_mid_cycle =
+        (totals->rows > 0 ? lost_any : totals->lost_pauses > 0) && run->traits.evacuates_concurrently;
     figures->heap_after_gc_peak_bytes = estimate_between(
         totals->after_peak_bytes, may_be_mid_cycle ? 0 : totals->after_peak_bytes, lost_any ? max_bytes : 0);
     figures->heap_after_gc_min_bytes = estimate_exact(totals->after_min_bytes);

@@ -14,7 +14,7 @@ struct wrapped_text {
     struct text line;      /* so far; its last piece filled the width */
     size_t pieces, last_piece_len;
     bool at_spaces; /* a log whose words were kept whole */
-    size_t cells; /* words in the first line, which for jstat is the header */
+    size_t cells;   /* words in the first line, which for jstat is the header */
 };
 
 /* Whether the text starts as a JVM's line does, and as the rest of a broken one hardly can. */

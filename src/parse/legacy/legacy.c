@@ -39,8 +39,8 @@ static bool is_young_gc_in_remark(const struct legacy_state *state, const struct
     bool is_at_once = opened_on_line || (stamp->stamp.ns - state->pause.start.ns < LATEST_SCAVENGE_NS &&
                                          state->pause.detail.collection.phase_name[0] == NAME_NONE);
     bool has_its_cause = token->name == NAME_NONE || token->name == CAUSE_CMS_FINAL_REMARK || opened_on_line;
-    return is_at_once && has_its_cause && state->pause.stage == PAUSE_OPEN && state->depth == 1 && token->part == EVENT_YOUNG &&
-           token->collector != COLLECTOR_G1 && (outer->flags & EVENT_HOLDS_YOUNG) == 0 &&
+    return is_at_once && has_its_cause && state->pause.stage == PAUSE_OPEN && state->depth == 1 &&
+           token->part == EVENT_YOUNG && token->collector != COLLECTOR_G1 && (outer->flags & EVENT_HOLDS_YOUNG) == 0 &&
            !amount_known(outer->heap_after_kb) &&
            (outer->kind == EVENT_REMARK || (opened_on_line && outer->kind == EVENT_YOUNG && !state->pause.has_detail));
 }

@@ -24,7 +24,7 @@ struct assembly {
     struct age_table ages;
     struct amount ages_id; /* of the collection that the table is for */
 
-    size_t last_pause; /* one more than its index, counting forgotten events */
+    size_t last_pause;     /* one more than its index, counting forgotten events */
     size_t settled_losses; /* the run's first so many have already cost a young pause */
     uint16_t trigger;
     struct {
@@ -252,7 +252,8 @@ static void check_step(struct assembly *assembly, const struct event *pause, str
 
 /* JDK 11's Serial and CMS log a Full GC inside the young pause that led to it. If a pause may have been lost there, the
  * young one's time may be a Full GC's. */
-static bool may_hold_lost_full_gc(const struct assembly *assembly, const struct event *pause, const struct builder *builder)
+static bool may_hold_lost_full_gc(const struct assembly *assembly, const struct event *pause,
+                                  const struct builder *builder)
 {
     const struct run *run = builder->run;
     if (pause->kind != EVENT_YOUNG || run->jvm.min_version > 13 ||
@@ -266,9 +267,8 @@ static bool may_hold_lost_full_gc(const struct assembly *assembly, const struct 
     size_t count = run->losses.list.count;
     for (size_t i = count; i > assembly->settled_losses && count - i <= LINES_AFTER_FULL_GC; i--) {
         const struct loss *loss = &run->losses.list.items[i - 1];
-        bool is_inside = loss->to_ns == LOSS_UNTIL_NEXT_EVENT
-                             ? last == NULL || loss->from_ns >= last->end_ns
-                             : loss->to_ns > builder->now.ns - pause->duration_ns;
+        bool is_inside = loss->to_ns == LOSS_UNTIL_NEXT_EVENT ? last == NULL || loss->from_ns >= last->end_ns
+                                                              : loss->to_ns > builder->now.ns - pause->duration_ns;
         if (is_inside && (loss->kind == LOSS_PAUSE || loss->kind == LOSS_UNCOUNTED))
             return true;
     }
