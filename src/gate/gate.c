@@ -74,7 +74,7 @@ void gate_add_run(struct gate *gate, const struct profile *run)
     }
     if (hides_death)
         judge_findings(gate, &checks, "survival", &run->deaths, SEVERITY_CRITICAL,
-                       "The JVM died or gave up, which fails every gate that does not ignore the finding");
+                       "The JVM died, gave up or hit a limit, which fails every gate that does not ignore the finding");
     else if (run->jvm_count == 0)
         add_unless_accepted(gate, &checks, ACCEPT_UNJUDGED_FORK,
                             "No part of this JVM's run lies in the time asked for.");
