@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "parse/jstat/row.h"
 #include "timeline/ages.h"
 
@@ -13,21 +14,6 @@ enum { YOUNG_PAUSES, FULL_PAUSES, CYCLE_PAUSES, PAUSE_COUNTERS };
 static int64_t number(const counter_list *counters, const char *name)
 {
     return perfdata_find(counters, name)->number;
-}
-
-/* A counter's name with a number or a word put into it. */
-struct built_name {
-    char text[64];
-};
-
-static struct built_name PRINTF_LIKE(1) name_of(const char *format, ...)
-{
-    struct built_name name;
-    va_list args;
-    va_start(args, format);
-    vsnprintf(name.text, sizeof name.text, format, args);
-    va_end(args);
-    return name;
 }
 
 static struct span text(const counter_list *counters, const char *name)
@@ -130,7 +116,7 @@ static struct amount heap_sum_kb(const counter_list *counters, const char *quant
     static const char *const spaces[] = { "0.space.0", "0.space.1", "0.space.2", "1.space.0" };
     int64_t kb = 0;
     for (size_t i = 0; i < COUNT_OF(spaces); i++)
-        kb += number(counters, name_of("sun.gc.generation.%s.%s", spaces[i], quantity).text) / KB;
+        kb += number(counters, units_label("sun.gc.generation.%s.%s", spaces[i], quantity).text) / KB;
     return amount_of(kb);
 }
 
@@ -158,12 +144,12 @@ struct pauses {
 /* The JVM counts a pause as it begins, and adds its time as it ends. A log has it only once it has ended. */
 static struct pauses pauses_of(const counter_list *counters, int index)
 {
-    int64_t count = number(counters, name_of("sun.gc.collector.%d.invocations", index).text);
-    int64_t began_ns = time_ns(counters, name_of("sun.gc.collector.%d.lastEntryTime", index).text);
-    int64_t ended_ns = time_ns(counters, name_of("sun.gc.collector.%d.lastExitTime", index).text);
+    int64_t count = number(counters, units_label("sun.gc.collector.%d.invocations", index).text);
+    int64_t began_ns = time_ns(counters, units_label("sun.gc.collector.%d.lastEntryTime", index).text);
+    int64_t ended_ns = time_ns(counters, units_label("sun.gc.collector.%d.lastExitTime", index).text);
     bool is_running = began_ns > ended_ns && count > 0;
     return (struct pauses){ count < UINT32_MAX ? count - is_running : -1,
-                            time_ns(counters, name_of("sun.gc.collector.%d.time", index).text),
+                            time_ns(counters, units_label("sun.gc.collector.%d.time", index).text),
                             is_running ? began_ns : ended_ns, is_running };
 }
 
@@ -237,7 +223,7 @@ static void add_ages(struct run *run, const counter_list *counters)
     if (number(counters, "sun.gc.generation.0.agetable.size") <= 0)
         return;
     for (size_t i = 0; i < COUNT_OF(table.kb); i++) {
-        int64_t kb = number(counters, name_of("sun.gc.generation.0.agetable.bytes.%02zu", i + 1).text) / KB;
+        int64_t kb = number(counters, units_label("sun.gc.generation.0.agetable.bytes.%02zu", i + 1).text) / KB;
         table.kb[i] = kb < UINT32_MAX ? (uint32_t)kb : 0;
     }
     run_add_ages(run, array_last(&run->events), &table);
