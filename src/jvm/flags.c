@@ -42,13 +42,6 @@ static void set(struct jvm_flags *flags, struct span name, struct span written, 
     }
 }
 
-void jvm_flags_set(struct jvm_flags *flags, const struct flag_info *flag, double value)
-{
-    char *option = flag_option(flag, value);
-    set(flags, span_of(flag->name), span_of(option), value, FLAG_FROM_USER);
-    free(option);
-}
-
 /* A number as the JVM takes it: digits and one letter, or a decimal fraction. Otherwise NAN. */
 static double read_value(struct span text)
 {

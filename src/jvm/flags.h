@@ -30,9 +30,6 @@ struct jvm_flags {
  * words. Fails on a JVM option that is malformed, keeping the rest. */
 bool jvm_flags_parse(struct jvm_flags *flags, struct span text, enum flag_origin origin, struct error *err);
 
-/* Sets a flag as its option would. */
-void jvm_flags_set(struct jvm_flags *flags, const struct flag_info *flag, double value);
-
 /* Copies `more` over `flags`. */
 void jvm_flags_merge(struct jvm_flags *flags, const struct jvm_flags *more);
 void jvm_flags_free(struct jvm_flags *flags);

@@ -54,11 +54,6 @@ static const double HEAP_ALIGNMENT_BYTES = 2 * MB, LEAST_INITIAL_BYTES = 8 * MB;
 
 enum { REGIONS_AIMED_AT = 2048, REGION_FROM_MAX_JDK = 15, FIRST_GENERATIONAL_ZGC = 21, ALWAYS_GENERATIONAL_ZGC = 23 };
 
-const char *heap_flag_name(enum heap_flag flag)
-{
-    return table[flag].name;
-}
-
 static bool set_collector(struct heap_settings *settings, const char *name, double value)
 {
     for (enum collector collector = COLLECTOR_SERIAL; collector < COLLECTOR_COUNT; collector++) {

@@ -31,9 +31,6 @@ enum heap_flag {
     HEAP_FLAG_COUNT
 };
 
-/* "MaxHeapSize", ...: the name in struct jvm_flag. */
-const char *heap_flag_name(enum heap_flag flag);
-
 struct heap_settings {
     struct jvm_kind kind;
     double memory_bytes;           /* of the machine or container, which the RAM percentages are of; NAN if unknown */

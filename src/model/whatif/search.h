@@ -58,9 +58,6 @@ void size_add_curve(const struct simulator *simulator, const struct search_optio
 double size_knee_bytes(const struct simulator *simulator, const struct search_options *options,
                        const struct heap_demand *demand, const struct settings *settings);
 
-/* The point in that role; NULL if there is none. */
-const struct size_point *size_point_of(const struct size *size, enum size_role role);
-
 /* The sizes that searches try, four to each doubling: 64M, 80M, 96M, 112M, 128M, 160M, ... */
 double size_rung_bytes(int rung);
 int size_rung_from(double bytes);

@@ -375,12 +375,3 @@ void size_add_curve(const struct simulator *simulator, const struct search_optio
         add_point(options, size, SIZE_TODAY,
                   simulator_predict_heap(simulator, &simulator->heap.demand, &actual.heap, true));
 }
-
-const struct size_point *size_point_of(const struct size *size, enum size_role role)
-{
-    for (size_t i = 0; i < size->point_count; i++) {
-        if ((size->points[i].roles & role) != 0)
-            return &size->points[i];
-    }
-    return NULL;
-}
