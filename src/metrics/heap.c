@@ -1,7 +1,7 @@
 /* What the heap held, and what flowed through it. */
 #include "metrics/measure.h"
 
-enum { MINUTE_S = 60, EARLY_PARTS = 8 };
+enum { MINUTE_S = 60, SCATTER_SAMPLES = 1000 };
 
 static const double SMALL_EDEN_SHARE = 0.1;
 
@@ -28,12 +28,19 @@ struct floor {
     double bytes, collections, allocated_bytes;
 };
 
+/* By how much the growth of the heap after GC differs from one collection to the next. */
+struct scatter {
+    double after_bytes, growth_bytes; /* of the latest collection */
+    double_list changes_bytes;
+};
+
 struct heap_tally {
     const struct measure *m;
     struct minutes minutes;
     struct promotions promotions;
     struct g1_sizes g1;
     ARRAY(struct floor) floors;
+    struct scatter scatter;
     double collections;
     double first_old_bytes, last_old_bytes; /* after the first promotion, and after the last collection */
     struct live_set live;
@@ -86,6 +93,15 @@ static void see_g1_sizes(struct g1_sizes *g1, const struct event *event, const s
     }
 }
 
+static void see_scatter(struct scatter *scatter, double after_bytes)
+{
+    double growth_bytes = after_bytes - scatter->after_bytes;
+    if (!isnan(scatter->growth_bytes))
+        *array_push(&scatter->changes_bytes) = fabs(growth_bytes - scatter->growth_bytes);
+    scatter->after_bytes = after_bytes;
+    scatter->growth_bytes = growth_bytes;
+}
+
 static void see_collection(struct heap_tally *tally, const struct heap_step *step)
 {
     const struct run *run = tally->m->run;
@@ -94,6 +110,8 @@ static void see_collection(struct heap_tally *tally, const struct heap_step *ste
         tally->floors.count--;
     *array_push(&tally->floors) =
         (struct floor){ step->after_bytes, tally->collections++, tally->m->all.flows.allocated_bytes };
+    if (tally->scatter.changes_bytes.count < SCATTER_SAMPLES)
+        see_scatter(&tally->scatter, step->after_bytes);
     tally->last_old_bytes = step->old_after_bytes;
     if (isnan(tally->first_old_bytes) && !isnan(step->promoted_bytes))
         tally->first_old_bytes = step->old_after_bytes;
@@ -110,6 +128,7 @@ struct heap_tally *heap_tally_new(const struct measure *m)
         .minutes = { .current = flows_begin(), .top_rate = NAN },
         .promotions.top_bytes = NAN,
         .g1 = { .least_young_bytes = NAN, .most_young_bytes = NAN },
+        .scatter = { .after_bytes = NAN, .growth_bytes = NAN },
         .first_old_bytes = NAN,
         .live = live_set_begin(m->run),
     };
@@ -154,14 +173,19 @@ static void set_bursts(struct measure *m, struct heap_tally *tally)
     }
 }
 
-static void set_floors(struct measure *m, const struct heap_tally *tally)
+static void set_floors(struct measure *m, struct heap_tally *tally)
 {
+    bool shows_start = m->run->from_launch && m->run->window.from_ns <= m->run->first_ns;
+    double_list *changes_bytes = &tally->scatter.changes_bytes;
+    SET(m, heap_after_gc_scatter_bytes, stats_percentile(changes_bytes->items, changes_bytes->count, 50));
     for (size_t i = tally->floors.count; i > 0; i--) {
         const struct floor *low = &tally->floors.items[i - 1];
         if (low->collections >= floor(tally->collections / 2))
             SET(m, heap_after_gc_floor_bytes, low->bytes);
-        if (low->allocated_bytes >= GET(m, allocated_bytes) / EARLY_PARTS)
+        if (low->allocated_bytes >= GET(m, allocated_bytes) / EARLY_FLOOR_PARTS)
             SET(m, heap_after_gc_early_floor_bytes, low->bytes);
+        if (shows_start && low->allocated_bytes >= GET(m, allocated_bytes) / START_FLOOR_PARTS)
+            SET(m, heap_after_gc_start_floor_bytes, low->bytes);
     }
 }
 
@@ -210,6 +234,7 @@ void measure_heap(struct measure *m)
     set_shape(m, &tally->g1);
     array_free(&tally->minutes.rates);
     array_free(&tally->floors);
+    array_free(&tally->scatter.changes_bytes);
     live_set_free(&tally->live);
     free(tally);
 }

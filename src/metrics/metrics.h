@@ -12,6 +12,9 @@ enum metric_id {
     METRIC_ID_COUNT
 };
 
+/* The start floor and the early floor of the heap after GC leave out the first of this many parts of the allocation. */
+enum { START_FLOOR_PARTS = 64, EARLY_FLOOR_PARTS = 8 };
+
 struct metric {
     const char *name;
     enum unit unit;
