@@ -220,6 +220,9 @@ bool comparison_make(struct comparison *comparison, const struct side *before, s
         comparison->before_values[i] = pairing_baseline(&pairing, i);
     comparison->no_exit = arena_adopt(&comparison->arena, pairing_no_exit(&pairing));
     comparison->less_work = arena_adopt(&comparison->arena, pairing_less_work(&pairing));
+    char *leaner = comparison->less_work == NULL ? pairing_leaner_or_stopped(&pairing) : NULL;
+    if (leaner != NULL)
+        note(comparison, leaner);
     regression_judge(&pairing, options, &comparison->checks, &comparison->arena);
     add_rows(comparison, options);
     sort_findings(comparison);

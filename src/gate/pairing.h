@@ -32,6 +32,30 @@ static inline double pairing_after(const struct side_pairing *pairing, size_t me
     return pairing->after->pooled.metrics[metric].value;
 }
 
+static inline double pairing_rise(const struct side_pairing *pairing, size_t metric)
+{
+    return pairing_after(pairing, metric) - pairing_before(pairing, metric);
+}
+
+static inline double pairing_factor(const struct side_pairing *pairing, size_t metric)
+{
+    return pairing_after(pairing, metric) / pairing_before(pairing, metric);
+}
+
+/* The larger of the two, or the one that is known. */
+static inline double pairing_most(const struct side_pairing *pairing, size_t metric)
+{
+    return fmax(pairing_before(pairing, metric), pairing_after(pairing, metric));
+}
+
+/* False where a side does not show the metric. */
+static inline bool pairing_differs(const struct side_pairing *pairing, size_t metric, double share)
+{
+    return fabs(pairing_factor(pairing, metric) - 1) > share;
+}
+
+bool pairing_same_collector(const struct side_pairing *pairing);
+
 /* The least value on either side, unscaled; NAN if any run lacks it. */
 double pairing_least(const struct side_pairing *pairing, size_t metric);
 
@@ -42,5 +66,9 @@ double pairing_unseen_bytes(const struct side_pairing *pairing);
  * frees, or NULL. */
 char *pairing_no_exit(const struct side_pairing *pairing);
 char *pairing_less_work(const struct side_pairing *pairing);
+char *pairing_leaner_or_stopped(const struct side_pairing *pairing);
+
+/* Whether both sides are known to have allocated about as much, with no scaling. */
+bool pairing_same_work(const struct side_pairing *pairing);
 
 #endif

@@ -1,17 +1,11 @@
 #include "gate/regression.h"
 
 #include "base/text.h"
+#include "gate/live_data.h"
 
 const char *const aspect_names[] = { "pause-time",   "median-pause", "tail-pauses", "collections", "full-gcs",
                                      "explicit-gcs", "metadata-gcs", "allocation",  "live-set",    "metaspace",
                                      "stalls",       "pause-cpu",    "copying",     NULL };
-
-/* A regression is a rise beyond both the margin and the least amount. */
-struct allowance {
-    size_t metric;
-    double margin, least;
-    const char *remark; /* what the reader should know of this choice; may be NULL */
-};
 
 static const struct allowance usual[ASPECT_COUNT] = {
     [ASPECT_PAUSE_TIME] = { METRIC_pause_total_ms, 9, 100, NULL },
@@ -29,7 +23,7 @@ static const struct allowance usual[ASPECT_COUNT] = {
     [ASPECT_COPYING] = { METRIC_copied_bytes, 0.75, 64 * MB, NULL },
 };
 
-enum { PAUSES_FOR_TIMING = 6, CPU_TICK_MS = 10, FEWEST_LIVE_POINTS = 3 };
+enum { PAUSES_FOR_TIMING = 6, CPU_TICK_MS = 10 };
 
 /* Margins for the wall time of pauses, by what their CPU time says. The benchmark's busiest runs stretch them tenfold.
  */
@@ -46,34 +40,33 @@ static void choose_tail(const struct side_pairing *pairing, struct allowance *al
         *allowance = (struct allowance){ pauses >= 300 ? METRIC_pause_p99_ms : METRIC_pause_p90_ms, 9, 25, NULL };
 }
 
-static bool same_collector(const struct side_pairing *pairing)
+/* A busy machine stretches pauses and adds little to their CPU time, whereas dearer pauses take longer in step with it.
+ */
+static bool wall_time_rose_in_step(const struct side_pairing *pairing)
 {
-    const struct profile *before = &pairing->before[0].side->pooled, *after = &pairing->after->pooled;
-    return before->target.collector == after->target.collector && before->generational == after->generational;
-}
-
-/* False where a side does not show the metric. */
-static bool differs(const struct side_pairing *pairing, size_t metric, double share)
-{
-    return fabs(pairing_after(pairing, metric) / pairing_before(pairing, metric) - 1) > share;
+    static const double LEAST_FACTOR = 1.8, MOST_STRETCH = 1.25;
+    return pairing_factor(pairing, METRIC_pause_p50_ms) > LEAST_FACTOR &&
+           pairing_factor(pairing, METRIC_pause_total_ms) < MOST_STRETCH * pairing_factor(pairing, METRIC_pause_cpu_ms);
 }
 
 /* A busy machine stretches pauses several times over, but adds little to their user time. (System time is mostly page
  * faults, which vary widely.) The JVM cuts each pause's figure to whole ticks, so the sum is off by a random amount,
- * whose variance is at most a quarter for each pause and one for each tick. The least amount is 3.5 standard deviations
- * of the difference. */
+ * whose variance is at most a quarter for each pause and one for each tick. The least amount is a number of standard
+ * deviations of the difference. Wall times are not rounded, so fewer will do where they tell the same story. Both
+ * numbers were fitted on Lucene, whose pauses take about 200 ms in all. */
 static const char *choose_pause_cpu(const struct side_pairing *pairing, struct allowance *allowance)
 {
+    static const double DEVIATIONS = 4, DEVIATIONS_IF_IN_STEP = 2.5;
     bool has_user_time = !isnan(pairing_least(pairing, METRIC_pause_user_cpu_ms));
-    if (!has_user_time || !same_collector(pairing) || differs(pairing, METRIC_cpu_count, 0)) {
+    if (!has_user_time || !pairing_same_collector(pairing) || pairing_differs(pairing, METRIC_cpu_count, 0)) {
         *allowance = (struct allowance){ METRIC_pause_cpu_ms, 1.5, 200, NULL }; /* enough to weigh the wall times by */
         return has_user_time ? "The CPU time of another collector or number of CPUs cannot be compared."
                              : "The baseline lacks pause_user_cpu_ms. If it is saved JSON, save it again.";
     }
-    double pauses = fmax(pairing_before(pairing, METRIC_pause_count), pairing_after(pairing, METRIC_pause_count));
-    double ticks =
-        fmax(pairing_before(pairing, allowance->metric), pairing_after(pairing, allowance->metric)) / CPU_TICK_MS;
-    allowance->least = fmax(allowance->least, 3.5 * CPU_TICK_MS * sqrt(2 * fmin(pauses / 4, ticks)));
+    double pauses = pairing_most(pairing, METRIC_pause_count);
+    double ticks = pairing_most(pairing, allowance->metric) / CPU_TICK_MS;
+    double deviations = wall_time_rose_in_step(pairing) ? DEVIATIONS_IF_IN_STEP : DEVIATIONS;
+    allowance->least = fmax(allowance->least, deviations * CPU_TICK_MS * sqrt(2 * fmin(pauses / 4, ticks)));
     return NULL;
 }
 
@@ -88,13 +81,21 @@ static const char smaller_heap[] = "The heap is smaller, so less of a rise count
 static const char *choose_collections(const struct side_pairing *pairing, struct allowance *allowance)
 {
     const struct profile *after = &pairing->after->pooled;
-    if (!same_collector(pairing))
+    if (!pairing_same_collector(pairing))
         return "The collections of different collectors cannot be compared.";
     if (collector_info(after->target.collector)->concurrent && after->metrics[METRIC_young_gc_count].value == 0)
         allowance->metric = METRIC_concurrent_cycle_count;
     if (heap_shrank(pairing))
         *allowance = (struct allowance){ allowance->metric, 0.15, 2, smaller_heap };
     return NULL;
+}
+
+/* Serial and Parallel may just reach one more. For a concurrent collector the first is a failure. But once it loses
+ * some races with the application, how many is chance, and such a count varies by about its square root. */
+static void choose_full_gcs(const struct side_pairing *pairing, struct allowance *allowance)
+{
+    if (collector_info(pairing->after->pooled.target.collector)->concurrent)
+        allowance->least = 2 * sqrt(pairing_before(pairing, allowance->metric));
 }
 
 static void choose_allocation(const struct side_pairing *pairing, struct allowance *allowance)
@@ -106,76 +107,9 @@ static void choose_allocation(const struct side_pairing *pairing, struct allowan
     }
 }
 
-static double rise_in(const struct side_pairing *pairing, size_t metric)
-{
-    return pairing_after(pairing, metric) - pairing_before(pairing, metric);
-}
-
-/* The same work in the same heap leaves about the same garbage, unless one side happened to collect the old generation
- * where the other did not. So a higher floor counts in full if a second figure bears it out. */
-static bool use_same_work(const struct side_pairing *pairing, struct allowance *allowance)
-{
-    static const double SAME_SHARE = 0.15, LEAST_SHARE_OF_FLOOR = 0.1, PROMOTION_NOISE = 0.1;
-    const size_t floor = METRIC_heap_after_gc_floor_bytes, early_floor = METRIC_heap_after_gc_early_floor_bytes;
-    if (pairing->after->pooled.jvm_count > 1 || pairing->before[0].scale != 1 || !same_collector(pairing) ||
-        isnan(pairing_least(pairing, METRIC_allocated_bytes)) || differs(pairing, METRIC_allocated_bytes, SAME_SHARE) ||
-        differs(pairing, METRIC_heap_max_bytes, SAME_SHARE) || rise_in(pairing, METRIC_full_gc_count) < 0)
-        return false;
-    /* Early on, little garbage has gathered. The later floor must have risen too, or the data just came sooner, unless
-     * an extra Full GC lowered it. */
-    double early_least = fmax(allowance->least, LEAST_SHARE_OF_FLOOR * pairing_before(pairing, floor));
-    bool stays_higher = rise_in(pairing, floor) > 0 || rise_in(pairing, METRIC_full_gc_count) > 0;
-    if (stays_higher &&
-        rise_in(pairing, early_floor) > fmax(early_least, allowance->margin * pairing_before(pairing, early_floor))) {
-        *allowance = (struct allowance){ early_floor, allowance->margin, early_least,
-                                         "For the same work, the heap after GC is higher from early on." };
-        return true;
-    }
-    /* Under a concurrent collector, where a Full GC falls is chance, and it leaves far less than a cycle does. */
-    if (collector_info(pairing->after->pooled.target.collector)->concurrent &&
-        pairing_before(pairing, METRIC_full_gc_count) > 0)
-        return false;
-    /* More live data is left by each collection of the old generation. With few of those, it shows as more promotion,
-     * but that varies with the size of eden: between equal runs of Lucene it moved the floor by 19%. */
-    bool collects_old = pairing_least(pairing, METRIC_live_set_point_count) >= FEWEST_LIVE_POINTS;
-    double margin = allowance->margin + (collects_old ? 0 : PROMOTION_NOISE), rise_bytes = rise_in(pairing, floor);
-    if (!(rise_in(pairing, collects_old ? METRIC_live_set_bytes : METRIC_promoted_bytes) > rise_bytes / 2) ||
-        rise_bytes <= fmax(allowance->least, margin * pairing_before(pairing, floor)))
-        return false;
-    allowance->margin = margin;
-    allowance->metric = floor;
-    allowance->remark = "For the same work, more survives, and the floor of the heap after GC is higher.";
-    return true;
-}
-
-static const char *choose_live_set(const struct side_pairing *pairing, struct allowance *allowance)
-{
-    enum collector collector = pairing->after->pooled.target.collector;
-    /* The odd Full GC of Serial or Parallel is mostly one of start-up, which says nothing of what came later. */
-    double least_points =
-        collector_info(collector)->concurrent ? 1 : FEWEST_LIVE_POINTS * (double)pairing->after->pooled.jvm_count;
-    bool is_measured = !isnan(pairing_least(pairing, METRIC_live_set_bytes)) &&
-                       !(pairing_least(pairing, METRIC_live_set_point_count) < least_points);
-    if (collector == COLLECTOR_ZGC)
-        return is_measured
-                   ? NULL
-                   : "No cycle measured the live set, and what ZGC leaves after one varies too much to stand in.";
-    if ((is_measured && !collector_info(collector)->concurrent) || use_same_work(pairing, allowance))
-        return NULL;
-    allowance->metric = is_measured ? METRIC_live_set_bytes : METRIC_heap_after_gc_floor_bytes;
-    allowance->remark = is_measured
-                            ? "This collector's cycles leave garbage, so this is an upper bound of the live set."
-                            : "This is the floor of the heap after GC, an upper bound of the live set.";
-    /* The garbage in such a figure depends on when the collections came, by as much as the heap after GC swings. */
-    allowance->least = fmax(allowance->least, pairing_before(pairing, METRIC_heap_after_gc_peak_bytes) -
-                                                  pairing_before(pairing, METRIC_heap_after_gc_floor_bytes));
-    return NULL;
-}
-
 /* Fits the allowance to what the runs show. Returns why the aspect cannot be compared, or NULL. */
 static const char *choose(const struct side_pairing *pairing, enum aspect aspect, struct allowance *allowance)
 {
-    const struct profile *after = &pairing->after->pooled;
     bool few_pauses = pairing_least(pairing, METRIC_pause_count) < PAUSES_FOR_TIMING;
     switch (aspect) {
     case ASPECT_PAUSE_TIME:
@@ -188,15 +122,14 @@ static const char *choose(const struct side_pairing *pairing, enum aspect aspect
         return NULL;
     case ASPECT_COLLECTIONS:
         return choose_collections(pairing, allowance);
-    case ASPECT_FULL_GCS: /* Serial and Parallel may just reach one more; for the others the first is a failure. */
-        if (collector_info(after->target.collector)->concurrent && pairing_before(pairing, METRIC_full_gc_count) == 0)
-            allowance->least = 0;
+    case ASPECT_FULL_GCS:
+        choose_full_gcs(pairing, allowance);
         return NULL;
     case ASPECT_ALLOCATION:
         choose_allocation(pairing, allowance);
         return NULL;
     case ASPECT_LIVE_SET:
-        return choose_live_set(pairing, allowance);
+        return live_data_choose(pairing, allowance);
     case ASPECT_STALLS:
         if (heap_shrank(pairing))
             *allowance = (struct allowance){ METRIC_stall_count, 0.5, 0, smaller_heap };
@@ -204,7 +137,7 @@ static const char *choose(const struct side_pairing *pairing, enum aspect aspect
     case ASPECT_PAUSE_CPU:
         return choose_pause_cpu(pairing, allowance);
     case ASPECT_COPYING:
-        return same_collector(pairing) ? NULL : "The copying of different collectors cannot be compared.";
+        return pairing_same_collector(pairing) ? NULL : "The copying of different collectors cannot be compared.";
     default:
         return NULL;
     }
@@ -234,8 +167,9 @@ enum answer regression_in_pause_cpu(const struct side_pairing *pairing)
     double before_ms = pairing_before(pairing, allowance.metric), after_ms = pairing_after(pairing, allowance.metric);
     if (after_ms > limit_from(pairing, allowance, before_ms))
         return ANSWER_YES;
-    /* A steep rise of a few ticks proves nothing, but it excuses nothing either. */
-    return after_ms > 3 * (before_ms + CPU_TICK_MS) ? ANSWER_UNKNOWN : ANSWER_NO;
+    /* A steep rise of a few ticks proves nothing, but it excuses nothing either. The baseline may be low by chance, so
+     * it is taken one standard deviation higher. */
+    return after_ms > 3 * (before_ms + CPU_TICK_MS * sqrt(before_ms / CPU_TICK_MS + 1)) ? ANSWER_UNKNOWN : ANSWER_NO;
 }
 
 static bool any_lost_pauses(const struct side_pairing *pairing)
@@ -308,6 +242,14 @@ static void weigh_wall_time(const struct side_pairing *pairing, struct allowance
     check->reason = arena_adopt(arena, text_format("%.1f times the baseline, %s", times, why));
 }
 
+/* The rounding error can be as large as the sum itself. A pass that rests on it must not read as "no change". */
+static void point_out_rounding(struct allowance allowance, struct check *check)
+{
+    if (check->result == CHECK_PASSED && check->value.value > check->baseline.value * (1 + allowance.margin) &&
+        check->value.value > check->baseline.value + allowance.least / 2)
+        check->reason = "This rise may be the JVM's rounding of each pause to 10 ms. A longer test would tell.";
+}
+
 /* Checks that most collectors or most logs have no figure for are not listed as skipped. */
 static bool applies(const struct side_pairing *pairing, enum aspect aspect)
 {
@@ -349,5 +291,7 @@ void regression_judge(const struct side_pairing *pairing, const struct compariso
             judge(pairing, aspect, allowance, check, arena);
         if (is_wall_time)
             weigh_wall_time(pairing, allowance, cpu_rose, check, arena);
+        if (aspect == ASPECT_PAUSE_CPU)
+            point_out_rounding(allowance, check);
     }
 }

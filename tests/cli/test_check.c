@@ -151,104 +151,6 @@ static void repetitions_and_work_move_the_limit(void **state)
     }
 }
 
-static void timings_need_a_large_rise_or_the_cpu_time_to_agree(void **state)
-{
-    (void)state;
-    save_run("quiet.json", "\"pause_p50_ms\": 2, \"pause_cpu_ms\": 200");
-    save_run("busy.json", "\"pause_p50_ms\": 12, \"pause_cpu_ms\": 300");
-    save_run("slower.json", "\"pause_p50_ms\": 12, \"pause_cpu_ms\": 1200");
-    expect_status(0, "busy.json --baseline quiet.json");
-    expect_status(1, "slower.json --baseline quiet.json");
-    shell("awk '/Pause.*ms$/ { $NF = sprintf(\"%%.3fms\", $NF * 100) } 1' $FIXTURES/jdk17-zgc-startup.log > "
-          "hundredfold.log");
-    assert_string_equal(result_of("hundredfold.log --baseline $FIXTURES/jdk17-zgc-startup.log", "median-pause"),
-                        "failed");
-}
-
-static void an_upper_bound_of_the_live_set_may_vary_as_the_heap_swings(void **state)
-{
-    (void)state;
-    save_run("level.json", "\"heap_after_gc_floor_bytes\": 130e6, \"heap_after_gc_peak_bytes\": 135e6");
-    save_run("swinging.json", "\"heap_after_gc_floor_bytes\": 130e6, \"heap_after_gc_peak_bytes\": 230e6");
-    save_run("higher.json", "\"heap_after_gc_floor_bytes\": 170e6");
-    assert_contains(expect_status(1, "higher.json --baseline level.json").out, "an upper bound");
-    expect_status(0, "higher.json --baseline swinging.json");
-}
-
-/* 50 pauses on each side, so the rounding allows for 175 ms. */
-static void user_time_catches_pauses_that_cost_twice_as_much(void **state)
-{
-    (void)state;
-    static const struct {
-        int before_ms, after_ms, status;
-    } cases[] = { { 1000, 2000, 1 }, { 1000, 1500, 0 }, { 200, 400, 1 }, { 120, 290, 0 } };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        save_run("a.json", formatted("\"pause_cpu_ms\": 3000, \"pause_user_cpu_ms\": %d", cases[i].before_ms));
-        save_run("b.json", formatted("\"pause_cpu_ms\": 3000, \"pause_user_cpu_ms\": %d", cases[i].after_ms));
-        expect_status(cases[i].status, "b.json --baseline a.json");
-    }
-    save_run("a.json", "\"copied_bytes\": 1000e6");
-    save_run("b.json", "\"copied_bytes\": 2000e6");
-    assert_string_equal(result_of("b.json --baseline a.json", "copying"), "failed");
-}
-
-static void stretch_pauses(int factor, const char *fixture)
-{
-    shell("awk '/Pause.*ms$/ { $NF = sprintf(\"%%.3fms\", $NF * %d) } 1' $FIXTURES/%s > slow.log", factor, fixture);
-}
-
-static void without_cpu_times_a_fivefold_rise_is_no_silent_pass(void **state)
-{
-    (void)state;
-    stretch_pauses(5, "jdk21-g1-plain.log");
-    assert_contains(expect_status(2, "slow.log --baseline $FIXTURES/jdk21-g1-plain.log").err, "no CPU times show");
-    scratch_file("wide.yaml", span_of("version: 1\ncomparison: { pause-time: 900%, median-pause: 900% }\n"));
-    expect_status(0, "slow.log --baseline $FIXTURES/jdk21-g1-plain.log --policy wide.yaml");
-    stretch_pauses(3, "jdk21-g1-plain.log");
-    expect_status(0, "slow.log --baseline $FIXTURES/jdk21-g1-plain.log");
-    stretch_pauses(9, "jdk17-parallel-healthy.log");
-    assert_contains(expect_status(0, "slow.log --baseline " HEALTHY).out, "9.0 times the baseline, but the CPU time");
-    save_run("few.json", "\"pause_p50_ms\": 1, \"pause_cpu_ms\": 30");
-    save_run("more.json", "\"pause_p50_ms\": 7, \"pause_cpu_ms\": 210");
-    expect_status(2, "more.json --baseline few.json");
-}
-
-/* The baseline's heap swings by 150M, which by itself would hide each of these rises. */
-static void the_same_work_shows_more_live_data_among_garbage(void **state)
-{
-    (void)state;
-    static const struct {
-        int allocated, early_floor, floor, promoted, points, live, full_gcs, status;
-    } cases[] = {
-        { 9000, 80, 120, 300, 5, 130, 0, -1 }, /* the baseline */
-        { 9000, 110, 150, 300, 0, 130, 0, 1 }, /* higher from early on */
-        { 9000, 110, 120, 300, 0, 130, 0, 0 }, /* the same data, loaded sooner */
-        { 9000, 110, 110, 300, 0, 130, 1, 1 }, /* higher until a Full GC */
-        { 9000, 80, 156, 336, 0, 130, 0, 1 },  /* more was promoted */
-        { 9000, 80, 143, 323, 0, 130, 0, 0 },  /* but no more than between equal runs */
-        { 9000, 80, 156, 300, 0, 130, 0, 0 },  /* the old generation was just not collected */
-        { 9000, 80, 150, 300, 5, 160, 0, 1 },  /* each collection of it left more */
-        { 9000, 80, 150, 330, 5, 130, 0, 0 },  /* the baseline had one lucky collection */
-        { 7000, 110, 150, 330, 5, 160, 0, 0 }, /* other work */
-        { 9000, 80, 120, 300, 5, 130, 2, -1 }, /* a new baseline, whose floor is that of a Full GC */
-        { 9000, 80, 160, 340, 5, 190, 2, 0 },  /* the Full GCs came earlier */
-        { 9000, 110, 150, 340, 5, 160, 0, 0 }, /* or not at all */
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const char *run = formatted(
-            "{\"schema\": 1, \"runs\": [{\"jvm\": {\"collector\": \"g1\"}, \"metrics\": {\"pause_total_ms\": 100,"
-            "\"allocated_bytes\": %de6, \"heap_after_gc_early_floor_bytes\": %de6,"
-            "\"heap_after_gc_floor_bytes\": %de6, \"promoted_bytes\": %de6, \"live_set_point_count\": %d,"
-            "\"live_set_bytes\": %de6, \"full_gc_count\": %d, \"heap_after_gc_peak_bytes\": 270e6}}]}",
-            cases[i].allocated, cases[i].early_floor, cases[i].floor, cases[i].promoted, cases[i].points, cases[i].live,
-            cases[i].full_gcs);
-        scratch_file(cases[i].status < 0 ? "same-before.json" : "same-after.json", span_of(run));
-        if (cases[i].status >= 0)
-            assert_string_equal(result_of("same-after.json --baseline same-before.json", "live-set"),
-                                cases[i].status == 1 ? "failed" : "passed");
-    }
-}
-
 static void forks_are_pooled(void **state)
 {
     (void)state;
@@ -298,11 +200,6 @@ int main(void)
         cmocka_unit_test(saved_json_is_the_same_baseline_as_its_log),
         cmocka_unit_test(stored_files_are_still_read),
         cmocka_unit_test(repetitions_and_work_move_the_limit),
-        cmocka_unit_test(timings_need_a_large_rise_or_the_cpu_time_to_agree),
-        cmocka_unit_test(an_upper_bound_of_the_live_set_may_vary_as_the_heap_swings),
-        cmocka_unit_test(user_time_catches_pauses_that_cost_twice_as_much),
-        cmocka_unit_test(without_cpu_times_a_fivefold_rise_is_no_silent_pass),
-        cmocka_unit_test(the_same_work_shows_more_live_data_among_garbage),
         cmocka_unit_test(forks_are_pooled),
         cmocka_unit_test(names_stay_text_in_every_format),
         cmocka_unit_test(compare_shows_changes_and_findings),

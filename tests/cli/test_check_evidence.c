@@ -102,8 +102,8 @@ static void allocation_tells_a_short_run_from_a_fast_one(void **state)
     save_run("leaner.json", "\"allocated_bytes\": 650e6, \"span_s\": 90");
     save_run("stopped.json", "\"allocated_bytes\": 550e6, \"span_s\": 100");
     save_run("brief.json", "\"allocated_bytes\": 800e6, \"span_s\": 40");
-    expect_status(0, "fast.json --baseline whole.json");
-    expect_status(0, "leaner.json --baseline whole.json");
+    assert_lacks(expect_status(0, "fast.json --baseline whole.json").out, "stopped early");
+    assert_contains(expect_status(0, "leaner.json --baseline whole.json").out, "35% less");
     assert_contains(expect_status(2, "stopped.json --baseline whole.json").err, "far less work");
     assert_contains(expect_status(2, "brief.json --baseline whole.json").err, "far shorter");
     save_run("instant.json", "\"allocated_bytes\": 1e6, \"span_s\": 0.1");

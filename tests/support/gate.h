@@ -35,13 +35,18 @@ static inline const char *result_of(const char *arguments, const char *name)
     return json_string_value(json_at(check_named(arguments, name), "result"));
 }
 
-/* Writes a saved run of Parallel with these metrics, in which anything else is unknown. */
-static inline void save_run(const char *name, const char *metrics)
+/* Writes a saved run with these metrics, which override the three given here. Anything else is unknown. */
+static inline void save_run_of(const char *collector, const char *name, const char *metrics)
 {
     scratch_file(name,
-                 span_of(formatted("{\"schema\": 1, \"runs\": [{\"jvm\": {\"collector\": \"parallel\"}, \"metrics\": "
+                 span_of(formatted("{\"schema\": 1, \"runs\": [{\"jvm\": {\"collector\": \"%s\"}, \"metrics\": "
                                    "{\"exited\": true, \"pause_count\": 50, \"pause_total_ms\": 100, %s}}]}",
-                                   metrics)));
+                                   collector, metrics)));
+}
+
+static inline void save_run(const char *name, const char *metrics)
+{
+    save_run_of("parallel", name, metrics);
 }
 
 #endif
