@@ -29,9 +29,10 @@ libgcwhy_a_SOURCES += \
 	src/expr/eval.c src/expr/eval.h src/expr/expr.c src/expr/expr.h src/expr/functions.c src/expr/functions.h \
 	src/expr/names.c src/expr/names.h src/expr/node.c src/expr/node.h
 libgcwhy_a_SOURCES += \
-	src/gate/budget.c src/gate/budget.h src/gate/check.c src/gate/check.h src/gate/comparison.c \
-	src/gate/comparison.h src/gate/gate.c src/gate/gate.h src/gate/pairing.c src/gate/pairing.h src/gate/policy.c \
-	src/gate/policy.h src/gate/policy_starter.c src/gate/policy_starter.h src/gate/profile.c src/gate/profile.h \
+	src/gate/allowance.h src/gate/budget.c src/gate/budget.h src/gate/check.c src/gate/check.h \
+	src/gate/comparison.c src/gate/comparison.h src/gate/gate.c src/gate/gate.h src/gate/live_data.c \
+	src/gate/live_data.h src/gate/pairing.c src/gate/pairing.h src/gate/policy.c src/gate/policy.h \
+	src/gate/policy_starter.c src/gate/policy_starter.h src/gate/profile.c src/gate/profile.h \
 	src/gate/profile_saved.c src/gate/regression.c src/gate/regression.h src/gate/side.c src/gate/side.h
 libgcwhy_a_SOURCES += \
 	src/input/blocks.c src/input/blocks.h src/input/dates.c src/input/dates.h src/input/fields.c \

@@ -3,8 +3,7 @@
 enum { FEWEST_LIVE_POINTS = 3 };
 
 static const size_t START_FLOOR = METRIC_heap_after_gc_start_floor_bytes,
-    EARLY_FLOOR = METRIC_heap_after_gc_early_floor_bytes,
-    LATE_FLOOR = METRIC_heap_after_gc_floor_bytes;
+                    EARLY_FLOOR = METRIC_heap_after_gc_early_floor_bytes, LATE_FLOOR = METRIC_heap_after_gc_floor_bytes;
 
 /* How far one collection can set two equal runs apart; 0 where too few show it.
  *
@@ -60,13 +59,15 @@ static bool use_late_floor(const struct side_pairing *pairing, struct allowance 
         pairing_before(pairing, METRIC_full_gc_count) > 0)
         return false;
     bool collects_old = pairing_least(pairing, METRIC_live_set_point_count) >= FEWEST_LIVE_POINTS;
-    double margin = allowance->margin + (collects_old ? 0 : EDEN_MARGIN), rise_bytes = pairing_rise(pairing, LATE_FLOOR);
+    double margin = allowance->margin + (collects_old ? 0 : EDEN_MARGIN),
+           rise_bytes = pairing_rise(pairing, LATE_FLOOR);
     double least = fmax(allowance->least, collects_old ? step_bytes(pairing) : drift_bytes(pairing, 0.5));
     if (!(pairing_rise(pairing, collects_old ? METRIC_live_set_bytes : METRIC_promoted_bytes) > rise_bytes / 2) ||
         rise_bytes <= fmax(least, margin * pairing_before(pairing, LATE_FLOOR)))
         return false;
-    *allowance = (struct allowance){ LATE_FLOOR, margin, least,
-                                     "For the same work, more survives, and the floor of the heap after GC is higher." };
+    *allowance =
+        (struct allowance){ LATE_FLOOR, margin, least,
+                            "For the same work, more survives, and the floor of the heap after GC is higher." };
     return true;
 }
 
@@ -76,7 +77,8 @@ static bool use_same_work(const struct side_pairing *pairing, struct allowance *
 {
     static const double SAME_HEAP_SHARE = 0.15;
     if (pairing->after->pooled.jvm_count > 1 || !pairing_same_work(pairing) || !pairing_same_collector(pairing) ||
-        pairing_differs(pairing, METRIC_heap_max_bytes, SAME_HEAP_SHARE) || pairing_rise(pairing, METRIC_full_gc_count) < 0)
+        pairing_differs(pairing, METRIC_heap_max_bytes, SAME_HEAP_SHARE) ||
+        pairing_rise(pairing, METRIC_full_gc_count) < 0)
         return false;
     return use_early_floor(pairing, allowance) || use_late_floor(pairing, allowance);
 }

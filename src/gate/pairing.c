@@ -100,12 +100,14 @@ char *pairing_less_work(const struct side_pairing *pairing)
     double unscaled_s = pairing->before[0].side->pooled.metrics[METRIC_span_s].value;
 
     bool is_long_fall = before_s - after_s > LEAST_FALL_S;
-    bool is_brief =
-        (after_s < SMALL_SHARE * before_s && (work_share < 1 - SAME_WORK_SHARE || (isnan(work_share) && is_long_fall))) ||
-        (after_s < TINY_SHARE * before_s && is_long_fall) || (after_s < 1 && after_s < TINY_SHARE * unscaled_s);
+    bool is_brief = (after_s < SMALL_SHARE * before_s &&
+                     (work_share < 1 - SAME_WORK_SHARE || (isnan(work_share) && is_long_fall))) ||
+                    (after_s < TINY_SHARE * before_s && is_long_fall) ||
+                    (after_s < 1 && after_s < TINY_SHARE * unscaled_s);
     if (work_share < LEAST_WORK_SHARE)
         return text_format("The run did far less work than the baseline: it allocated %s, against %s.",
-                           units_bytes(allocated_after_bytes(pairing)).text, units_bytes(pairing_before(pairing, METRIC_allocated_bytes)).text);
+                           units_bytes(allocated_after_bytes(pairing)).text,
+                           units_bytes(pairing_before(pairing, METRIC_allocated_bytes)).text);
     if (is_brief)
         return text_format("The run was far shorter than the baseline: %s, against %s.",
                            units_duration(after_s * 1000).text, units_duration(fmax(before_s, unscaled_s) * 1000).text);
@@ -118,12 +120,14 @@ char *pairing_leaner_or_stopped(const struct side_pairing *pairing)
     double work_share = work_share_of(pairing);
     if (!(work_share < 1 - SAME_WORK_SHARE))
         return NULL;
-    return text_format("The run allocated %.0f%% less than the baseline. If the program did not get leaner, the test was "
-                       "stopped early, and a rise in its totals would not show.",
-                       100 * (1 - work_share));
+    return text_format(
+        "The run allocated %.0f%% less than the baseline. If the program did not get leaner, the test was "
+        "stopped early, and a rise in its totals would not show.",
+        100 * (1 - work_share));
 }
 
 bool pairing_same_work(const struct side_pairing *pairing)
 {
-    return pairing->before[0].scale == 1 && fabs(pairing_factor(pairing, METRIC_allocated_bytes) - 1) <= SAME_WORK_SHARE;
+    return pairing->before[0].scale == 1 &&
+           fabs(pairing_factor(pairing, METRIC_allocated_bytes) - 1) <= SAME_WORK_SHARE;
 }

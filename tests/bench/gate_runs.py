@@ -1,12 +1,10 @@
 """The JVM runs behind tests/bench/gate. Each is kept as FOLDER/SUBJECT.VARIANT.NUMBER.log, and is made only once.
 
-Runs with an odd number have a busy process beside them. If GCWHY_JVM_WRAPPER is set, such as to `nice -n -15`, the
-others are started through that command.
+Runs with an odd number have a busy process beside them.
 """
 
 import itertools
 import os
-import shlex
 import signal
 import subprocess
 import sys
@@ -59,8 +57,8 @@ class Service:
     cache_mb: int = 0  # 30% of its live data, where `scale.live` does not scale all of that
 
 
-SERVICES = (Service("jackson", programs.Scale(work=5.5, live=0.1), {"g1": 950, "parallel": 900}),
-            Service("lucene", programs.Scale(work=4, live=3), {"g1": 290, "parallel": 270}, cache_mb=34))
+SERVICES = (Service("jackson", programs.Scale(work=6.5, live=0.1), {"g1": 950, "parallel": 900}),
+            Service("lucene", programs.Scale(work=5, live=3), {"g1": 290, "parallel": 400}, cache_mb=34))
 
 
 def service_arguments(service: Service, scale: programs.Scale, threads: int = 0, cache_mb: int = 0) -> list[str]:
@@ -103,17 +101,15 @@ def record(job: Job, number: int, jdk: int, folder: Path) -> None:
     kept, busy = folder / f"{job.subject}.{job.variant}.{number}.log", number % 2 == 1
     if kept.exists():
         return
-    wrapper = [] if busy else shlex.split(os.environ.get("GCWHY_JVM_WRAPPER", ""))
     with tempfile.TemporaryDirectory() as scratch, neighbour(busy):
         log = Path(scratch) / "gc.log"
         logging = [flag.replace("{log}", log.name) for flag in jvmlab.logging_flags(jdk)]
-        with subprocess.Popen([*wrapper, jvmlab.tool(jdk, "java"), *logging, *job.flags, *job.arguments], cwd=scratch,
-                              start_new_session=True) as jvm:
+        with subprocess.Popen([jvmlab.tool(jdk, "java"), *logging, *job.flags, *job.arguments], cwd=scratch) as jvm:
             if job.variant == KILLED:
                 enough = KILLED_AT_SHARE * collections_in(folder / f"{job.subject}.{UNCHANGED}.0.log")
                 while jvm.poll() is None and collections_in(log) < enough:
                     time.sleep(0.05)
-                os.killpg(jvm.pid, signal.SIGTERM if busy else signal.SIGKILL)
+                jvm.send_signal(signal.SIGTERM if busy else signal.SIGKILL)
         if jvm.returncode != 0 and job.variant != KILLED:
             raise SystemExit(f"{kept.stem} ended with status {jvm.returncode}")
         kept.write_bytes(log.read_bytes())

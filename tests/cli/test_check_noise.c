@@ -31,7 +31,8 @@ static void an_upper_bound_of_the_live_set_may_vary_as_the_heap_swings(void **st
 static void save_pauses(const char *name, int cpu_ms, double wall_factor)
 {
     save_run(name, formatted("\"pause_cpu_ms\": %d, \"pause_user_cpu_ms\": %d, \"pause_total_ms\": %g,"
-                             "\"pause_p50_ms\": %g", cpu_ms, cpu_ms, 100 * wall_factor, 2 * wall_factor));
+                             "\"pause_p50_ms\": %g",
+                             cpu_ms, cpu_ms, 100 * wall_factor, 2 * wall_factor));
 }
 
 /* With 50 pauses on each side, the rounding's standard deviation is 10 ms * sqrt(2 * 50 / 4) = 50 ms. */
@@ -43,13 +44,12 @@ static void user_time_catches_pauses_that_cost_twice_as_much(void **state)
         double wall_factor;
         const char *result, *remark;
     } cases[] = {
-        { 1000, 2000, 1, "failed", "Up 100%" },
-        { 1000, 1500, 1.5, "passed", NULL },
-        { 200, 410, 1, "failed", "Up 105%" },   /* over 4 deviations */
-        { 200, 390, 1, "passed", "rounding" },  /* under 4 */
-        { 130, 260, 2, "failed", "Up 100%" },   /* over 2.5, and the wall time is in step */
-        { 120, 240, 2, "passed", "rounding" },  /* under 2.5 */
-        { 130, 260, 4, "passed", "rounding" },  /* the machine was busier, so the wall time tells nothing */
+        { 1000, 2000, 1, "failed", "Up 100%" }, { 1000, 1500, 1.5, "passed", NULL },
+        { 200, 410, 1, "failed", "Up 105%" },  /* over 4 deviations */
+        { 200, 390, 1, "passed", "rounding" }, /* under 4 */
+        { 130, 260, 2, "failed", "Up 100%" },  /* over 2.5, and the wall time is in step */
+        { 120, 240, 2, "passed", "rounding" }, /* under 2.5 */
+        { 130, 260, 4, "passed", "rounding" }, /* the machine was busier, so the wall time tells nothing */
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         save_pauses("a.json", cases[i].before_ms, 1);
@@ -135,12 +135,15 @@ static void equal_runs_pass_either_way_round(void **state)
 static void real_live_data_shows_beside_the_most_garbage(void **state)
 {
     (void)state;
-    assert_string_equal(result_of(PAIRS "lucene-parallel.live-data.log.gz --baseline " PAIRS "lucene-parallel.high.log.gz", "live-set"), "failed");
-    assert_string_equal(result_of(PAIRS "math-g1.live-data.log.gz --baseline " PAIRS "math-g1.low.log.gz", "live-set"), "failed");
+    assert_string_equal(
+        result_of(PAIRS "lucene-parallel.live-data.log.gz --baseline " PAIRS "lucene-parallel.high.log.gz", "live-set"),
+        "failed");
+    assert_string_equal(result_of(PAIRS "math-g1.live-data.log.gz --baseline " PAIRS "math-g1.low.log.gz", "live-set"),
+                        "failed");
 }
 
-/* 128 collections with a scatter of 2M. So equal runs drift by 3 * 2M * sqrt(128 / 64) = 8.5M at the start floor, by 24M
- * at the early floor, by 48M at the late one, and by 68M if the start is not shown. */
+/* 128 collections with a scatter of 2M. So equal runs drift by 3 * 2M * sqrt(128 / 64) = 8.5M at the start floor, by
+ * 24M at the early floor, by 48M at the late one, and by 68M if the start is not shown. */
 static void garbage_drifts_by_the_root_of_the_collections(void **state)
 {
     (void)state;
@@ -158,8 +161,7 @@ static void garbage_drifts_by_the_root_of_the_collections(void **state)
         { "20e6", 40, 150, 0, "failed" },  /* and beyond */
         { "null", 100, 160, 0, "passed" }, /* garbage from before the log began */
         { "20e6", 100, 100, 0, NULL },     /* a baseline that loads its data, and stays level */
-        { "20e6", 120, 120, 5, "passed" },
-        { "120e6", 120, 120, 5, "failed" },
+        { "20e6", 120, 120, 5, "passed" }, { "120e6", 120, 120, 5, "failed" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         save_run(cases[i].result == NULL ? "drift-before.json" : "drift-after.json",
@@ -169,7 +171,8 @@ static void garbage_drifts_by_the_root_of_the_collections(void **state)
                            "\"heap_after_gc_peak_bytes\": 300e6, \"live_set_point_count\": %d",
                            cases[i].start, cases[i].early, cases[i].late, 2 * cases[i].late, cases[i].points));
         if (cases[i].result != NULL)
-            assert_string_equal(result_of("drift-after.json --baseline drift-before.json", "live-set"), cases[i].result);
+            assert_string_equal(result_of("drift-after.json --baseline drift-before.json", "live-set"),
+                                cases[i].result);
     }
 }
 
@@ -195,10 +198,12 @@ static void a_concurrent_collector_may_lose_a_few_more_races(void **state)
     static const struct {
         const char *collector;
         int before, limit;
-    } cases[] = { { "g1", 0, 0 }, { "g1", 1, 3 }, { "g1", 4, 8 }, { "g1", 100, 150 }, { "parallel", 0, 1 }, { "parallel", 4, 6 } };
+    } cases[] = { { "g1", 0, 0 },     { "g1", 1, 3 },       { "g1", 4, 8 },
+                  { "g1", 100, 150 }, { "parallel", 0, 1 }, { "parallel", 4, 6 } };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         save_run_of(cases[i].collector, "races.json", formatted("\"full_gc_count\": %d", cases[i].before));
-        assert_near(json_number_at(check_named("races.json --baseline races.json", "full-gcs"), "limit"), cases[i].limit, 0);
+        assert_near(json_number_at(check_named("races.json --baseline races.json", "full-gcs"), "limit"),
+                    cases[i].limit, 0);
     }
 }
 

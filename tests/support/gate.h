@@ -38,10 +38,9 @@ static inline const char *result_of(const char *arguments, const char *name)
 /* Writes a saved run with these metrics, which override the three given here. Anything else is unknown. */
 static inline void save_run_of(const char *collector, const char *name, const char *metrics)
 {
-    scratch_file(name,
-                 span_of(formatted("{\"schema\": 1, \"runs\": [{\"jvm\": {\"collector\": \"%s\"}, \"metrics\": "
-                                   "{\"exited\": true, \"pause_count\": 50, \"pause_total_ms\": 100, %s}}]}",
-                                   collector, metrics)));
+    scratch_file(name, span_of(formatted("{\"schema\": 1, \"runs\": [{\"jvm\": {\"collector\": \"%s\"}, \"metrics\": "
+                                         "{\"exited\": true, \"pause_count\": 50, \"pause_total_ms\": 100, %s}}]}",
+                                         collector, metrics)));
 }
 
 static inline void save_run(const char *name, const char *metrics)
