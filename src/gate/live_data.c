@@ -30,9 +30,17 @@ static double drift_bytes(const struct side_pairing *pairing, double share)
     return collects_old && climb_bytes < drift ? climb_bytes : drift;
 }
 
+/* Data that just came sooner leaves the late floor as it was. But a Full GC of the input lowers that floor by chance, so
+ * then one more of them, or more promotion, shows that the data is new. */
+static bool rise_stays(const struct side_pairing *pairing, double rise_bytes)
+{
+    return pairing_rise(pairing, LATE_FLOOR) > 0 || pairing_rise(pairing, METRIC_full_gc_count) > 0 ||
+           (pairing_after(pairing, METRIC_full_gc_count) > 0 &&
+            pairing_rise(pairing, METRIC_promoted_bytes) > rise_bytes / 2);
+}
+
 /* Early on, little garbage has gathered. A rise then is live data if it is more than the drift, or if it was there from
- * the start, when the drift was smaller still. The late floor must have risen too, or the data just came sooner, unless
- * an extra Full GC lowered it. */
+ * the start, when the drift was smaller still. */
 static bool use_early_floor(const struct side_pairing *pairing, struct allowance *allowance)
 {
     static const double LEAST_SHARE_OF_LATE_FLOOR = 0.1;
@@ -41,12 +49,21 @@ static bool use_early_floor(const struct side_pairing *pairing, struct allowance
     bool is_large = rise_bytes > fmax(least, allowance->margin * pairing_before(pairing, EARLY_FLOOR));
     bool is_no_drift = rise_bytes > drift_bytes(pairing, 1.0 / EARLY_FLOOR_PARTS) ||
                        (start_rise_bytes > least && start_rise_bytes > drift_bytes(pairing, 1.0 / START_FLOOR_PARTS));
-    bool stays = pairing_rise(pairing, LATE_FLOOR) > 0 || pairing_rise(pairing, METRIC_full_gc_count) > 0;
-    if (!is_large || !is_no_drift || !stays)
+    if (!is_large || !is_no_drift || !rise_stays(pairing, rise_bytes))
         return false;
     *allowance = (struct allowance){ EARLY_FLOOR, allowance->margin, least,
                                      "For the same work, the heap after GC is higher from early on." };
     return true;
+}
+
+/* Where the odd Full GC falls is chance, and it leaves far less than other collections do: 50M or 112M in equal runs of
+ * Lucene. Those that Serial and Parallel run for metaspace mostly belong to start-up, and miss the late floor. */
+static bool late_floor_may_be_lucky(const struct side_pairing *pairing, bool collects_old)
+{
+    double full_gcs = pairing_before(pairing, METRIC_full_gc_count);
+    if (collector_info(pairing->after->pooled.target.collector)->concurrent)
+        return full_gcs > 0;
+    return !collects_old && full_gcs > fmax(pairing_before(pairing, METRIC_metadata_gc_count), 0);
 }
 
 /* More live data is left by each collection of the old generation. With few of those, it shows as more promotion. That
@@ -54,11 +71,9 @@ static bool use_early_floor(const struct side_pairing *pairing, struct allowance
 static bool use_late_floor(const struct side_pairing *pairing, struct allowance *allowance)
 {
     static const double EDEN_MARGIN = 0.1;
-    /* Under a concurrent collector, where a Full GC falls is chance, and it leaves far less than a cycle does. */
-    if (collector_info(pairing->after->pooled.target.collector)->concurrent &&
-        pairing_before(pairing, METRIC_full_gc_count) > 0)
-        return false;
     bool collects_old = pairing_least(pairing, METRIC_live_set_point_count) >= FEWEST_LIVE_POINTS;
+    if (late_floor_may_be_lucky(pairing, collects_old))
+        return false;
     double margin = allowance->margin + (collects_old ? 0 : EDEN_MARGIN),
            rise_bytes = pairing_rise(pairing, LATE_FLOOR);
     double least = fmax(allowance->least, collects_old ? step_bytes(pairing) : drift_bytes(pairing, 0.5));

@@ -83,7 +83,7 @@ static const char *choose_collections(const struct side_pairing *pairing, struct
     const struct profile *after = &pairing->after->pooled;
     if (!pairing_same_collector(pairing))
         return "The collections of different collectors cannot be compared.";
-    if (collector_info(after->target.collector)->concurrent && after->metrics[METRIC_young_gc_count].value == 0)
+    if (collector_info(after->target.collector)->concurrent && pairing_most(pairing, METRIC_young_gc_count) == 0)
         allowance->metric = METRIC_concurrent_cycle_count;
     if (heap_shrank(pairing))
         *allowance = (struct allowance){ allowance->metric, 0.15, 2, smaller_heap };

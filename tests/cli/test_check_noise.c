@@ -192,6 +192,32 @@ static void floors_and_scatter_follow_the_heap_after_gc(void **state)
     assert_true(json_is_null(json_at(metrics, "heap_after_gc_start_floor_bytes")));
 }
 
+/* Each run has one Full GC, which sets its late floor at whatever was live just then. */
+static void the_odd_full_gc_neither_makes_nor_hides_a_rise(void **state)
+{
+    (void)state;
+    static const struct {
+        int early, late, promoted, metadata_gcs;
+        const char *result;
+    } cases[] = {
+        { 40, 110, 390, 0, NULL },     /* the baseline */
+        { 75, 105, 425, 0, "failed" }, /* more data, and a luckier Full GC */
+        { 75, 105, 390, 0, "passed" }, /* the same data, sooner */
+        { 40, 180, 430, 0, "passed" }, /* a less lucky one */
+        { 40, 110, 390, 1, NULL },     /* a baseline whose Full GC was for metaspace */
+        { 40, 180, 430, 1, "failed" },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        save_run(cases[i].result == NULL ? "odd-before.json" : "odd-after.json",
+                 formatted("\"allocated_bytes\": 9e9, \"full_gc_count\": 1, \"heap_after_gc_peak_bytes\": 330e6,"
+                           "\"heap_after_gc_early_floor_bytes\": %de6, \"heap_after_gc_floor_bytes\": %de6,"
+                           "\"promoted_bytes\": %de6, \"metadata_gc_count\": %d",
+                           cases[i].early, cases[i].late, cases[i].promoted, cases[i].metadata_gcs));
+        if (cases[i].result != NULL)
+            assert_string_equal(result_of("odd-after.json --baseline odd-before.json", "live-set"), cases[i].result);
+    }
+}
+
 static void a_concurrent_collector_may_lose_a_few_more_races(void **state)
 {
     (void)state;
@@ -219,6 +245,7 @@ int main(void)
         cmocka_unit_test(real_live_data_shows_beside_the_most_garbage),
         cmocka_unit_test(garbage_drifts_by_the_root_of_the_collections),
         cmocka_unit_test(floors_and_scatter_follow_the_heap_after_gc),
+        cmocka_unit_test(the_odd_full_gc_neither_makes_nor_hides_a_rise),
         cmocka_unit_test(a_concurrent_collector_may_lose_a_few_more_races),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
