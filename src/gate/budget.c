@@ -36,6 +36,8 @@ static void note_doubt(const struct expr *leaf, void *context)
         return;
     text_clear(&reading->words);
     reading->lacks_metric = !estimate_is_known(value);
+    if (source.needs == NULL && leaf->op != OP_BASELINE && isnan(reading->profile->metrics[METRIC_full_gc_count].value))
+        source.needs = "the log's lines on collections (-Xlog:gc*)";
     if (reading->lacks_metric)
         text_addf(&reading->words, "The %s cannot supply %s%s%s", side, source.name,
                   source.needs != NULL ? ", which needs " : "", source.needs != NULL ? source.needs : "");

@@ -30,8 +30,8 @@ static double drift_bytes(const struct side_pairing *pairing, double share)
     return collects_old && climb_bytes < drift ? climb_bytes : drift;
 }
 
-/* Data that just came sooner leaves the late floor as it was. But a Full GC of the input lowers that floor by chance, so
- * then one more of them, or more promotion, shows that the data is new. */
+/* Data that just came sooner leaves the late floor as it was. But a Full GC of the input lowers that floor by chance,
+ * so then one more of them, or more promotion, shows that the data is new. */
 static bool rise_stays(const struct side_pairing *pairing, double rise_bytes)
 {
     return pairing_rise(pairing, LATE_FLOOR) > 0 || pairing_rise(pairing, METRIC_full_gc_count) > 0 ||

@@ -133,7 +133,7 @@ static void a_count_is_zero_only_where_the_log_would_show_it(void **state)
     (void)state;
     shell("grep '\\[safepoint' $FIXTURES/jdk25-parallel-safepoints.log > safepoints.log;"
           " grep -v 'Pause Full' " STARTUP "> filtered.log; cut -c 1-50 " STARTUP "> cut.log");
-    expect_status(2, "safepoints.log --fail-if 'full_gc_count > 0'");
+    assert_contains(expect_status(2, "safepoints.log --fail-if 'full_gc_count > 0'").err, "-Xlog:gc*");
     expect_status(2, "filtered.log --fail-if 'full_gc_count > 0'");
     expect_status(2, "cut.log --fail-if 'full_gc_count > 0'");
 }
