@@ -3,7 +3,7 @@
 #include "report/words/summary.h"
 #include "report/words/words.h"
 
-enum { INDENT = 2, FINDING_INDENT = 4 };
+enum { INDENT = 2, FINDING_INDENT = 4, SCREEN_LINES = 40 };
 
 static void put_verdict(struct terminal *terminal, const struct verdict *verdict)
 {
@@ -35,19 +35,31 @@ static void put_symptoms(struct terminal *terminal, const struct finding *findin
     text_free(&ids);
 }
 
-/* To fit the screen, a minor point beside a real problem gets only its title, unless it has flags. How to confirm a
- * finding is told only for that of the verdict, and only where there is no flag to try. */
-static void put_finding(struct terminal *terminal, const struct finding *finding, const struct finding *first)
+static bool repeats_effect(const struct finding *finding, const struct finding *first)
+{
+    for (const struct finding *earlier = first; earlier < finding; earlier++) {
+        if (earlier->effect != NULL && strcmp(earlier->effect, finding->effect) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* How to confirm a finding is told only for that of the verdict, and only where there is no flag to try. A brief
+ * finding keeps what it says to do about its flags, since that can be a warning not to paste them blindly. */
+static void put_finding(struct terminal *terminal, const struct finding *finding, const struct finding *first,
+                        bool is_brief)
 {
     bool has_flags = finding->flags.count + finding->remove_flags.count > 0;
     terminal_item(terminal, INDENT, severity_style(finding->severity),
                   units_label("%s:", severity_id(finding->severity)).text, "%s [%s]", finding->title, finding->id);
-    if (!terminal->verbose && !has_flags && finding->severity == SEVERITY_INFO && first->severity > SEVERITY_INFO)
+    bool is_minor = finding->severity == SEVERITY_INFO && first->severity > SEVERITY_INFO;
+    if (!terminal->verbose && !has_flags && (is_brief || is_minor))
         return;
-    terminal_paragraph(terminal, FINDING_INDENT, STYLE_PLAIN, "%s", finding->message);
+    if (!is_brief)
+        terminal_paragraph(terminal, FINDING_INDENT, STYLE_PLAIN, "%s", finding->message);
     if (terminal->verbose && finding->why != NULL)
         terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "Why:", "%s", finding->why);
-    if (finding->effect != NULL)
+    if (!is_brief && finding->effect != NULL && !repeats_effect(finding, first))
         terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "With the flags below:", "%s", finding->effect);
     array_each (suggestion, &finding->suggestions) {
         if (terminal->verbose || finding->severity == first->severity || !has_flags)
@@ -56,17 +68,19 @@ static void put_finding(struct terminal *terminal, const struct finding *finding
     if (finding->confirm != NULL &&
         (terminal->verbose || (finding == first && finding->severity > SEVERITY_INFO && !has_flags)))
         terminal_item(terminal, FINDING_INDENT, STYLE_STRONG, "To confirm:", "%s", finding->confirm);
-    put_symptoms(terminal, finding);
+    if (!is_brief)
+        put_symptoms(terminal, finding);
 }
 
 /* A doubt is the verdict itself, or else says nothing that matters. */
-static void put_findings(struct terminal *terminal, const struct advice *advice)
+static void put_findings(struct terminal *terminal, const struct advice *advice, size_t brief_count)
 {
     if (advice->findings.count > (advice_doubt(advice) != NULL))
-        terminal_heading(terminal, "Findings");
-    array_each (finding, &advice->findings) {
+        terminal_heading(terminal, brief_count > 0 ? "Findings (--verbose gives each in full)" : "Findings");
+    for (size_t i = 0, count = advice->findings.count; i < count; i++) {
+        const struct finding *finding = &advice->findings.items[i];
         if (finding != advice_doubt(advice))
-            put_finding(terminal, finding, advice->findings.items);
+            put_finding(terminal, finding, advice->findings.items, i >= count - brief_count);
     }
 }
 
@@ -106,46 +120,64 @@ static void put_flags(struct terminal *terminal, const struct summary *summary, 
         terminal_paragraph(terminal, INDENT, STYLE_PLAIN, "%s", *note);
 }
 
-void text_report_run(struct terminal *terminal, const struct analysis *analysis)
+/* The last `brief_count` findings get little more than their titles. */
+static void put_run(struct terminal *terminal, const struct summary *summary, const struct advice *advice, size_t brief_count)
 {
-    struct summary summary;
-    summary_of(analysis, &summary);
-    put_verdict(terminal, &summary.verdict);
+    put_verdict(terminal, &summary->verdict);
     terminal_gap(terminal);
-    terminal_table(terminal, INDENT, &summary.figures);
-    if (summary.incident.len > 0) {
+    terminal_table(terminal, INDENT, &summary->figures);
+    if (summary->incident.len > 0) {
         terminal_heading(terminal, "Worst incident");
-        terminal_paragraph(terminal, INDENT, STYLE_PLAIN, "%s", text_string(&summary.incident));
+        terminal_paragraph(terminal, INDENT, STYLE_PLAIN, "%s", text_string(&summary->incident));
     }
-    put_table(terminal, summary.reasons_heading, &summary.reasons);
-    if (summary.stairs_are_the_story)
-        put_stairs(terminal, &summary);
-    put_findings(terminal, &analysis->advice);
-    if (!summary.stairs_are_the_story)
-        put_stairs(terminal, &summary);
-    put_caveats(terminal, &summary);
-    if (summary.size.len > 0) {
+    put_table(terminal, summary->reasons_heading, &summary->reasons);
+    if (summary->stairs_are_the_story)
+        put_stairs(terminal, summary);
+    put_findings(terminal, advice, brief_count);
+    if (!summary->stairs_are_the_story)
+        put_stairs(terminal, summary);
+    put_caveats(terminal, summary);
+    if (summary->size.len > 0) {
         terminal_gap(terminal);
-        terminal_item(terminal, 0, STYLE_STRONG, "Size:", "%s", text_string(&summary.size));
+        terminal_item(terminal, 0, STYLE_STRONG, "Size:", "%s", text_string(&summary->size));
     }
-    put_flags(terminal, &summary, &analysis->advice);
-    if (summary.logging.len > 0 && !terminal->verbose) {
+    put_flags(terminal, summary, advice);
+    if (summary->logging.len > 0 && !terminal->verbose) {
         terminal_gap(terminal);
-        terminal_paragraph(terminal, 0, STYLE_FAINT, "%s", text_string(&summary.logging));
+        terminal_paragraph(terminal, 0, STYLE_FAINT, "%s", text_string(&summary->logging));
     }
-    summary_free(&summary);
 }
 
+static size_t lines_in(const char *text)
+{
+    size_t count = 0;
+    for (; (text = strchr(text, '\n')) != NULL; text++)
+        count++;
+    return count;
+}
+
+/* To fit the screen, findings become brief from the last one up. The first and the critical ones never do. */
 void text_report_keep(const struct terminal *terminal, const struct analysis *analysis, struct text *kept)
 {
-    struct terminal copy = *terminal;
+    const struct advice *advice = &analysis->advice;
+    struct summary summary;
+    summary_of(analysis, &summary);
     char *bytes = NULL;
     size_t len = 0;
-    copy.out = alloc_checked(open_memstream(&bytes, &len));
-    text_report_run(&copy, analysis);
-    fclose(copy.out);
-    text_add(kept, (struct span){ alloc_checked(bytes), len });
+    for (size_t brief_count = 0;; brief_count++) {
+        struct terminal copy = *terminal;
+        free(bytes);
+        copy.out = alloc_checked(open_memstream(&bytes, &len));
+        put_run(&copy, &summary, advice, brief_count);
+        fclose(copy.out);
+        size_t full_count = advice->findings.count - brief_count;
+        if (lines_in(alloc_checked(bytes)) <= SCREEN_LINES || terminal->verbose || full_count <= 1 ||
+            advice->findings.items[full_count - 1].severity == SEVERITY_CRITICAL)
+            break;
+    }
+    text_add(kept, (struct span){ bytes, len });
     free(bytes);
+    summary_free(&summary);
 }
 
 static void put_overview(struct terminal *terminal, const struct fleet *fleet, size_t failed_inputs)

@@ -5,9 +5,7 @@
 #include "analysis/fleet.h"
 #include "report/text/terminal.h"
 
-void text_report_run(struct terminal *terminal, const struct analysis *analysis);
-
-/* The same, kept for later as it would appear on that terminal. */
+/* The report of one run, kept for later as it would appear on that terminal. */
 void text_report_keep(const struct terminal *terminal, const struct analysis *analysis, struct text *kept);
 
 /* The ranked fleet's overview, then the reports that were kept. */
