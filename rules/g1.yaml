@@ -61,7 +61,8 @@ rules:
     explains:
       if: not harmless
       then: [heap-too-small, concurrent-full-gcs, g1-marking-late, g1-preventive-gcs, frequent-young-gcs,
-             heap-size-swings, low-throughput, { if: longest_is_for_room, then: long-pauses }]
+             heap-size-swings, low-throughput, { use: marking_in_tight_heap },
+             { if: longest_is_for_room, then: long-pauses }]
     pause_causes: heap-full
     examples:
       - given: &failing
@@ -291,7 +292,7 @@ rules:
     confirm: Compare the pauses after a run without that option.
     effect: { use: room_effect }
     flags:
-      - &unpin { remove_if_set: Xmn NewSize MaxNewSize NewRatio }
+      - use: unpin_young
       - use: room_if_tight
     suppresses: g1-young-size-flag
     explains: [{ use: tight_heap_symptoms }, { if: long_young, then: long-pauses }]
@@ -329,15 +330,23 @@ rules:
       # Without the flags, so many young GCs must have had a small eden for no other reason, and cost this much.
       unexplained_share: 50%
       time_share: 5%
+      # Or a smaller share, of so many young GCs that the first few, before G1 knows their cost, cannot make it up.
+      least_unexplained_share: 20%
+      many_gcs: 100
     let:
       # Its default goal of 200 ms gives G1 no reason to shorten pauses that take under half of that.
       goal_seems_given: not flags_known and first(pause_p50_ms < g1_goal / 2, false)
-      # Whatever the goal, eden is small after each cycle and during its mixed GCs.
-      small_for_goal: >-
-        small_eden_pct - percent((best(mixed_gc_count) + best(concurrent_cycle_count)) / best(young_gc_count))
+      # Whatever the goal, eden is small after each marking and during its mixed GCs. A marking has two pauses of its
+      # own. A cycle that a humongous object began and G1 undid has none, and leaves eden as it was.
+      markings: (best(pause_count) - best(young_gc_count) - best(full_gc_count)) / 2
+      small_for_goal: small_eden_pct - percent((best(mixed_gc_count) + markings) / best(young_gc_count))
+      often_small: >-
+        small_for_goal >= unexplained_share
+        or (small_for_goal >= least_unexplained_share and young_gc_count >= many_gcs and g1_kept < heap_seen / 3)
+      # Longer pauses can keep eden small under the default goal too, where most of it survives.
       seems_to_press: >-
-        first(goal_seems_given and pause_p90_ms < g1_goal / 2 and young_gc_count >= rate_gcs and g1_has_room
-              and small_for_goal >= unexplained_share and steady_young_time_pct > time_share, false)
+        first(goal_seems_given and pause_p90_ms < g1_goal / 4 and young_gc_count >= rate_gcs and g1_has_room
+              and often_small and steady_young_time_pct > time_share, false)
       goal_is_given: first(flag(MaxGCPauseMillis) < 200ms, false)
       # G1 shrinks eden only for pauses that come near the goal.
       presses: goal_is_given and young_is_costly and first(pause_p90_ms > g1_goal / 2, false)
@@ -367,7 +376,7 @@ rules:
         then: { remove_if_set: MaxGCPauseMillis }
         else: -XX:MaxGCPauseMillis={2 * g1_goal}
       # The log of a young generation that is fixed at a small size looks the same.
-      - { if: "goal_seems_given and not first(young_size_spread_pct > 50%, false)", then: *unpin }
+      - { if: "goal_seems_given and not first(young_size_spread_pct > 50%, false)", then: { use: unpin_young } }
       - use: room_if_tight
     explains:
       [heap-too-small, frequent-young-gcs, g1-slow-mixed-gcs, collector-never-rests, low-throughput,
@@ -380,13 +389,19 @@ rules:
         remove: ["-XX:MaxGCPauseMillis=1"]
       - name: the log gives the goal away
         given: &squeezed
-          { <<: *frequent, span_s: 6s, young_gc_count: 100, mixed_gc_count: 5, concurrent_cycle_count: 2,
+          { <<: *frequent, span_s: 6s, pause_count: 104, young_gc_count: 100, mixed_gc_count: 5, full_gc_count: 0,
             small_eden_pct: 65%, young_size_spread_pct: 90%, pause_p50_ms: 4ms, pause_p90_ms: 15ms }
         expect: warning
         flags: []
         remove: ["-XX:MaxGCPauseMillis"]
       - name: mixed GCs account for the small edens
-        given: { <<: *squeezed, mixed_gc_count: 40, concurrent_cycle_count: 10 }
+        given: { <<: *squeezed, mixed_gc_count: 40, pause_count: 120 }
+        expect: quiet
+      - name: cycles that G1 undid account for none
+        given: { <<: *squeezed, small_eden_pct: 30%, concurrent_cycle_count: 90 }
+        expect: warning
+      - name: the default goal accounts for them
+        given: { <<: *squeezed, pause_p50_ms: 50ms, pause_p90_ms: 90ms }
         expect: quiet
       - given: { <<: *frequent, pause_p50_ms: 190ms }
         expect: warning

@@ -205,6 +205,8 @@ rules:
     collectors: [serial, parallel, cms]
     let:
       needs_more: heap_is_surely_tight
+      # No split heap gives young more than a third by itself.
+      option_is_presumed: not flags_known and not young_pinned
       young: round_down(first(if(needs_more, bigger_heap, no_size), heap_seen) / 3, 1M)
     when: >-
       young_seen >= old_seen and known(old_max_bytes)
@@ -214,12 +216,14 @@ rules:
     message:
       - The young generation has {young_seen}, and the old one, which keeps filling up, only {old_seen}.
       - Without {first(written(Xmn), written(NewRatio), written(MaxNewSize))}, the old one gets two thirds of the heap.
+      - if: option_is_presumed
+        then: Only an option divides the heap so. Without it, the old one gets two thirds.
       - "{advised(Xmn)} gives the old one two thirds of the heap."
     why: All long-lived data must fit in the old generation, with room for what each young GC adds.
     confirm: Compare `full_gc_count` after the change.
     effect: { use: room_effect }
     flags:
-      - { if: young_pinned, then: { use: unpin_young }, else: "-Xmn{young}" }
+      - { if: young_pinned or option_is_presumed, then: { use: unpin_young }, else: "-Xmn{young}" }
       - { if: needs_more and not heap_leaks, then: { use: larger_heap } }
     explains: [live-set-too-large, gc-thrashing, large-object-full-gcs, { use: tight_heap_symptoms }]
     pause_causes: heap-full
@@ -228,7 +232,8 @@ rules:
           { jdk: 17, collector: serial, promotion_failure_count: 1, heap_max_bytes: 96M, young_size_bytes: 64M,
             old_max_bytes: 32M, live_set_bytes: 30M }
         expect: warning
-        flags: [-Xmn32m]
+        flags: []
+        remove: [-Xmn, "-XX:NewSize", "-XX:MaxNewSize", "-XX:NewRatio"]
       - name: the option goes, and no memory is added
         given: *lopsided
         jvm_flags: -Xmx96m -Xmn64m
@@ -258,12 +263,13 @@ rules:
       - The young generation has only {young_seen} of a {heap_seen} heap.
       - A young GC ran every {steady_young_interval_s}, and they took {steady_young_time_pct} of the time.
       - Without {first(written(Xmn), written(NewRatio), written(MaxNewSize))}, it grows with the heap.
+      - { if: looks_pinned, then: "Only an option keeps it so small. Without that, it gets a third of the heap." }
       - "{advised(Xmn)} gives it a third of the heap."
     why: A small eden fills often, and objects that would soon have died are copied and promoted instead.
     confirm: Compare `pause_total_ms` after the change.
     effect: { use: room_effect }
     flags:
-      - if: is_pinned and collector != 'cms'
+      - if: collector != 'cms'
         then: { use: unpin_young }
         else: -Xmn{round_down(first(if(heap_is_surely_tight, bigger_heap, no_size), heap_seen) / 3, 1M)}
       - use: room_if_tight
@@ -280,7 +286,8 @@ rules:
       - name: the sizes give the option away
         given: *tiny_young
         expect: warning
-        flags: [-Xmn256m]
+        flags: []
+        remove: [-Xmn, "-XX:NewSize", "-XX:MaxNewSize", "-XX:NewRatio"]
       - name: it does no harm
         given: { <<: *tiny_young, steady_young_time_pct: 0.5% }
         jvm_flags: -Xmx768m -Xmn16m

@@ -122,7 +122,7 @@ rules:
       - name: it had not yet loaded all its data
         given: { <<: *thrashing, from_launch: true, end_uptime_s: 3s }
         expect: critical
-        flags: [-Xmx384m, -Xms384m]
+        flags: [-Xmx512m, -Xms512m]
       - given: { <<: *thrashing, futile_full_gc_time_pct: 1% }
         expect: quiet
       - name: the log ends with the JVM's last two tries
@@ -155,7 +155,8 @@ rules:
       - { if: rates_count and cost / span_s > critical_share, then: critical }
       - { if: heap_full_gc_count >= 3 and full_gc_max_ms > pause_limit, then: critical }
       - warning
-    cost: heap_full_gc_total_ms
+    # Under G1 a crowded heap costs many young and mixed pauses, with or without Full GCs.
+    cost: if(is_g1 and not harmless, first(best(pause_total_ms), heap_full_gc_total_ms), heap_full_gc_total_ms)
     message:
       - if: live < old_seen
         then: >-
@@ -171,7 +172,12 @@ rules:
       - use: room_caveats
     effect: { use: room_effect }
     flags: { if: not harmless, then: { use: more_room } }
-    explains: { if: not harmless, then: { use: tight_heap_symptoms } }
+    explains:
+      if: not harmless
+      then:
+        - use: tight_heap_symptoms
+        # Their cure is then the larger heap too.
+        - { if: not known(larger_region), then: [g1-humongous-churn, g1-humongous-occupancy] }
     pause_causes: heap-full
     examples:
       - given: &crowded
@@ -198,18 +204,38 @@ rules:
       # In a short run, start-up alone makes a larger heap look better, so the live data must take at least this much.
       # What young GCs leave includes garbage, so there it stands in for the live set only if the heap ran out of room.
       least_live_share: 25%
+      # Doubling nearly any heap of G1 saves a third of its pauses, so a heap is well below its knee only if doubling it
+      # saves more than that, and this much of the run's time. Half of that time is enough in a tight heap.
+      doubling_saving: 40%
+      doubling_time_share: 2%
+      # So many pauses, or collections of the old generation, are no effect of start-up. With a sane heap, the real
+      # programs in docs/accuracy.md had at most 57 and 2.
+      many_pauses: 100
+      many_old_gcs: 5
     let:
       live_share: live_at_most / heap_now
       saving: 1 - best(sized.pause_total_ms) / best(pause_total_ms)
       pays: >-
         (sized.heap_bytes > heap_least_growth * heap_now and saving > least_saving)
         or (live_share > tight_share and sized.heap_bytes > heap_now and saving > least_saving / 2)
-    when: >-
-      first(steady_pause_time_pct > time_share and pause_count >= rate_gcs and not young_pinned
-            and (long_enough or (live_share > least_live_share and (known(live_seen) or heap_ran_out)))
-            and pays, false)
-    severity: { use: by_cost }
-    cost: best(pause_total_ms) - best(sized.pause_total_ms)
+      size_pays: >-
+        steady_pause_time_pct > time_share
+        and (long_enough or (live_share > least_live_share and (known(live_seen) or heap_ran_out))) and pays
+      is_tight: first(live_seen > tight_share * heap_now, false)
+      keeps_collecting: >-
+        (pause_count >= many_pauses or live_set_point_count >= many_old_gcs)
+        and heap_committed_peak_bytes > used_heap_share * heap_now
+        and not first(fired('heap-resize-full-gcs'), false)
+      least_saved: span_s * doubling_time_share / if(is_tight, 2, 1)
+      saved: best(pause_total_ms) - best(doubled.pause_total_ms)
+      # Where the model cannot follow G1, a tight heap that it keeps marking is evidence enough.
+      doubling_pays: >-
+        keeps_collecting and best(pause_total_ms) > least_saved
+        and first(saved > max(doubling_saving * best(pause_total_ms), least_saved),
+                  is_g1 and is_tight and live_set_point_count >= many_old_gcs and steady_pause_time_pct > time_share)
+    when: first(pause_count >= rate_gcs and not young_pinned and (size_pays or doubling_pays), false)
+    severity: [{ if: steady_pause_time_pct <= time_share, then: info }, { use: by_cost }]
+    cost: first(max(best(pause_total_ms) - best(sized.pause_total_ms), saved), saved, best(pause_total_ms) / 2)
     message:
       - In a heap of {heap_now}, pauses took {steady_pause_time_pct} of the time after warm-up.
       - "{advised(MaxHeapSize)} is about where more memory stops paying."
@@ -217,7 +243,9 @@ rules:
     confirm: "`gcwhy size` shows the pause time of other sizes."
     effect: { use: room_effect }
     flags: { use: more_room }
-    explains: [frequent-young-gcs, g1-evacuation-failure, g1-preventive-gcs, { use: throughput_if_costly }]
+    explains:
+      [frequent-young-gcs, g1-preventive-gcs, { use: marking_in_tight_heap }, { use: throughput_if_costly },
+       { if: "not first(heap_full_gc_count > 0, false)", then: g1-evacuation-failure }]
     pause_causes: young
     examples:
       - given: &cramped
@@ -233,6 +261,33 @@ rules:
       - name: more memory buys little
         given: { <<: *cramped, sized.pause_total_ms: 700ms }
         expect: quiet
+      - name: little is live, but the collections are many and twice the heap would halve them
+        given: &below_knee
+          { <<: *cramped, span_s: 10s, heap_committed_peak_bytes: 72M, live_set_bytes: 12M, steady_pause_time_pct: 8%,
+            doubled.pause_total_ms: 400ms }
+        expect: warning
+      - name: as much as doubling any heap saves
+        given: { <<: *below_knee, doubled.pause_total_ms: 520ms }
+        expect: quiet
+      - name: a few collections, which may be start-up's
+        given: { <<: *below_knee, pause_count: 50, live_set_point_count: 2 }
+        expect: quiet
+      - name: a heap that has not grown to its limit
+        given: { <<: *below_knee, heap_committed_peak_bytes: 40M }
+        expect: quiet
+      - name: a small share of the time
+        given: &cheap { <<: *below_knee, span_s: 30s, steady_pause_time_pct: 2.7% }
+        expect: quiet
+      - name: the same in a tight heap
+        given: { <<: *cheap, live_set_bytes: 40M }
+        expect: info
+        flags: [-Xmx128m]
+      - name: a run that the model cannot follow
+        given: { jdk: 17, collector: g1, heap_max_bytes: 72M, heap_committed_peak_bytes: 72M, live_set_bytes: 40M,
+                 live_set_point_count: 9, span_s: 10s, pause_count: 80, pause_total_ms: 800ms,
+                 steady_pause_time_pct: 8% }
+        expect: warning
+        flags: [-Xmx128m]
 
   - id: soft-references-flushed
     title: The JVM emptied its soft caches to survive

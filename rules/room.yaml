@@ -9,6 +9,11 @@ thresholds:
   # How much more than it had loaded a JVM is taken to need, if it ran out of heap while starting. Of the real
   # programs in docs/accuracy.md, half still paused far more than they should with 1.5.
   unloaded_factor: 2
+  # Such a JVM has not shown how fast it allocates either, and in a small heap a multiple of the live set leaves little
+  # for eden. Without this much more, those programs got a tenth less heap than is sane for them.
+  unloaded_eden: 128M
+  # A heap that never grew beyond this share of its limit was not held back by the limit.
+  used_heap_share: 70%
   # With less than this many times the live set, a larger heap is not worth a restart.
   heap_least_growth: 1.5
   # The largest heap that is sure to keep compressed references.
@@ -29,7 +34,7 @@ let:
     first(if(split_heap, min(flag(MaxNewSize), heap_now - old_max_bytes), no_size), flag(MaxNewSize),
           young_size_bytes, heap_committed_peak_bytes - old_size_bytes)
   # A split heap can run Full GCs for ever without growing to -Xmx. Then it is -Xms that must rise.
-  heap_is_unused: split_heap and not heap_ran_out and first(heap_committed_peak_bytes < heap_now * 70%, false)
+  heap_is_unused: split_heap and not heap_ran_out and first(heap_committed_peak_bytes < heap_now * used_heap_share, false)
   old_in_use: if(heap_is_unused, old_size_bytes, old_seen)
 
   # A JVM that died of a full heap held at least all of it. One that died as it started was still loading its data.
@@ -37,8 +42,9 @@ let:
   live_seen: >-
     if(heap_overflowed, first(best(live_set_peak_bytes), best(live_set_bytes), heap_seen), best(live_set_bytes))
   live_at_most: first(live_seen, heap_after_gc_floor_bytes)
-  live_expected: live_seen * if(heap_overflowed and first(not past_start_up and from_launch, false), unloaded_factor, 1)
-  heap_needed: live_expected * (heap_live_factor + if(is_g1, 0, 1))
+  died_loading: heap_overflowed and first(not past_start_up and from_launch, false)
+  live_expected: live_seen * if(died_loading, unloaded_factor, 1)
+  heap_needed: live_expected * (heap_live_factor + if(is_g1, 0, 1)) + if(died_loading, unloaded_eden, 0M)
   heap_wanted: round_up(heap_needed, if(heap_needed > 2G, 256M, 16M))
   heap_advised: >-
     if(heap_seen < 32G and not first(collector == 'zgc', false), min(heap_wanted, compressed_heap_limit), heap_wanted)
@@ -81,7 +87,7 @@ lists:
     then: [{ try_removing: Xmn NewSize MaxNewSize NewRatio MaxGCPauseMillis }, { use: larger_heap }]
   # Where an option does the harm, memory is added only if the heap would be tight without that option too.
   room_if_tight: { if: heap_is_surely_tight and not heap_leaks, then: { use: larger_heap } }
-  unpin_young: { remove: Xmn NewSize MaxNewSize NewRatio }
+  unpin_young: { remove_if_set: Xmn NewSize MaxNewSize NewRatio }
   larger_young:
     if: not heap_leaks
     then:

@@ -65,6 +65,8 @@ lists:
     - warning
   throughput_if_costly: { if: cost > best(pause_total_ms) / 3, then: low-throughput }
   young_symptoms: [{ use: throughput_if_costly }, { if: incident_cause == 'young', then: low-throughput }]
+  # A trigger for marking that suits the tight heap would be wrong for a larger one. One that was set low is a cause.
+  marking_in_tight_heap: { if: "not first(flag(InitiatingHeapOccupancyPercent) < 45, false)", then: futile-marking }
   # What Full GCs for lack of room lead to.
   full_gc_symptoms:
     - heap-too-small

@@ -100,6 +100,17 @@ static bool sizes_metaspace(const struct recommended_flag *flag)
     return metaspace_whatif_models(flag->name);
 }
 
+/* A cure has headroom beyond the least heap that would do. A report names one heap, so the cure's is its size. */
+static void follow_advice(const struct advice *advice, const struct search_options *options, struct size *size)
+{
+    if (size->declined != HEAP_OBSTACLE_NONE || !(advice->heap_bytes > size->today_heap_bytes))
+        return;
+    size->meets_goal &= advice->heap_bytes >= size->heap_bytes;
+    size->heap_bytes = advice->heap_bytes;
+    size->memory_bytes = footprint_bytes(&options->footprint, advice->heap_bytes);
+    settings_resize(&size->settings, advice->heap_bytes);
+}
+
 void sizing_find(struct analysis *analysis, const struct goals *goals, double memory_limit_bytes)
 {
     struct goal_test test = { goals, analysis->run };
@@ -113,6 +124,8 @@ void sizing_find(struct analysis *analysis, const struct goals *goals, double me
             settings_set(&settings, flag->name, flag->value);
     }
     size_find(analysis->simulator, &options, &settings, &analysis->size);
+    if (goals == NULL)
+        follow_advice(&analysis->advice, &options, &analysis->size);
 }
 
 void sizing_add_curve(const struct analysis *analysis, struct size *size)

@@ -17,8 +17,9 @@ struct goals {
 bool goals_add(struct goals *goals, const char *expression, struct error *err);
 void goals_free(struct goals *goals);
 
-/* Sets the analysis's `size`, without its curve. `goals` may be NULL, and `memory_limit_bytes` NAN. Metaspace
- * gets the flags that the rules recommend for it. */
+/* Sets the analysis's `size`, without its curve. `memory_limit_bytes` may be NAN. Metaspace gets the flags that the
+ * rules recommend for it. `goals` is NULL for a diagnosis, whose size is the advised heap if that is larger than
+ * today's. */
 void sizing_find(struct analysis *analysis, const struct goals *goals, double memory_limit_bytes);
 
 /* Adds the curve to a copy of the analysis's size, or to that itself. */

@@ -8,7 +8,7 @@ const char *prediction_name(enum predicted_name prediction)
                                          "predicted.young_gc_count",    "predicted.concurrent_cycle_count",
                                          "predicted.stall_count",       "predicted.pause_total_ms",
                                          "predicted.pause_max_ms",      "sized.heap_bytes",
-                                         "sized.pause_total_ms" };
+                                         "sized.pause_total_ms",        "doubled.pause_total_ms" };
     return names[prediction];
 }
 

@@ -95,9 +95,10 @@ enum predicted_name {
     PREDICTED_STALLS,
     PREDICTED_PAUSE_TOTAL,
     PREDICTED_PAUSE_MAX,
-    /* These are of the heap that the run needs, whatever the findings ask for, so conditions can read them. */
+    /* The rest do not depend on what the findings ask for, so conditions can read them. */
     SIZED_HEAP,
     SIZED_PAUSE_TOTAL,
+    DOUBLED_PAUSE_TOTAL,
     PREDICTION_COUNT
 };
 

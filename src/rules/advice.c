@@ -7,8 +7,10 @@ static bool apply_flags(const struct merge *merge, bool with_levers, struct sett
 {
     bool modelled = false;
     array_each (removal, &merge->removals) {
-        if (removal->given != NULL)
-            modelled |= settings_set(settings, removal->given->name, NAN);
+        /* A flag that the JVM is only presumed to have counts if the model has inferred it too. */
+        struct heap_settings before = settings->heap;
+        modelled |= settings_set(settings, removal->name, NAN) &&
+                    (!removal->is_presumed || !heap_settings_equal(&before, &settings->heap));
     }
     array_each (setting, &merge->settings) {
         if (!isnan(setting->value) && (with_levers || !setting->is_lever))
@@ -64,9 +66,21 @@ static void find_size(const struct simulator *simulator, struct estimate *values
                                     : estimate_unknown();
 }
 
+/* -Xms goes along, since a heap that starts small may never use the room. */
+static void double_heap(const struct simulator *simulator, struct estimate *values)
+{
+    struct settings settings = simulator_settings(simulator);
+    double bytes = 2 * heap_settings_max_bytes(&settings.heap);
+    settings_set(&settings, "MaxHeapSize", bytes);
+    settings_set(&settings, "InitialHeapSize", bytes);
+    settings.heap.memory_bytes = NAN;
+    values[DOUBLED_PAUSE_TOTAL] =
+        isnan(bytes) ? estimate_unknown() : simulator_predict(simulator, &settings).figures[FIGURE_PAUSE_TOTAL_MS];
+}
+
 void advise(const struct rules *rules, const struct simulator *simulator, const struct estimate *metrics,
             struct advice *advice)
 {
     advise_on_facts(rules, facts_of_run(simulator->replay->run, metrics),
-                    (struct predictor){ search, predict, find_size, .simulator = simulator }, advice);
+                    (struct predictor){ search, predict, find_size, double_heap, .simulator = simulator }, advice);
 }

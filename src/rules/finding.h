@@ -61,6 +61,7 @@ struct advice {
     ARRAY(struct recommended_flag) flags; /* in the order to paste them */
     phrase_list remove_flags;             /* as they were written */
     bool presumes_flags;        /* some flags to remove are deduced from the log, and the JVM may not have them all */
+    double heap_bytes;          /* the -Xmx that the flags set, also as a percentage; NAN if they set none */
     double extra_memory_bytes;  /* that the flags let the JVM take beyond today's; 0 if none, NAN if unknown */
     double memory_limit_bytes;  /* that they were fitted to; NAN if none is known */
     struct footprint footprint; /* today's; its metaspace is NAN if the input does not show it */

@@ -108,12 +108,13 @@ static struct estimate predicted(void *context, enum predicted_name prediction)
 {
     struct diagnosis *diagnosis = context;
     struct predictor *predictor = &diagnosis->predictor;
+    __typeof__(predictor->size) *ask = prediction == DOUBLED_PAUSE_TOTAL ? &predictor->double_heap : &predictor->size;
     if (prediction < SIZED_HEAP && predictor->predict != NULL) {
         predictor->predict(predictor->simulator, &diagnosis->merge, predictor->values);
         predictor->predict = NULL;
-    } else if (prediction >= SIZED_HEAP && predictor->size != NULL) {
-        predictor->size(predictor->simulator, predictor->values);
-        predictor->size = NULL;
+    } else if (prediction >= SIZED_HEAP && *ask != NULL) {
+        (*ask)(predictor->simulator, predictor->values);
+        *ask = NULL;
     }
     return predictor->values[prediction];
 }

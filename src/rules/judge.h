@@ -12,6 +12,8 @@ struct predictor {
     void (*predict)(const struct simulator *simulator, const struct merge *merge, struct estimate *values);
     /* Fills in those of `sized.NAME`. */
     void (*size)(const struct simulator *simulator, struct estimate *values);
+    /* Fills in that of `doubled.pause_total_ms`. */
+    void (*double_heap)(const struct simulator *simulator, struct estimate *values);
     const struct simulator *simulator;
     struct estimate values[PREDICTION_COUNT];
 };

@@ -109,7 +109,7 @@ static void add_removals(struct merge *merge, const struct rule *rule, const cha
                 setting_of(merge, given->name) != NULL)
                 continue;
             if (!is_lever || lever_of(merge, is_from_xmn(given) ? "Xmn" : given->name, LEVER_REMOVE)->pulled)
-                *array_push(&merge->removals) = (struct removal){ rule, given, given->written };
+                *array_push(&merge->removals) = (struct removal){ rule, given->name, given->written, false };
         }
     }
 }
@@ -126,7 +126,7 @@ static void add_presumed_removals(struct merge *merge, const struct rule *rule, 
         text_addf(&option, "%s%s",
                   flag->prefix != NULL ? "" : "-XX:", flag->prefix != NULL ? flag->prefix : flag->name);
         *array_push(&merge->removals) =
-            (struct removal){ rule, NULL, arena_adopt(merge->evaluation->arena, text_take(&option)) };
+            (struct removal){ rule, flag->name, arena_adopt(merge->evaluation->arena, text_take(&option)), true };
     }
 }
 
@@ -275,13 +275,15 @@ void merge_finish(struct merge *merge, struct advice *advice)
     }
     drop_idle(merge);
     fit_count_memory(&plan, advice);
+    const struct setting *heap = setting_of(merge, "MaxHeapSize");
+    advice->heap_bytes = heap != NULL ? heap->value : NAN;
     array_each (setting, &merge->settings) {
         if (!isnan(setting->value))
             recommend(merge, setting, advice);
     }
     array_each (removal, &merge->removals) {
         phrase_list_add_once(&advice->remove_flags, removal->option);
-        advice->presumes_flags |= removal->given == NULL;
+        advice->presumes_flags |= removal->is_presumed;
     }
 }
 

@@ -13,8 +13,8 @@ struct flag_request {
 
 struct removal {
     const struct rule *rule;
-    const struct jvm_flag *given; /* NULL if the log only suggests that the JVM has the flag */
-    const char *option;
+    const char *name, *option;
+    bool is_presumed; /* the log only suggests that the JVM has the flag */
 };
 
 /* Start with the first two members. */

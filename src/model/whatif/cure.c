@@ -33,6 +33,11 @@ static bool gains(double before, double after)
     return after < (1 - LEAST_GAIN) * before;
 }
 
+static bool is_negligible(const struct trial *trial, double cost)
+{
+    return cost < NEGLIGIBLE_OF_TIME * trial->demand.seen[TALLY_RUNNING_MS];
+}
+
 static struct settings with_removals(struct settings settings, const struct lever *levers, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -133,20 +138,28 @@ static double with_headroom(struct trial *trial, const struct settings *settings
         settings_set(&tried, "MaxHeapSize", bytes);
         settings_set(&tried, "InitialHeapSize", bytes);
         double cost = cost_of(trial, &tried);
-        if (!gains(cost, least_cost) || cost < NEGLIGIBLE_OF_TIME * trial->demand.seen[TALLY_RUNNING_MS])
+        if (!gains(cost, least_cost) || is_negligible(trial, cost))
             break;
     }
     return bytes;
 }
 
-/* Goes straight to the size that the run needs, so that one round is enough. */
+/* Goes straight to the size that the run needs, so that one round is enough. A heap that is at its knee already gets
+ * only the headroom, and only if there is no cheaper cure. */
 static void pull_heap(struct trial *trial, const struct search_options *options, struct lever *max,
                       struct lever *initial, struct settings *settings)
 {
+    struct settings actual = simulator_settings(trial->simulator);
+    /* A larger start adds no room. */
+    actual.heap.given[HEAP_INITIAL_SIZE] = settings->heap.given[HEAP_INITIAL_SIZE];
+    bool has_cure = !heap_settings_equal(&settings->heap, &actual.heap);
+    double today_bytes = heap_settings_max_bytes(&settings->heap);
     double bytes = size_knee_bytes(trial->simulator, options, &trial->demand, settings);
-    if (!(bytes > heap_settings_max_bytes(&settings->heap)))
+    if (isnan(bytes) || (bytes <= today_bytes && (has_cure || is_negligible(trial, cost_of(trial, settings)))))
         return;
-    bytes = with_headroom(trial, settings, bytes);
+    bytes = with_headroom(trial, settings, fmax(bytes, today_bytes));
+    if (!(bytes > today_bytes))
+        return;
     struct settings tried = *settings;
     settings_resize(&tried, bytes);
     tried.heap.memory_bytes =

@@ -121,7 +121,8 @@ static void put_flags(struct terminal *terminal, const struct summary *summary, 
 }
 
 /* The last `brief_count` findings get little more than their titles. */
-static void put_run(struct terminal *terminal, const struct summary *summary, const struct advice *advice, size_t brief_count)
+static void put_run(struct terminal *terminal, const struct summary *summary, const struct advice *advice,
+                    size_t brief_count)
 {
     put_verdict(terminal, &summary->verdict);
     terminal_gap(terminal);

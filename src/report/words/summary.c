@@ -81,14 +81,16 @@ static void add_flags(const struct advice *advice, struct summary *summary)
 static void add_size(const struct analysis *analysis, struct text *out)
 {
     const struct advice *advice = &analysis->advice;
-    bool agrees =
-        grade_of(analysis) < GRADE_WARNING ||
-        (!isnan(advice->findings.items[0].cost_ms) && !(analysis->size.heap_bytes > analysis->size.today_heap_bytes));
-    array_each (flag, &advice->flags) {
-        if (strcmp(flag->name, "MaxHeapSize") == 0 || strcmp(flag->name, "MaxRAMPercentage") == 0)
-            agrees = flag->value == analysis->size.heap_bytes;
+    const struct size *size = &analysis->size;
+    if (!isnan(advice->heap_bytes)) {
+        if (advice->heap_bytes == size->heap_bytes)
+            text_addf(out, "The advised heap of %s needs a container of %s.", units_bytes(size->heap_bytes).text,
+                      units_bytes(size->memory_bytes).text);
+        return;
     }
-    char *line = agrees ? size_word_line(&analysis->size) : NULL;
+    bool agrees = grade_of(analysis) < GRADE_WARNING ||
+                  (!isnan(advice->findings.items[0].cost_ms) && !(size->heap_bytes > size->today_heap_bytes));
+    char *line = agrees ? size_word_line(size) : NULL;
     text_add_item(out, " ", line);
     free(line);
 }
