@@ -29,6 +29,37 @@ static void the_text_leads_from_the_verdict_to_the_flags(void **state)
     assert_in_range(strtol(report_of("jdk17-parallel-plateau.log | wc -l"), NULL, 10), 10, 45);
 }
 
+static void many_findings_shrink_to_fit_a_screen(void **state)
+{
+    (void)state;
+    const char *rules = "version: 1\nrules:\n";
+    for (int i = 1; i <= 16; i++)
+        rules = formatted("%s  - { id: r%d, title: T%d, when: 'true', severity: %s, message: 'Message %d.' }\n", rules,
+                          i, i, i <= 2 ? "critical" : "warning", i);
+    const char *arguments = formatted("jdk17-parallel-healthy.log --rules %s", scratch_path("many.yaml"));
+    scratch_file("many.yaml", span_of(rules));
+    assert_in_range(strtol(report_of(formatted("%s | wc -l", arguments)), NULL, 10), 30, 40);
+    const char *text = report_of(arguments);
+    assert_in_order(text, (const char *[]){ "(--verbose", "Message 1.", "Message 2.", "Message 3.", "[r16]", NULL });
+    assert_lacks(text, "Message 16.");
+    assert_contains(report_of(formatted("%s --verbose", arguments)), "Message 16.");
+}
+
+static void a_report_names_one_heap(void **state)
+{
+    (void)state;
+    static const char *const given[] = { "", "--flags=-XX:MaxRAMPercentage=25" };
+    static const char *const flags[] = { "-Xmx", "-XX:MaxRAMPercentage=" };
+    static const double unit_mb[] = { 1, 64 / 25.0 };
+    for (size_t i = 0; i < COUNT_OF(given); i++) {
+        json_t *report = shell_json("gcwhy -f json \"$FIXTURES\"/jdk17-g1-evacuation-failure.log %s", given[i]);
+        const char *flag = json_string_value(json_at(report, "runs.0.recommended_flags.0"));
+        assert_true(span_starts_with(span_of(flag), flags[i]));
+        assert_near(json_number_at(report, "runs.0.size.heap_bytes") / (1 << 20),
+                    strtod(flag + strlen(flags[i]), NULL) * unit_mb[i], 1);
+    }
+}
+
 static void what_is_not_known_is_not_called_ok(void **state)
 {
     (void)state;
@@ -171,6 +202,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_text_leads_from_the_verdict_to_the_flags),
+        cmocka_unit_test(many_findings_shrink_to_fit_a_screen),
+        cmocka_unit_test(a_report_names_one_heap),
         cmocka_unit_test(what_is_not_known_is_not_called_ok),
         cmocka_unit_test(unread_lines_are_counted_and_the_first_is_named),
         cmocka_unit_test(json_has_the_documented_shape),

@@ -71,10 +71,10 @@ static void a_threshold_is_overridden_without_copying_the_rule(void **state)
     scratch_file("lax.yaml",
                  span_of("version: 1\nrules:\n  - { id: stored-full-gcs, thresholds: { most_full_gcs: 4 } }\n"));
     scratch_file("shared.yaml", span_of("version: 1\nthresholds: { stored_least_pause: 1min }\n"));
-    assert_contains(shell("gcwhy " PARALLEL " --rules " STORED).out, "The job ran 4 Full GCs.");
+    assert_contains(shell("gcwhy --verbose " PARALLEL " --rules " STORED).out, "The job ran 4 Full GCs.");
     static const char *const silencers[] = { "--rules lax.yaml", "--rules shared.yaml", "--ignore stored-full-gcs" };
     for (size_t i = 0; i < COUNT_OF(silencers); i++) {
-        struct outcome outcome = shell("gcwhy " PARALLEL " --rules " STORED " %s", silencers[i]);
+        struct outcome outcome = shell("gcwhy --verbose " PARALLEL " --rules " STORED " %s", silencers[i]);
         assert_int_equal(outcome.status, 0);
         assert_lacks(outcome.out, "The job ran");
     }
