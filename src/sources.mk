@@ -75,7 +75,8 @@ libgcwhy_a_SOURCES += \
 	src/model/heap/forecast.c src/model/heap/forecast.h src/model/heap/layout.c src/model/heap/layout.h \
 	src/model/heap/lifetimes.c src/model/heap/lifetimes.h src/model/heap/model.c src/model/heap/model.h \
 	src/model/heap/policy.c src/model/heap/policy.h src/model/heap/replay.c src/model/heap/replay.h \
-	src/model/heap/simulation.c src/model/heap/simulation.h
+	src/model/heap/simulation.c src/model/heap/simulation.h src/model/heap/young_cost.c \
+	src/model/heap/young_cost.h
 libgcwhy_a_SOURCES += \
 	src/model/heap/collectors/collector.h src/model/heap/collectors/concurrent.c src/model/heap/collectors/g1.c \
 	src/model/heap/collectors/parallel.c src/model/heap/collectors/serial.c src/model/heap/collectors/young.c \

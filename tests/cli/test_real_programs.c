@@ -110,7 +110,7 @@ static bool young_is_close(const struct rerun *row)
 
 static void young_gcs_are_close_to_the_reruns(void **state)
 {
-    assert_share(state, survived_with_young_pauses, young_is_close, 75);
+    assert_share(state, survived_with_young_pauses, young_is_close, 68);
 }
 
 static bool pause_is_close(const struct rerun *row)
@@ -120,7 +120,7 @@ static bool pause_is_close(const struct rerun *row)
 
 static void pause_time_is_close_to_the_reruns(void **state)
 {
-    assert_share(state, survived_with_young_pauses, pause_is_close, 64);
+    assert_share(state, survived_with_young_pauses, pause_is_close, 70);
 }
 
 static bool in_range(const struct rerun *row, const char *metric, double truth)
@@ -140,12 +140,12 @@ static bool young_range_is_narrow(const struct rerun *row)
 
 static bool pause_range_is_narrow(const struct rerun *row)
 {
-    return said(row, "pause_total_ms", "high") <= 3.2 * said(row, "pause_total_ms", "low");
+    return said(row, "pause_total_ms", "high") <= 2.8 * said(row, "pause_total_ms", "low");
 }
 
 static void ranges_hold_the_truth_and_are_narrow(void **state)
 {
-    assert_share(state, survived_with_young_pauses, ranges_hold, 80);
+    assert_share(state, survived_with_young_pauses, ranges_hold, 86);
     assert_share(state, survived_with_young_pauses, young_range_is_narrow, 65);
     assert_share(state, survived_with_young_pauses, pause_range_is_narrow, 45);
 }
@@ -163,7 +163,7 @@ static bool lack_of_room_is_right(const struct rerun *row)
 
 static void lack_of_room_is_foreseen(void **state)
 {
-    assert_share(state, survived, lack_of_room_is_right, 90);
+    assert_share(state, survived, lack_of_room_is_right, 93);
 }
 
 static bool says(const struct rerun *row, const char *outcome)

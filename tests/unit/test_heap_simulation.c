@@ -65,7 +65,10 @@ static struct heap_outcome played(struct steady steady, int jdk, const char *opt
 {
     struct heap_demand demand = {
         .phase_count = steady.phases,
-        .costs = { .young_ms = 1, .young_ms_per_byte = 1.0 / MB, .full_ms = 50, .cycle_ms = 30, .workers = 2 },
+        .costs = { .young_ms = { [WORK_PAUSE] = 1, [WORK_COPY] = 1.0 / MB },
+                   .full_ms = 50,
+                   .cycle_ms = 30,
+                   .workers = 2 },
         .starts_warm = true,
         .start_bytes = 20 * MB,
     };
@@ -137,12 +140,14 @@ static void g1_fits_eden_to_the_pause_goal(void **state)
 
 static void g1_marks_as_old_passes_its_threshold(void **state)
 {
-    (void)state; /* 1000M is promoted, and each cycle frees what lies between the live 20M and the threshold. */
+    (void)state;
+    /* 1000M is promoted. Each cycle frees what lies between the live 20M and the threshold, but for up to 5% of the
+     * heap. */
     const struct steady steady = { 100000.0 * MB, 0.01, 0, 4 };
     const char *fixed = "-Xms400m -Xmx400m -XX:MaxTenuringThreshold=0 -XX:-G1UseAdaptiveIHOP";
-    assert_near(played(steady, 21, fixed).tallies[TALLY_CYCLES], 1000.0 / (180 - 20), 1);
-    assert_near(played(steady, 21, formatted("%s -XX:InitiatingHeapOccupancyPercent=20", fixed)).tallies[TALLY_CYCLES],
-                1000.0 / (80 - 20), 2);
+    const char *early = formatted("%s -XX:InitiatingHeapOccupancyPercent=20", fixed);
+    assert_in_range((int)played(steady, 21, fixed).tallies[TALLY_CYCLES], 1000 / (180 - 20), 1000 / (180 - 20 - 20));
+    assert_in_range((int)played(steady, 21, early).tallies[TALLY_CYCLES], 1000 / (80 - 20), 1000 / (80 - 20 - 20));
 }
 
 static void a_concurrent_collector_runs_short_if_a_cycle_outlasts_the_room(void **state)

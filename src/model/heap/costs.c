@@ -14,7 +14,7 @@ static struct effort effort_of(enum collector collector)
 {
     const struct effort efforts[COLLECTOR_COUNT] = {
         [COLLECTOR_SERIAL] = { 1, 1, 1, 0.3, false },        [COLLECTOR_PARALLEL] = { 1.1, 1.5, 1, 0.4, true },
-        [COLLECTOR_G1] = { 1.5, 1.3, 1, 0.8, true },         [COLLECTOR_ZGC] = { 1, 1, 1.5, 0.05, true },
+        [COLLECTOR_G1] = { 1.5, 1.3, 1, 1, true },           [COLLECTOR_ZGC] = { 1, 1, 1.5, 0.05, true },
         [COLLECTOR_SHENANDOAH] = { 1, 1.5, 1.5, 0.3, true },
     };
     return efforts[collector];
@@ -26,12 +26,9 @@ static double speed_of(struct effort effort, double workers)
     return effort.is_parallel ? pow(workers, 0.7) : 1;
 }
 
-/* No program that was measured copies more slowly on one thread, so the rest of a pause is its fixed part. */
-static const double SLOWEST_COPY_MS_PER_BYTE = 4.0 / MB;
-static const double USUAL_COPY_MS_PER_BYTE = 1.5 / MB;
-
-/* The kernel's work for a page that is used for the first time, which falls in the pause that copies to it. */
-static const double TOUCH_MS_PER_BYTE = 0.7 / MB;
+/* The usual prices on one thread of Serial. Touching is the kernel's work for a page that is used for the first time.
+ * Fitted on the benchmark's tuning programs. */
+static const double COPY_MS_PER_MB = 0.35, TOUCH_MS_PER_MB = 0.45, EDEN_MS_PER_MB = 0.03;
 
 /* Where the log does not say. */
 enum { ASSUMED_WORKERS = 4 };
@@ -49,76 +46,62 @@ static void split_cost(const struct line_fit *fit, double usual_fixed_ms, double
     *ms_per_byte = (fit->mean_y - *fixed_ms) / fmax(fit->mean_x, 64 * KB);
 }
 
-/* Fills in what was not measured from the cost of copying one byte on one thread of Serial. */
-static void fill_in(struct heap_costs *costs, struct effort effort, double unit_ms_per_byte)
+/* A Full GC also passes over the dead objects, for this share of what live ones cost. Fitted on the benchmark's tuning
+ * programs. */
+static const double DEAD_COST_SHARE = 0.4;
+
+double costs_full_work_bytes(double before_bytes, double live_bytes)
 {
+    return live_bytes + DEAD_COST_SHARE * fmax(before_bytes - live_bytes, 0);
+}
+
+static double copy_scale(struct effort effort, double workers)
+{
+    return effort.copy / speed_of(effort, workers);
+}
+
+/* Fills in what was not measured from the cost of copying one byte on one thread of Serial. A program that copies
+ * cheaply, as it does arrays, gains less than that in a Full GC, so there we go halfway to the usual price. */
+static void fill_in(struct heap_costs *costs, struct effort effort)
+{
+    double pause_ms = costs->young_ms[WORK_PAUSE];
+    double unit_ms_per_byte = costs->young_ms[WORK_COPY] / copy_scale(effort, costs->workers);
     if (!costs->full_is_measured) {
-        costs->full_ms = 2 * costs->young_ms;
-        costs->full_ms_per_byte = unit_ms_per_byte * effort.compact / speed_of(effort, costs->workers);
+        costs->full_ms = 2 * pause_ms;
+        costs->full_ms_per_byte =
+            sqrt(unit_ms_per_byte * COPY_MS_PER_MB / MB) * effort.compact / speed_of(effort, costs->workers);
     }
     if (!costs->cycle_is_measured) {
         /* A quarter of the threads mark. */
-        costs->cycle_ms = 5 * costs->young_ms;
+        costs->cycle_ms = 5 * pause_ms;
         costs->cycle_ms_per_byte = unit_ms_per_byte * effort.mark / speed_of(effort, ceil(costs->workers / 4));
-        costs->cycle_pause_ms = 2 * effort.fixed_ms;
+        costs->cycle_pause_ms = 2 * pause_ms;
         costs->minor_cycle_ms = NAN;
     }
 }
 
-void costs_add_young(struct cost_samples *samples, double copied_bytes, double untouched_bytes, double ms)
+struct heap_costs costs_fit(const struct cost_samples *samples, const struct run *run, bool starts_warm)
 {
-    line_fit_add(&samples->young, copied_bytes, ms);
-    samples->untouched_bytes += untouched_bytes;
-    samples->untouched_by_copied += untouched_bytes * copied_bytes;
-    if (untouched_bytes > copied_bytes / 4) {
-        samples->touching_bytes += untouched_bytes;
-        samples->touching_ms += ms;
-    }
-}
-
-/* Touching takes at most this share of the pauses that do much of it, which is how a faster machine shows. */
-static const double MOST_TOUCH_SHARE = 0.7;
-
-/* The young pauses less the time for touching new memory. */
-static struct line_fit without_touching(const struct cost_samples *samples, double *touch_ms_per_byte)
-{
-    struct line_fit young = samples->young;
-    double cost = fmin(*touch_ms_per_byte, MOST_TOUCH_SHARE * samples->touching_ms / samples->touching_bytes);
-    *touch_ms_per_byte = cost = fmin(cost, MOST_TOUCH_SHARE * young.mean_y * young.count / samples->untouched_bytes);
-    young.mean_y -= cost * samples->untouched_bytes / young.count;
-    young.xy -= cost * (samples->untouched_by_copied - samples->untouched_bytes * young.mean_x);
-    return young;
-}
-
-struct heap_costs costs_of_machine(const struct run *run, bool starts_warm)
-{
+    struct effort effort = effort_of(run->traits.kind.collector);
     double workers = fmin(amount_value(run->jvm.parallel_workers), amount_value(run->jvm.cpus));
+    workers = isnan(workers) ? ASSUMED_WORKERS : fmax(workers, 1);
     bool touched = starts_warm || jvm_flags_value(&run->flags, "AlwaysPreTouch") == 1;
-    return (struct heap_costs){ .workers = isnan(workers) ? ASSUMED_WORKERS : fmax(workers, 1),
-                                .touch_ms_per_byte = touched ? 0 : TOUCH_MS_PER_BYTE };
-}
-
-void costs_fit(const struct cost_samples *samples, enum collector collector, struct heap_costs *costs)
-{
-    const struct line_fit copying = without_touching(samples, &costs->touch_ms_per_byte), *young = &copying;
-    struct effort effort = effort_of(collector);
-    double scale = effort.copy / speed_of(effort, costs->workers);
-    costs->young_ms = effort.fixed_ms;
-    costs->young_ms_per_byte = USUAL_COPY_MS_PER_BYTE * scale;
-    costs->minor_cycle_ms = samples->minor_cycle_ms / samples->minor_cycles;
-    costs->cycle_pause_ms = samples->cycle_pause_ms / fmax(samples->paused_cycles, 1);
-    costs->full_is_measured = samples->full.count > 0;
-    costs->cycle_is_measured = samples->cycles.count > 0;
-    if (young->count > 0)
-        split_cost(young,
-                   fmax(fmin(effort.fixed_ms, 0.3 * young->mean_y),
-                        young->mean_y - SLOWEST_COPY_MS_PER_BYTE * scale * young->mean_x),
-                   &costs->young_ms, &costs->young_ms_per_byte);
-    if (costs->full_is_measured)
-        split_cost(&samples->full, 0.1 * samples->full.mean_y, &costs->full_ms, &costs->full_ms_per_byte);
-    if (costs->cycle_is_measured)
-        split_cost(&samples->cycles, 0.2 * samples->cycles.mean_y, &costs->cycle_ms, &costs->cycle_ms_per_byte);
-    fill_in(costs, effort, costs->young_ms_per_byte / scale);
+    struct heap_costs costs = { .young_ms = { [WORK_PAUSE] = effort.fixed_ms,
+                                              [WORK_COPY] = COPY_MS_PER_MB / MB * copy_scale(effort, workers),
+                                              [WORK_TOUCH] = touched ? 0 : TOUCH_MS_PER_MB / MB,
+                                              [WORK_EDEN] = EDEN_MS_PER_MB / MB },
+                                .minor_cycle_ms = samples->minor_cycle_ms / samples->minor_cycles,
+                                .cycle_pause_ms = samples->cycle_pause_ms / fmax(samples->paused_cycles, 1),
+                                .workers = workers,
+                                .full_is_measured = samples->full.count > 0,
+                                .cycle_is_measured = samples->cycles.count > 0 };
+    young_prices_fit(&samples->young, costs.young_ms);
+    if (costs.full_is_measured)
+        split_cost(&samples->full, 0.1 * samples->full.mean_y, &costs.full_ms, &costs.full_ms_per_byte);
+    if (costs.cycle_is_measured)
+        split_cost(&samples->cycles, 0.2 * samples->cycles.mean_y, &costs.cycle_ms, &costs.cycle_ms_per_byte);
+    fill_in(&costs, effort);
+    return costs;
 }
 
 struct heap_costs costs_carried_over(const struct heap_costs *costs, enum collector from, enum collector to)
@@ -126,15 +109,12 @@ struct heap_costs costs_carried_over(const struct heap_costs *costs, enum collec
     if (from == to)
         return *costs;
     struct effort was = effort_of(from), now = effort_of(to);
-    double unit = costs->young_ms_per_byte * speed_of(was, costs->workers) / was.copy;
     double faster = speed_of(now, costs->workers) / speed_of(was, costs->workers);
-    struct heap_costs carried = { .young_ms = costs->young_ms * now.fixed_ms / was.fixed_ms,
-                                  .young_ms_per_byte = unit * now.copy / speed_of(now, costs->workers),
-                                  .full_ms = costs->full_ms,
-                                  .full_ms_per_byte = costs->full_ms_per_byte * now.compact / was.compact / faster,
-                                  .touch_ms_per_byte = costs->touch_ms_per_byte,
-                                  .workers = costs->workers,
-                                  .full_is_measured = costs->full_is_measured };
-    fill_in(&carried, now, unit);
+    struct heap_costs carried = *costs;
+    carried.young_ms[WORK_PAUSE] *= now.fixed_ms / was.fixed_ms;
+    carried.young_ms[WORK_COPY] *= copy_scale(now, costs->workers) / copy_scale(was, costs->workers);
+    carried.full_ms_per_byte *= now.compact / was.compact / faster;
+    carried.cycle_is_measured = false;
+    fill_in(&carried, now);
     return carried;
 }

@@ -15,7 +15,7 @@ static const double ASSUMED_COPY_BYTES_PER_MS = 0.5 * MB, SURVIVOR_TO_EDEN = 1.0
 
 /* Where the live set lies between the bounds that a low point after a cycle gives, and the share of promoted objects
  * that is taken to stay live where nothing measures it. Fitted on the benchmark's tuning programs. */
-static const double LOW_POINT_SHARE = 0.6, PROMOTED_LIVE_SHARE = 0.4;
+static const double LOW_POINT_SHARE = 0.55, PROMOTED_LIVE_SHARE = 0.8;
 
 /* Each phase of a long run takes many steps to play, and is an average in any case, so such a run gets fewer. */
 enum { LONG_RUN_EVENTS = 10000, LONG_RUN_PHASES = 24 };
@@ -35,9 +35,10 @@ struct demand_reader {
     int64_t stalled_until_ns;
     double eden_bytes;                  /* allocated since the last collection */
     double after_bytes, survivor_bytes; /* that it left */
-    double touched_old_bytes;           /* the most that old has held */
+    double touched_bytes;               /* the most that old and the survivor space have held */
     double live_bytes;                  /* at the last collection that measured it */
     double survivor_changes_bytes;
+    double stranded_bytes; /* young objects, nearly all dead, that failed evacuations left in old since marking began */
     double cycling_ms;
 };
 
@@ -136,8 +137,10 @@ static void add_survival(struct demand_reader *reader, struct heap_phase *phase,
     sums->first_age_bytes += ages != NULL ? (double)ages->kb[0] * KB : NAN;
     reader->demand->seen[TALLY_SURVIVED_BYTES] += survived;
     reader->demand->seen[TALLY_PROMOTED_BYTES] += promoted;
-    double untouched = smaller(larger(0, step->old_after_bytes - reader->touched_old_bytes), promoted);
-    costs_add_young(&reader->costs, survived + promoted, untouched, ms);
+    double work[YOUNG_WORK_COUNT];
+    young_work_of((struct young_gc){ reader->eden_bytes, survived + promoted, step->old_after_bytes + survived },
+                  &reader->touched_bytes, work);
+    young_samples_add(&reader->costs.young, work, ms);
 }
 
 /* After an evacuation failure, even the lower bound of a low point holds garbage, and the highest of many is such a
@@ -156,7 +159,7 @@ static void add_live_set(struct demand_reader *reader, struct heap_phase *phase,
     if (isnan(live.value))
         return;
     /* The low point after a cycle still holds garbage, and what is proven of it leaves out live objects. */
-    reader->live_bytes = live.low + LOW_POINT_SHARE * (live.value - live.low);
+    reader->live_bytes = live.low + LOW_POINT_SHARE * larger(live.value - live.low - reader->stranded_bytes, 0);
     if (reader->run->traits.evacuates_concurrently && !estimate_is_exact(live))
         reader->live_bytes =
             larger(live.value / 2, (live.value - LEFT_GARBAGE_SHARE * reader->max_bytes) / (1 - LEFT_GARBAGE_SHARE));
@@ -184,12 +187,15 @@ static void add_collection(struct demand_reader *reader, const struct heap_step 
     else
         reader->survivor_bytes = 0;
     if (event->kind == EVENT_FULL)
-        line_fit_add(&reader->costs.full, step->after_bytes, event_duration_ms(event));
+        line_fit_add(&reader->costs.full, costs_full_work_bytes(amount_bytes(event->heap_before_kb), step->after_bytes),
+                     event_duration_ms(event));
+    if ((event->flags & EVENT_EVACUATION_FAILED) != 0)
+        reader->stranded_bytes += larger(step->after_bytes - reader->after_bytes, 0);
     add_live_set(reader, phase, step);
     phase->large_live_bytes = larger(0, amount_bytes(run_detail(reader->run, event)->humongous_after_kb));
     reader->eden_bytes = 0;
     reader->after_bytes = step->after_bytes;
-    reader->touched_old_bytes = larger(reader->touched_old_bytes, step->old_after_bytes);
+    reader->touched_bytes = larger(reader->touched_bytes, step->old_after_bytes);
     reader->phase_is_open = phase->allocated_bytes <= reader->least_phase_bytes;
 }
 
@@ -234,6 +240,7 @@ static void add_stall(struct demand_reader *reader, const struct event *event)
 static void add_cycle_start(struct demand_reader *reader, const struct event *event)
 {
     reader->demand->seen[TALLY_CYCLES]++;
+    reader->stranded_bytes = 0;
     switch (event->cause) {
     case CAUSE_METADATA_THRESHOLD:
     case CAUSE_METADATA_CLEAR_SOFT_REFS:
@@ -364,7 +371,7 @@ static void finish(struct demand_reader *reader)
         demand->cycle_rate_scale = cycle_rate_scale(reader);
     }
     reader->costs.cycle_pause_ms = demand->seen[TALLY_CYCLE_PAUSE_MS];
-    costs_fit(&reader->costs, run->traits.kind.collector, &demand->costs);
+    demand->costs = costs_fit(&reader->costs, run, demand->starts_warm);
     demand->survival_spread = 0.7 * reader->survivor_changes_bytes / larger(1, demand->seen[TALLY_SURVIVED_BYTES]);
     join_live_points(demand);
 }
@@ -389,7 +396,6 @@ void heap_demand_recover(const struct replay *replay, const struct heap_settings
                                     .ending = ending_of(replay) };
     if (!run->shows.collections)
         return;
-    demand->costs = costs_of_machine(run, demand->starts_warm);
     bool in_regions = run->traits.cycles_start_in_young_gc && run->traits.unified_logging;
     struct demand_reader reader = { .run = run,
                                     .demand = demand,

@@ -8,6 +8,7 @@
 #include "base/estimate.h"
 #include "base/stats.h"
 #include "jvm/settings.h"
+#include "model/heap/young_cost.h"
 
 /* Collections that something other than the heap asked for. */
 enum request {
@@ -42,12 +43,11 @@ struct heap_phase {
 
 /* What collections cost on the run's machine. */
 struct heap_costs {
-    double young_ms, young_ms_per_byte;       /* of a young pause: fixed, and for each byte copied */
+    double young_ms[YOUNG_WORK_COUNT];        /* for each unit of a young pause's work */
     double full_ms, full_ms_per_byte;         /* of a Full GC: fixed, and for each live byte */
     double cycle_ms, cycle_ms_per_byte;       /* the length of a concurrent cycle: fixed, and for each live byte */
     double minor_cycle_ms;                    /* of generational ZGC or Shenandoah */
     double cycle_pause_ms;                    /* the pauses that belong to one cycle */
-    double touch_ms_per_byte;                 /* more for promoting to memory that has not been used before */
     double workers;                           /* threads that a parallel pause has */
     bool full_is_measured, cycle_is_measured; /* otherwise they are worked out from the young GCs' */
 };

@@ -49,7 +49,7 @@ static bool is_for_lack_of_room(enum heap_tally tally)
 
 /* The distances over which the simulation's error on the actual settings fades, and over which a shortage that it
  * missed does. Fitted on the benchmark's tuning programs. */
-static const double ERROR_REACH = 2, SHORTAGE_REACH = 1;
+static const double ERROR_REACH = 1, SHORTAGE_REACH = 0.6;
 
 /* Corrects a simulated amount by the error on the actual settings, of which less holds the further away it is. */
 static double corrected(double amount, double seen, double replayed, double unit, double trust)
@@ -107,25 +107,57 @@ static struct estimate spanned(const double values[READING_COUNT], int count)
     return estimate_between(count == READING_COUNT ? sum - low - high : values[READING_BEST], low, high);
 }
 
-/* Independent errors add as squares. `spread` is the logarithm of a factor. */
-static struct estimate widened(struct estimate estimate, double spread)
+/* Independent errors add as squares: this share of the readings' span, and `spread`, the logarithm of a factor. */
+static struct estimate widened_from(struct estimate estimate, double span_share, double spread)
 {
     if (!(estimate.value > 0 && estimate.low > 0))
         return estimate_of(estimate.value, estimate.low, estimate.high * exp(spread));
-    return estimate_of(estimate.value, estimate.value / exp(hypot(log(estimate.value / estimate.low), spread)),
-                       estimate.value * exp(hypot(log(estimate.high / estimate.value), spread)));
+    return estimate_of(estimate.value,
+                       estimate.value / exp(hypot(span_share * log(estimate.value / estimate.low), spread)),
+                       estimate.value * exp(hypot(span_share * log(estimate.high / estimate.value), spread)));
 }
 
-/* How far reruns stray from the best reading at twice or half the heap, as logarithms of factors: in the number of
- * collections, and in the total pause. The last is the share of the replay's own error that is added. Fitted on the
- * benchmark's tuning programs. */
-static const double SERIAL_SPREAD = 0.06, PARALLEL_SPREAD = 0.18, G1_SPREAD = 0.3, PAUSE_SPREAD = 0.55,
-                    OWN_ERROR_SHARE = 0.7;
+static struct estimate widened(struct estimate estimate, double spread)
+{
+    return widened_from(estimate, 1, spread);
+}
 
-/* A concurrent collector can lose its race to a burst that the phases do not hold. With under so many times the live
- * set that is likely to happen once, unless the run got by with no more, and with under the second it may. Fitted on
- * the benchmark's tuning programs. */
-static const double UNLUCKY_LIVE_SETS = 1.6, SAFE_LIVE_SETS = 5, UNLUCKY_CYCLE_SHARE = 0.05;
+/* How far the number of collections in reruns strays from the best reading at twice or half the heap, as logarithms of
+ * factors, and the share of the replay's own error that is added. Fitted on the benchmark's tuning programs. */
+static const double SERIAL_SPREAD = 0.06, PARALLEL_SPREAD = 0.18, G1_SPREAD = 0.3, OWN_ERROR_SHARE = 0.7;
+
+/* How far the total pause strays under the same flags, and the more at each unit of distance; and the share of the
+ * error in the number of collections, and of the readings' span, that shows in it. Fitted likewise. */
+static const double PAUSE_SPREAD = 0.36, PAUSE_DISTANCE_SPREAD = 0.2, PAUSE_SHARE_OF_COUNT = 0.5;
+
+/* Full GCs come and go with the live set, so the share of the pause time that they gain or lose is in doubt too. */
+static struct estimate widened_pause(const struct heap_model *model, const struct heap_forecast *forecast,
+                                     double distance, double count_spread)
+{
+    const double *seen = model->demand.seen, *replayed = model->replayed[READING_BEST].tallies;
+    double seen_ms = pause_ms_of(seen) + 1e-3, own_error = log(seen_ms / (pause_ms_of(replayed) + 1e-3));
+    double full_change =
+        forecast->tallies[TALLY_FULL_MS].value / (forecast->pause_ms.value + 1e-3) - seen[TALLY_FULL_MS] / seen_ms;
+    double usual =
+        hypot(PAUSE_SPREAD, PAUSE_DISTANCE_SPREAD * sqrt(distance)) * (model->demand.shows_survivors ? 1 : 1.3);
+    return widened_from(forecast->pause_ms, PAUSE_SHARE_OF_COUNT,
+                        hypot(hypot(usual, PAUSE_SHARE_OF_COUNT * count_spread), hypot(own_error, full_change)));
+}
+
+/* A concurrent collector can lose its race to a burst that the phases do not hold. That is likely to happen once in a
+ * heap under so many times the live set, unless the run got by with no more. G1 needs some regions beyond that, and
+ * more where young may take the room that it would be copied to. Under SAFE_LIVE_SETS it may happen. Fitted on the
+ * benchmark's tuning programs. */
+static const double G1_LIVE_SETS = 1.3, G1_SPARE_REGIONS = 5, G1_EATEN_REGIONS = 13, ZGC_LIVE_SETS = 2.4,
+                    SHENANDOAH_LIVE_SETS = 1.6, SAFE_LIVE_SETS = 5, UNLUCKY_CYCLE_SHARE = 0.05;
+
+static double unlucky_heap_bytes(const struct heap_settings *settings, double live_bytes)
+{
+    if (settings->kind.collector != COLLECTOR_G1)
+        return (settings->kind.collector == COLLECTOR_ZGC ? ZGC_LIVE_SETS : SHENANDOAH_LIVE_SETS) * live_bytes;
+    double regions = G1_SPARE_REGIONS + (traits_of(settings->kind).young_eats_reserve ? G1_EATEN_REGIONS : 0);
+    return G1_LIVE_SETS * live_bytes + regions * heap_settings_region_bytes(settings);
+}
 
 static void add_chance(const struct heap_model *model, const struct heap_settings *settings,
                        struct heap_forecast *forecast)
@@ -134,12 +166,12 @@ static void add_chance(const struct heap_model *model, const struct heap_setting
     struct estimate *shortages = &forecast->tallies[collector == COLLECTOR_ZGC          ? TALLY_STALLS
                                                     : collector == COLLECTOR_SHENANDOAH ? TALLY_DEGENERATED_GCS
                                                                                         : TALLY_ROOM_FULL_GCS];
-    double heap = heap_settings_max_bytes(settings), live_sets = heap / model->demand.live_peak_bytes.value;
+    double heap = heap_settings_max_bytes(settings), live_bytes = model->demand.live_peak_bytes.value;
     double cycles = forecast->tallies[TALLY_CYCLES].high;
     bool got_by = heap_shortages(model->demand.seen) == 0 && heap >= heap_settings_max_bytes(&model->settings);
-    if (cycles >= 1 && live_sets < UNLUCKY_LIVE_SETS && !got_by)
+    if (cycles >= 1 && heap < unlucky_heap_bytes(settings, live_bytes) && !got_by)
         shortages->value = fmax(shortages->value, 1);
-    if (cycles >= 1 && live_sets < SAFE_LIVE_SETS)
+    if (cycles >= 1 && heap < SAFE_LIVE_SETS * live_bytes)
         shortages->high = fmax(shortages->high, 1 + UNLUCKY_CYCLE_SHARE * cycles);
 }
 
@@ -151,10 +183,8 @@ static void widen(const struct heap_model *model, const struct heap_settings *se
                                               [COLLECTOR_G1] = G1_SPREAD,
                                               [COLLECTOR_ZGC] = 0.35,
                                               [COLLECTOR_SHENANDOAH] = 0.25 };
-    const double *seen = model->demand.seen, *replayed = model->replayed[READING_BEST].tallies;
     double far = sqrt(fmin(0.5 + distance / 2, 3)) * (model->demand.shows_survivors ? 1 : 1.3);
     double count_error = heap_model_count_error(model, &model->replayed[READING_BEST]);
-    double pause_error = log((pause_ms_of(seen) + 1e-3) / (pause_ms_of(replayed) + 1e-3));
     /* Humongous objects set off G1's collections one by one, and Full GCs take the place of young ones. */
     const struct estimate *full = &forecast->tallies[TALLY_ROOM_FULL_GCS];
     double erratic =
@@ -168,7 +198,7 @@ static void widen(const struct heap_model *model, const struct heap_settings *se
                 widened(forecast->tallies[tally], tally == TALLY_YOUNG_GCS ? count_spread : count_spread + 0.3);
     }
     add_chance(model, settings, forecast);
-    forecast->pause_ms = widened(forecast->pause_ms, hypot(PAUSE_SPREAD * far, OWN_ERROR_SHARE * pause_error));
+    forecast->pause_ms = widened_pause(model, forecast, distance, count_spread);
     forecast->young_max_ms = widened(forecast->young_max_ms, 0.5 * far);
     forecast->full_max_ms = widened(forecast->full_max_ms, model->demand.costs.full_is_measured ? 0.5 : 0.8);
 }

@@ -97,7 +97,7 @@ static void fit_phase(const struct heap_phase *phase, const struct lifetimes *li
 /* What we expect before the log is read, and how far real programs stray from it: the passing objects as a share of the
  * live set, with the logarithms of the factors above and below that, and the share of the copying that a fit may get
  * wrong. Fitted on the benchmark's tuning programs. */
-static const double USUAL_PASSING_SHARE = 1, PASSING_ABOVE = 0.8, PASSING_BELOW = 0.8, EXCESS_SPREAD = 0.08;
+static const double USUAL_PASSING_SHARE = 1, PASSING_ABOVE = 0.8, PASSING_BELOW = 0.6, EXCESS_SPREAD = 0.08;
 
 static double squared(double x)
 {

@@ -5,7 +5,7 @@ enum { LIVES_TRIED = 7 };
 static const double SHORTEST_LIFE_EDENS = 0.25, LIFE_STEP = 2.5;
 
 /* The light and heavy readings go so far towards the live set's bounds, and change the load by this factor. */
-static const double READING_SHIFT = 0.4, READING_LOAD = 1.2;
+static const double READING_SHIFT = 0.5, READING_LOAD = 1.2;
 
 struct heap_reading heap_model_reading(const struct heap_model *model, int which)
 {
@@ -16,7 +16,7 @@ struct heap_reading heap_model_reading(const struct heap_model *model, int which
 
 /* How far a simulation with the right lifetimes and live set still is from the log, as logarithms of factors, and how
  * far the live set usually is from the best guess. Fitted on the benchmark's tuning programs. */
-static const double PROMOTION_SPREAD = 0.2, COUNT_SPREAD = 0.1, SHORTAGE_SPREAD = 0.4, SHIFT_SPREAD = 0.5;
+static const double PROMOTION_SPREAD = 0.2, COUNT_SPREAD = 0.16, SHORTAGE_SPREAD = 0.4, SHIFT_SPREAD = 0.5;
 
 /* How far the simulation of the actual settings is from splitting the survivors between young and old as the JVM did.
  * */

@@ -1,6 +1,7 @@
 #include "model/heap/simulation.h"
 
 #include "model/heap/collectors/collector.h"
+#include "model/heap/costs.h"
 
 /* A stretch of young GCs is taken to stand for those that follow once it is this long. */
 enum { STEADY_STEPS = 8 };
@@ -68,15 +69,14 @@ double simulation_live_bytes(const struct heap_simulation *sim)
 
 double simulation_scavenged(struct heap_simulation *sim, struct scavenge gc, double old_copied_bytes)
 {
-    double copied_bytes =
-        gc.survived_bytes + gc.promoted_bytes + old_copied_bytes - (1 - LARGE_COST_SHARE) * gc.large_bytes;
     sim->old_bytes += gc.promoted_bytes;
     simulation_count(sim, TALLY_SURVIVED_BYTES, gc.survived_bytes);
     simulation_count(sim, TALLY_PROMOTED_BYTES, gc.promoted_bytes);
-    double ms =
-        sim->costs->young_ms + sim->costs->young_ms_per_byte * copied_bytes +
-        sim->costs->touch_ms_per_byte * smaller(larger(sim->old_bytes - sim->touched_old_bytes, 0), gc.promoted_bytes);
-    sim->touched_old_bytes = larger(sim->touched_old_bytes, sim->old_bytes);
+    double work[YOUNG_WORK_COUNT], copied_bytes = gc.survived_bytes + gc.promoted_bytes + old_copied_bytes;
+    young_work_of((struct young_gc){ gc.eden_bytes, copied_bytes, sim->old_bytes + gc.survived_bytes },
+                  &sim->touched_bytes, work);
+    work[WORK_COPY] -= (1 - LARGE_COST_SHARE) * gc.large_bytes;
+    double ms = young_work_ms(work, sim->costs->young_ms);
     simulation_count(sim, TALLY_YOUNG_GCS, 1);
     simulation_count(sim, TALLY_YOUNG_MS, ms);
     sim->outcome->young_max_ms = larger(sim->outcome->young_max_ms, ms);
@@ -86,6 +86,7 @@ double simulation_scavenged(struct heap_simulation *sim, struct scavenge gc, dou
 double simulation_full_gc(struct heap_simulation *sim, enum heap_tally why, double room_bytes)
 {
     double live = simulation_live_bytes(sim);
+    double before = sim->old_bytes + sim->large_bytes + sim->young.eden_bytes + sim->young.survivor_bytes;
     sim->old_bytes = smaller(live, FULLEST_SHARE * room_bytes);
     sim->large_bytes = 0;
     young_empty(&sim->young);
@@ -93,7 +94,8 @@ double simulation_full_gc(struct heap_simulation *sim, enum heap_tally why, doub
     double cheap_bytes = sim->costs->full_is_measured
                              ? 0
                              : (1 - LARGE_COST_SHARE) * smaller(sim->phase->large_live_bytes, sim->old_bytes);
-    double ms = sim->costs->full_ms + sim->costs->full_ms_per_byte * (sim->old_bytes - cheap_bytes);
+    double ms = sim->costs->full_ms +
+                sim->costs->full_ms_per_byte * (costs_full_work_bytes(before, sim->old_bytes) - cheap_bytes);
     simulation_count(sim, why, 1);
     simulation_count(sim, TALLY_OLD_COLLECTIONS, why != TALLY_REQUESTED_FULL_GCS);
     simulation_count(sim, TALLY_FULL_MS, ms);

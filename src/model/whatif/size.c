@@ -108,19 +108,23 @@ static bool is_past_knee(struct ladder *ladder, int rung)
 }
 
 /* Whether a collector runs short is partly chance, so a heap must have room even if it were smaller by this factor,
- * and be so many times the live set. Fitted on the benchmark's tuning programs. */
-static const double ROOM_MARGIN = 1.3, LEAST_LIVE_SETS = 2.75;
+ * and be so many times the live set. That is more where G1's young may take the room that it would be copied to, and
+ * less for Shenandoah, which slows threads down first. Fitted on the benchmark's tuning programs. */
+static const double ROOM_MARGIN = 1.3, LEAST_LIVE_SETS = 2.75, EATEN_LIVE_SETS = 3.25, PACED_LIVE_SETS = 2.2;
 
 /* Part of that multiple is for the error of a guessed live set, and part for regions and spaces that are never full,
- * which does not grow with the heap. So for G1, which can use all of its heap for old objects, this many times the
- * upper bound does as well, with these bytes more. */
+ * which does not grow with the heap. So where pauses bound the live set, this many times that bound does as well, with
+ * these bytes more. */
 static const double LEAST_LIVE_BOUNDS = 1.6, LEAST_SPARE_BYTES = 32 * MB;
 
 static double least_sound_bytes(struct jvm_kind kind, struct estimate live_bytes)
 {
-    double by_guess = LEAST_LIVE_SETS * live_bytes.value;
-    return kind.collector == COLLECTOR_G1 ? fmin(by_guess, LEAST_LIVE_BOUNDS * live_bytes.high + LEAST_SPARE_BYTES)
-                                          : by_guess;
+    const struct traits traits = traits_of(kind);
+    double live_sets = traits.young_eats_reserve                ? EATEN_LIVE_SETS
+                       : kind.collector == COLLECTOR_SHENANDOAH ? PACED_LIVE_SETS
+                                                                : LEAST_LIVE_SETS;
+    double by_bound = traits.evacuates_concurrently ? NAN : LEAST_LIVE_BOUNDS * live_bytes.high + LEAST_SPARE_BYTES;
+    return fmin(live_sets * live_bytes.value, by_bound);
 }
 
 static bool has_room(const struct ladder *ladder, int rung)

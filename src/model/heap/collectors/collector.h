@@ -20,9 +20,9 @@ struct heap_simulation {
     const struct heap_phase *phase;
     double clock_bytes;
     struct young young;
-    double old_bytes;         /* in use, garbage included */
-    double touched_old_bytes; /* the most that it has been */
-    double large_bytes;       /* allocated outside eden since the last collection */
+    double old_bytes;     /* in use, garbage included */
+    double touched_bytes; /* the most that old and the survivor space have held */
+    double large_bytes;   /* allocated outside eden since the last collection */
 };
 
 /* A policy is asked in turn how much can be allocated before it must act, and then to act. */

@@ -18,9 +18,13 @@ static const double GROWTH_SHARE = 0.2;       /* of the uncommitted heap */
 
 /* A log does not show how garbage is spread over old's regions. Fitted on the benchmark's tuning programs. */
 static const double EMPTY_REGION_SHARE =
-    0.6; /* of the garbage: in regions that hold nothing else, which Remark frees */
+    0.3; /* of the garbage: in regions that hold nothing else, which Remark frees */
 static const double MIXED_COPY_SHARE =
     0.3; /* the live bytes that mixed collections copy for each byte that they free */
+
+/* Old takes this many regions more than its objects fill: for the JDK's archived objects, and for those that are being
+ * copied to. Fitted on the benchmark's tuning programs. */
+static const double IDLE_REGIONS = 2.5;
 
 /* G1's forecast of anything: a decaying average plus half its deviation, and more while there are few samples. */
 struct g1_average {
@@ -62,11 +66,16 @@ static double whole_regions(const struct g1 *g1, double bytes)
     return ceil(bytes / g1->region_bytes) * g1->region_bytes;
 }
 
+static double old_regions_bytes(const struct heap_simulation *sim, const struct g1 *g1)
+{
+    return sim->old_bytes + IDLE_REGIONS * g1->region_bytes;
+}
+
 /* Outside eden. */
 static double used_bytes(const struct heap_simulation *sim, const struct g1 *g1)
 {
-    return whole_regions(g1, sim->old_bytes) + whole_regions(g1, sim->young.survivor_bytes) + g1->humongous_bytes +
-           sim->large_bytes;
+    return whole_regions(g1, old_regions_bytes(sim, g1)) + whole_regions(g1, sim->young.survivor_bytes) +
+           g1->humongous_bytes + sim->large_bytes;
 }
 
 static void commit(const struct heap_simulation *sim, struct g1 *g1, double bytes)
@@ -109,7 +118,7 @@ static void size_eden(struct heap_simulation *sim, struct g1 *g1)
     double reserve = whole_regions(g1, g1->committed_bytes * sim->flags[HEAP_RESERVE_PCT] / 100);
     bool eats_reserve = sim->traits.young_eats_reserve;
 
-    double goal_ms = sim->flags[HEAP_PAUSE_GOAL_MS] - sim->costs->young_ms;
+    double goal_ms = sim->flags[HEAP_PAUSE_GOAL_MS] - sim->costs->young_ms[WORK_PAUSE];
     double by_pause = eden_within(g1, 0, goal_ms / expected(&g1->ms_per_byte) - sim->young.survivor_bytes);
     double by_space = eden_within(g1, 1 / COPY_SAFETY, (eats_reserve ? free : free - reserve) / COPY_SAFETY);
     double eden = larger(smaller(smaller(by_pause, by_space), most - survivors), least - survivors);
@@ -119,7 +128,7 @@ static void size_eden(struct heap_simulation *sim, struct g1 *g1)
     if (eats_reserve)
         eden = smaller(eden, smaller(larger(free - reserve, 0) + smaller(least, reserve / 2), free));
     else
-        eden = larger(smaller(eden, free - reserve), least < most ? least - survivors : 0);
+        eden = larger(smaller(eden, free - reserve - survivors), least < most ? least - survivors : 0);
     sim->outcome->eden_bytes = g1->eden_bytes = larger(floor(eden / region), 1) * region;
 }
 
@@ -143,7 +152,7 @@ static void start(struct heap_simulation *sim, void *state)
         double rate = seen->gcs > 0 ? (seen->survived_bytes + seen->promoted_bytes) / seen->eden_bytes : 0;
         g1->survival_rate = (struct g1_average){ rate, 0, PAUSES_REMEMBERED };
         g1->last_eden_bytes = sim->max_bytes;
-        g1->ms_per_byte = (struct g1_average){ sim->costs->young_ms_per_byte, 0, PAUSES_REMEMBERED };
+        g1->ms_per_byte = (struct g1_average){ sim->costs->young_ms[WORK_COPY], 0, PAUSES_REMEMBERED };
     }
     size_eden(sim, g1);
 }
@@ -161,7 +170,7 @@ static double marking_threshold_bytes(const struct heap_simulation *sim, const s
 
 static double below_threshold_bytes(const struct heap_simulation *sim, const struct g1 *g1)
 {
-    return marking_threshold_bytes(sim, g1) - (sim->old_bytes + g1->humongous_bytes + sim->large_bytes);
+    return marking_threshold_bytes(sim, g1) - (old_regions_bytes(sim, g1) + g1->humongous_bytes + sim->large_bytes);
 }
 
 /* The size of a humongous object is not logged. The usual one is taken to need this many regions. */
@@ -246,34 +255,37 @@ static void start_cycle(struct heap_simulation *sim, struct g1 *g1)
         g1->cycle_start_ms + sim->costs->cycle_ms + sim->costs->cycle_ms_per_byte * simulation_live_bytes(sim);
 }
 
+static bool is_worth_mixing(const struct g1 *g1)
+{
+    return g1->garbage_bytes > WASTE_SHARE * g1->committed_bytes;
+}
+
 static void remark(struct heap_simulation *sim, struct g1 *g1)
 {
     double freed = EMPTY_REGION_SHARE * g1->garbage_bytes;
     sim->old_bytes -= freed;
     g1->garbage_bytes -= freed;
-    g1->cycle = CYCLE_MARKED;
+    g1->cycle = is_worth_mixing(g1) ? CYCLE_MARKED : CYCLE_NONE;
     simulation_count(sim, TALLY_CYCLE_PAUSE_MS, sim->costs->cycle_pause_ms);
     if (sim->traits.resizes_at_remark)
         resize_by_free_ratios(sim, g1);
 }
 
-/* One more young GC follows marking. Mixed ones then come if there is enough garbage. Gives the old bytes copied. */
+/* One more young GC follows marking, and then mixed ones until little garbage is left. Gives the old bytes copied. */
 static double advance_cycle(struct heap_simulation *sim, struct g1 *g1)
 {
     double copied = 0;
     if (g1->cycle == CYCLE_MARKED) {
-        bool worthwhile = g1->garbage_bytes > WASTE_SHARE * g1->committed_bytes;
-        g1->cycle = worthwhile ? CYCLE_MIXED : CYCLE_NONE;
+        g1->cycle = CYCLE_MIXED;
         g1->mixed_bytes = larger(MIXED_REGION_SHARE * g1->committed_bytes / (1 + MIXED_COPY_SHARE),
                                  g1->garbage_bytes / MIXED_GCS_AT_MOST);
-        if (worthwhile)
-            add_sample(&g1->marking_ms, simulation_now_ms(sim) - g1->cycle_start_ms);
+        add_sample(&g1->marking_ms, simulation_now_ms(sim) - g1->cycle_start_ms);
     } else if (g1->cycle == CYCLE_MIXED) {
         double freed = smaller(g1->garbage_bytes, g1->mixed_bytes);
         sim->old_bytes -= freed;
         g1->garbage_bytes -= freed;
         copied = MIXED_COPY_SHARE * freed;
-        if (g1->garbage_bytes < g1->region_bytes)
+        if (!is_worth_mixing(g1))
             g1->cycle = CYCLE_NONE;
     }
     return copied;
@@ -288,7 +300,7 @@ static void learn(const struct heap_simulation *sim, struct g1 *g1)
     }
     g1->last_eden_bytes = larger(sim->young.eden_bytes, g1->region_bytes);
     add_sample(&g1->survival_rate, young_fresh_bytes(&sim->young) / g1->last_eden_bytes);
-    add_sample(&g1->ms_per_byte, sim->costs->young_ms_per_byte);
+    add_sample(&g1->ms_per_byte, sim->costs->young_ms[WORK_COPY]);
 }
 
 /* Where there is no room to copy to, the regions that still hold a live object become old as they are. This is the

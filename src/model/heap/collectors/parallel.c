@@ -16,7 +16,7 @@ static const double GROWTH_SHARE = 0.2, SHRINK_SHARE = 0.05, COST_WEIGHT = 0.25,
 
 /* HotSpot pads what it expects to survive by three deviations. A simulated GC follows the logged ones less smoothly
  * than a real one would, so fewer stand for that. Fitted on the benchmark's tuning programs. */
-static const double SURVIVOR_PADDING = 2.5;
+static const double SURVIVOR_PADDING = 3.5;
 
 /* A kind of collection's recent share of the time, and its pauses. */
 struct gc_cost {

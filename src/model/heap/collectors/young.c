@@ -56,10 +56,11 @@ struct scavenge young_collect(struct young *young, double survivor_capacity_byte
         for (enum lifetime kind = 0; kind < LIFETIME_COUNT; kind++)
             young->aged_bytes[age][kind] *= survived / staying;
     }
+    struct scavenge gc = { young->eden_bytes, survived, promoted + staying - survived, large, survived < staying };
     young_empty(young);
     young->ages = ages;
     young->survivor_bytes = survived;
-    return (struct scavenge){ survived, promoted + staying - survived, large, survived < staying };
+    return gc;
 }
 
 void young_adjust_threshold(struct young *young, double desired_bytes, double max_threshold)

@@ -17,8 +17,8 @@ struct young {
 };
 
 struct scavenge {
-    double survived_bytes, promoted_bytes;
-    double large_bytes; /* of both: in objects of LIFE_LARGE */
+    double eden_bytes, survived_bytes, promoted_bytes;
+    double large_bytes; /* of the last two: in objects of LIFE_LARGE */
     bool overflowed;    /* the survivor space */
 };
 
