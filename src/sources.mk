@@ -54,9 +54,10 @@ libgcwhy_a_SOURCES += \
 libgcwhy_a_SOURCES += \
 	src/metrics/causes.c src/metrics/causes.h src/metrics/census.c src/metrics/census.h src/metrics/collections.c \
 	src/metrics/cpu.c src/metrics/full_gcs.c src/metrics/heap.c src/metrics/heap_trend.c src/metrics/incidents.c \
-	src/metrics/incidents.h src/metrics/input.c src/metrics/jvm.c src/metrics/marking.c src/metrics/measure.h \
-	src/metrics/metaspace.c src/metrics/metaspace_trend.c src/metrics/metrics.c src/metrics/metrics.h \
-	src/metrics/pauses.c src/metrics/process.c src/metrics/safepoints.c src/metrics/trend.c src/metrics/trend.h
+	src/metrics/incidents.h src/metrics/input.c src/metrics/jvm.c src/metrics/losses.c src/metrics/marking.c \
+	src/metrics/measure.h src/metrics/metaspace.c src/metrics/metaspace_trend.c src/metrics/metrics.c \
+	src/metrics/metrics.h src/metrics/pauses.c src/metrics/process.c src/metrics/safepoints.c src/metrics/trend.c \
+	src/metrics/trend.h
 libgcwhy_a_SOURCES += \
 	src/metrics/table/all.def src/metrics/table/collections.def src/metrics/table/counters.def \
 	src/metrics/table/cpu.def src/metrics/table/full_gcs.def src/metrics/table/heap.def \

@@ -158,6 +158,10 @@ static bool step_pause(struct step_cursor *cursor, struct heap_step *step)
             forget(cursor);
         return false;
     }
+    if (event->flags & EVENT_AFTER_LOSS) /* old may have gained what a lost collection promoted */
+        cursor->old_bytes = cursor->humongous_bytes = NAN;
+    step->lacks_sizes = event->kind <= EVENT_FULL && run->shows.generations && run->traits.unified_logging &&
+                        isnan(sizes.young_after_bytes + sizes.old_after_bytes);
     set_allocated(cursor, step, &sizes);
     if (event->kind <= EVENT_MIXED && pair == NULL && (event->flags & EVENT_PROMOTION_FAILED) == 0) {
         step->survived_bytes = sizes.young_after_bytes;
@@ -171,12 +175,15 @@ static bool step_pause(struct step_cursor *cursor, struct heap_step *step)
         cursor->unmarked_bytes += larger(entered_bytes + either(step->direct_bytes, 0), after - cursor->heap_bytes);
         if (run->traits.old_fragments && !cursor->logs_cycle_ends)
             follow_sweep(cursor, &sizes);
-        set_after(step, after, sizes.old_after_bytes);
+        /* After a failed promotion the pause's own line counts the copies twice. */
+        if (!step->lacks_sizes || (event->flags & EVENT_PROMOTION_FAILED) == 0)
+            set_after(step, after, sizes.old_after_bytes);
         find_live_set(cursor, step);
     } else {
         cursor->unmarked_bytes += either(step->direct_bytes, 0);
     }
-    cursor->heap_bytes = after;
+    /* The next collection's sizes are to the K, so what this one's line cut off must not count as allocation. */
+    cursor->heap_bytes = step->lacks_sizes && run->traits.split_heap ? after + MB : after;
     if (event->kind <= EVENT_FULL) {
         cursor->young_bytes = sizes.young_after_bytes;
         cursor->old_bytes = sizes.old_after_bytes;
@@ -302,7 +309,9 @@ static bool step_row(struct step_cursor *cursor, struct heap_step *step)
         /* G1 sizes each eden anew, and cuts one short to start a cycle, which JDK 8's jstat does not show. */
         bool surely_no_cycle = !in_cycle && amount_known(to->counters.concurrent_count);
         double resized = amount_value(to->eden.capacity_after_kb) / amount_value(from->eden.capacity_after_kb);
-        if (!run->traits.cycles_start_in_young_gc || (surely_no_cycle && fabs(resized - 1) < STEADY_EDEN_SHARE))
+        bool lacks_edens = (row->flags & EVENT_AFTER_LOSS) != 0; /* whose sizes were in the rows that are lost */
+        if (!lacks_edens &&
+            (!run->traits.cycles_start_in_young_gc || (surely_no_cycle && fabs(resized - 1) < STEADY_EDEN_SHARE)))
             step->allocated_bytes = sampled_allocation(from, to, young_gcs);
     }
     if (counts.full_gc_count.low > 0)

@@ -30,6 +30,7 @@ struct heap_step {
 
     bool has_hole;        /* a jstat row that does not tell what was allocated */
     bool hides_promotion; /* young GCs lie between two jstat rows, but other collections changed old too */
+    bool lacks_sizes;     /* its generations' lines were filtered out or cut, as the other collections have them */
     bool is_untimed;      /* it shows bytes but not when, as the exit summary of JDK 8 does, so no rate can use them */
 };
 

@@ -78,7 +78,10 @@ static void count_losses(struct totals *totals)
         totals->lost_pauses += most_pauses_in(run, loss);
         totals->lost_in_span += is_in_gap ? 0 : most_pauses_in(run, loss);
         totals->lost_details |= loss->kind == LOSS_DETAIL;
-        totals->lost_time |= loss->kind == LOSS_TIME;
+        /* Where jstat's rows are lost across an end of the stretch, its counts cannot be divided there. */
+        bool hides_end = (loss->from_ns < period.from_ns && loss->to_ns > period.from_ns) ||
+                         (loss->from_ns < period.to_ns && loss->to_ns > period.to_ns);
+        totals->lost_time |= loss->kind == LOSS_TIME || (hides_end && run->shows.only_totals);
     }
 }
 
@@ -163,7 +166,8 @@ void totals_add(struct totals *totals, const struct heap_step *step)
     raise_peak(&totals->used_kb, event->heap_before_kb, event->heap_after_kb);
     raise_peak(&totals->committed_kb, event->heap_capacity_kb, event->heap_capacity_kb);
     const struct detail *detail = run_detail(totals->run, event);
-    totals->lacks_cpu_times |= event->kind <= EVENT_FULL && !amount_known(detail->collection.user_ms);
+    totals->lost_details |= step->lacks_sizes;
+    totals->lacks_cpu_times |= event->kind < EVENT_PHASE && !amount_known(detail->collection.user_ms);
     if (event->detail == 0)
         return;
     if (event_is_pause(event)) {
@@ -265,15 +269,18 @@ static void set_flows(const struct totals *totals, struct figures *figures)
     const struct flows *flows = &totals->flows;
     bool lost_any = totals->lost_pauses > 0, lost_sizes = lost_any || totals->lost_details;
     bool lost_inside = totals->lost_in_span > 0 || totals->lost_details;
+    /* The first step of a JVM's life counts from its launch, which is before the first line. */
+    const struct run *run = totals->run;
+    bool has_launch = run->from_launch && run->clock == RUN_CLOCK_UPTIME && totals->period.from_ns <= run->first_ns;
+    double span_s = figures->span_s.value + (has_launch ? seconds_of(run->first_ns) : 0);
     figures->allocated_bytes =
         open_above_if(lost_sizes || flows->has_holes, estimate_between(flows->allocated_bytes, flows->allocated_bytes,
                                                                        flows->allocated_bytes + flows->hidden_bytes));
-    figures->allocation_rate_bytes_per_s =
-        rate_with_losses(lost_inside, flows_allocation_rate(flows), flows->allocated_bytes - flows->untimed_bytes,
-                         figures->span_s.value);
+    figures->allocation_rate_bytes_per_s = rate_with_losses(lost_inside, flows_allocation_rate(flows),
+                                                            flows->allocated_bytes - flows->untimed_bytes, span_s);
     figures->promoted_bytes = estimate_at_least(flows->promoted_bytes, lost_sizes || flows->hides_promotion);
     figures->promotion_rate_bytes_per_s =
-        rate_with_losses(lost_inside, flows_promotion_rate(flows), flows->promoted_bytes, figures->span_s.value);
+        rate_with_losses(lost_inside, flows_promotion_rate(flows), flows->promoted_bytes, span_s);
     figures->large_object_bytes = estimate_at_least(flows->direct_bytes, lost_sizes || totals->rows > 0);
     figures->copied_bytes = estimate_at_least(flows->copied_bytes, lost_sizes);
     figures->pause_cpu_ms = estimate_at_least(totals->user_ms + totals->sys_ms, lost_sizes || totals->lacks_cpu_times);

@@ -71,7 +71,7 @@ struct totals {
     /* At most so many pauses are missing, which may be INFINITY: in all, and outside the gaps between files. */
     double lost_pauses, lost_in_span;
     bool lost_details, lost_time;
-    bool lacks_cpu_times; /* some collection does */
+    bool lacks_cpu_times; /* some pause does */
     size_t first_loss;    /* those before it ended before the period */
 
     struct tally pauses, young, full, stalls;

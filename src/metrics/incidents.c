@@ -143,7 +143,10 @@ void measure_worst_window(struct measure *m)
                 m->worst_window = (struct period){ from_ns, from_ns + length_ns };
             }
         }
-        pct = estimate_between(fmin(percent(most_ns, (double)length_ns), 100), 100, pct.high > pct.value ? 100 : 0);
+        /* Across jstat's lost rows the pauses are spread evenly, which moves some into the window or out of it. */
+        bool lacks_rows = run->shows.only_totals && m->all.lost_details;
+        pct = estimate_between(fmin(percent(most_ns, (double)length_ns), 100), lacks_rows ? 0 : 100,
+                               pct.high > pct.value || lacks_rows ? 100 : 0);
     }
     SET_VALUE(m, worst_window_pause_pct, pct);
     SET(m, worst_window_at_s, run_time_s(run, m->worst_window.from_ns));

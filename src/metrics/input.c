@@ -26,7 +26,7 @@ void measure_input(struct measure *m)
     if (m->census.samples > 0)
         measure_lifetime(m, m->census.first_sample, m->census.last_sample);
     SET(m, has_details, run->details.count > 1);
-    SET(m, end_uptime_s, run_uptime_s(run, run->window.to_ns));
+    SET_VALUE(m, end_uptime_s, estimate_at_least(run_uptime_s(run, run->window.to_ns), m->all.lost_time));
     SET(m, from_launch, run->from_launch);
     SET(m, exited, run->exited);
     SET(m, shows_pauses, run->shows.pauses);

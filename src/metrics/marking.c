@@ -16,7 +16,7 @@ struct marking {
     double capacity_bytes;
     double occupancy, trigger_sum, triggers; /* the share in use after that young GC, and where cycles began */
     double streak, longest_streak, late_full_gcs;
-    double_list young_ms, mixed_ms;
+    double_list young_ns, mixed_ns;
 };
 
 static bool is_for_occupancy(const struct event *event)
@@ -98,15 +98,15 @@ void measure_marking(struct measure *m)
     bool has_mixed = m->census.kinds[EVENT_MIXED].count > 0;
     for (const struct event *event = m->first; event < m->end && (m->all.cycles > 0 || has_mixed); event++) {
         see(&marking, m->run, event);
-        double_list *durations = event->kind == EVENT_MIXED ? &marking.mixed_ms : &marking.young_ms;
+        double_list *durations = event->kind == EVENT_MIXED ? &marking.mixed_ns : &marking.young_ns;
         if (has_mixed && event->kind <= EVENT_MIXED)
-            *array_push(durations) = event_duration_ms(event);
+            *array_push(durations) = (double)event->duration_ns;
     }
     SET(m, futile_cycle_streak_count, marking.longest_streak);
     SET(m, cycle_trigger_pct, percent(marking.trigger_sum, marking.triggers));
     SET(m, late_marking_full_gc_count, marking.late_full_gcs);
-    SET(m, mixed_pause_p90_ms, stats_percentile(marking.mixed_ms.items, marking.mixed_ms.count, 90));
-    SET(m, young_pause_p90_ms, stats_percentile(marking.young_ms.items, marking.young_ms.count, 90));
-    array_free(&marking.mixed_ms);
-    array_free(&marking.young_ms);
+    SET_VALUE(m, mixed_pause_p90_ms, pause_percentile_ms(m, &marking.mixed_ns, 900));
+    SET_VALUE(m, young_pause_p90_ms, pause_percentile_ms(m, &marking.young_ns, 900));
+    array_free(&marking.mixed_ns);
+    array_free(&marking.young_ns);
 }

@@ -43,6 +43,9 @@ void heap_tally_add(struct heap_tally *tally, const struct heap_step *step, bool
 /* The part of a pause in which the collector waited for a CPU or worked in the kernel, if that is a large part. */
 double pause_host_ms(const struct run *run, const struct event *pause);
 
+/* A percentile of some of the pauses, with bounds for the lost ones. It uses up their durations. */
+struct estimate pause_percentile_ms(const struct measure *m, double_list *ns, int per_mille);
+
 /* The allocation rate in the last third of a rising trend, over that in its first third; NAN if it does not rise. */
 double trend_load_ratio(const struct run *run, const struct trend_summary *trend);
 
@@ -66,5 +69,6 @@ void measure_heap_trend(struct measure *m, const struct live_set *live, const st
 void measure_full_gcs(struct measure *m);
 void measure_metaspace(struct measure *m);
 void measure_metaspace_trend(struct measure *m);
+void measure_losses(struct measure *m);
 
 #endif

@@ -148,6 +148,7 @@ struct estimate *metrics_finish(struct measure *measure, const struct replay *re
     measure_full_gcs(measure);
     measure_metaspace(measure);
     measure_metaspace_trend(measure);
+    measure_losses(measure);
     struct estimate *values = measure->values;
     array_free(&measure->census.pause_ns);
     free(measure);

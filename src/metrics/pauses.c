@@ -45,6 +45,12 @@ static struct estimate percentile_ms(struct ranking *ranking, int per_mille)
                             pause_at_rank_ns(ranking, rank) / NS_PER_MS);
 }
 
+struct estimate pause_percentile_ms(const struct measure *m, double_list *ns, int per_mille)
+{
+    struct ranking ranking = { ns->items, ns->count, 0, m->all.lost_pauses };
+    return ns->count > 0 ? percentile_ms(&ranking, per_mille) : estimate_unknown();
+}
+
 static void measure_longest(struct measure *m, const struct event *pause)
 {
     const struct collection_detail *detail = &run_detail(m->run, pause)->collection;

@@ -30,11 +30,13 @@ void measure_safepoints(struct measure *m)
         return;
     struct tally all = { 0 }, other = { 0 }, slow = { 0 };
     double reaching_max_us = NAN;
+    bool lacks_reaching = false; /* beside stops that have it, its line was cut */
     int64_t *ns_by_name = alloc_zeroed(NAME_LIMIT, sizeof *ns_by_name);
     for (size_t i = run->window.first_safepoint; i < run->window.end_safepoint; i++) {
         const struct safepoint *stop = &run->safepoints.items[i];
         tally_add(&all, ns_of(stop->total_us));
         reaching_max_us = larger(reaching_max_us, amount_value(stop->reaching_us));
+        lacks_reaching |= !amount_known(stop->reaching_us);
         if (amount_value(stop->reaching_us) > SLOW_TO_REACH_US)
             tally_add(&slow, ns_of(stop->reaching_us));
         if (!stop->for_gc) {
@@ -49,9 +51,10 @@ void measure_safepoints(struct measure *m)
     SET_VALUE(m, other_stop_count, estimate_at_least((double)other.count, lost_any));
     SET_VALUE(m, other_stop_total_ms, estimate_at_least(ms_of(other.total_ns), lost_any));
     if (!isnan(reaching_max_us)) {
-        SET(m, safepoint_reaching_max_ms, reaching_max_us / 1000);
-        SET(m, slow_safepoint_count, (double)slow.count);
-        SET(m, slow_safepoint_total_ms, ms_of(slow.total_ns));
+        lost_any |= lacks_reaching;
+        SET_VALUE(m, safepoint_reaching_max_ms, estimate_at_least(reaching_max_us / 1000, lost_any));
+        SET_VALUE(m, slow_safepoint_count, estimate_at_least((double)slow.count, lost_any));
+        SET_VALUE(m, slow_safepoint_total_ms, estimate_at_least(ms_of(slow.total_ns), lost_any));
     }
     set_top_operation(m, ns_by_name);
     free(ns_by_name);

@@ -67,6 +67,7 @@ static void feed(void *state, const void *record, struct builder *builder)
     } else if ((run->events.count > 0 || run->from_launch) &&
                (aside->elision == ELISION_SURE || run->losses.gc_lines * 3 > builder->line_number * 2)) {
         builder_lose(builder, run->has_counters ? LOSS_DETAIL : LOSS_UNCOUNTED);
+        builder->follows_elision = true;
         run_note(run, "A mark in the text says that lines were left out.");
     }
 }

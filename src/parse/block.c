@@ -142,7 +142,9 @@ void block_scan(struct block *block)
 void block_check_order(struct block *block)
 {
     enum { SAMPLED_ENTRIES = 48, SHORT_BYTES = 32 * 1024 };
-    bool checks_all = block->time_fell || block->from_store || block->len <= SHORT_BYTES;
+    /* A sample can miss lines that are mixed only within their millisecond. A store does that to all of a text, so the
+     * first block is checked in full, as are those that follow one which was out of order. */
+    bool checks_all = block->is_first || block->time_fell || block->from_store || block->len <= SHORT_BYTES;
     if (!checks_all)
         block_locate(block, SAMPLED_ENTRIES);
     if (checks_all || block->order == BLOCK_DISORDERED)
@@ -190,7 +192,7 @@ void block_locate(struct block *block, size_t most_entries)
             order_vote(own, place);
         }
     }
-    bool has_votes = false, disordered = wrapper_times.falls > wrapper_times.rises;
+    bool has_votes = false, disordered = wrapper_times.falls > (block->from_store ? 0 : wrapper_times.rises);
     for (const struct order_votes *each = votes; each < votes + WRITERS; each++) {
         disordered |= is_disordered(each, block->from_store);
         has_votes |= each->times.rises + each->ties.rises + each->cells.rises >= 8;

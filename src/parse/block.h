@@ -26,7 +26,7 @@ struct block {
     struct scanner scanner;
     ARRAY(char) entries;
     uint32_t lines, skipped_lines; /* the latter since the last entry */
-    bool ends_in_newline;
+    bool is_first, ends_in_newline;
     int64_t latest_ns; /* of the unified lines with a stamp */
     bool time_fell;
     bool from_store;      /* its lines have times, and not from a container runtime, which keeps their order */

@@ -97,18 +97,38 @@ static bool is_gc_operation(const char *operation)
     return false;
 }
 
+/* Before JDK 13 a stop's line names no operation, but it follows the lines of its pauses. Where a
+ * store has mixed the lines of one millisecond, a stop cannot be that of a longer pause, and pauses that it is too
+ * short to hold are left for the next. */
+static bool claims_pause(struct builder *builder, int64_t stop_ns)
+{
+    const struct run *run = builder->run;
+    struct unclaimed_pauses *open = &builder->unclaimed;
+    if (run->safepoints.count > 0 && array_last(&run->safepoints)->end_ns != builder->now.ns)
+        open->total_ns = 0;
+    for (; builder->events_before_safepoint < run->events.count; builder->events_before_safepoint++) {
+        const struct event *event = &run->events.items[builder->events_before_safepoint];
+        if (!event_is_pause(event) || open->total_ns > LONGEST_DURATION_NS)
+            continue;
+        if (open->total_ns <= 0 || event->duration_ns < open->shortest_ns)
+            open->shortest_ns = event->duration_ns;
+        open->total_ns = (open->total_ns > 0 ? open->total_ns : 0) + event->duration_ns + 1;
+    }
+    stop_ns += stop_ns / 16 + 2 * NS_PER_US; /* the two are timed by different clocks, and rounded */
+    if (open->total_ns <= 0 || stop_ns < open->shortest_ns)
+        return false;
+    open->total_ns -= stop_ns;
+    return true;
+}
+
 void builder_add_safepoint(struct builder *builder, struct amount total_us, struct amount reaching_us,
                            uint16_t operation)
 {
     struct run *run = builder->run;
-    bool for_gc =
-        run->safepoints.count > 0 && array_last(&run->safepoints)->operation == operation && operation != NAME_NONE
-            ? array_last(&run->safepoints)->for_gc
-            : operation != NAME_NONE && is_gc_operation(names_text(run->names, operation));
-    /* Before JDK 13 the line names no operation, but it follows the lines of its pause. */
-    for (; operation == NAME_NONE && builder->events_before_safepoint < run->events.count;
-         builder->events_before_safepoint++)
-        for_gc |= event_is_pause(&run->events.items[builder->events_before_safepoint]);
+    const struct safepoint *last = run->safepoints.count > 0 ? array_last(&run->safepoints) : NULL;
+    bool for_gc = operation == NAME_NONE ? claims_pause(builder, (int64_t)(total_us.plus_one - 1) * NS_PER_US)
+                  : last != NULL && last->operation == operation ? last->for_gc
+                                                                 : is_gc_operation(names_text(run->names, operation));
     *array_push(&run->safepoints) = (struct safepoint){ builder->now.ns, total_us, reaching_us, operation, for_gc };
 }
 
@@ -126,6 +146,9 @@ void builder_lose_at(struct builder *builder, enum loss_kind kind, uint32_t coun
         loss.from_ns = kind == LOSS_DROPPED ? loss.from_ns : stamp.ns;
         loss.to_ns = stamp.ns;
         builder->run->last_ns = stamp.ns > builder->run->last_ns ? stamp.ns : builder->run->last_ns;
+    } else if (builder->run->events.count > 0 && array_last(&builder->run->events)->end_ns > loss.from_ns) {
+        /* A concurrent thread's stamp can be earlier than the pause before it, which is not the next event. */
+        loss.from_ns = array_last(&builder->run->events)->end_ns;
     }
     run_add_loss(builder->run, loss);
 }

@@ -27,13 +27,20 @@ struct continuity {
     bool last_was_full;
 };
 
+/* The pauses since the latest stop of the application, or that it was too short to hold. */
+struct unclaimed_pauses {
+    int64_t total_ns, shortest_ns;
+};
+
 struct builder {
     struct run *run;
     int64_t sample_interval_ns; /* between jstat rows that carry no time; 0 if the user did not say */
     uint64_t line_number;       /* of the line being fed */
     bool line_is_cut;           /* it is the last of its file and has no line end, so its last word may be cut short */
     struct date wrapper_date;   /* what a container runtime or log shipper stamped on it, if anything */
+    bool follows_elision;       /* lines were left out, so the next does not go on with what the last one began */
     size_t events_before_safepoint;
+    struct unclaimed_pauses unclaimed;
     size_t forgotten_events; /* see builder_forget_events() */
     int64_t first_line_ns;
     struct amount latest_id; /* on any line; it places a piece of a log that holds no whole collection */

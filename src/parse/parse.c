@@ -42,7 +42,7 @@ static bool read_block(void *context, size_t slot, size_t index)
     struct parse *parse = context;
     struct block *block = open_block(parse, slot);
     size_t len = blocks_next(parse->text, block->bytes);
-    (void)index;
+    block->is_first = index == 0;
     prepare_block(parse, block, len);
     return len > 0;
 }

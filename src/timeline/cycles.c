@@ -12,9 +12,10 @@ static bool same_id(const struct event *a, const struct event *b)
 
 static bool link_start(struct cycle *cycle, struct run *run, struct event *start, size_t index)
 {
-    /* G1's cycle is opened by a pause, which has the cause, and announced later with its id. */
+    /* G1's cycle is opened by a pause, which has the cause, and announced later with its id. The line of its end
+     * reads as a second announcement if it is cut. */
     struct event *opened = cycle->end == 0 ? event_at(run, cycle->start) : NULL;
-    if (opened != NULL && !amount_known(opened->gc_id) && amount_known(start->gc_id) &&
+    if (opened != NULL && (!amount_known(opened->gc_id) || same_id(opened, start)) && amount_known(start->gc_id) &&
         run->jvm.collector == COLLECTOR_G1) {
         opened->gc_id = start->gc_id;
         return false;

@@ -80,6 +80,8 @@ enum event_flag {
     EVENT_METASPACE_BORROWED = 1 << 19, /* its committed metaspace "after" comes from a jstat dump beside the log */
     EVENT_IN_REGIONS = 1 << 20,         /* only until the run is finished: its generations are counts of G1 regions */
     EVENT_HOLDS_YOUNG = 1 << 21,        /* a CMS remark with a young GC inside it */
+    EVENT_AFTER_LOSS =
+        1 << 22, /* a collection may be missing since the one before this pause, or a row before this one */
 };
 
 struct event {

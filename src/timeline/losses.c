@@ -117,21 +117,87 @@ static void lose_outer_rows(struct run *run)
     }
 }
 
+/* A JDK 8 exit summary has no time, so the run's end is lost with its last record. So it is in any log where no time
+ * follows the mark of an elision. */
+static void lose_end(struct run *run)
+{
+    struct loss last = *array_last(&run->losses.list);
+    if (last.kind == LOSS_DETAIL || last.to_ns != LOSS_UNTIL_NEXT_EVENT)
+        return;
+    size_t end = run->events.count;
+    while (end > 0 && !event_is_pause(&run->events.items[end - 1]))
+        end--;
+    bool is_last_record =
+        run->exited && !run->traits.unified_logging && (end == 0 || last.from_ns >= run->events.items[end - 1].end_ns);
+    if (is_last_record || (last.kind == LOSS_UNCOUNTED && !run->losses.partial && last.from_ns >= run->last_ns))
+        run_add_loss(run, (struct loss){ run->last_ns, run->last_ns, 0, LOSS_TIME });
+}
+
+/* Goes through the sorted losses as time goes on. */
+struct loss_sweep {
+    const struct loss *next, *end;
+    int64_t until_ns;
+    bool of_rows; /* a lost row of jstat's is a LOSS_DETAIL */
+};
+
+static struct loss_sweep sweep_losses(const struct run *run)
+{
+    return (struct loss_sweep){ run->losses.list.items, run->losses.list.items + run->losses.list.count, INT64_MIN,
+                                run->has_counters };
+}
+
+/* The latest time at which a pause may have been lost, by the losses that begin no later than `at_ns`. */
+static int64_t pause_lost_until_ns(struct loss_sweep *sweep, int64_t at_ns)
+{
+    for (; sweep->next < sweep->end && sweep->next->from_ns <= at_ns; sweep->next++) {
+        const struct loss *loss = sweep->next;
+        if ((loss->kind != LOSS_DETAIL || sweep->of_rows) && loss->kind != LOSS_TIME && loss->to_ns > sweep->until_ns)
+            sweep->until_ns = loss->to_ns;
+    }
+    return sweep->until_ns;
+}
+
+/* Nothing is to be measured from one side of a lost pause to the other. That includes the length of a cycle without an
+ * id, whose start may be another cycle's. */
+static void mark_events(struct run *run)
+{
+    struct loss_sweep sweep = sweep_losses(run);
+    int64_t collected_ns = INT64_MIN + 1;
+    array_each (event, &run->events) {
+        int64_t until_ns = pause_lost_until_ns(&sweep, event->end_ns);
+        if (event->flags & EVENT_COUNTERS ? until_ns >= event->end_ns
+                                          : event_is_pause(event) && until_ns >= collected_ns)
+            event->flags |= EVENT_AFTER_LOSS;
+        if (event->kind <= EVENT_FULL)
+            collected_ns = event->end_ns;
+        if (event->kind == EVENT_CYCLE && !amount_known(event->gc_id) && until_ns > event_start_ns(event))
+            event->duration_ns = 0;
+    }
+}
+
+/* A stop that names no operation may be that of a lost pause. */
+static void mark_safepoints(struct run *run)
+{
+    struct loss_sweep sweep = sweep_losses(run);
+    array_each (stop, &run->safepoints)
+        stop->for_gc |= stop->operation == NAME_NONE && pause_lost_until_ns(&sweep, stop->end_ns) >= stop->end_ns;
+}
+
 void losses_settle(struct run *run)
 {
     if (run->has_counters && run->losses.list.count > 0 && run->events.count > 0 && run->clock != RUN_CLOCK_NONE)
         lose_outer_rows(run);
-    /* A JDK 8 exit summary has no time, so the run's end is lost with its last records. */
-    const struct loss *last = run->losses.list.count > 0 ? array_last(&run->losses.list) : NULL;
-    if (last != NULL && run->exited && run->events.count > 0 && last->kind != LOSS_DETAIL &&
-        last->to_ns == LOSS_UNTIL_NEXT_EVENT && last->from_ns >= array_last(&run->events)->end_ns)
-        run_add_loss(run, (struct loss){ run->last_ns, run->last_ns, 0, LOSS_TIME });
+    if (run->losses.list.count > 0)
+        lose_end(run);
     find_skipped_ids(run);
     array_each (loss, &run->losses.list) {
         size_t next = loss->to_ns == LOSS_UNTIL_NEXT_EVENT ? run_first_event_from(run, loss->from_ns + 1) : SIZE_MAX;
         loss->to_ns = within_run(run, next < run->events.count ? run->events.items[next].end_ns : loss->to_ns);
         loss->from_ns = within_run(run, loss->from_ns);
     }
-    if (run->losses.list.items != NULL)
-        qsort(run->losses.list.items, run->losses.list.count, sizeof(struct loss), compare_losses);
+    if (run->losses.list.count == 0)
+        return;
+    qsort(run->losses.list.items, run->losses.list.count, sizeof(struct loss), compare_losses);
+    mark_events(run);
+    mark_safepoints(run);
 }

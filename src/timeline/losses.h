@@ -50,8 +50,8 @@ struct run;
 
 void run_add_loss(struct run *run, struct loss loss);
 
-/* Adds the losses that gaps and skipped ids show, and gives every loss its final times. The events must be in order,
- * and have only the ids that the JVM gave them. */
+/* Adds the losses that gaps and skipped ids show, gives every loss its final times, and marks the events that
+ * follow one. The events must be in order, and have only the ids that the JVM gave them. */
 void losses_settle(struct run *run);
 
 static inline bool loss_touches(const struct loss *loss, int64_t from_ns, int64_t to_ns)

@@ -1,4 +1,4 @@
-/* Wrapped, cut and filtered lines give the clean figure, or bounds that hold it. */
+/* Wrapped, cut, filtered and mixed lines give the clean figure, or bounds that hold it. */
 #include "support/support.h"
 
 /* A metric of a fixture after a shell filter. */
@@ -10,23 +10,22 @@ static struct estimate after(const char *filter, const char *fixture, enum metri
     return analyze_file(scratch_file("damaged", span_of(damaged.out)), NULL)->metrics[id];
 }
 
-static double clean(const char *fixture, enum metric_id id)
+static struct estimate clean(const char *fixture, enum metric_id id)
 {
-    return analyze_file(fixture_path(fixture), NULL)->metrics[id].value;
+    return analyze_file(fixture_path(fixture), NULL)->metrics[id];
 }
 
 static void expect_exact(const char *filter, const char *fixture, enum metric_id id)
 {
-    struct estimate got = after(filter, fixture, id);
-    double want = clean(fixture, id);
-    assert_near(got.low, want, want / 1000);
-    assert_near(got.high, want, want / 1000);
+    struct estimate got = after(filter, fixture, id), want = clean(fixture, id);
+    if (!(fabs(got.low - want.low) <= want.value / 1000 && fabs(got.high - want.high) <= want.value / 1000))
+        fail_msg("%s < %s: %g to %g is not %g to %g", filter, fixture, got.low, got.high, want.low, want.high);
 }
 
 static void expect_held(const char *filter, const char *fixture, enum metric_id id)
 {
     struct estimate got = after(filter, fixture, id);
-    double want = clean(fixture, id);
+    double want = clean(fixture, id).value;
     if (!(got.low <= want && want <= got.high))
         fail_msg("%s < %s: %g to %g does not hold %g", filter, fixture, got.low, got.high, want);
 }
@@ -39,6 +38,9 @@ static void lines_wrapped_at_spaces_or_in_decorators_are_joined(void **state)
     expect_exact("fold -w 127", "jdk17-parallel-decorators-all.log", METRIC_pause_total_ms);
     expect_exact("fold -s -w 82", "jdk17-parallel-decorators-all.log", METRIC_pause_total_ms);
     expect_exact("fold -w 77", "jdk8-serial-startup-heap-at-gc.log", METRIC_pause_total_ms);
+    expect_exact("fold -w 103", "jdk8-parallel-healthy-long.log", METRIC_pause_count);
+    expect_exact("sed 's/\"/\\\\u0022/g;s/>/\\\\u003e/g;s/.*/\"&\"/'", "jdk8-serial-startup-heap-at-gc.log",
+                 METRIC_pause_count);
     expect_exact("fold -w 94", "jdk17-parallel-modes.gcnewcapacity.jstat", METRIC_young_gc_count);
 }
 
@@ -78,6 +80,61 @@ static void a_cut_record_does_not_swallow_the_next(void **state)
     expect_held("sed '274s/4.0M)]$//;293s/0.122.*//'", "jdk7-g1-everything.log", METRIC_pause_count);
 }
 
+/* Keeps the first lines as they are, and sorts the rest by their uptime and then by their tags. */
+#define MIX_AFTER(lines) "{ head -n " #lines "; LC_ALL=C sort -s -t '[' -k 2,2n -k 4; }"
+
+static void lines_mixed_within_their_millisecond_are_put_in_order(void **state)
+{
+    (void)state;
+    expect_exact(MIX_AFTER(130), "jdk21-g1-loader-churn-long.log", METRIC_concurrent_cycle_count);
+    expect_exact(MIX_AFTER(0), "jdk21-shenandoah-plain.log", METRIC_metadata_pause_total_ms);
+    expect_exact("LC_ALL=C sort -s -t '[' -k 3,3n -k 5", "jdk11-g1-safepoints.log", METRIC_other_stop_total_ms);
+    /* A row of a cycle's table comes after the start of the next cycle. */
+    expect_exact("sed '/GC(0) Reclaimed/{h;d};/GC(1) Garbage Collection (Warmup)$/G'", "jdk21-zgc-stalls.log",
+                 METRIC_allocated_bytes);
+    expect_exact("sed '/GC(0) Garbage Collection (.*Threshold)$/{h;d};/GC(0) Pause Mark Start/G'",
+                 "jdk21-zgc-startup.log", METRIC_metadata_pause_total_ms);
+    expect_exact("sed '/GC(2) Pause Remark/{h;d};/GC(2) Pause Cleanup/G'", "jdk21-g1-plain.log",
+                 METRIC_metaspace_threshold_bytes);
+}
+
+static void a_loss_widens_the_steady_figures_if_it_lies_across_their_start(void **state)
+{
+    (void)state;
+    /* The last stamp before the mark is earlier than the end of the pause before it. */
+    expect_held("sed '86,102d;103s/.*/[...]/'", "jdk8-g1-sampled.log", METRIC_steady_pause_time_pct);
+    expect_held("cut -c 1-125", "jdk8-parallel-plateau.jstat", METRIC_steady_young_interval_s);
+    expect_held("sed '20,44d;45s/.*/[...]/'", "jdk8-parallel-plateau.jstat", METRIC_steady_young_interval_s);
+}
+
+static void nothing_is_measured_across_a_loss(void **state)
+{
+    (void)state;
+    expect_held("sed '/GC(3) /d'", "jdk17-serial-small-young.log", METRIC_large_object_bytes);
+    expect_held("sed '/GC(1) PSYoungGen/d'", "jdk17-parallel-startup-equal-sizes.log", METRIC_copied_bytes);
+    expect_held("sed '/GC([56]) PSYoungGen/d'", "jdk17-parallel-class-space-full.log", METRIC_allocated_bytes);
+    expect_held("sed '11,12d;13s/.*/[...]/'", "jdk17-parallel-stdout-metaspace-oom.log",
+                METRIC_allocation_rate_bytes_per_s);
+    expect_held("sed '/GC([1-9]) Pause Full/s/).*/)/'", "jdk17-serial-promotion-failure.log",
+                METRIC_heap_after_gc_peak_bytes);
+    expect_held("sed '/GC(9) Pause Young/d'", "jdk11-g1-safepoints.log", METRIC_other_stop_count);
+    expect_held("awk '/^Heap after GC invocations=8/ { print \"[...]\"; gone = 0 } !gone; /^0.271: / { gone = 1 }'",
+                "jdk8-parallel-regrow-heap-at-gc.log", METRIC_promoted_bytes);
+}
+
+static void a_line_that_is_cut_in_its_first_words_is_a_loss(void **state)
+{
+    (void)state;
+    expect_held("sed '/^.0.299s/s/r: Metadata.*//'", "jdk21-shenandoah-startup.log", METRIC_metadata_gc_count);
+    expect_held("sed 's/(1) O: Pause Mark End.*//'", "jdk21-zgc-gen-startup.log", METRIC_pause_count);
+    expect_held("sed '/Concurrent Undo/s/ [0-9.]*ms//'", "jdk21-g1-humongous.log", METRIC_concurrent_cycle_count);
+    expect_held("sed '/GC(3) Concurrent cleanup/d'", "jdk25-shenandoah-gen-basic.log", METRIC_young_gc_count);
+    expect_held("sed 's/\\(0.091: .GC20\\).*/\\1/;s/0.0054350 s.*/0.0054/'", "jdk7-serial-everything.log",
+                METRIC_pause_total_ms);
+    expect_held("sed 's/\\(0.119: .GC20\\).*/\\1/'", "jdk7-cms-everything.log", METRIC_pause_p50_ms);
+    assert_true(isnan(after("cut -c 1-114", "jdk17-parallel-modes.gcnew.jstat", METRIC_lifetime_young_gc_count).value));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -86,6 +143,10 @@ int main(void)
         cmocka_unit_test(a_cut_exit_summary_still_ends_the_span),
         cmocka_unit_test(a_lost_line_widens_though_its_id_remains),
         cmocka_unit_test(a_cut_record_does_not_swallow_the_next),
+        cmocka_unit_test(lines_mixed_within_their_millisecond_are_put_in_order),
+        cmocka_unit_test(a_loss_widens_the_steady_figures_if_it_lies_across_their_start),
+        cmocka_unit_test(nothing_is_measured_across_a_loss),
+        cmocka_unit_test(a_line_that_is_cut_in_its_first_words_is_a_loss),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

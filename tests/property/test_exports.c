@@ -1,5 +1,8 @@
 /* Every fixture, exported, reordered, prefixed and damaged at random, gives the figures of the clean file or bounds
  * that hold them. The seed is fixed: set GCWHY_SEED for another, and GCWHY_TRIALS for more trials. */
+#include <fnmatch.h>
+
+#include "base/unknown.h"
 #include "input/blocks.h"
 #include "support/exports.h"
 #include "support/trials.h"
@@ -9,7 +12,7 @@
 struct reading {
     size_t run_count;
     struct estimate metrics[METRIC_ID_COUNT]; /* of the first run, without their texts */
-    bool has_times, is_legacy;
+    bool has_times, is_legacy, is_unified_cms;
     struct error refusal;
 };
 
@@ -25,6 +28,8 @@ static void read_figures(const char *path, struct reading *reading)
         memcpy(reading->metrics, analysis->metrics, sizeof reading->metrics);
         reading->has_times = runs.items[0]->clock != RUN_CLOCK_NONE;
         reading->is_legacy = !runs.items[0]->traits.unified_logging && !runs.items[0]->has_counters;
+        reading->is_unified_cms =
+            runs.items[0]->traits.unified_logging && runs.items[0]->jvm.collector == COLLECTOR_CMS;
         analysis_free(analysis);
         runs.items[0] = NULL;
     }
@@ -36,76 +41,121 @@ static bool is_same(double a, double b)
     return a == b || (isnan(a) && isnan(b));
 }
 
-static void expect_clean_figures(const struct reading *clean, const struct reading *got, const char *what)
+static bool is_cpu_time(enum metric_id id)
+{
+    return id == METRIC_pause_cpu_ms || id == METRIC_pause_user_cpu_ms;
+}
+
+/* CMS's concurrent phases have lines of CPU times that only their place tells from a pause's. Where the lines of one
+ * millisecond are `mixed`, a pause may get a phase's, which differ by a step or two of 10 ms. */
+static void expect_clean_figures(const struct reading *clean, const struct reading *got, bool mixed, const char *what)
 {
     if (got->run_count != 1)
         fail_msg("%s: %zu runs; %s", what, got->run_count, got->refusal.message);
-    for (size_t i = 0; i < METRIC_ID_COUNT; i++) {
-        struct estimate want = clean->metrics[i], have = got->metrics[i];
+    for (enum metric_id id = 0; id < METRIC_ID_COUNT && got->run_count == 1; id++) {
+        struct estimate want = clean->metrics[id], have = got->metrics[id];
+        if (mixed && clean->is_unified_cms && is_cpu_time(id) && fabs(have.value - want.value) <= 20)
+            continue;
         if (!is_same(want.value, have.value) || !is_same(want.low, have.low) || !is_same(want.high, have.high))
-            fail_msg("%s: %s is %.10g, not %.10g", what, metric_at(i)->name, have.value, want.value);
+            fail_msg("%s: %s is %.10g, not %.10g", what, metric_at(id)->name, have.value, want.value);
     }
 }
 
-/* The counts, totals, maxima, rates and shares: what a report leads with, and a gate is set on. */
-static const enum metric_id bounded[] = {
-    METRIC_pause_count,
-    METRIC_pause_total_ms,
-    METRIC_pause_mean_ms,
-    METRIC_pause_max_ms,
-    METRIC_pause_p50_ms,
-    METRIC_pause_p99_ms,
-    METRIC_pause_time_pct,
-    METRIC_throughput_pct,
-    METRIC_steady_pause_time_pct,
-    METRIC_young_gc_count,
-    METRIC_young_pause_total_ms,
-    METRIC_steady_young_time_pct,
-    METRIC_steady_young_interval_s,
-    METRIC_full_gc_count,
-    METRIC_full_gc_total_ms,
-    METRIC_full_gc_max_ms,
-    METRIC_mixed_gc_count,
-    METRIC_degenerated_gc_count,
-    METRIC_concurrent_cycle_count,
-    METRIC_explicit_gc_count,
-    METRIC_metadata_gc_count,
-    METRIC_allocated_bytes,
-    METRIC_allocation_rate_bytes_per_s,
-    METRIC_promoted_bytes,
-    METRIC_promotion_rate_bytes_per_s,
-    METRIC_pause_cpu_ms,
-    METRIC_heap_used_peak_bytes,
-    METRIC_heap_after_gc_peak_bytes,
-    METRIC_heap_committed_peak_bytes,
-    METRIC_metaspace_used_peak_bytes,
-    METRIC_metaspace_committed_peak_bytes,
-    METRIC_span_s,
-    METRIC_safepoint_count,
-    METRIC_safepoint_total_ms,
-};
+/* Every metric must hold the clean figure after damage, but for these. docs/inputs.md lists them too. */
+static bool is_of_what_was_read(enum metric_id id)
+{
+    static const char *const patterns[] = {
+        /* They describe the input. */
+        "gc_line_count",
+        "unrecognized_line_count",
+        "cut_record_count",
+        "missing_gc_count",
+        "sample_count",
+        "*_point_count",
+        "from_launch",
+        "exited",
+        "shows_pauses",
+        "has_details",
+        "flags_known",
+        "has_permgen",
+        "compressed_oops",
+        "*_oom_count",
+        /* Times, and last values. */
+        "*_at_s",
+        "metaspace_quiet_s",
+        "metaspace_used_bytes",
+        "metaspace_committed_bytes",
+        "metaspace_kept_bytes",
+        "young_size_bytes",
+        "old_size_bytes",
+        "old_used_pct",
+        "longest_pause_phase_ms",
+        /* Trends, levels and averages. */
+        "*_trend_*",
+        "*_full_in_s",
+        "live_jump_*",
+        "metaspace_flat_s",
+        "live_set_*",
+        "old_live_bytes",
+        "*_floor_bytes",
+        "*_scatter_bytes",
+        "*_usual_*",
+        "allocation_surge_*",
+        "promotion_burst_bytes",
+        "old_freed_pct",
+        "survivor_full_pct",
+        "small_eden_pct",
+        "young_size_spread_pct",
+        "humongous_mean_bytes",
+        "cycle_trigger_pct",
+        "explicit_gc_*_pct",
+        "explicit_gc_interval_s",
+        "steady_cycle_time_pct",
+        /* What is inferred from one collection and the next. */
+        "heap_full_gc_*",
+        "concurrent_mode_failure_count",
+        "growth_*",
+        "unexplained_full_gc_count",
+        "late_marking_full_gc_count",
+        "*futile_*",
+        "large_object_full_gc_count",
+        "heap_grow_count",
+        "heap_swing_count",
+        "old_max_bytes",
+        "metadata_pause_total_ms",
+        "metaspace_*threshold_bytes",
+        "metaspace_size_bytes",
+        "metaspace_cap_*",
+        "class_space_*",
+        "metaspace_unload*",
+    };
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        if (fnmatch(patterns[i], metric_at(id)->name, 0) == 0)
+            return true;
+    }
+    return false;
+}
 
-/* Where a detail line is lost, a size comes from the pause's own line, cut to whole M. CPU times are in steps of 10 ms,
- * and CMS's concurrent phases have lines of them that only their place tells from a pause's. */
+/* A JDK 8 record and its heap summaries round sizes to K in different ways. */
 static double slack_of(enum metric_id id, const struct reading *clean)
 {
+    double value = fabs(clean->metrics[id].value);
     enum unit unit = metric_at(id)->unit;
-    double rounding = unit == UNIT_BYTES          ? 2.0 * MB
-                      : unit == UNIT_BYTES_PER_S  ? 2.0 * MB / clean->metrics[METRIC_span_s].value
-                      : id == METRIC_pause_cpu_ms ? 20
-                                                  : 0;
-    return 0.02 * clean->metrics[id].value + rounding;
+    double rounding = unit == UNIT_BYTES         ? 4.0 * KB
+                      : unit == UNIT_BYTES_PER_S ? 4.0 * KB / clean->metrics[METRIC_span_s].value
+                                                 : 0;
+    return 1e-9 * either(value, 0) + (clean->is_legacy ? rounding : 0);
 }
 
 static void expect_bounds(const struct reading *clean, const struct reading *got, const char *what)
 {
     if (got->run_count > 1)
         fail_msg("%s: %zu runs", what, got->run_count);
-    for (size_t i = 0; i < COUNT_OF(bounded) && got->run_count == 1; i++) {
-        struct estimate want = clean->metrics[bounded[i]], have = got->metrics[bounded[i]];
-        double slack = slack_of(bounded[i], clean);
-        if (have.low > want.high + slack || have.high < want.low - slack)
-            fail_msg("%s: %s is %.10g to %.10g, which does not hold %.10g", what, metric_at(bounded[i])->name, have.low,
+    for (enum metric_id id = 0; id < METRIC_ID_COUNT && got->run_count == 1; id++) {
+        struct estimate want = clean->metrics[id], have = got->metrics[id];
+        double slack = slack_of(id, clean);
+        if ((have.low > want.high + slack || have.high < want.low - slack) && !is_of_what_was_read(id))
+            fail_msg("%s: %s is %.10g to %.10g, which does not hold %.10g", what, metric_at(id)->name, have.low,
                      have.high, want.value);
     }
     for (size_t i = 0; i < METRIC_ID_COUNT && got->run_count == 1; i++) {
@@ -193,14 +243,13 @@ static void export_in_some_order(struct trial *trial)
         read_figures(export_file(form, &lines), &got);
         array_free(&lines);
         const char *what = formatted("%s as %s in order %d", trial->name, form->name, order);
-        if (order < TIES_SHUFFLED)
-            expect_clean_figures(&clean, &got, what);
-        else if (got.run_count == 0 && clean.is_legacy)
+        bool mixes_records = order >= TIES_SHUFFLED && clean.is_legacy;
+        if (mixes_records && got.run_count == 0)
             assert_contains(got.refusal.message, "out of order");
-        else if (got.run_count == 0)
-            fail_msg("%s: %s", what, got.refusal.message);
-        else
+        else if (mixes_records && got.metrics[METRIC_cut_record_count].value > 0)
             expect_bounds(&clean, &got, what);
+        else
+            expect_clean_figures(&clean, &got, order >= TIES_SHUFFLED, what);
     }
 }
 

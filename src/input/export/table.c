@@ -127,11 +127,12 @@ static bool choose_columns(struct export_table *table)
     return best < MOST_COLUMNS;
 }
 
-/* The separator of a line that could be a header: it has only names, and one is that of a time or a text. */
+/* The separator of a line that could be a header: it has only names, and one is that of a time or a text. A frame
+ * of a stack trace has a tab too. */
 static char separator_of(struct span line)
 {
     if (line.len == 0 || line.ptr[0] == '[' || line.ptr[0] == '{' || is_digit(line.ptr[0]) ||
-        span_find(line, "=") != NULL || field_holds_gc_line(line))
+        span_find(line, "=") != NULL || span_find(line, "\tat ") != NULL || field_holds_gc_line(line))
         return '\0';
     for (const char *separator = "\t;,"; *separator != '\0'; separator++) {
         if (memchr(line.ptr, *separator, line.len) != NULL)

@@ -33,9 +33,11 @@ static bool starts_afresh(struct span text)
     struct date date;
     int64_t number;
     bool decorated = span_take(&text, "[");
+    struct span digits = text;
     if (!date_take(&text, &date) && !number_take_scaled(&text, 0, &number))
         return false;
-    return decorated ? text.len > 0 && strchr("]smn", text.ptr[0]) != NULL : span_starts_with(text, ": ");
+    bool is_whole = number_take_whole(&digits, &number) && digits.len == text.len; /* the decimals of a broken stamp */
+    return decorated ? text.len > 0 && strchr("]smn", text.ptr[0]) != NULL : !is_whole && span_starts_with(text, ": ");
 }
 
 static bool is_in_decorators(struct span line)
@@ -112,7 +114,7 @@ static bool breaks_jstat_header(struct span start)
         if (second.ptr[i] != ' ' && !is_of_name && (second.ptr[i] < 'A' || second.ptr[i] > 'Z'))
             return false;
     }
-    return span_trim(second).len > 0 &&
+    return second.len > 0 &&
            (span_find(first, " S1") != NULL || span_find(first, "MN ") != NULL || span_find(first, " MU ") != NULL);
 }
 
@@ -120,6 +122,10 @@ static bool breaks_word(struct span line, struct span next)
 {
     if (is_in_decorators(line))
         return continues(line, next) && span_find(next, "]") != NULL;
+    if (span_starts_with(line, "\"") && span_ends_with(line, "\"")) /* a whole string of JSON */
+        return false;
+    if (span_starts_with(next, "secs]") || span_starts_with(next, " secs]")) /* the records of a log are much alike */
+        return true;
     bool is_in_address = span_find(line, " [0x") != NULL && is_digit(next.ptr[0]); /* of a JDK 8 heap summary */
     return strchr("] )sKM", span_end(line)[-1]) == NULL && next.ptr[0] != ' ' && !has_same_prefix(line, next) &&
            continues(line, next) && (is_in_address || field_holds_gc_line(line));

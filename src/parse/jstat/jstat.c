@@ -225,7 +225,10 @@ static void locate(struct scanner *scanner, const void *record, struct line_plac
     } else if (line->kind == JSTAT_ROW) {
         int64_t last = line->thousandths[line->count - 1];
         place->id = amount_of(last >= 0 ? last : line->thousandths[line->count - 2]);
-        place->flags = PLACE_TIME_IS_FIRST_CELL | (amount_known(place->id) ? PLACE_ID_RISES : 0);
+        /* A total with fewer decimals than the other times may have been cut, and then says nothing of the order. */
+        bool is_whole =
+            last < 0 || line->decimals[line->count - 1] == 3 || memchr(line->decimals, 3, line->count) == NULL;
+        place->flags = PLACE_TIME_IS_FIRST_CELL | (amount_known(place->id) && is_whole ? PLACE_ID_RISES : 0);
         if (line->thousandths[0] >= 0 && line->thousandths[0] < LATEST_TIME_NS / NS_PER_MS)
             place->ns = line->thousandths[0] * NS_PER_MS;
     } else {

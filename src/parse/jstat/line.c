@@ -23,16 +23,23 @@ static enum column column_named(struct span word)
     return COLUMN_OTHER;
 }
 
-/* The modes that show the use of old end in the total GC time. If a wide header stops short of that, its lines
- * were cut, and the last cell of a row may lack digits. */
+static bool has_column(const struct jstat_header *header, enum column column)
+{
+    return memchr(header->columns, (int)column, header->count) != NULL;
+}
+
+/* The modes end in the total GC time, but for -gcnew and two of capacities. If a wide header stops short of its end,
+ * its lines were cut, and the last cell of a row may lack digits. */
 static bool is_cut_in_counters(const struct jstat_header *header)
 {
     enum { FEWEST_COLUMNS = 8 };
-    const uint8_t *columns = header->columns;
-    if (header->count < FEWEST_COLUMNS || columns[header->count - 1] < COLUMN_YGC ||
-        columns[header->count - 1] >= COLUMN_GCT)
+    enum column last = header->count >= FEWEST_COLUMNS ? header->columns[header->count - 1] : COLUMN_OTHER;
+    if (last < COLUMN_YGC || last >= COLUMN_GCT)
         return false;
-    return memchr(columns, COLUMN_OU, header->count) != NULL || memchr(columns, COLUMN_O, header->count) != NULL;
+    if (has_column(header, COLUMN_TT) || has_column(header, COLUMN_NGCMN))
+        return last == COLUMN_YGC;
+    return has_column(header, COLUMN_OU) || has_column(header, COLUMN_O) || has_column(header, COLUMN_MCMN) ||
+           has_column(header, COLUMN_OGCMN);
 }
 
 bool jstat_read_header(struct span text, struct jstat_header *header)

@@ -63,6 +63,7 @@ static void open_pause(struct legacy_state *state, const struct token *token, co
     }
     legacy_pause_finish(state, builder);
     legacy_pause_open(state, token, stamp);
+    state->pause.opened_ns = builder->now.ns;
     if (token->name == CAUSE_METADATA_THRESHOLD)
         run_limit_version(builder->run, 8, 0);
     push(state, (struct bracket){ PART_HEAP, NAME_NONE }, builder);
@@ -228,6 +229,26 @@ static bool shows_jvm_alive(const struct token_line *line)
     return false;
 }
 
+/* If a line goes on with an open record and closes more brackets than are open, their starts were cut off. Without
+ * them an inner part would pass for the whole pause. */
+static void reopen_cut_brackets(struct legacy_state *state, const struct token_line *line, struct builder *builder)
+{
+    ptrdiff_t depth = (ptrdiff_t)state->depth, lacking = 0;
+    for (const struct token *token = line->tokens; token < line->tokens + line->count; token++) {
+        if (token->kind == TOKEN_PAUSE)
+            return;
+        depth += (token->kind == TOKEN_OPEN) - (token->kind == TOKEN_CLOSE);
+        ptrdiff_t needed = token->kind == TOKEN_SIZES                     ? 1 - depth
+                           : token->kind == TOKEN_CLOSE && token->ns >= 0 ? -depth
+                                                                          : 0;
+        lacking = needed > lacking ? needed : lacking;
+    }
+    if (lacking > 0)
+        builder_lose(builder, LOSS_PAUSE);
+    for (; lacking > 0 && state->depth < DEEPEST_BRACKET; lacking--)
+        push(state, (struct bracket){ PART_OTHER, NAME_NONE }, builder);
+}
+
 static void feed(void *context, const void *record, struct builder *builder)
 {
     struct legacy_state *state = context;
@@ -235,6 +256,13 @@ static void feed(void *context, const void *record, struct builder *builder)
     const struct token *stamp = &no_stamp;
     struct token mended;
     bool opened_on_line = false;
+    if (builder->follows_elision) { /* nothing in a line says which record it is part of */
+        legacy_pause_finish(state, builder);
+        state->summary = state->summary == SUMMARY_ALONE ? SUMMARY_ALONE : SUMMARY_NONE;
+        state->has_before = builder->follows_elision = false;
+    }
+    if (state->pause.stage == PAUSE_OPEN)
+        reopen_cut_brackets(state, line, builder);
     if (state->has_sample && shows_jvm_alive(line))
         legacy_finish_sample(state, false, builder);
     for (const struct token *token = line->tokens; token < line->tokens + line->count; token++) {

@@ -207,10 +207,13 @@ static bool scan_stopped(struct names *names, struct span text, struct token_lin
 static bool scan_cut_stop(struct names *names, struct span text, struct token_line *line)
 {
     line->count = 0;
-    if (!is_digit(text.ptr[0]) || span_find(text, ": Total time for") == NULL)
+    const char *colon = is_digit(text.ptr[0]) ? span_find(text, ": Total time for") : NULL;
+    if (colon == NULL)
         return false;
-    if (!scan_stopped(names, text, line))
+    if (!scan_stopped(names, text, line)) {
+        legacy_add_stamp(span_between(text.ptr, colon + strlen(": ")), line);
         token_add(line, TOKEN_STOPPED, 0);
+    }
     return true;
 }
 

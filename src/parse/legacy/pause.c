@@ -269,8 +269,10 @@ void legacy_pause_finish(struct legacy_state *state, struct builder *builder)
         builder_lose(builder, LOSS_DETAIL); /* G1's line of sizes was cut */
     pause->stage = PAUSE_ABSENT;
     state->depth = 0;
-    if (stage == PAUSE_OPEN)
+    if (stage == PAUSE_OPEN) {
         builder_lose(builder, LOSS_CUT_RECORD);
+        array_last(&run->losses.list)->from_ns = pause->opened_ns; /* only the next record shows that it was cut */
+    }
     size_t end = run->events.count;
     while (stage == PAUSE_CLOSED && end > 0 && !event_is_pause(&run->events.items[end - 1]))
         end--;

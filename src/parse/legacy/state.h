@@ -15,6 +15,7 @@ struct legacy_pause {
     struct event event;
     struct detail detail;
     struct stamp start;
+    int64_t opened_ns; /* on the run's clock */
     int64_t reference_kinds_ns;
     enum pause_stage stage;
     bool has_detail, has_ages;

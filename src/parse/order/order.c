@@ -69,7 +69,8 @@ static struct order_tally turn_ties_forward(struct held_line *lines, size_t coun
         end = order_end_of_tie(lines, count, start);
         order_reverse(lines + start, end - start);
     }
-    return (struct order_tally){ tally.falls, tally.rises };
+    votes = votes_of(lines, count, true); /* some orders are wrong without the opposite being seen to be right */
+    return sum(votes.times, votes.ties);
 }
 
 /* ---- One life of a JVM ---- */
@@ -187,8 +188,7 @@ static enum doubt order_life(struct held_line *lines, size_t count, bool were_mo
     if (has_records)
         return is_shuffled(votes.times) ? DOUBT_RECORDS_SHUFFLED : order_among_records(lines, count, votes.ties);
     struct order_tally ties = turn_ties_forward(lines, count);
-    bool mostly_in_order =
-        ties.rises >= CONVINCING_RISES && (ties.falls == 0 || (!order_is_broken(ties) && !is_shuffled(votes.times)));
+    bool mostly_in_order = ties.rises >= CONVINCING_RISES && !order_is_broken(ties) && !is_shuffled(votes.times);
     if (ties.falls > 0 || !mostly_in_order)
         order_all_ties(lines, count, mostly_in_order);
     return DOUBT_NONE;
@@ -306,11 +306,11 @@ static bool turn_forward(struct held_line *lines, size_t count)
                                                                            : votes.ties;
     if (tally.falls > tally.rises)
         order_reverse(lines, count);
-    if (by_wrapper) {
-        order_sort_by_key(lines, count);
-        turn_ties_forward(lines, count);
-    }
-    return tally.falls > 0;
+    if (!by_wrapper)
+        return tally.falls > 0;
+    order_sort_by_key(lines, count);
+    turn_ties_forward(lines, count);
+    return tally.falls + votes.ties.falls > 0;
 }
 
 /* Date minus uptime tells JVMs apart. Each line's key becomes the position of its JVM's first line. */

@@ -20,35 +20,63 @@ static void add_vote(struct order_tally *tally, int64_t change)
     tally->falls += change < 0;
 }
 
-/* Ranks start again with each pause, cycle and summary, which is a long way down, so only a short way counts. */
+/* Ranks start again with each pause, table and summary, which is a long way down, so only a short way counts. Nothing
+ * of a cycle follows its end. */
 static void vote_on_ranks(struct order_votes *votes, const struct line_place *earlier, const struct line_place *later)
 {
     if (later->series != SERIES_NONE && later->series == earlier->series &&
         later->id.plus_one == earlier->id.plus_one &&
         (later->stage == earlier->stage || later->stage == 0 || earlier->stage == 0) &&
-        abs(later->rank - earlier->rank) <= (later->series == SERIES_SUMMARY ? 4 : 2))
+        (abs(later->rank - earlier->rank) <= (later->series == SERIES_SUMMARY ? 4 : 2) ||
+         earlier->step == STEP_CYCLE_END))
         add_vote(&votes->ties, later->rank - earlier->rank);
 }
 
+/* Whether the line that ends a pause should have come before the other line. */
+static bool pause_is_late(const struct line_place *earlier, const struct line_place *pause, int64_t id_change)
+{
+    if (earlier->step == STEP_CYCLE_START) /* G1's cycle is opened by the young pause with the id before */
+        return id_change == -1 && (pause->flags & PLACE_ID_RISES) != 0;
+    return earlier->step == STEP_CYCLE_END && id_change == 0 && pause->stage <= STAGE_FINAL_UPDATE &&
+           pause->stage != STAGE_INIT_UPDATE;
+}
+
 /* A plain log has few lines with ranks. But the pauses of one id come in the order of their stages, a cycle starts
- * after the last of its sort has ended, what sets a collection off is logged before it, and G1's cycle lies between its
- * first and last pause. */
+ * after the last of its sort has ended, what sets a collection off is logged before it, and a cycle's pauses lie
+ * between its start and its end. */
 static void vote_on_collections(struct order_votes *votes, const struct line_place *earlier,
                                 const struct line_place *later)
 {
     int64_t id_change = (int64_t)later->id.plus_one - earlier->id.plus_one;
+    /* One thread writes both lines of these pairs, so even one that is the wrong way round is no accident. */
+    votes->has_late_line |=
+        earlier->step == STEP_PAUSE_END && id_change == 0 && amount_known(later->id) &&
+        (later->step == STEP_CYCLE_START ||
+         (earlier->stage == STAGE_CLEANUP && later->step == STEP_PAUSE_END && later->stage < STAGE_CLEANUP));
     if (earlier->step == STEP_PAUSE_END && later->step == STEP_PAUSE_END && id_change == 0 &&
-        abs(later->stage - earlier->stage) <= 2)
+        (abs(later->stage - earlier->stage) <= 2 || earlier->stage == STAGE_CLEANUP || later->stage == STAGE_CLEANUP))
         add_vote(&votes->ties, later->stage - earlier->stage);
     else if (earlier->series == SERIES_CYCLE && later->series == SERIES_CYCLE && later->stage != 0 &&
              later->stage == earlier->stage)
         add_vote(&votes->ties, id_change);
-    else if (earlier->step == STEP_PAUSE_END && earlier->stage == STAGE_INIT_MARK &&
-             later->step == STEP_BEFORE_COLLECTION)
-        votes->ties.falls++;
+    else if (earlier->step == STEP_PAUSE_END && later->step == STEP_BEFORE_COLLECTION)
+        votes->ties.falls += earlier->stage == STAGE_INIT_MARK;
+    else if (earlier->step == STEP_PAUSE_END && later->step == STEP_CYCLE_START)
+        votes->ties.falls += id_change == 0;
     else if (later->step == STEP_PAUSE_END && amount_known(earlier->id))
-        votes->ties.falls += (earlier->step == STEP_CYCLE_START && id_change == -1 && later->flags & PLACE_ID_RISES) ||
-                             (earlier->step == STEP_CYCLE_END && id_change == 0 && later->stage == STAGE_CLEANUP);
+        votes->ties.falls += pause_is_late(earlier, later, id_change);
+}
+
+/* A pause's sizes come before its end, whatever lines of other collections lie between the two. */
+static void vote_on_sizes(struct order_votes *votes, const struct line_place *place)
+{
+    bool is_same = place->id.plus_one == votes->ended_id.plus_one;
+    if (place->step == STEP_PAUSE_END && (place->flags & PLACE_PRECEDES_SIZES) == 0)
+        votes->ended_id = place->id;
+    else if (place->step == STEP_PAUSE_START && is_same)
+        votes->ended_id = (struct amount){ 0 };
+    else if (place->step == STEP_IN_PAUSE && place->series == SERIES_PAUSE && is_same)
+        votes->ties.falls += votes->previous.step != STEP_PAUSE_END; /* else their ranks have told */
 }
 
 static void vote_on_ids(struct order_votes *votes, const struct line_place *place)
@@ -91,10 +119,15 @@ void order_vote(struct order_votes *votes, const struct line_place *place)
         !votes->pauses_have_summaries && votes->has_previous && votes->previous.step == STEP_EXIT &&
         votes->previous.ns == PLACE_NO_TIME &&
         (place->step == STEP_IN_PAUSE || (place->step == STEP_EXIT && place->rank < votes->previous.rank));
+    if (amount_known(place->id))
+        vote_on_sizes(votes, place);
     if (place->flags & PLACE_ID_RISES)
         vote_on_ids(votes, place);
     if (timed)
         vote_on_times(votes, place);
+    if (place->step == STEP_IN_PAUSE && place->series == SERIES_NONE && amount_known(place->id) &&
+        votes->has_previous && votes->previous.ns == place->ns)
+        return; /* it has no rank, and must not keep apart two lines that have */
     votes->previous = *place;
     votes->has_previous = true;
 }

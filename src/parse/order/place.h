@@ -26,8 +26,9 @@ enum place_step {
     STEP_EXIT,
 };
 
-/* Two of the stages that unified/place.c gives. */
-enum { STAGE_INIT_MARK = 1, STAGE_CLEANUP = 8 };
+/* Some of the stages that unified/place.c gives. Only Shenandoah has pauses after what reads as the end of a cycle, and
+ * they are the first pause of updating references, and those after the last. */
+enum { STAGE_INIT_MARK = 1, STAGE_CLEANUP = 8, STAGE_INIT_UPDATE, STAGE_FINAL_UPDATE, STAGE_FINAL_ROOTS };
 
 /* Groups of lines whose order among one another is sure. */
 enum place_series { SERIES_NONE, SERIES_PAUSE, SERIES_CYCLE, SERIES_HEADER, SERIES_SUMMARY };
@@ -40,6 +41,7 @@ enum place_flag {
     PLACE_CONTINUES = 1 << 4, /* it has no time or id, and is part of a record that begins on another line */
     PLACE_HEADS_ROWS = 1 << 5,
     PLACE_TIME_IS_FIRST_CELL = 1 << 6, /* of a jstat row; it is a time only under a header that has this flag too */
+    PLACE_PRECEDES_SIZES = 1 << 7,     /* Shenandoah logs the metaspace of a collection after all its other lines */
 };
 
 struct line_place {
@@ -72,6 +74,7 @@ struct order_votes {
 
     bool has_previous, has_timed;
     struct line_place previous, timed, rising;
+    struct amount ended_id; /* of the latest pause, unless another with that id has started */
 };
 
 void order_vote(struct order_votes *votes, const struct line_place *place);
@@ -80,7 +83,7 @@ void order_vote(struct order_votes *votes, const struct line_place *place);
 static inline void order_votes_break(struct order_votes *votes)
 {
     votes->has_previous = votes->has_timed = false;
-    votes->rising.id.plus_one = 0;
+    votes->rising.id.plus_one = votes->ended_id.plus_one = 0;
 }
 
 /* Whether falls are too common to come from threads that log at once, or from restarts. */

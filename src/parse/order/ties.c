@@ -45,12 +45,18 @@ static int64_t id_key(const struct line_place *place, struct amount highest_id)
 static void order_collection(struct held_line *lines, size_t count)
 {
     uint8_t ending = 0, starting = 0;
+    bool ends_update = false, sizes_are_last = false;
     for (const struct held_line *line = lines; line < lines + count; line++) {
         uint8_t *stage = line->place.step == STEP_PAUSE_END ? &ending : &starting;
         *stage = *stage == 0 ? line->place.stage : *stage;
+        ends_update |= line->place.stage == STAGE_FINAL_UPDATE;
+        sizes_are_last |= (line->place.flags & PLACE_PRECEDES_SIZES) != 0;
     }
     const struct held_line *untimed = lines;
     for (struct held_line *line = lines; line < lines + count; line++) {
+        /* These of Shenandoah's pauses follow a cleanup, which otherwise comes after all pauses. */
+        line->key += line->place.stage == STAGE_FINAL_ROOTS || (line->place.stage == STAGE_INIT_UPDATE && !ends_update);
+        line->key += sizes_are_last && line->place.step == STEP_IN_PAUSE && line->place.series == SERIES_PAUSE ? 2 : 0;
         if (line->place.stage != 0 || !is_of_pause(&line->place))
             continue;
         line->place.stage = ending != 0 || line->place.step == STEP_AFTER_PAUSE ? ending : starting;

@@ -46,11 +46,16 @@ static enum line_type scan_phase(struct unified_scan *scan)
         return unified_event(scan, EVENT_MARKER, MARKER_MARK_ABORT);
     if (unified_starts(scan, "Mark reset for overflow"))
         return unified_event(scan, EVENT_MARKER, MARKER_MARK_OVERFLOW);
-    if (unified_starts(scan, "Sweep ") && span_ends_with(*rest, "ms")) {
+    if (unified_starts(scan, "Sweep ")) {
+        if (!span_ends_with(*rest, "ms"))
+            return is_digit(rest->ptr[strlen("Sweep ")]) ? TYPE_UNREADABLE_PAUSE : TYPE_SKIPPED;
         scan->out->collector = COLLECTOR_CMS;
         return unified_event(scan, EVENT_CYCLE, NAME_NONE);
     }
-    return TYPE_SKIPPED;
+    /* CMS has a whole line "Concurrent Mark". */
+    static const char *const cycles[] = { "Cycle", "Mark Cycle", "Undo Cycle", "cleanup" };
+    bool is_cut = !span_is(*rest, "Mark") && unified_is_start_of_one(*rest, cycles, COUNT_OF(cycles));
+    return is_cut && unified_tags_are(scan, "gc") ? TYPE_UNREADABLE_PAUSE : TYPE_SKIPPED;
 }
 
 static enum line_type scan_zgc_cycle(struct unified_scan *scan, bool generational, bool minor)
@@ -93,13 +98,7 @@ static bool is_cut_trigger(struct span text)
 {
     static const char *const counted[] = { "Metadata GC Threshold", "Explicit GC request (System.gc())",
                                            "GC request (System.gc())" };
-    if (!span_take_through(&text, ": "))
-        return true;
-    for (size_t i = 0; i < COUNT_OF(counted); i++) {
-        if (text.len < strlen(counted[i]) && memcmp(counted[i], text.ptr, text.len) == 0)
-            return true;
-    }
-    return false;
+    return !span_take_through(&text, ": ") || unified_is_start_of_one(text, counted, COUNT_OF(counted));
 }
 
 /* Most triggers are sentences with numbers in them, which all mean a routine cycle. */

@@ -93,9 +93,13 @@ static enum line_type scan_start_fact(struct unified_scan *scan)
     };
     for (size_t i = 0; i < COUNT_OF(facts); i++) {
         struct span value = scan->message;
-        if (value.ptr[0] != facts[i].label[0] || !span_take(&value, facts[i].label) ||
-            !scanner_match(scan->scanner, facts[i].pattern, value))
+        if (value.ptr[0] != facts[i].label[0] || !span_take(&value, facts[i].label))
             continue;
+        if (!scanner_match(scan->scanner, facts[i].pattern, value)) /* it may be cut before its unit */
+            return scan->scanner->layout.tags != 0 && scanner_match(scan->scanner, "[0-9]++$", value) &&
+                           span_starts_with(span_of(facts[i].pattern), SIZE)
+                       ? TYPE_UNREADABLE
+                       : TYPE_NOT_READ;
         if (unified_starts(scan, "Heap region size"))
             scan->out->max_version = 14;
         struct amount size = scanner_kb(scan->scanner, 1);
@@ -112,9 +116,9 @@ static enum line_type scan_start_up(struct unified_scan *scan)
         return scan_collector(scan);
     if (unified_starts(scan, "Version: "))
         return scan_version(scan);
-    if (unified_starts(scan, "Compressed Oops: "))
+    if (unified_starts(scan, "Compressed Oops: E") || unified_starts(scan, "Compressed Oops: D"))
         return take_fact(scan, TYPE_OOPS, 0,
-                         amount_of(unified_starts(scan, "Compressed Oops: Enabled") ? ANSWER_YES : ANSWER_NO));
+                         amount_of(unified_starts(scan, "Compressed Oops: E") ? ANSWER_YES : ANSWER_NO));
     if (unified_starts(scan, "Compressed class space mapped at") && unified_match(scan, ".* size: ([0-9]++)$"))
         return take_fact(scan, TYPE_START_FACT, JVM_class_space_reserved_kb,
                          bytes_as_kb(scanner_scaled(scanner, 1, 0)));

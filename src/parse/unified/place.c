@@ -74,8 +74,9 @@ static unsigned rank_in_cycle(const struct unified_line *line)
 
 static void set_rank(const struct unified_line *line, struct line_place *place)
 {
-    bool has_sizes = line->type == TYPE_GENERATION || line->type == TYPE_REGIONS || line->type == TYPE_METASPACE;
-    if (place->step == STEP_IN_PAUSE ? has_sizes : place->step >= STEP_PAUSE_START && place->step <= STEP_AFTER_PAUSE) {
+    bool is_inside = line->type == TYPE_GENERATION || line->type == TYPE_REGIONS || line->type == TYPE_METASPACE ||
+                     line->type == TYPE_PHASE;
+    if (place->step == STEP_IN_PAUSE ? is_inside : place->step >= STEP_PAUSE_START && place->step <= STEP_AFTER_PAUSE) {
         place->series = SERIES_PAUSE;
         place->rank = place->step;
     } else if ((place->step == STEP_IN_CYCLE && line->type != TYPE_EVENT) ||
@@ -116,13 +117,15 @@ void unified_locate(struct scanner *scanner, const void *record, struct line_pla
     if (place->step == STEP_PAUSE_START || place->step == STEP_PAUSE_END)
         place->stage = stage_of(line);
     place->flags = line->type == TYPE_COLLECTOR ? PLACE_LAUNCHES : 0;
-    if (line->type != TYPE_EVENT)
-        return;
     if (place->series == SERIES_CYCLE) /* a minor cycle runs beside a major one */
         place->stage = line->flags & EVENT_MINOR ? 2 : 1;
+    if (line->type != TYPE_EVENT)
+        return;
     if (line->kind <= EVENT_FULL || (line->kind == EVENT_CYCLE_START && line->collector == COLLECTOR_ZGC) ||
         line->name == PAUSE_INIT_MARK)
         place->flags = PLACE_ID_RISES | (line->kind == EVENT_FULL ? PLACE_NESTS : 0);
+    if (line->collector == COLLECTOR_SHENANDOAH)
+        place->flags |= PLACE_PRECEDES_SIZES;
     if (line->kind <= EVENT_PHASE)
         place->duration_ms = (uint16_t)(line->duration_ns < 60 * NS_PER_S ? line->duration_ns / NS_PER_MS : 60000);
 }

@@ -34,7 +34,7 @@ static enum line_type unknown_with_id(const struct unified_scan *scan)
     return span_ends_with(scan->message, "ms") ? TYPE_SKIPPED : TYPE_UNREADABLE;
 }
 
-static bool is_start_of_one(struct span text, const char *const *labels, size_t count)
+bool unified_is_start_of_one(struct span text, const char *const *labels, size_t count)
 {
     for (const char *const *label = labels; label < labels + count; label++) {
         if (text.len == 0 ||
@@ -47,7 +47,9 @@ static bool is_start_of_one(struct span text, const char *const *labels, size_t 
 /* A line that was cut or wrapped before its first words were complete. */
 static enum line_type cut_label(const struct unified_scan *scan)
 {
-    static const char *const collections[] = { "Pause ",
+    static const char *const collections[] = { "GC(",
+                                               "Trigger",
+                                               "Pause ",
                                                "Y: Pause ",
                                                "y: Pause ",
                                                "O: Pause ",
@@ -69,6 +71,7 @@ static enum line_type cut_label(const struct unified_scan *scan)
                                            "Tenured: ",
                                            "ParNew: ",
                                            "CMS: ",
+                                           "Heap region size: ",
                                            "Safepoint \"",
                                            "Total time for which application" };
     enum { LONGEST_LABEL = 32 };
@@ -77,12 +80,13 @@ static enum line_type cut_label(const struct unified_scan *scan)
     if (message.len >= LONGEST_LABEL || span_ends_with(message, "ms") || (message.len == 0 && !has_id) ||
         scan->scanner->layout.level == LEVEL_DEBUG)
         return TYPE_NOT_READ;
-    if (is_start_of_one(message, collections, COUNT_OF(collections)) &&
+    if (unified_is_start_of_one(message, collections, COUNT_OF(collections)) &&
         (scan->scanner->layout.tags == 0 ? has_id
-                                         : unified_tags_are(scan, "gc") || unified_tags_are(scan, "gc,phases")))
+                                         : unified_tags_are(scan, "gc") || unified_tags_are(scan, "gc,phases") ||
+                                               unified_tags_are(scan, "gc,start")))
         return TYPE_UNREADABLE_PAUSE;
-    bool is_detail =
-        message.len > 0 && is_start_of_one(message, details, COUNT_OF(details)) && !span_is(message, "Metaspace");
+    bool is_detail = message.len > 0 && unified_is_start_of_one(message, details, COUNT_OF(details)) &&
+                     !span_is(message, "Metaspace");
     return is_detail && (has_id || scan->scanner->layout.tags != 0) ? TYPE_UNREADABLE : TYPE_NOT_READ;
 }
 

@@ -24,20 +24,22 @@ struct assembly {
     struct age_table ages;
     struct amount ages_id; /* of the collection that the table is for */
 
-    size_t last_pause;     /* one more than its index, counting forgotten events */
-    size_t settled_losses; /* the run's first so many have already cost a young pause */
+    size_t last_pause;      /* one more than its index, counting forgotten events */
+    size_t losses_at_pause; /* that the run had then */
+    size_t settled_losses;  /* the run's first so many have already cost a young pause */
     uint16_t trigger;
     struct {
         uint16_t name;
         int64_t end_ns;
         size_t losses; /* that the run had then */
-    } last_step;       /* Shenandoah's latest pause, but for those of its old generation */
+        bool awaits_cleanup;
+    } last_step; /* Shenandoah's latest pause, but for those of its old generation */
     struct zgc_tables major, minor;
     struct amount highest_id;
     struct amount started_ids[2]; /* of the latest whole and minor cycles */
     int64_t started_ns;
     bool saw_collection; /* so that from here on nothing before the segment matters */
-    bool opened;
+    bool opened, logs_cleanups;
 };
 
 static struct detail *detail_of(struct assembly *assembly, const struct unified_line *line)
@@ -191,6 +193,8 @@ static void add_cycle(struct assembly *assembly, struct event *cycle, struct bui
         cycle->heap_capacity_kb = tables->capacity_kb;
     builder_add(builder, cycle, amount_known(tables->live_kb) || amount_known(tables->reclaimed_kb) ? &detail : NULL);
     *tables = (struct zgc_tables){ 0 };
+    assembly->last_step.awaits_cleanup = false;
+    assembly->logs_cleanups = true;
     assembly->saw_collection |= (cycle->flags & EVENT_MINOR) == 0;
 }
 
@@ -236,9 +240,9 @@ static void check_step(struct assembly *assembly, const struct event *pause, str
     if ((pause->flags & EVENT_OF_OLD) != 0 || builder->now.ns < assembly->last_step.end_ns)
         return;
     unsigned name = pause->name, last = assembly->last_step.name;
-    bool is_in_order = name == PAUSE_INIT_MARK           ? last != PAUSE_INIT_MARK
-                       : name == PAUSE_FINAL_MARK        ? last == PAUSE_INIT_MARK
-                       : name == PAUSE_INIT_UPDATE_REFS  ? last == PAUSE_FINAL_MARK
+    bool is_in_order = name == PAUSE_INIT_MARK          ? last != PAUSE_INIT_MARK && !assembly->last_step.awaits_cleanup
+                       : name == PAUSE_FINAL_MARK       ? last == PAUSE_INIT_MARK
+                       : name == PAUSE_INIT_UPDATE_REFS ? last == PAUSE_FINAL_MARK
                        : name == PAUSE_FINAL_UPDATE_REFS ? last == PAUSE_INIT_UPDATE_REFS
                                                          : true;
     bool is_repeat = name == last && builder->now.ns == assembly->last_step.end_ns;
@@ -246,6 +250,9 @@ static void check_step(struct assembly *assembly, const struct event *pause, str
         assembly->last_step.losses == builder->run->losses.list.count)
         run_add_loss(builder->run, (struct loss){ assembly->last_step.end_ns, builder->now.ns, 0, LOSS_UNCOUNTED });
     assembly->last_step.name = pause->name;
+    if (name != PAUSE_FINAL_ROOTS) /* the cleanup that ends a cycle comes before this pause, and after the others */
+        assembly->last_step.awaits_cleanup =
+            assembly->logs_cleanups && (name == PAUSE_FINAL_MARK || name == PAUSE_FINAL_UPDATE_REFS);
     assembly->last_step.end_ns = builder->now.ns;
     assembly->last_step.losses = builder->run->losses.list.count;
 }
@@ -306,6 +313,7 @@ static void add_pause(struct assembly *assembly, struct event *pause, struct bui
     if (pause->kind <= EVENT_MIXED && amount_known(pause->gc_id) && assembly->ages_id.plus_one == pause->gc_id.plus_one)
         run_add_ages(run, added, &assembly->ages);
     assembly->last_pause = builder->forgotten_events + run->events.count;
+    assembly->losses_at_pause = run->losses.list.count;
     assembly->has_detail = assembly->started = false;
     assembly->flags = 0;
     assembly->saw_collection |= pause->kind != EVENT_PHASE;
@@ -472,8 +480,9 @@ static void feed(void *state, const void *record, struct builder *builder)
         detail_of(assembly, line)->collection.workers = (uint16_t)(line->values[0].plus_one - 1);
         break;
     case TYPE_CPU:
-        /* CMS gives its concurrent phases' times under the same id. */
+        /* CMS gives its concurrent phases' times under the same id, so after a loss the line may be one of theirs. */
         if ((pause = finished_pause(assembly, line, builder)) != NULL &&
+            (run->losses.list.count == assembly->losses_at_pause || run->jvm.collector != COLLECTOR_CMS) &&
             !amount_known(run_detail(run, pause)->collection.user_ms))
             collection_set_times(&run_edit_detail(run, pause)->collection, line->values);
         break;

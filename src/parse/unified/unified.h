@@ -108,6 +108,9 @@ size_t unified_scan_line(struct scanner *scanner, struct span text, void *record
 
 void unified_locate(struct scanner *scanner, const void *record, struct line_place *place);
 
+/* Whether the text is what is left of one of the labels when it is cut. */
+bool unified_is_start_of_one(struct span text, const char *const *labels, size_t count);
+
 /* Whether the line's tags are exactly these. */
 bool unified_tags_are(const struct unified_scan *scan, const char *tags);
 
