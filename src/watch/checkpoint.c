@@ -1,6 +1,7 @@
 #include "watch/checkpoint.h"
 
 #include "base/unknown.h"
+#include "watch/levels.h"
 #include "watch/past_trouble.h"
 
 /* Each bucket of pauses is 1% wider than the one before, from a microsecond to more than a month. */
@@ -267,6 +268,7 @@ void checkpoint_correct(const struct checkpoint *checkpoint, struct analysis *an
     past_trouble_correct(&checkpoint->trouble, checkpoint->at_ns, analysis);
     correct_percentiles(checkpoint, run, analysis->metrics);
     correct_rows(checkpoint, analysis, first_gap, last_gap);
+    levels_widen(analysis, first_gap, last_gap);
     run->losses.gaps = 0;
     run_note(
         run,

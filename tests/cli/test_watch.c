@@ -235,9 +235,13 @@ static void thinned_history_keeps_totals_and_a_slow_leak(void **state)
         assert_near(json_number_at(run, formatted("metrics.%s", exact[i])), expected, expected * 1e-5);
     }
     assert_contains(shell("gcwhy watch - < month.log").out, " 650 Full GCs ");
-    double median_ms = json_number_at(whole, "metrics.pause_p50_ms");
-    assert_true(json_number_at(run, "bounds.pause_p50_ms.low") <= median_ms);
-    assert_true(json_number_at(run, "bounds.pause_p50_ms.high") >= median_ms);
+    static const char *const bounded[] = { "pause_p50_ms", "live_set_bytes", "old_live_bytes",
+                                           "heap_after_gc_floor_bytes", "heap_after_gc_early_floor_bytes" };
+    for (size_t i = 0; i < COUNT_OF(bounded); i++) {
+        double expected = json_number_at(whole, formatted("metrics.%s", bounded[i]));
+        assert_true(json_number_at(run, formatted("bounds.%s.low", bounded[i])) <= expected);
+        assert_true(json_number_at(run, formatted("bounds.%s.high", bounded[i])) >= expected);
+    }
 }
 
 /* A young GC of 10 ms each second, but of 400 ms during a short stretch, and during one that outlasts a thinning. */
