@@ -164,6 +164,6 @@ libgcwhy_a_SOURCES += \
 	src/timeline/process.h src/timeline/regions.c src/timeline/regions.h src/timeline/run.c src/timeline/run.h \
 	src/timeline/shows.c src/timeline/shows.h src/timeline/target.h src/timeline/window.c src/timeline/window.h
 libgcwhy_a_SOURCES += \
-	src/watch/checkpoint.c src/watch/checkpoint.h src/watch/life.c src/watch/life.h src/watch/news.c \
-	src/watch/news.h src/watch/past_trouble.c src/watch/past_trouble.h src/watch/source.c src/watch/source.h \
-	src/watch/thin.c src/watch/thin.h src/watch/watch.c src/watch/watch.h
+	src/watch/checkpoint.c src/watch/checkpoint.h src/watch/levels.c src/watch/levels.h src/watch/life.c \
+	src/watch/life.h src/watch/news.c src/watch/news.h src/watch/past_trouble.c src/watch/past_trouble.h \
+	src/watch/source.c src/watch/source.h src/watch/thin.c src/watch/thin.h src/watch/watch.c src/watch/watch.h

@@ -1,14 +1,15 @@
 """Scores `gcwhy size`: its flags are run, and its heap is compared with the knee of a sweep of real runs."""
 
+import itertools
 import statistics
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from accuracy_tools import Share, Target, ask, at_least, followed, share, table, verdict
-from accuracy_whatif import FAMILIES
+from accuracy_whatif import FAMILIES, YOUNG_TARGETS
 from programs import QUICK_JIT, Bench, Run
 from programs.ladders import SANE_RUNG, Series, series_of
 
@@ -84,6 +85,10 @@ def sizings(gcwhy: Path, bench: Bench, series: Series) -> Iterator[Sizing]:
         yield Sizing(series, start, logged, answer["size"], knee_mb(runs), rerun, touched)
 
 
+def spread(ratios: Sequence[float]) -> str:
+    return f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})" if ratios else "-"
+
+
 class Score:
     """A size that gcwhy declines to give does not meet the goal."""
 
@@ -99,10 +104,26 @@ class Score:
         self.of_resident = [each.of_resident(each.touched) for each in given if each.touched]
 
     def cells(self) -> list[object]:
-        def spread(ratios: Sequence[float]) -> str:
-            return f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})" if ratios else "-"
-
         return [self.declined, self.goal, self.near_knee, spread(self.of_knee), spread(self.of_resident)]
+
+
+def moves_to_zgc(gcwhy: Path, bench: Bench) -> str:
+    """The sane log of each other collector on the same JDK is asked what heap ZGC would need, and that is run."""
+    room, of_knee = [], []
+    for program in bench.programs:
+        for zgc, series in itertools.permutations(series_of(program), 2):
+            if FAMILIES[zgc.collector] != "ZGC" or FAMILIES[series.collector] not in YOUNG_TARGETS:
+                continue
+            if zgc.jdk != series.jdk or not (logged := series.runs(bench).get(series.heap_mb(SANE_RUNG))):
+                continue
+            change = [flag for flag in zgc.jvm_flags if "ZG" in flag or "Unlock" in flag]
+            heap_mb = (ask(gcwhy, "whatif", logged.log, "--", *change)["whatif"]["needed_heap_bytes"] or 0) // MB
+            if not heap_mb:
+                room.append(False)
+            elif rerun := bench.run(program, zgc.jdk, replace(zgc, fixed=True).flags(heap_mb)):
+                room.append(had_room(rerun))
+                of_knee.append(heap_mb / knee_mb(zgc.runs(bench)))
+    return f"\nThe heap for a move to ZGC had no stall in {share(room)}. Heap / knee: {spread(of_knee)}.\n"
 
 
 def measure(gcwhy: Path, bench: Bench, misses: int) -> tuple[str, bool]:
@@ -123,7 +144,7 @@ def measure(gcwhy: Path, bench: Bench, misses: int) -> tuple[str, bool]:
     median = statistics.median(total.of_resident or [float("nan")])
     return verdict(
         table(f"From|Declined|Meets the goal|At most {MOST_OF_KNEE} knees|Heap / knee|Limit / resident, pre-touched",
-              [[name, *Score(group).cells()] for name, group in groups.items()]),
+              [[name, *Score(group).cells()] for name, group in groups.items()]) + moves_to_zgc(gcwhy, bench),
         [at_least("The rerun lives", 100, total.lives),
          at_least("It has no Full GC or stall for lack of room", 90, total.goal),
          at_least(f"The heap is at most {MOST_OF_KNEE} times the knee", 100, total.near_knee),
