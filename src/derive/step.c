@@ -108,7 +108,7 @@ static const struct event *full_gc_with_sizes_of(const struct run *run, const st
     const struct event *next = young + 1;
     /* If the heap grew between the two, the application ran, and the young GC's own lines are lost. */
     bool is_at_once = !(amount_bytes(next->heap_before_kb) > amount_bytes(young->heap_after_kb) + MB);
-    return next->kind == EVENT_FULL && is_at_once && (next->flags & EVENT_BEGAN_YOUNG) == 0 &&
+    return next->kind == EVENT_FULL && is_at_once && (next->flags & (EVENT_BEGAN_YOUNG | EVENT_AFTER_LOSS)) == 0 &&
                    amount_known(run_detail(run, next)->old.before_kb)
                ? next
                : NULL;
@@ -176,7 +176,8 @@ static bool step_pause(struct step_cursor *cursor, struct heap_step *step)
         if (run->traits.old_fragments && !cursor->logs_cycle_ends)
             follow_sweep(cursor, &sizes);
         /* After a failed promotion the pause's own line counts the copies twice. */
-        if (!step->lacks_sizes || (event->flags & EVENT_PROMOTION_FAILED) == 0)
+        if ((event->flags & EVENT_PROMOTION_FAILED) == 0 || !isnan(sizes.old_after_bytes) ||
+            !run->traits.unified_logging)
             set_after(step, after, sizes.old_after_bytes);
         find_live_set(cursor, step);
     } else {

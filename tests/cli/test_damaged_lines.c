@@ -115,7 +115,7 @@ static void nothing_is_measured_across_a_loss(void **state)
     expect_held("sed '/GC([56]) PSYoungGen/d'", "jdk17-parallel-class-space-full.log", METRIC_allocated_bytes);
     expect_held("sed '11,12d;13s/.*/[...]/'", "jdk17-parallel-stdout-metaspace-oom.log",
                 METRIC_allocation_rate_bytes_per_s);
-    expect_held("sed '/GC([1-9]) Pause Full/s/).*/)/'", "jdk17-serial-promotion-failure.log",
+    expect_held("sed '/GC(1) Pause Full/s/).*/)/'", "jdk17-serial-promotion-failure.log",
                 METRIC_heap_after_gc_peak_bytes);
     expect_held("sed '/GC(9) Pause Young/d'", "jdk11-g1-safepoints.log", METRIC_other_stop_count);
     expect_held("awk '/^Heap after GC invocations=8/ { print \"[...]\"; gone = 0 } !gone; /^0.271: / { gone = 1 }'",
@@ -132,6 +132,10 @@ static void a_line_that_is_cut_in_its_first_words_is_a_loss(void **state)
     expect_held("sed 's/\\(0.091: .GC20\\).*/\\1/;s/0.0054350 s.*/0.0054/'", "jdk7-serial-everything.log",
                 METRIC_pause_total_ms);
     expect_held("sed 's/\\(0.119: .GC20\\).*/\\1/'", "jdk7-cms-everything.log", METRIC_pause_p50_ms);
+    expect_held("sed 's/\\(0.122: .\\)GC.*/\\1/;s/0.0024172 .*//'", "jdk8-parallel-everything.log", METRIC_pause_count);
+    expect_held("sed 's/itted 133708K.*//'", "jdk8-parallel-regrow-heap-at-gc.log",
+                METRIC_metaspace_committed_peak_bytes);
+    expect_held("sed '12,$s/.$//'", "jdk17-parallel-modes.gcnew.jstat", METRIC_young_pause_total_ms);
     assert_true(isnan(after("cut -c 1-114", "jdk17-parallel-modes.gcnew.jstat", METRIC_lifetime_young_gc_count).value));
 }
 

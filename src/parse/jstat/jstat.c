@@ -85,6 +85,10 @@ static enum fit fit_header(const struct jstat_state *state, const struct jstat_l
     size_t extra = line->count - count, first = extra < header->added_before ? extra : header->added_before;
     if (extra - first > header->added_after || !read_cells(line, first, columns, count, false, row))
         return is_cut ? FIT_NONE : FIT_DAMAGED;
+    if (!is_cut && line->is_padded && columns[count - 1] == COLUMN_YGCT && row->cells[COLUMN_YGCT] >= 0 &&
+        line->decimals[first + count - 1] <
+            jstat_decimals(COLUMN_YGCT)) /* the only time that ends a mode and is used */
+        return FIT_DAMAGED;
     return is_cut && is_cut_short(state, line, row) ? FIT_NONE : FIT_HEADER;
 }
 

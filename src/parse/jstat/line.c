@@ -33,8 +33,10 @@ static bool has_column(const struct jstat_header *header, enum column column)
 static bool is_cut_in_counters(const struct jstat_header *header)
 {
     enum { FEWEST_COLUMNS = 8 };
-    enum column last = header->count >= FEWEST_COLUMNS ? header->columns[header->count - 1] : COLUMN_OTHER;
-    if (last < COLUMN_YGC || last >= COLUMN_GCT)
+    enum column last = header->count > 0 ? header->columns[header->count - 1] : COLUMN_OTHER;
+    bool is_wide = header->count >= FEWEST_COLUMNS || /* -gcoldcapacity has few columns, but wide ones */
+                   (has_column(header, COLUMN_TIMESTAMP) && has_column(header, COLUMN_OGCMN));
+    if (last < COLUMN_YGC || last >= COLUMN_GCT || !is_wide)
         return false;
     if (has_column(header, COLUMN_TT) || has_column(header, COLUMN_NGCMN))
         return last == COLUMN_YGC;
@@ -97,7 +99,7 @@ static bool take_cell(struct span *text, struct jstat_line *line)
     struct span rest = *text;
     int64_t value = CELL_DAMAGED;
     while (span_take(&rest, "    "))
-        continue;
+        line->is_padded = true;
     while (rest.len > 0 && is_blank(rest.ptr[0]))
         rest = span_after(rest, 1);
     struct span start = rest;
@@ -233,6 +235,7 @@ size_t jstat_scan(struct scanner *scanner, struct span text, void *record)
         return 0;
     line->empty_at_end = 0;
     line->ends_in_blank = span_end(text) < end;
+    line->is_padded = false;
     if (!scan_words(scanner->names, text, line) && !scan_csv(scanner->names, text, line))
         return 0;
     return offsetof(struct jstat_line, thousandths) + line->count * sizeof line->thousandths[0];

@@ -42,6 +42,7 @@ struct jstat_line {
     struct jstat_header header;
     uint16_t last_cause;
     bool has_causes, ends_in_blank;
+    bool is_padded;       /* with spaces, as jstat does it, so it has not been through a spreadsheet that drops zeros */
     uint8_t empty_at_end; /* CSV fields, which are cells only if the header has columns for them */
     uint8_t count, decimals[MOST_CELLS];
     int64_t thousandths[MOST_CELLS];

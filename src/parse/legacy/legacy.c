@@ -76,6 +76,10 @@ static void open_bracket(struct legacy_state *state, const struct token *token, 
 {
     if (state->pause.stage == PAUSE_OPEN)
         legacy_pause_enter(&state->pause, token);
+    if (state->pause.stage != PAUSE_OPEN && state->depth == 0 && token->part == PART_YOUNG && state->has_seen_pause) {
+        builder_lose(builder, LOSS_PAUSE); /* the middle of a record whose start is lost */
+        push(state, (struct bracket){ PART_OTHER, NAME_NONE }, builder);
+    }
     push(state, (struct bracket){ token->part, token->name }, builder);
 }
 
@@ -183,6 +187,9 @@ static void feed_token(struct legacy_state *state, const struct token *token, co
     case TOKEN_SUMMARY:
     case TOKEN_SPACE:
     case TOKEN_REGION:
+        if (token->kind == TOKEN_SPACE && token->part == PART_METASPACE && !amount_known(token->values[1]) &&
+            !builder->line_is_cut)
+            builder_lose(builder, LOSS_DETAIL);
         legacy_feed_summary(state, token, builder->run);
         break;
     case TOKEN_VERSION:
