@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/unknown.h"
 #include "support/support.h"
 
 /* A row of fixtures/programs/reruns.tsv, and gcwhy's answer. */
@@ -55,6 +56,17 @@ static double said(const struct rerun *row, const char *metric, const char *part
 {
     json_t *value = json_object_get(json_object_get(row->whatif, metric), part);
     return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+static double said_shortages(const struct rerun *row)
+{
+    static const char *const metrics[] = { "heap_full_gc_count", "growth_full_gc_count", "stall_count",
+                                           "degenerated_gc_count" };
+    double count = NAN;
+
+    for (size_t i = 0; i < COUNT_OF(metrics); i++)
+        count = plus_known(count, said(row, metrics[i], "predicted"));
+    return count;
 }
 
 static bool any(const struct rerun *row)
@@ -123,6 +135,26 @@ static void pause_time_is_close_to_the_reruns(void **state)
     assert_share(state, survived_with_young_pauses, pause_is_close, 70);
 }
 
+/* The mean of the errors, as logarithms of factors, moves with a constant that tips no rerun over a limit. */
+static void the_mean_errors_are_small(void **state)
+{
+    const struct reruns *reruns = *state;
+    double count = 0, young = 0, pause = 0, shortages = 0;
+
+    for (const struct rerun *row = reruns->rows; row < reruns->rows + reruns->count; row++) {
+        if (!survived_with_young_pauses(row))
+            continue;
+        count++;
+        young += fabs(log(said(row, "young_gc_count", "predicted") / row->young_gc_count));
+        pause += fabs(log(said(row, "pause_total_ms", "predicted") / row->pause_total_ms));
+        shortages += fabs(log((said_shortages(row) + 1) / (row->lacked_room_count + 1)));
+    }
+    print_message("%.3f, %.3f and %.3f\n", young / count, pause / count, shortages / count);
+    assert_true(young / count < 0.185);
+    assert_true(pause / count < 0.3);
+    assert_true(shortages / count < 0.275);
+}
+
 static bool in_range(const struct rerun *row, const char *metric, double truth)
 {
     return said(row, metric, "low") <= truth && truth <= said(row, metric, "high");
@@ -152,13 +184,7 @@ static void ranges_hold_the_truth_and_are_narrow(void **state)
 
 static bool lack_of_room_is_right(const struct rerun *row)
 {
-    static const char *const metrics[] = { "heap_full_gc_count", "growth_full_gc_count", "stall_count",
-                                           "degenerated_gc_count" };
-    double count = NAN;
-
-    for (size_t i = 0; i < COUNT_OF(metrics); i++)
-        count = fmax(count, said(row, metrics[i], "predicted"));
-    return row->lacked_room_count > 0 ? count >= 0.5 : count < 0.5;
+    return row->lacked_room_count > 0 ? said_shortages(row) >= 0.5 : said_shortages(row) < 0.5;
 }
 
 static void lack_of_room_is_foreseen(void **state)
@@ -213,6 +239,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(young_gcs_are_close_to_the_reruns),
         cmocka_unit_test(pause_time_is_close_to_the_reruns),
+        cmocka_unit_test(the_mean_errors_are_small),
         cmocka_unit_test(ranges_hold_the_truth_and_are_narrow),
         cmocka_unit_test(lack_of_room_is_foreseen),
         cmocka_unit_test(a_size_has_room_and_is_near_the_knee),
