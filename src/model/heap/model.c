@@ -94,12 +94,17 @@ double heap_shortages(const double tallies[TALLY_COUNT])
 }
 
 /* The live set is known only within bounds. In a tight heap the number of collections depends on it steeply, and so
- * tells where in those bounds it lies. */
+ * tells where in those bounds it lies. In a heap of over so many times the upper bound it does not. */
+static const double ROOMY_LIVE_BOUNDS = 3;
+
 static void fit_live_shift(struct heap_model *model)
 {
     static const double shifts[] = { -0.9, -0.45, 0, 0.3, 0.6 };
     const double *seen = model->demand.seen;
     double weights = 0, mean = 0, misfits[COUNT_OF(shifts)] = { 0 }, least = INFINITY;
+    if (heap_shortages(seen) == 0 &&
+        heap_settings_max_bytes(&model->settings) > ROOMY_LIVE_BOUNDS * model->demand.live_peak_bytes.high)
+        return;
     for (size_t i = 0; i < COUNT_OF(shifts); i++) {
         struct heap_outcome outcome;
         heap_simulate(&model->demand, &model->demand.costs, &model->settings,

@@ -26,14 +26,16 @@ double young_work_ms(const double work[YOUNG_WORK_COUNT], const double prices_ms
     return ms;
 }
 
-void young_samples_add(struct young_samples *samples, const double work[YOUNG_WORK_COUNT], double ms)
+void young_samples_add(struct young_samples *restrict samples, const double work[YOUNG_WORK_COUNT], double ms)
 {
     samples->count++;
     samples->ms += ms;
     samples->squared_ms += ms * ms;
+#pragma GCC unroll 4
     for (enum young_work kind = 0; kind < YOUNG_WORK_COUNT; kind++) {
         samples->work[kind] += work[kind];
         samples->work_by_ms[kind] += work[kind] * ms;
+#pragma GCC unroll 4
         for (enum young_work other = 0; other < YOUNG_WORK_COUNT; other++)
             samples->products[kind][other] += work[kind] * work[other];
     }

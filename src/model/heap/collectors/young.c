@@ -37,24 +37,31 @@ double young_fresh_bytes(const struct young *young)
 struct scavenge young_collect(struct young *young, double survivor_capacity_bytes)
 {
     double fresh = sum_of(young->fresh_bytes), possible = fresh > young->eden_bytes ? young->eden_bytes / fresh : 1;
-    double staying = 0, promoted = 0, large = 0;
-    int ages = young->ages < young->threshold ? young->ages + 1 : young->threshold;
-    /* From the oldest down, each age moves up by one. Eden is age 0. */
-    for (int age = young->ages; age >= 0; age--) {
-        double live[LIFETIME_COUNT];
+    double all[LIFETIME_COUNT], still_live[LIFETIME_COUNT];
+    memcpy(still_live, young->still_live, sizeof still_live);
+    /* From the oldest down, each age moves up by one, and eden becomes the first. */
+    for (enum lifetime kind = 0; kind < LIFETIME_COUNT; kind++)
+        all[kind] = young->fresh_bytes[kind] * possible;
+    for (int age = young->ages; age > 0; age--) {
+        double *to = young->aged_bytes[age];
+        const double *from = young->aged_bytes[age - 1];
+#pragma GCC unroll 4
         for (enum lifetime kind = 0; kind < LIFETIME_COUNT; kind++)
-            live[kind] = age > 0 ? young->aged_bytes[age - 1][kind] * young->still_live[kind]
-                                 : young->fresh_bytes[kind] * possible;
-        *(age < ages ? &staying : &promoted) += sum_of(live);
-        large += live[LIFE_LARGE];
-        if (age < ages)
-            memcpy(young->aged_bytes[age], live, sizeof live);
+            all[kind] += to[kind] = from[kind] * still_live[kind];
     }
+    for (enum lifetime kind = 0; kind < LIFETIME_COUNT; kind++)
+        young->aged_bytes[0][kind] = young->fresh_bytes[kind] * possible;
+    int ages = young->ages < young->threshold ? young->ages + 1 : young->threshold;
+    double promoted = 0, large = all[LIFE_LARGE];
+    for (int age = ages; age <= young->ages; age++)
+        promoted += sum_of(young->aged_bytes[age]);
+    double staying = ages > 0 ? larger(sum_of(all) - promoted, 0) : 0;
+
     /* Objects are copied in the order in which they are found, so an overflow takes from all ages alike. */
-    double survived = smaller(staying, survivor_capacity_bytes);
+    double survived = smaller(staying, survivor_capacity_bytes), fitting = survived / staying;
     for (int age = 0; age < ages && survived < staying; age++) {
         for (enum lifetime kind = 0; kind < LIFETIME_COUNT; kind++)
-            young->aged_bytes[age][kind] *= survived / staying;
+            young->aged_bytes[age][kind] *= fitting;
     }
     struct scavenge gc = { young->eden_bytes, survived, promoted + staying - survived, large, survived < staying };
     young_empty(young);
@@ -65,7 +72,7 @@ struct scavenge young_collect(struct young *young, double survivor_capacity_byte
 
 void young_adjust_threshold(struct young *young, double desired_bytes, double max_threshold)
 {
-    int threshold = 1;
+    int threshold = young->survivor_bytes > desired_bytes ? 1 : young->ages + 1;
     for (double total = 0; threshold <= young->ages; threshold++) {
         total += sum_of(young->aged_bytes[threshold - 1]);
         if (total > desired_bytes)

@@ -7,13 +7,14 @@
 #include "timeline/run.h"
 
 struct young {
-    double eden_bytes;                             /* allocated since the last collection */
-    double fresh_bytes[LIFETIME_COUNT];            /* what is live of that */
-    double aged_bytes[OLDEST_AGE][LIFETIME_COUNT]; /* in the survivor space by age, as the last collection left them */
-    double still_live[LIFETIME_COUNT];             /* the share of those that has not died since */
-    double survivor_bytes;                         /* their sum */
-    int ages;                                      /* that hold anything */
-    int threshold;                                 /* objects of this age are promoted */
+    double eden_bytes;                  /* allocated since the last collection */
+    double fresh_bytes[LIFETIME_COUNT]; /* what is live of that */
+    double aged_bytes[OLDEST_AGE + 1]
+                     [LIFETIME_COUNT]; /* in the survivor space by age, as the last collection left them */
+    double still_live[LIFETIME_COUNT]; /* the share of those that has not died since */
+    double survivor_bytes;             /* their sum */
+    int ages;                          /* that hold anything */
+    int threshold;                     /* objects of this age are promoted */
 };
 
 struct scavenge {
