@@ -226,12 +226,14 @@ rules:
     title: A large object found no room in a heap with free space
     collectors: [g1]
     when: fragmentation_full_gc_count > 0
-    severity: { use: by_cost }
+    severity: [{ if: ends_on_large_object, then: critical }, { use: by_cost }]
     cost: heap_full_gc_total_ms
     message:
       - >-
         A humongous object forced {count(fragmentation_full_gc_count, 'Full GC')} while the heap was under 70% full,
         because the free regions did not lie side by side.
+      - if: ends_on_large_object
+        then: The input ends with one that freed nothing, so an OutOfMemoryError is likely.
       - "{advised(MaxHeapSize)} leaves longer stretches free."
     why: *humongous
     confirm: *find_humongous
@@ -240,13 +242,19 @@ rules:
       - if: jdk < 21
         then: From JDK 21, G1 moves humongous objects as a last resort, where this one throws an OutOfMemoryError.
     flags: { use: more_room }
-    explains: [concurrent-full-gcs, { use: full_gc_symptoms }]
+    explains:
+      [concurrent-full-gcs, { use: full_gc_symptoms }, { if: ends_on_large_object, then: { use: tight_heap_symptoms } }]
     pause_causes: heap-full
     examples:
       - given: { jdk: 17, collector: g1, fragmentation_full_gc_count: 2, heap_max_bytes: 64M,
                  live_set_bytes: 30M }
         expect: warning
         flags: [-Xmx96m]
+      - name: the JVM's last try failed
+        given: { jdk: 17, collector: g1, fragmentation_full_gc_count: 2, heap_max_bytes: 64M, live_set_bytes: 30M,
+                 final_futile_full_gc_count: 1, exited: false }
+        expect: critical
+        flags: [-Xmx192m, -Xms192m]
       - given: { jdk: 17, collector: g1, fragmentation_full_gc_count: 0 }
         expect: quiet
 

@@ -210,7 +210,8 @@ rules:
       young: round_down(first(if(needs_more, bigger_heap, no_size), heap_seen) / 3, 1M)
     when: >-
       young_seen >= old_seen and known(old_max_bytes)
-      and (heap_full_gc_count >= 3 or fired('promotion-failure') or fired('live-set-too-large'))
+      and (heap_full_gc_count >= 3 or fired('promotion-failure') or fired('live-set-too-large')
+           or first(heap_full_gc_count > 0 and low(live_set_bytes) > old_seen, false))
     severity: [{ if: heap_overflowed, then: critical }, { use: by_cost }]
     cost: heap_full_gc_total_ms
     message:
@@ -240,6 +241,9 @@ rules:
         expect: warning
         flags: []
         remove: [-Xmn64m]
+      - name: live data has outgrown the old generation, so every collection from now on is a Full GC
+        given: { <<: *lopsided, promotion_failure_count: 0, heap_full_gc_count: 1, live_set_bytes: 36M }
+        expect: warning
       - given: { <<: *lopsided, young_size_bytes: 32M, old_max_bytes: 64M }
         expect: quiet
 
@@ -273,7 +277,10 @@ rules:
         then: { use: unpin_young }
         else: -Xmn{round_down(first(if(heap_is_surely_tight, bigger_heap, no_size), heap_seen) / 3, 1M)}
       - use: room_if_tight
-    explains: [frequent-young-gcs, premature-promotion, old-fills-often, { use: young_symptoms }]
+    # What a small eden promotes, or cannot take, fills the old generation.
+    explains:
+      [frequent-young-gcs, premature-promotion, old-fills-often, promotion-failure, large-object-full-gcs,
+       { use: young_symptoms }]
     pause_causes: young
     examples:
       - given: &tiny_young
@@ -325,7 +332,7 @@ rules:
     suppresses: heap-oversized
     explains:
       [old-fills-often, frequent-young-gcs, premature-promotion, heap-resize-full-gcs, heap-size-swings, heap-too-small,
-       { use: throughput_if_costly },
+       promotion-failure, { use: throughput_if_costly },
        { if: longest_is_for_room or (has_goal and pause_max_ms < pause_limit), then: long-pauses }]
     pause_causes: [heap-full, { if: held_by_goal, then: young }]
     examples:

@@ -204,14 +204,16 @@ rules:
       # In a short run, start-up alone makes a larger heap look better, so the live data must take at least this much.
       # What young GCs leave includes garbage, so there it stands in for the live set only if the heap ran out of room.
       least_live_share: 25%
-      # Doubling nearly any heap of G1 saves a third of its pauses, so a heap is well below its knee only if doubling it
-      # saves more than that, and this much of the run's time. Half of that time is enough in a tight heap.
-      doubling_saving: 40%
+      # A heap is below its knee if doubling it saves so much of the pauses, and of the run's time. Half of that time is
+      # enough in a tight heap.
+      doubling_saving: 33%
       doubling_time_share: 2%
-      # So many pauses, or collections of the old generation, are no effect of start-up. With a sane heap, the real
-      # programs in docs/accuracy.md had at most 57 and 2.
+      # In a short run, doubling nearly any heap of G1 seems to save that. So there must be so many pauses, or
+      # collections of the old generation, that they are no effect of start-up. With a sane heap, the tuning programs in
+      # docs/accuracy.md have about half as many pauses at most, and those with a tight one at least so many markings.
       many_pauses: 100
-      many_old_gcs: 5
+      many_old_gcs: 8
+      many_old_gcs_if_tight: 3
     let:
       live_share: live_at_most / heap_now
       saving: 1 - best(sized.pause_total_ms) / best(pause_total_ms)
@@ -222,17 +224,23 @@ rules:
         steady_pause_time_pct > time_share
         and (long_enough or (live_share > least_live_share and (known(live_seen) or heap_ran_out))) and pays
       is_tight: first(live_seen > tight_share * heap_now, false)
+      old_gcs_recur: live_set_point_count >= if(is_tight, many_old_gcs_if_tight, many_old_gcs)
+      # These set off collections in a heap of any size, and have cures that take no memory.
+      has_other_cause: >-
+        first(fired('heap-resize-full-gcs'), false)
+        or first(humongous_pause_count > pause_count / 2 and not is_tight, false)
       keeps_collecting: >-
-        (pause_count >= many_pauses or live_set_point_count >= many_old_gcs)
+        (pause_count >= many_pauses or old_gcs_recur) and not has_other_cause
         and heap_committed_peak_bytes > used_heap_share * heap_now
-        and not first(fired('heap-resize-full-gcs'), false)
+      # Whether such a heap also runs out of room is chance. The log then shows the strain, and half the saving will do.
+      is_strained: first(is_g1 and pause_count >= many_pauses and old_gcs_recur, false)
       least_saved: span_s * doubling_time_share / if(is_tight, 2, 1)
       saved: best(pause_total_ms) - best(doubled.pause_total_ms)
       # Where the model cannot follow G1, a tight heap that it keeps marking is evidence enough.
       doubling_pays: >-
         keeps_collecting and best(pause_total_ms) > least_saved
-        and first(saved > max(doubling_saving * best(pause_total_ms), least_saved),
-                  is_g1 and is_tight and live_set_point_count >= many_old_gcs and steady_pause_time_pct > time_share)
+        and first(saved > max(best(pause_total_ms) * doubling_saving / if(is_strained, 2, 1), least_saved),
+                  is_g1 and is_tight and old_gcs_recur and steady_pause_time_pct > time_share)
     when: first(pause_count >= rate_gcs and not young_pinned and (size_pays or doubling_pays), false)
     severity: [{ if: steady_pause_time_pct <= time_share, then: info }, { use: by_cost }]
     cost: first(max(best(pause_total_ms) - best(sized.pause_total_ms), saved), saved, best(pause_total_ms) / 2)
@@ -266,12 +274,21 @@ rules:
           { <<: *cramped, span_s: 10s, heap_committed_peak_bytes: 72M, live_set_bytes: 12M, steady_pause_time_pct: 8%,
             doubled.pause_total_ms: 400ms }
         expect: warning
-      - name: as much as doubling any heap saves
-        given: { <<: *below_knee, doubled.pause_total_ms: 520ms }
+      - name: twice the heap saves little
+        given: { <<: *below_knee, doubled.pause_total_ms: 560ms }
+        expect: quiet
+      - name: that is enough where G1 also marks again and again
+        given: { <<: *below_knee, doubled.pause_total_ms: 560ms, live_set_point_count: 15 }
+        expect: warning
+      - name: humongous objects set off the pauses
+        given: { <<: *below_knee, humongous_pause_count: 110 }
         expect: quiet
       - name: a few collections, which may be start-up's
         given: { <<: *below_knee, pause_count: 50, live_set_point_count: 2 }
         expect: quiet
+      - name: as few, but many of them mark the old generation
+        given: { <<: *below_knee, pause_count: 50, live_set_point_count: 9 }
+        expect: warning
       - name: a heap that has not grown to its limit
         given: { <<: *below_knee, heap_committed_peak_bytes: 40M }
         expect: quiet

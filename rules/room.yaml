@@ -25,7 +25,7 @@ let:
   # A heap that ran out of room has grown as far as it can, so there its size stands in for an unknown -Xmx.
   heap_ran_out: >-
     first(heap_oom_count + overhead_oom_count > 0, false) or first(fired('gc-thrashing'), false)
-    or first(evacuation_failure_count + stall_count > 0, false)
+    or first(evacuation_failure_count + stall_count > 0, false) or ends_on_large_object
   heap_now: first(in_force(MaxHeapSize), if(heap_ran_out, heap_committed_peak_bytes, no_size))
   heap_start: first(in_force(InitialHeapSize), 0M)
   heap_seen: first(heap_now, heap_committed_peak_bytes)
@@ -38,9 +38,14 @@ let:
   old_in_use: if(heap_is_unused, old_size_bytes, old_seen)
 
   # A JVM that died of a full heap held at least all of it. One that died as it started was still loading its data.
-  heap_overflowed: first(heap_oom_count + overhead_oom_count > 0, false) or first(fired('gc-thrashing'), false)
+  heap_overflowed: >-
+    first(heap_oom_count + overhead_oom_count > 0, false) or first(fired('gc-thrashing'), false) or ends_on_large_object
+  # The log ends with a Full GC that freed nothing for a humongous object. With that object, the JVM needed all the heap.
+  ends_on_large_object: >-
+    first(is_g1 and fragmentation_full_gc_count >= 2 and final_futile_full_gc_count > 0 and not exited, false)
   live_seen: >-
-    if(heap_overflowed, first(best(live_set_peak_bytes), best(live_set_bytes), heap_seen), best(live_set_bytes))
+    if(ends_on_large_object, heap_seen,
+       if(heap_overflowed, first(best(live_set_peak_bytes), best(live_set_bytes), heap_seen), best(live_set_bytes)))
   live_at_most: first(live_seen, heap_after_gc_floor_bytes)
   died_loading: heap_overflowed and first(not past_start_up and from_launch, false)
   live_expected: live_seen * if(died_loading, unloaded_factor, 1)

@@ -148,6 +148,84 @@ static void each_heap_problem_is_named(void **state)
     expect("*-shenandoah-degenerated.log", "shenandoah-fallback", "critical");
 }
 
+static const struct advice *advice_on_mistake(const char *name, const char *given)
+{
+    return &analyze_file(fixture_path(formatted("mistakes/%s.log.gz", name)), given)->advice;
+}
+
+static void assert_leads(const struct advice *advice, const char *id, enum severity severity)
+{
+    assert_true(advice->findings.count > 0);
+    assert_string_equal(advice->findings.items[0].id, id);
+    assert_int_equal(advice->findings.items[0].severity, severity);
+}
+
+static void assert_heap_between(const struct advice *advice, double least_mb, double most_mb)
+{
+    if (!(advice->heap_bytes >= least_mb * MB && advice->heap_bytes <= most_mb * MB))
+        fail_msg("the flags are '%s'", line_of_flags(advice));
+}
+
+/* It paused for 268 ms in 144M, and for 80 to 136 ms in 360M. */
+static void a_tight_heap_is_found_without_a_full_gc(void **state)
+{
+    (void)state;
+    const struct advice *advice = advice_on_mistake("lucene-jdk25-g1-tight", NULL);
+    assert_leads(advice, "heap-too-small", SEVERITY_WARNING);
+    assert_heap_between(advice, 256, 720);
+}
+
+/* Five other runs with these flags had a third of the pauses: whether humongous objects start so many is chance. */
+static void pauses_for_humongous_objects_do_not_make_a_heap_too_small(void **state)
+{
+    (void)state;
+    assert_string_equal(line_of_flags(advice_on_mistake("math-jdk17-g1-sane", "-Xms600m -Xmx600m")), "");
+}
+
+/* It threw an OutOfMemoryError with 12M of its 36M in use. It is well in 240M. */
+static void a_death_by_a_large_object_is_critical_and_gets_enough_heap(void **state)
+{
+    (void)state;
+    const struct advice *advice = advice_on_mistake("saxon-jdk17-g1-dies", NULL);
+    assert_leads(advice, "g1-humongous-fragmentation", SEVERITY_CRITICAL);
+    assert_heap_between(advice, 240, 480);
+}
+
+/* Both are well in the same heap without -Xmn. */
+static void a_fixed_young_size_is_removed_and_no_memory_is_added(void **state)
+{
+    (void)state;
+    static const char *const runs[][3] = {
+        { "saxon-jdk25-parallel-tiny-young", "-Xms240m -Xmx240m -Xmn4m", "young-too-small" },
+        { "tomcat-jdk17-parallel-huge-young", "-Xms360m -Xmx360m -Xmn324m", "young-crowds-out-old" },
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(runs); i++) {
+        const char *const *run = runs[i / 2];
+        const struct advice *advice = advice_on_mistake(run[0], i % 2 == 0 ? run[1] : NULL);
+        assert_leads(advice, run[2], SEVERITY_WARNING);
+        assert_string_equal(line_of_flags(advice), "");
+        assert_true(advice->remove_flags.count > 0);
+        assert_contains(advice->remove_flags.items[0], "-Xmn");
+        assert_non_null(advice->findings.items[0].effect);
+    }
+}
+
+/* It ran in 72M, with at most 52M live, and is well in 240M. */
+static void a_heap_that_is_ample_gets_no_headroom(void **state)
+{
+    (void)state;
+    assert_heap_between(advice_on_mistake("saxon-jdk25-parallel-tight", NULL), 240, 768);
+}
+
+/* It ran out of room in 144M, and does not in 360M with the default reserve. */
+static void a_larger_heap_needs_no_larger_reserve(void **state)
+{
+    (void)state;
+    const struct advice *advice = advice_on_mistake("tomcat-jdk21-g1-tight", NULL);
+    assert_heap_between(advice, 224, 720);
+    assert_lacks(line_of_flags(advice), "G1ReservePercent");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -160,6 +238,12 @@ int main(void)
         cmocka_unit_test(churn_gets_a_higher_size_and_never_an_equal_cap),
         cmocka_unit_test(full_limits_are_critical),
         cmocka_unit_test(each_heap_problem_is_named),
+        cmocka_unit_test(a_tight_heap_is_found_without_a_full_gc),
+        cmocka_unit_test(pauses_for_humongous_objects_do_not_make_a_heap_too_small),
+        cmocka_unit_test(a_death_by_a_large_object_is_critical_and_gets_enough_heap),
+        cmocka_unit_test(a_fixed_young_size_is_removed_and_no_memory_is_added),
+        cmocka_unit_test(a_heap_that_is_ample_gets_no_headroom),
+        cmocka_unit_test(a_larger_heap_needs_no_larger_reserve),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

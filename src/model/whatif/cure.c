@@ -4,6 +4,13 @@
 /* A lever must save this share of the cost to be worth a line of advice. */
 static const double LEAST_GAIN = 0.1;
 
+/* One that saves this share is a cure by itself. */
+static const double CURING_GAIN = 0.25;
+
+/* The knee can lie where the last Full GC goes, far beyond any demand that the JVM hid. A heap that is so many times
+ * both the live set and today's gets no headroom. */
+static const double AMPLE_LIVE_SETS = 10, AMPLE_GROWTH = 4;
+
 /* No memory is spent on pauses that take less than this share of the time. */
 static const double NEGLIGIBLE_OF_TIME = 0.01;
 
@@ -130,11 +137,14 @@ static struct lever *lever_named(struct lever *levers, size_t count, const char 
  * there, as far as a doubling, until little more is to be had. */
 static double with_headroom(struct trial *trial, const struct settings *settings, double knee_bytes)
 {
+    double ample_bytes = fmax(AMPLE_LIVE_SETS * trial->demand.live_peak_bytes.value,
+                              AMPLE_GROWTH * heap_settings_max_bytes(&settings->heap));
+    double most_bytes = fmin(2 * knee_bytes, fmax(knee_bytes, ample_bytes));
     struct settings tried = *settings;
-    settings_set(&tried, "MaxHeapSize", 2 * knee_bytes);
-    settings_set(&tried, "InitialHeapSize", 2 * knee_bytes);
+    settings_set(&tried, "MaxHeapSize", most_bytes);
+    settings_set(&tried, "InitialHeapSize", most_bytes);
     double least_cost = cost_of(trial, &tried), bytes = knee_bytes;
-    for (int rung = size_rung_from(knee_bytes); (bytes = size_rung_bytes(rung)) < 2 * knee_bytes; rung++) {
+    for (int rung = size_rung_from(knee_bytes); (bytes = size_rung_bytes(rung)) < most_bytes; rung++) {
         settings_set(&tried, "MaxHeapSize", bytes);
         settings_set(&tried, "InitialHeapSize", bytes);
         double cost = cost_of(trial, &tried);
@@ -144,18 +154,23 @@ static double with_headroom(struct trial *trial, const struct settings *settings
     return bytes;
 }
 
+/* Whether the changes that take no memory are a cure by themselves. A larger start adds no room, and does not count. */
+static bool is_cured(struct trial *trial, const struct settings *settings)
+{
+    struct settings actual = simulator_settings(trial->simulator);
+    actual.heap.given[HEAP_INITIAL_SIZE] = settings->heap.given[HEAP_INITIAL_SIZE];
+    double cost = cost_of(trial, settings), actual_cost = cost_of(trial, &actual);
+    return is_negligible(trial, cost) || cost < (1 - CURING_GAIN) * actual_cost;
+}
+
 /* Goes straight to the size that the run needs, so that one round is enough. A heap that is at its knee already gets
  * only the headroom, and only if there is no cheaper cure. */
 static void pull_heap(struct trial *trial, const struct search_options *options, struct lever *max,
                       struct lever *initial, struct settings *settings)
 {
-    struct settings actual = simulator_settings(trial->simulator);
-    /* A larger start adds no room. */
-    actual.heap.given[HEAP_INITIAL_SIZE] = settings->heap.given[HEAP_INITIAL_SIZE];
-    bool has_cure = !heap_settings_equal(&settings->heap, &actual.heap);
     double today_bytes = heap_settings_max_bytes(&settings->heap);
     double bytes = size_knee_bytes(trial->simulator, options, &trial->demand, settings);
-    if (isnan(bytes) || (bytes <= today_bytes && (has_cure || is_negligible(trial, cost_of(trial, settings)))))
+    if (isnan(bytes) || (bytes <= today_bytes && is_cured(trial, settings)))
         return;
     bytes = with_headroom(trial, settings, fmax(bytes, today_bytes));
     if (!(bytes > today_bytes))
@@ -179,6 +194,24 @@ static void pull_heap(struct trial *trial, const struct search_options *options,
     *settings = tried;
 }
 
+/* A value that suited today's heap may be useless or too small for a larger one, so it is chosen again. `given` has the
+ * settings without any of these values. */
+static void choose_again(struct trial *trial, struct lever *levers, size_t count, const struct settings *given,
+                         struct settings *settings)
+{
+    struct settings resized = *given;
+    resized.heap.given[HEAP_MAX_SIZE] = settings->heap.given[HEAP_MAX_SIZE];
+    resized.heap.given[HEAP_INITIAL_SIZE] = settings->heap.given[HEAP_INITIAL_SIZE];
+    resized.heap.memory_bytes = settings->heap.memory_bytes;
+    *settings = resized;
+    for (size_t i = 0; i < count; i++) {
+        if (levers[i].kind == LEVER_CHOOSE && strstr(levers[i].name, "HeapSize") == NULL) {
+            levers[i].pulled = false;
+            pull_value(trial, &levers[i], settings);
+        }
+    }
+}
+
 bool search_cure(const struct simulator *simulator, const struct search_options *options, struct lever *levers,
                  size_t lever_count, struct settings *settings)
 {
@@ -189,6 +222,7 @@ bool search_cure(const struct simulator *simulator, const struct search_options 
     struct trial trial = { .simulator = simulator };
     simulator_demand(simulator, settings, &trial.demand);
     pull_removals(&trial, levers, lever_count, settings);
+    struct settings without_values = *settings;
     for (size_t i = 0; i < lever_count; i++) {
         if (levers[i].kind == LEVER_CHOOSE)
             pull_value(&trial, &levers[i], settings);
@@ -196,6 +230,8 @@ bool search_cure(const struct simulator *simulator, const struct search_options 
     struct lever *max = lever_named(levers, lever_count, "MaxHeapSize", LEVER_CHOOSE);
     if (max != NULL && !options->leaks)
         pull_heap(&trial, options, max, lever_named(levers, lever_count, "InitialHeapSize", LEVER_CHOOSE), settings);
+    if (max != NULL && max->pulled)
+        choose_again(&trial, levers, lever_count, &without_values, settings);
     bool any_pulled = false;
     for (size_t i = 0; i < lever_count; i++)
         any_pulled |= levers[i].pulled;
