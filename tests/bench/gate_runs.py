@@ -58,7 +58,7 @@ class Service:
 
 
 SERVICES = (Service("jackson", programs.Scale(work=6.5, live=0.1), {"g1": 950, "parallel": 900}),
-            Service("lucene", programs.Scale(work=5, live=3), {"g1": 290, "parallel": 400}, cache_mb=34))
+            Service("lucene", programs.Scale(work=5, live=3), {"g1": 290, "parallel": 270}, cache_mb=34))
 
 
 def service_arguments(service: Service, scale: programs.Scale, threads: int = 0, cache_mb: int = 0) -> list[str]:
