@@ -11,6 +11,7 @@ struct first_step {
     const struct analysis_options *options;
     struct measure *measure;
     struct analysis *analysis;
+    unsigned jobs;
 };
 
 static void begin_metrics(void *context)
@@ -19,14 +20,27 @@ static void begin_metrics(void *context)
     step->measure = metrics_begin(step->run, &step->options->deployment);
 }
 
+static void find_trouble(void *context)
+{
+    struct analysis *analysis = ((struct first_step *)context)->analysis;
+    trouble_find(&analysis->replay, &analysis->trouble);
+}
+
+static void make_simulator(void *context)
+{
+    struct first_step *step = context;
+    step->analysis->simulator = simulator_new(&step->analysis->replay, step->options->deployment.memory_bytes);
+}
+
+/* The replay and what follows it take longer than the metrics, whose core is then free for the search for trouble. */
 static void replay(void *context)
 {
     struct first_step *step = context;
-    struct analysis *analysis = step->analysis;
-    replay_run(analysis->run, &analysis->replay);
-    trouble_find(&analysis->replay, &analysis->trouble);
-    if (step->options->depth != ANALYSIS_WITH_METRICS)
-        analysis->simulator = simulator_new(&analysis->replay, step->options->deployment.memory_bytes);
+    replay_run(step->run, &step->analysis->replay);
+    if (step->options->depth == ANALYSIS_WITH_METRICS)
+        find_trouble(step);
+    else
+        pipeline_both((struct task){ make_simulator, step }, (struct task){ find_trouble, step }, step->jobs);
 }
 
 struct analysis *analysis_measure(struct run *run, const struct analysis_options *options)
@@ -34,9 +48,9 @@ struct analysis *analysis_measure(struct run *run, const struct analysis_options
     struct analysis *analysis = alloc_zeroed(1, sizeof *analysis);
     analysis->run_count = 1;
     analysis->run = run;
-    struct first_step step = { run, options, NULL, analysis };
-    pipeline_both((struct task){ begin_metrics, &step }, (struct task){ replay, &step },
-                  run->events.count >= FEWEST_SHARED_EVENTS ? options->load.jobs : 1);
+    struct first_step step = { run, options, NULL, analysis,
+                               run->events.count >= FEWEST_SHARED_EVENTS ? options->load.jobs : 1 };
+    pipeline_both((struct task){ begin_metrics, &step }, (struct task){ replay, &step }, step.jobs);
     analysis->metrics = metrics_finish(step.measure, &analysis->replay, &analysis->trouble);
     for (enum figure figure = 0; analysis->simulator != NULL && figure < PREDICTED_FIGURE_COUNT; figure++)
         analysis->simulator->actual[figure] = analysis->metrics[figure_metric(figure)];

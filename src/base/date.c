@@ -11,15 +11,9 @@ static inline int two_digits(const char *at)
     return tens <= 9 && ones <= 9 ? (int)(tens * 10 + ones) : -1;
 }
 
-/* Whether eight bytes have a digit wherever the shape has '0', and its very byte wherever `fixed` has 0xff. */
 static inline bool has_shape(const char *at, const char shape[8], const char fixed[8])
 {
-    uint64_t bytes, expected, exact;
-    memcpy(&bytes, at, sizeof bytes);
-    memcpy(&expected, shape, sizeof expected);
-    memcpy(&exact, fixed, sizeof exact);
-    bytes ^= expected;
-    return ((bytes & exact) | ((bytes | (bytes + 0x0606060606060606U)) & 0xf0f0f0f0f0f0f0f0U)) == 0;
+    return date_has_shape(at, span_load_eight(shape), span_load_eight(fixed));
 }
 
 static inline int pair_at(const char *at)
@@ -96,6 +90,33 @@ bool date_take(struct span *text, struct date *date)
     date->epoch_ms = epoch_ms + ms - (zone == DATE_NO_ZONE ? 0 : (int64_t)zone * MS_PER_MIN);
     date->utc_offset_min = zone;
     *text = rest;
+    return true;
+}
+
+bool date_take_and_remember(struct span *text, struct date *date, struct date_memo *memo)
+{
+    enum { SHORTEST = sizeof "2027-01-02T16:25:24.679Z" - 1, LONGEST = SHORTEST + 7, LONGEST_ZONE = 6 };
+    const char *at = text->ptr;
+    if (!date_take(text, date))
+        return false;
+    size_t len = (size_t)(text->ptr - at), zone = SHORTEST - 1;
+    while (zone < len && is_digit(at[zone]))
+        zone++;
+    /* A date that ends in its fraction or in "+01" might go on in the next line. */
+    bool is_closed = zone < len && (at[zone] == 'Z' || len - zone >= LONGEST_ZONE - 1);
+    if (len < SHORTEST || len > LONGEST || !is_closed || !date_has_seconds(at))
+        return true;
+    char shape[8], fixed[8];
+    for (size_t i = 0, place = len - 8; i < 8; i++, place++) {
+        bool may_change = place < zone && is_digit(at[place]);
+        shape[i] = may_change ? '0' : at[place];
+        fixed[i] = may_change ? '\0' : '\xff';
+    }
+    *memo = (struct date_memo){ .minute = { date->epoch_ms - date_seconds_ms(at), date->utc_offset_min },
+                                .start = { span_load_eight(at), span_load_eight(at + 8) },
+                                .end_shape = span_load_eight(shape),
+                                .end_fixed = span_load_eight(fixed),
+                                .len = len };
     return true;
 }
 

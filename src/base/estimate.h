@@ -32,7 +32,8 @@ static inline struct estimate estimate_unknown(void)
 /* With bounds that are widened to hold the value; wholly unknown if the value is. */
 static inline struct estimate estimate_between(double value, double low, double high)
 {
-    return isnan(value) ? estimate_unknown() : estimate_of(value, fmin(low, value), fmax(high, value));
+    return isnan(value) ? estimate_unknown()
+                        : estimate_of(value, low < value ? low : value, high > value ? high : value);
 }
 
 /* A figure that is exact unless something `may_be_missing` from it. */

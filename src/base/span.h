@@ -4,9 +4,13 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* For small functions that are quick only where the compiler sees their arguments, such as the length of a literal. */
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
 
 struct span {
     const char *ptr;
@@ -42,24 +46,24 @@ static inline bool span_equals(struct span a, struct span b)
     return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
 }
 
-static inline bool span_is(struct span text, const char *literal)
+ALWAYS_INLINE bool span_is(struct span text, const char *literal)
 {
     return text.len == strlen(literal) && (text.len == 0 || memcmp(text.ptr, literal, strlen(literal)) == 0);
 }
 
-static inline bool span_starts_with(struct span text, const char *prefix)
+ALWAYS_INLINE bool span_starts_with(struct span text, const char *prefix)
 {
     return text.len >= strlen(prefix) && memcmp(text.ptr, prefix, strlen(prefix)) == 0;
 }
 
-static inline bool span_ends_with(struct span text, const char *suffix)
+ALWAYS_INLINE bool span_ends_with(struct span text, const char *suffix)
 {
     size_t len = strlen(suffix);
     return text.len >= len && memcmp(span_end(text) - len, suffix, len) == 0;
 }
 
 /* Removes the prefix if the text starts with it, and says whether it did. */
-static inline bool span_take(struct span *text, const char *prefix)
+ALWAYS_INLINE bool span_take(struct span *text, const char *prefix)
 {
     if (!span_starts_with(*text, prefix))
         return false;
@@ -67,8 +71,23 @@ static inline bool span_take(struct span *text, const char *prefix)
     return true;
 }
 
+/* Eight bytes as one number, with the first of them lowest. */
+static inline uint64_t span_load_eight(const char *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
+}
+
 static inline void span_skip_spaces(struct span *text)
 {
+    for (; text->len >= 8; *text = span_after(*text, 8)) {
+        uint64_t others = span_load_eight(text->ptr) ^ 0x2020202020202020U;
+        if (others != 0) {
+            *text = span_after(*text, (size_t)__builtin_ctzll(others) / 8);
+            return;
+        }
+    }
     while (span_take(text, " "))
         continue;
 }

@@ -31,6 +31,13 @@ double counters_old_pct(const struct run *run, const struct event *row);
 double counters_sure_full_gcs(const struct run *run, const struct event *earlier, const struct event *row,
                               double young_gcs, double count);
 
+/* Whether no count or time of pauses has changed between two rows. */
+static inline bool counters_stand_still(const struct run *run, const struct event *earlier, const struct event *row)
+{
+    return memcmp(&run_detail(run, earlier)->counters, &run_detail(run, row)->counters,
+                  offsetof(struct counters, classes_loaded)) == 0;
+}
+
 /* The rise of a pair of columns, such as YGC and YGCT. NAN for columns that are not there. */
 struct counter_column {
     double count, ms;
@@ -65,10 +72,8 @@ static inline void counters_set_full_gcs(struct counts *counts, struct counter_c
 }
 
 /* Sets the pauses to the sum of the columns. */
-__attribute__((always_inline)) static inline void counters_set_pauses(struct counts *counts, const struct run *run,
-                                                                      struct counter_column young,
-                                                                      struct counter_column full,
-                                                                      struct counter_column concurrent)
+ALWAYS_INLINE void counters_set_pauses(struct counts *counts, const struct run *run, struct counter_column young,
+                                       struct counter_column full, struct counter_column concurrent)
 {
     enum collector collector = run->jvm.collector;
     bool lacks_remarks = collector == COLLECTOR_G1 && isnan(concurrent.count);
@@ -80,13 +85,13 @@ __attribute__((always_inline)) static inline void counters_set_pauses(struct cou
     /* Older Serial and CMS may run a Full GC inside a young pause, which then is in both columns. */
     if (run->jvm.min_version < 17 &&
         (collector == COLLECTOR_SERIAL || collector == COLLECTOR_CMS || collector == COLLECTOR_UNKNOWN))
-        counts->pause_count.low -= fmin(young.count, full.count);
+        counts->pause_count.low -= smaller(young.count, full.count);
 }
 
 /* What happened between two rows, or from the start of the JVM if `earlier` is NULL. It runs a dozen times for each
  * row, and most callers read one or two members, so it is inline, for the compiler to drop the rest. */
-__attribute__((always_inline)) static inline struct counts
-counters_between(const struct run *run, const struct event *earlier, const struct event *row)
+ALWAYS_INLINE struct counts counters_between(const struct run *run, const struct event *earlier,
+                                             const struct event *row)
 {
     const struct counters *from = earlier != NULL ? &run_detail(run, earlier)->counters : NULL;
     const struct counters *to = &run_detail(run, row)->counters;

@@ -2,10 +2,8 @@
 
 #include "base/unknown.h"
 
-struct generations heap_generations(const struct run *run, const struct event *event)
+struct generations heap_generations_in_detail(const struct run *run, const struct event *event)
 {
-    if (event->detail == 0)
-        return (struct generations){ NAN, NAN, NAN, NAN, NAN, NAN };
     const struct detail *detail = run_detail(run, event);
     struct generations sizes = {
         amount_bytes(detail->young.before_kb),

@@ -10,7 +10,13 @@ struct generations {
     double old_before_bytes, old_after_bytes, old_capacity_bytes;       /* committed, after the pause */
 };
 
-struct generations heap_generations(const struct run *run, const struct event *event);
+struct generations heap_generations_in_detail(const struct run *run, const struct event *event);
+
+static inline struct generations heap_generations(const struct run *run, const struct event *event)
+{
+    return event->detail != 0 ? heap_generations_in_detail(run, event)
+                              : (struct generations){ NAN, NAN, NAN, NAN, NAN, NAN };
+}
 
 /* The heap in use around a pause, to the K where the generations give that. */
 static inline double heap_before_bytes(const struct event *event, const struct generations *sizes)

@@ -42,7 +42,7 @@ struct step_cursor steps_between(const struct run *run, size_t first, size_t end
     return cursor;
 }
 
-static void set_after(struct heap_step *step, double bytes, double old_bytes)
+static inline void set_after(struct heap_step *step, double bytes, double old_bytes)
 {
     step->after_bytes = bytes;
     step->old_after_bytes = old_bytes;
@@ -72,9 +72,9 @@ static bool is_low_point(const struct step_cursor *cursor, const struct event *e
 
 /* Some CMS logs lack the concurrent phases. The sweep still shows, as a fall of old between young GCs that then ends.
  */
-static void follow_sweep(struct step_cursor *cursor, const struct generations *sizes)
+static void follow_sweep(struct step_cursor *cursor, double old_before_bytes)
 {
-    bool fell = sizes->old_before_bytes < cursor->old_bytes - 2 * KB;
+    bool fell = old_before_bytes < cursor->old_bytes - 2 * KB;
     cursor->cycle_ended |= cursor->is_sweeping && !fell;
     cursor->is_sweeping = fell;
 }
@@ -114,11 +114,12 @@ static const struct event *full_gc_with_sizes_of(const struct run *run, const st
                : NULL;
 }
 
-static void set_allocated(const struct step_cursor *cursor, struct heap_step *step, const struct generations *sizes)
+ALWAYS_INLINE void set_allocated(const struct step_cursor *cursor, struct heap_step *step, const struct detail *detail,
+                                 const struct generations *sizes)
 {
     const struct traits *traits = &cursor->run->traits;
     const struct event *event = step->event;
-    double humongous_bytes = amount_bytes(run_detail(cursor->run, event)->humongous_before_kb);
+    double humongous_bytes = amount_bytes(detail->humongous_before_kb);
     double before = traits->split_heap ? heap_before_bytes(event, sizes) : amount_bytes(event->heap_before_kb);
     step->direct_bytes = !isnan(humongous_bytes) ? rise_of(cursor->humongous_bytes, humongous_bytes, 0)
                          : traits->split_heap    ? rise_of(cursor->old_bytes, sizes->old_before_bytes, 2 * KB)
@@ -134,24 +135,20 @@ static void set_allocated(const struct step_cursor *cursor, struct heap_step *st
     }
 }
 
-static void set_promoted(const struct run *run, struct heap_step *step, const struct generations *sizes)
+ALWAYS_INLINE void set_promoted(const struct run *run, struct heap_step *step, const struct detail *detail,
+                                const struct generations *sizes)
 {
-    const struct detail *detail = run_detail(run, step->event);
     step->promoted_bytes =
         amount_known(detail->humongous_before_kb)
             ? rise_of(amount_bytes(detail->old.before_kb), amount_bytes(detail->old.after_kb), 0)
             : rise_of(sizes->old_before_bytes, sizes->old_after_bytes, run->traits.split_heap ? 2 * KB : MB);
 }
 
-static bool step_pause(struct step_cursor *cursor, struct heap_step *step)
+ALWAYS_INLINE bool step_pause_with(struct step_cursor *cursor, struct heap_step *step, const struct detail *detail,
+                                   struct generations sizes, bool is_pair)
 {
     const struct run *run = cursor->run;
-    const struct event *event = step->event, *pair = full_gc_with_sizes_of(run, event);
-    struct generations sizes = heap_generations(run, pair != NULL ? pair : event);
-    if (pair != NULL) {
-        sizes.young_after_bytes = sizes.young_before_bytes;
-        sizes.old_after_bytes = sizes.old_before_bytes;
-    }
+    const struct event *event = step->event;
     double after = run->traits.split_heap ? heap_after_bytes(event, &sizes) : amount_bytes(event->heap_after_kb);
     if (isnan(after)) {
         if (event->kind <= EVENT_DEGENERATED)
@@ -162,11 +159,11 @@ static bool step_pause(struct step_cursor *cursor, struct heap_step *step)
         cursor->old_bytes = cursor->humongous_bytes = NAN;
     step->lacks_sizes = event->kind <= EVENT_FULL && run->shows.generations && run->traits.unified_logging &&
                         isnan(sizes.young_after_bytes + sizes.old_after_bytes);
-    set_allocated(cursor, step, &sizes);
-    if (event->kind <= EVENT_MIXED && pair == NULL && (event->flags & EVENT_PROMOTION_FAILED) == 0) {
+    set_allocated(cursor, step, detail, &sizes);
+    if (event->kind <= EVENT_MIXED && !is_pair && (event->flags & EVENT_PROMOTION_FAILED) == 0) {
         step->survived_bytes = sizes.young_after_bytes;
         if (event->kind == EVENT_YOUNG)
-            set_promoted(run, step, &sizes);
+            set_promoted(run, step, detail, &sizes);
     }
 
     if (event->kind <= EVENT_DEGENERATED) {
@@ -174,12 +171,13 @@ static bool step_pause(struct step_cursor *cursor, struct heap_step *step)
         double entered_bytes = either(step->promoted_bytes, either(cursor->young_bytes, 0));
         cursor->unmarked_bytes += larger(entered_bytes + either(step->direct_bytes, 0), after - cursor->heap_bytes);
         if (run->traits.old_fragments && !cursor->logs_cycle_ends)
-            follow_sweep(cursor, &sizes);
+            follow_sweep(cursor, sizes.old_before_bytes);
         /* After a failed promotion the pause's own line counts the copies twice. */
         if ((event->flags & EVENT_PROMOTION_FAILED) == 0 || !isnan(sizes.old_after_bytes) ||
             !run->traits.unified_logging)
             set_after(step, after, sizes.old_after_bytes);
-        find_live_set(cursor, step);
+        if (event->kind != EVENT_YOUNG || cursor->cycle_ended || (event->flags & EVENT_UPGRADED) != 0)
+            find_live_set(cursor, step);
     } else {
         cursor->unmarked_bytes += either(step->direct_bytes, 0);
     }
@@ -188,9 +186,26 @@ static bool step_pause(struct step_cursor *cursor, struct heap_step *step)
     if (event->kind <= EVENT_FULL) {
         cursor->young_bytes = sizes.young_after_bytes;
         cursor->old_bytes = sizes.old_after_bytes;
-        cursor->humongous_bytes = amount_bytes(run_detail(run, event)->humongous_after_kb);
+        cursor->humongous_bytes = amount_bytes(detail->humongous_after_kb);
     }
     return true;
+}
+
+/* The pauses of a plain log have no details, and there are millions of them. For those the compiler makes a copy of the
+ * step in which all that is unknown has been left out. */
+static bool step_pause(struct step_cursor *cursor, struct heap_step *step)
+{
+    static const struct detail no_detail;
+    const struct run *run = cursor->run;
+    const struct event *event = step->event, *pair = run->details.count > 1 ? full_gc_with_sizes_of(run, event) : NULL;
+    if (event->detail == 0 && pair == NULL)
+        return step_pause_with(cursor, step, &no_detail, heap_generations(run, event), false);
+    struct generations sizes = heap_generations(run, pair != NULL ? pair : event);
+    if (pair != NULL) {
+        sizes.young_after_bytes = sizes.young_before_bytes;
+        sizes.old_after_bytes = sizes.old_before_bytes;
+    }
+    return step_pause_with(cursor, step, run_detail(run, event), sizes, pair != NULL);
 }
 
 static bool step_cycle(struct step_cursor *cursor, struct heap_step *step)

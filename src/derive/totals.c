@@ -112,7 +112,7 @@ static struct estimate longer(struct estimate a, struct estimate b)
     return isnan(a.high + b.high) ? estimate_unknown() : estimate_of(low == high ? low : NAN, low, high);
 }
 
-static void add_row(struct totals *totals, const struct heap_step *step)
+__attribute__((noinline)) static void add_row(struct totals *totals, const struct heap_step *step)
 {
     struct counts *sum = &totals->sampled, row = step_counts(totals->run, step);
     sum->pause_count = estimate_sum(sum->pause_count, row.pause_count);

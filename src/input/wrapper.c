@@ -28,7 +28,7 @@ void wrapper_add_name(struct wrapper *wrapper, struct span name)
         wrapper->names[wrapper->name_count++] = name;
 }
 
-static bool take_own(struct span *text, struct wrapper *wrapper)
+static bool take_own(struct span *text, struct date_memo *memo, struct wrapper *wrapper)
 {
     const char *end = text->ptr[0] == WRAPPER_OWN_MARK ? memchr(text->ptr + 1, WRAPPER_OWN_MARK, text->len - 1) : NULL;
     if (end == NULL)
@@ -36,10 +36,11 @@ static bool take_own(struct span *text, struct wrapper *wrapper)
     for (const char *at = text->ptr + 1, *stop; at < end; at = stop + 1) {
         stop = memchr(at, WRAPPER_OWN_SEPARATOR, (size_t)(end - at));
         stop = stop != NULL ? stop : end;
-        if (at == text->ptr + 1)
-            dates_read_field(span_between(at, stop), &wrapper->date);
-        else
-            wrapper_add_name(wrapper, span_between(at, stop));
+        struct span field = span_between(at, stop);
+        if (at > text->ptr + 1)
+            wrapper_add_name(wrapper, field);
+        else if (!date_take_next(&field, &wrapper->date, memo))
+            dates_read_field(field, &wrapper->date);
     }
     *text = span_between(end + 1, span_end(*text));
     return true;
@@ -125,11 +126,11 @@ static bool take_priority(struct span *text, struct wrapper *wrapper)
 
 /* A time and a space; then CRI's "stdout F ", or the rest of a system log's prefix. A JDK 8 date has a colon instead.
  */
-static bool take_timestamp(struct span *text, struct wrapper *wrapper)
+static bool take_timestamp(struct span *text, struct date_memo *memo, struct wrapper *wrapper)
 {
     struct span rest = *text;
     struct date date;
-    if (!date_take(&rest, &date) || !span_take(&rest, " "))
+    if (!is_digit(rest.ptr[0]) || !date_take_next(&rest, &date, memo) || !span_take(&rest, " "))
         return false;
     wrapper->date = date;
     *text = rest;
@@ -176,7 +177,8 @@ static bool take_service(struct span *text, struct wrapper *wrapper)
     return true;
 }
 
-struct span wrapper_remove(char *line, size_t len, bool docker_ends_lines, struct wrapper *wrapper)
+struct span wrapper_remove(char *line, size_t len, bool docker_ends_lines, struct date_memo *memo,
+                           struct wrapper *wrapper)
 {
     struct span text = { line, len };
     for (int i = 0; i < MOST_WRAPPERS && text.len > 0 && !wrapper_is_absent(text) && !wrapper->is_fragment; i++) {
@@ -186,7 +188,7 @@ struct span wrapper_remove(char *line, size_t len, bool docker_ends_lines, struc
         span_take(&text, "\xef\xbb\xbf");
         if (text.len == 0)
             break;
-        if (!take_own(&text, wrapper) && !take_timestamp(&text, wrapper) && !take_pod(&text, wrapper) &&
+        if (!take_own(&text, memo, wrapper) && !take_timestamp(&text, memo, wrapper) && !take_pod(&text, wrapper) &&
             !take_syslog(&text, wrapper) && !take_priority(&text, wrapper) && !take_service(&text, wrapper) &&
             !json_line_unwrap(line + (text.ptr - line), &text, docker_ends_lines, wrapper))
             break;

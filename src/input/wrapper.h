@@ -45,7 +45,8 @@ static inline void wrapper_clear(struct wrapper *wrapper)
 /* Returns the text inside all wrappers, which it decodes in place, and adds what they say to `wrapper`.
  * `docker_ends_lines` comes from wrapper_ends_lines().
  */
-struct span wrapper_remove(char *line, size_t len, bool docker_ends_lines, struct wrapper *wrapper);
+struct span wrapper_remove(char *line, size_t len, bool docker_ends_lines, struct date_memo *memo,
+                           struct wrapper *wrapper);
 
 /* Docker ends each whole line's "log" value with a newline, so one without is a fragment. Shippers write the same JSON
  * with no newlines at all. This tells which a block of lines is. */

@@ -57,7 +57,7 @@ void measure_cpu(struct measure *m)
 {
     struct pause_times times = { .reference_max_ms = NAN };
     double gc_threads = m->run->jvm.collector == COLLECTOR_SERIAL ? 1 : GET(m, gc_thread_count);
-    for (const struct event *event = m->first; event < m->end; event++) {
+    for (const struct event *event = m->first; event < m->end && m->run->details.count > 1; event++) {
         if (!event_is_pause(event) || event->detail == 0)
             continue;
         const struct collection_detail *detail = &run_detail(m->run, event)->collection;

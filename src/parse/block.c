@@ -22,6 +22,17 @@ static void origin_set_decorators(struct origin *origin, const struct scanner *s
     origin->pid_may_be_thread = layout->pid_may_be_thread;
 }
 
+/* Most lines of most logs are unified ones, which are spared the way through the table of formats. */
+static inline size_t scan_line(struct scanner *scanner, struct span text, void *record, enum format_id *format)
+{
+    enum format_id later = FORMAT_UNIFIED;
+    size_t size = unified_scan_line(scanner, text, record);
+    if (size == 0)
+        size = segment_scan_from(FORMAT_UNIFIED + 1, scanner, text, record, &later);
+    *format = later;
+    return size;
+}
+
 static uint8_t format_of_entry(size_t record_size, enum format_id format)
 {
     return record_size > RECORD_SKIPPED ? (uint8_t)format : record_size > 0 ? ENTRY_SKIPPED : ENTRY_FOREIGN;
@@ -30,8 +41,8 @@ static uint8_t format_of_entry(size_t record_size, enum format_id format)
 struct block_entry *block_entry_of(struct scanner *scanner, struct span text, const struct wrapper *wrapper,
                                    void *spare_record, struct arena *arena)
 {
-    enum format_id format = FORMAT_UNIFIED; /* only a line that was scanned has one */
-    size_t size = segment_scan(scanner, text, spare_record, &format);
+    enum format_id format;
+    size_t size = scan_line(scanner, text, spare_record, &format);
     struct block_entry *entry = arena_alloc(arena, 1, sizeof *entry + sizeof(struct origin) + size);
     *entry = (struct block_entry){
         .text = text.ptr, .text_len = (uint32_t)text.len, .format = format_of_entry(size, format), .has_origin = true
@@ -57,7 +68,7 @@ static void watch_time(struct block *block, const struct unified_line *line)
 #define WRITER_UNIQUE UINT64_MAX
 
 /* `wrapper` is NULL for a bare line. *writer is the previous entry's, and becomes this one's. */
-static void add_entry(struct block *block, struct span text, const struct wrapper *wrapper, uint64_t *writer)
+ALWAYS_INLINE void add_entry(struct block *block, struct span text, const struct wrapper *wrapper, uint64_t *writer)
 {
     array_reserve(&block->entries, sizeof(struct block_entry) + sizeof(struct origin) + RECORD_LIMIT_BYTES);
     struct block_entry *entry = (struct block_entry *)(void *)(block->entries.items + block->entries.count);
@@ -65,7 +76,7 @@ static void add_entry(struct block *block, struct span text, const struct wrappe
     char *record = (char *)(entry + 1) + (has_origin ? sizeof(struct origin) : 0);
 
     enum format_id format = FORMAT_UNIFIED; /* only a line that was scanned has one */
-    size_t size = wrapper != NULL && wrapper->is_fragment ? 0 : segment_scan(&block->scanner, text, record, &format);
+    size_t size = wrapper != NULL && wrapper->is_fragment ? 0 : scan_line(&block->scanner, text, record, &format);
     if (size <= RECORD_SKIPPED && (wrapper == NULL || wrapper->channel == CHANNEL_NONE)) {
         block->skipped_lines += (uint32_t)size;
         return;
@@ -84,9 +95,12 @@ static void add_entry(struct block *block, struct span text, const struct wrappe
     }
     if (has_origin) {
         struct origin *origin = (struct origin *)(entry + 1);
-        *origin = (struct origin){ .pid_may_be_thread = false };
+        origin->host = origin->pid = (struct span){ NULL, 0 };
+        origin->pid_may_be_thread = false;
         if (wrapper != NULL)
             origin->wrapper = *wrapper;
+        else
+            wrapper_clear(&origin->wrapper);
         if (decorated)
             origin_set_decorators(origin, &block->scanner, text);
     }
@@ -101,13 +115,16 @@ static void add_entry(struct block *block, struct span text, const struct wrappe
     block->skipped_lines = 0;
 }
 
-static void add_wrapped(struct block *block, struct span line, bool docker_ends_lines, uint64_t *writer)
+__attribute__((noinline)) static void add_wrapped(struct block *block, struct span line, bool docker_ends_lines,
+                                                  uint64_t *writer)
 {
     struct wrapper wrapper;
+    struct date_memo *memo = &block->scanner.wrapper_date;
     wrapper_clear(&wrapper);
-    struct span text = wrapper_remove(block->bytes + (line.ptr - block->bytes), line.len, docker_ends_lines, &wrapper);
+    struct span text =
+        wrapper_remove(block->bytes + (line.ptr - block->bytes), line.len, docker_ends_lines, memo, &wrapper);
     if (block->prefix.part_count > 0 && prefix_remove(&block->prefix, &text, &wrapper))
-        text = wrapper_remove(block->bytes + (text.ptr - block->bytes), text.len, docker_ends_lines, &wrapper);
+        text = wrapper_remove(block->bytes + (text.ptr - block->bytes), text.len, docker_ends_lines, memo, &wrapper);
     block->from_store |= wrapper.date.epoch_ms != 0 && wrapper.channel == CHANNEL_NONE;
     bool wrapped = wrapper.name_count > 0 || wrapper.date.epoch_ms != 0 || wrapper.channel != CHANNEL_NONE;
     do

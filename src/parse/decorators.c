@@ -116,20 +116,20 @@ bool layout_read(struct layout *layout, struct span line, size_t message)
     return layout->has_time || layout->level != LEVEL_UNSTATED || layout->tags != 0;
 }
 
-static inline bool read_time(struct span line, size_t offset, unsigned decimals, const char *unit, int64_t *value)
+ALWAYS_INLINE bool read_time(struct span line, size_t offset, unsigned decimals, const char *unit, int64_t *value)
 {
     struct span field = span_after(line, offset);
     return offset != 0 && number_take_scaled(&field, decimals, value) && span_starts_with(field, unit) &&
            *value < LATEST_TIME_NS;
 }
 
-void layout_stamp(const struct layout *layout, struct span line, struct stamp *stamp)
+void layout_stamp(const struct layout *layout, struct span line, struct date_memo *memo, struct stamp *stamp)
 {
     *stamp = (struct stamp){ 0 };
     int64_t value;
     struct span date = span_after(line, layout->date);
     if (layout->date != 0)
-        date_take(&date, &stamp->date);
+        date_take_next(&date, &stamp->date, memo);
     else if (read_time(line, layout->epoch_ms, 0, "ms", &value) && value < LATEST_TIME_NS / NS_PER_MS)
         stamp->date = (struct date){ value, 0 };
 

@@ -42,7 +42,7 @@ static inline bool layout_fits(const struct layout *layout, struct span line)
     return memcmp(fixed, layout->fixed_bytes, len) == 0;
 }
 
-void layout_stamp(const struct layout *layout, struct span line, struct stamp *stamp);
+void layout_stamp(const struct layout *layout, struct span line, struct date_memo *memo, struct stamp *stamp);
 
 /* The tags without their padding; empty if the line shows none. */
 struct span layout_tags(const struct layout *layout, struct span line);

@@ -186,7 +186,7 @@ static struct span unwrapped(struct span line, struct text *copy)
     wrapper_clear(&wrapper);
     text_clear(copy);
     text_add(copy, line);
-    return wrapper_remove(copy->ptr, copy->len, false, &wrapper);
+    return wrapper_remove(copy->ptr, copy->len, false, &(struct date_memo){ .len = 0 }, &wrapper);
 }
 
 /* A jstat dump shows only one line to learn from, so the row beside its header must have the prefix too, unless

@@ -77,6 +77,14 @@ static const struct compiled *compile(struct patterns *patterns, const char *sou
     return slot;
 }
 
+struct scanned_size scan_any_size(struct span text)
+{
+    struct span rest = text;
+    int64_t bytes;
+    return number_take_size(&rest, &bytes) ? (struct scanned_size){ amount_of(bytes / KB), text.len - rest.len }
+                                           : (struct scanned_size){ .len = 0 };
+}
+
 bool scanner_match(struct scanner *scanner, const char *pattern, struct span text)
 {
     bool found;

@@ -31,7 +31,8 @@ struct scanner {
     const PCRE2_SIZE *offsets;
     const char *subject;
     int groups;
-    /* Of the latest unified lines. They only save work on the next. */
+    /* Of the latest lines. They only save work on the next. */
+    struct date_memo date, wrapper_date;
     struct layout layout;
     struct pause_title titles[6];
     size_t titles_read;
@@ -65,14 +66,31 @@ static inline int64_t scanner_scaled(const struct scanner *scanner, int group, u
     return number_take_scaled(&text, decimals, &value) ? value : -1;
 }
 
-/* Removes a size with its unit. */
-__attribute__((always_inline)) static inline bool scan_kb(struct span *text, struct amount *kb)
+/* A size at the start of a text; `len` is 0 if there is none. It is passed by value to keep callers' spans in
+ * registers. */
+struct scanned_size {
+    struct amount kb;
+    size_t len;
+};
+
+struct scanned_size scan_any_size(struct span text);
+
+/* Removes a size with its unit. Whole K and M, which nearly all are, take the short way. */
+ALWAYS_INLINE bool scan_kb(struct span *text, struct amount *kb)
 {
-    int64_t bytes;
-    if (!number_take_size(text, &bytes))
+    struct span rest = *text;
+    int64_t value;
+    if (!number_take_long(&rest, &value) || rest.len == 0)
         return false;
-    *kb = amount_of(bytes / KB);
-    return true;
+    if (value <= UINT32_MAX && (rest.ptr[0] == 'K' || rest.ptr[0] == 'M')) {
+        *kb = amount_of(rest.ptr[0] == 'K' ? value : value * KB);
+        *text = span_after(rest, 1);
+        return true;
+    }
+    struct scanned_size size = scan_any_size(*text);
+    *kb = size.len > 0 ? size.kb : *kb;
+    *text = span_after(*text, size.len);
+    return size.len > 0;
 }
 
 /* A group that holds one. */
@@ -85,7 +103,7 @@ static inline struct amount scanner_kb(const struct scanner *scanner, int group)
 }
 
 /* Removes the user, system and real seconds of a pause, each after its label, and gives them in milliseconds. */
-static inline bool scan_cpu_times(struct span *text, const char *user, const char *sys, const char *real,
+ALWAYS_INLINE bool scan_cpu_times(struct span *text, const char *user, const char *sys, const char *real,
                                   struct amount ms[3])
 {
     int64_t values[3];

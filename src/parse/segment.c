@@ -6,8 +6,8 @@ enum { LONGEST_HEAD_BYTES = 1024 * 1024 };
 static const struct format *const formats[FORMAT_COUNT] = { &unified_format, &jstat_format, &legacy_format,
                                                             &aside_format };
 
-static size_t scan_from(enum format_id first, struct scanner *scanner, struct span text, void *record,
-                        enum format_id *format)
+size_t segment_scan_from(enum format_id first, struct scanner *scanner, struct span text, void *record,
+                         enum format_id *format)
 {
     for (*format = first; *format < FORMAT_COUNT; (*format)++) {
         size_t size = formats[*format]->scan(scanner, text, record);
@@ -15,11 +15,6 @@ static size_t scan_from(enum format_id first, struct scanner *scanner, struct sp
             return size;
     }
     return 0;
-}
-
-size_t segment_scan(struct scanner *scanner, struct span text, void *record, enum format_id *format)
-{
-    return scan_from(FORMAT_UNIFIED, scanner, text, record, format);
 }
 
 void segment_locate(struct scanner *scanner, enum format_id format, const void *record, struct line_place *place)
@@ -34,7 +29,7 @@ void segment_settle_format(struct scanned_line *line, struct scanner *scanner, v
     const struct format *format = formats[line->format];
     enum format_id other;
     if (format->is_ambiguous != NULL && format->is_ambiguous(line->record) &&
-        scan_from(line->format + 1, scanner, line->text, record, &other) > RECORD_SKIPPED) {
+        segment_scan_from(line->format + 1, scanner, line->text, record, &other) > RECORD_SKIPPED) {
         line->format = other;
         line->record = record;
     }
@@ -108,11 +103,9 @@ struct run *segment_held_back(const struct segment *segment)
     return flush_into(segment, run);
 }
 
-static inline void *prepare(struct segment *segment, const struct scanned_line *line)
+static void *prepare(struct segment *segment, const struct scanned_line *line)
 {
-    segment->builder.line_number = line->number;
-    segment->builder.line_is_cut = line->is_cut;
-    segment->builder.wrapper_date = line->wrapper_date;
+    segment_set_line(segment, line);
     if (segment->states[line->format] == NULL)
         segment->states[line->format] = alloc_zeroed(1, formats[line->format]->state_bytes + 1);
     return segment->states[line->format];
@@ -191,7 +184,7 @@ static void continue_with_head(struct segment *earlier, const struct segment *la
                                      .wrapper_date = head->wrapper_date,
                                      .is_cut =
                                          later->builder.line_is_cut && head->number == later->builder.line_number };
-        if (scan_from(head->format, scanner, line.text, record, &line.format) > RECORD_SKIPPED)
+        if (segment_scan_from(head->format, scanner, line.text, record, &line.format) > RECORD_SKIPPED)
             formats[line.format]->feed(prepare(earlier, &line), record, &earlier->builder);
     }
     free(record);

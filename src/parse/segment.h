@@ -8,7 +8,7 @@
 
 enum format_id { FORMAT_UNIFIED, FORMAT_JSTAT, FORMAT_LEGACY, FORMAT_ASIDE, FORMAT_COUNT };
 
-/* A line as `segment_scan` leaves it. */
+/* A line as `segment_scan_from` leaves it. */
 struct scanned_line {
     enum format_id format;
     const void *record;
@@ -41,8 +41,9 @@ struct segment {
 
 typedef ARRAY(struct segment *) segment_list;
 
-/* Offers the line to each format in turn. Returns what struct format's `scan` does. */
-size_t segment_scan(struct scanner *scanner, struct span text, void *record, enum format_id *format);
+/* Offers the line to each format in turn, from the `first` on. Returns what struct format's `scan` does. */
+size_t segment_scan_from(enum format_id first, struct scanner *scanner, struct span text, void *record,
+                         enum format_id *format);
 
 void segment_locate(struct scanner *scanner, enum format_id format, const void *record, struct line_place *place);
 
@@ -59,6 +60,14 @@ static inline bool segment_may_be_legacy(const struct segment *segment, const st
 
 struct segment *segment_new(const struct names *names, const char *source, int64_t sample_interval_ns);
 void segment_free(struct segment *segment);
+
+/* Tells the builder which line is about to be fed. */
+static inline void segment_set_line(struct segment *segment, const struct scanned_line *line)
+{
+    segment->builder.line_number = line->number;
+    segment->builder.line_is_cut = line->is_cut;
+    segment->builder.wrapper_date = line->wrapper_date;
+}
 
 /* False, with nothing added, if the line belongs to another life of the JVM. */
 bool segment_feed(struct segment *segment, const struct scanned_line *line);

@@ -6,7 +6,7 @@
 /* ---- Giving a line to its segment ---- */
 
 /* Exports from log stores repeat lines. Rows of jstat without a time do so rightly. */
-static bool repeats_previous(struct stitch *stitch, const struct stream *stream, const struct scanned_line *line)
+static inline bool repeats_previous(struct stitch *stitch, const struct stream *stream, const struct scanned_line *line)
 {
     bool repeats = span_equals(line->text, stitch->previous.text) && stitch->skipped_lines == 0 &&
                    stream == stitch->previous_stream &&
@@ -33,14 +33,26 @@ static void restart(struct stitch *stitch, struct stream *stream, const struct s
     *array_push(stitch->segments) = stream->segment = segment_restart(stream->segment, line);
 }
 
-__attribute__((always_inline)) static inline void deliver_to(struct stitch *stitch, struct stream *stream,
-                                                             struct scanned_line *line)
+static void feed_or_restart(struct stitch *stitch, struct stream *stream, struct scanned_line line)
 {
-    if (!repeats_previous(stitch, stream, line)) {
-        if (segment_may_be_legacy(stream->segment, line))
-            segment_settle_format(line, stitch->scanner, stitch->spare_record);
-        if (!segment_feed(stream->segment, line))
-            restart(stitch, stream, line);
+    if (segment_may_be_legacy(stream->segment, &line))
+        segment_settle_format(&line, stitch->scanner, stitch->spare_record);
+    if (!segment_feed(stream->segment, &line))
+        restart(stitch, stream, &line);
+}
+
+/* Most lines of a detailed log are details of a pause, which neither open nor restart anything, and go straight in. */
+ALWAYS_INLINE void deliver_to(struct stitch *stitch, struct stream *stream, struct scanned_line *line)
+{
+    struct segment *segment = stream->segment;
+    if (repeats_previous(stitch, stream, line)) {
+        /* It is only counted. */
+    } else if (line->format == FORMAT_UNIFIED && unified_is_detail(line->record) && !segment->in_head &&
+               segment->states[FORMAT_UNIFIED] != NULL) {
+        segment_set_line(segment, line);
+        unified_feed_detail(segment->states[FORMAT_UNIFIED], line->record, &segment->builder);
+    } else {
+        feed_or_restart(stitch, stream, *line);
     }
     stream->segment->builder.run->losses.gc_lines += stitch->skipped_lines + 1;
     stitch->skipped_lines = 0;
@@ -89,14 +101,14 @@ static struct scanned_line line_of(const struct stitch *stitch, const struct blo
 
 /* Returns the stream that takes further lines of the same origin, or NULL if that is not known. */
 static struct stream *deliver(struct stitch *stitch, struct stream *of_wrapper, const struct origin *origin,
-                              struct scanned_line *line)
+                              struct scanned_line line)
 {
-    if (line->format == FORMAT_ASIDE) {
-        segment_feed(stream_of_application(stitch, of_wrapper, origin)->segment, line);
+    if (line.format == FORMAT_ASIDE) {
+        segment_feed(stream_of_application(stitch, of_wrapper, origin)->segment, &line);
         return NULL;
     }
-    struct stream *stream = stream_of_jvm(stitch, of_wrapper, origin, is_start_up(line->format, line->record));
-    deliver_to(stitch, stream, line);
+    struct stream *stream = stream_of_jvm(stitch, of_wrapper, origin, is_start_up(line.format, line.record));
+    deliver_to(stitch, stream, &line);
     return stream;
 }
 
@@ -196,8 +208,18 @@ static void join_fragment(struct stitch *stitch, struct stream *of_wrapper, cons
         hold(stitch, entry, entry_origin(entry), number, &place);
     } else if (entry->format < FORMAT_COUNT) {
         struct scanned_line line = line_of(stitch, entry, entry_origin(entry), number);
-        deliver(stitch, of_wrapper, entry_origin(entry), &line);
+        deliver(stitch, of_wrapper, entry_origin(entry), line);
     }
+}
+
+/* Each line of a container runtime has an origin of its own, which differs from the one before only in its time. */
+static inline bool is_same_writer(const struct block_entry *entry, const struct origin *previous)
+{
+    const struct origin *own = entry_origin(entry);
+    return entry->format < FORMAT_COUNT && !own->wrapper.is_fragment &&
+           own->wrapper.channel == previous->wrapper.channel &&
+           (own->wrapper.name_count | previous->wrapper.name_count) == 0 &&
+           (own->host.len | own->pid.len | previous->host.len | previous->pid.len) == 0;
 }
 
 static void stitch_entries(struct stitch *stitch, const struct block *block)
@@ -207,7 +229,9 @@ static void stitch_entries(struct stitch *stitch, const struct block *block)
     size_t index = 0;
     for (const struct block_entry *entry = block_first_entry(block); entry != NULL;
          entry = block_next_entry(block, entry), index++) {
-        if (entry->has_origin || origin == NULL) { /* a block's first entry has one */
+        if (origin != NULL && entry->has_origin && of_origin != NULL && is_same_writer(entry, origin)) {
+            origin = entry_origin(entry);
+        } else if (entry->has_origin || origin == NULL) { /* a block's first entry has one */
             origin = entry_origin(entry);
             of_wrapper = streams_of_wrapper(&stitch->streams, &origin->wrapper);
             of_origin = NULL;
@@ -223,7 +247,7 @@ static void stitch_entries(struct stitch *stitch, const struct block *block)
         else if (stitch->holding)
             hold(stitch, entry, origin, line.number, &block->places.items[index]);
         else
-            of_origin = deliver(stitch, of_wrapper, origin, &line);
+            of_origin = deliver(stitch, of_wrapper, origin, line);
     }
 }
 

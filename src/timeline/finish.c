@@ -12,14 +12,16 @@ struct pass {
     size_t kept;       /* events are moved down over those that are dropped */
     size_t last_pause; /* one more than its index */
     int64_t latest_ns;
+    struct amount highest_id;
     struct cycles cycles;
-    bool dropped_last, inferred_regions, has_ids;
+    bool dropped_last, inferred_regions;
 };
 
 /* Exports from log stores repeat stretches of lines, and an exception is printed with its cause. */
 static bool is_repeat(const struct pass *pass, const struct event *event)
 {
-    if (event->end_ns > pass->latest_ns || (event->flags & EVENT_COUNTERS) != 0)
+    if (event->end_ns > pass->latest_ns || event->gc_id.plus_one > pass->highest_id.plus_one ||
+        (event->flags & EVENT_COUNTERS) != 0)
         return false;
     /* Within one millisecond, two stalls or two short pauses of a cycle can be alike. */
     bool went_back = event->end_ns < pass->latest_ns;
@@ -118,7 +120,7 @@ static bool settle(struct pass *pass, struct event *event)
     if (event->end_ns < pass->latest_ns)
         event->end_ns = pass->latest_ns;
     pass->latest_ns = event->end_ns;
-    pass->has_ids |= amount_known(event->gc_id);
+    pass->highest_id = event->gc_id.plus_one > pass->highest_id.plus_one ? event->gc_id : pass->highest_id;
 
     if (event->flags & EVENT_IN_REGIONS) {
         if (!amount_known(run->jvm.region_kb) && !pass->inferred_regions)
@@ -244,7 +246,7 @@ void run_finish(struct run *run, const struct jvm_flags *user_flags)
     settle_safepoints(run);
     settle_version(run);
     losses_settle(run);
-    if (!pass.has_ids)
+    if (!amount_known(pass.highest_id))
         number_collections(run);
     shows_settle(run, logs_gc);
 }

@@ -5,7 +5,8 @@
 #define NS_PER_DAY (86400 * NS_PER_S)
 
 struct jstat_state {
-    struct jstat_header header; /* its count is 0 until there is one */
+    struct jstat_header header;   /* its count is 0 until there is one */
+    uint8_t places[COLUMN_COUNT]; /* of the columns in it, from 1 */
     struct jstat_row previous;
     bool has_previous;
     struct date date; /* from a line of its own, for the next row */
@@ -39,15 +40,18 @@ static bool read_cells(const struct jstat_line *line, size_t first, const uint8_
 {
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         row->cells[i] = CELL_ABSENT;
+    const int64_t *values = line->thousandths + first;
+    const uint8_t *decimals = line->decimals + first;
     for (size_t i = 0; i < count; i++) {
-        int64_t value = line->thousandths[first + i];
-        unsigned decimals = line->decimals[first + i], usual = jstat_decimals(columns[i]);
-        if (columns[i] == COLUMN_OTHER)
-            continue;
-        bool is_grouped = decimals == 3 && usual < 2 && columns[i] != COLUMN_TIMESTAMP;
-        if (value == CELL_DAMAGED || (value >= 0 && exact && decimals != usual) || (is_grouped && value / 1000 >= 1000))
-            return false;
-        row->cells[columns[i]] = is_grouped ? value * 1000 : value;
+        int64_t value = values[i];
+        enum column column = columns[i];
+        if ((decimals[i] != jstat_decimals(column) || value == CELL_DAMAGED) && column != COLUMN_OTHER) {
+            bool is_grouped = decimals[i] == 3 && jstat_decimals(column) < 2 && column != COLUMN_TIMESTAMP;
+            if (value == CELL_DAMAGED || (value >= 0 && exact) || (is_grouped && value / 1000 >= 1000))
+                return false;
+            value *= is_grouped ? 1000 : 1;
+        }
+        row->cells[column] = value;
     }
     row->last_cause = line->last_cause;
     return row->cells[COLUMN_TIMESTAMP] <= LATEST_TIME_NS / NS_PER_MS;
@@ -145,6 +149,14 @@ static struct stamp stamp_of(const struct jstat_state *state, const struct jstat
     return stamp;
 }
 
+static void set_header(struct jstat_state *state, const struct jstat_header *header)
+{
+    state->header = *header;
+    memset(state->places, 0, sizeof state->places);
+    for (uint8_t i = 0; i < header->count; i++)
+        state->places[header->columns[i]] = (uint8_t)(i + 1);
+}
+
 static void keep_date(struct jstat_state *state, const struct jstat_line *line)
 {
     if (line->date.epoch_ms == 0 && line->time_of_day_ns < 0)
@@ -168,7 +180,7 @@ static bool read_row(struct jstat_state *state, const struct jstat_line *line, s
         builder->line_is_cut && line->decimals[line->count - 1] != 3 ? NULL : guess_mode(line, &header, row);
     if (mode == NULL)
         return false;
-    state->header = header;
+    set_header(state, &header);
     run_note(builder->run, "The jstat dump has no header. That it is `jstat %s` is a guess from the shape of its rows.",
              mode->option);
     return true;
@@ -181,7 +193,7 @@ static void feed(void *context, const void *record, struct builder *builder)
     struct jstat_row row;
     keep_date(state, line);
     if (line->kind == JSTAT_HEADER && !builder->line_is_cut)
-        state->header = line->header;
+        set_header(state, &line->header);
     if (line->kind != JSTAT_ROW || !read_row(state, line, &row, builder))
         return;
     builder_advance(builder, stamp_of(state, &row, builder));
@@ -193,13 +205,27 @@ static void feed(void *context, const void *record, struct builder *builder)
 }
 
 /* Counters and the uptime only rise in one life of a JVM. */
+static const uint8_t rising[] = { COLUMN_TIMESTAMP, COLUMN_YGC, COLUMN_FGC, COLUMN_CGC, COLUMN_LOADED };
+
 static bool has_fallen(const struct jstat_row *previous, const struct jstat_row *row)
 {
-    static const uint8_t rising[] = { COLUMN_TIMESTAMP, COLUMN_YGC, COLUMN_FGC, COLUMN_CGC, COLUMN_LOADED };
     for (size_t i = 0; i < COUNT_OF(rising); i++)
         if (row->cells[rising[i]] >= 0 && row->cells[rising[i]] < previous->cells[rising[i]])
             return true;
     return false;
+}
+
+/* A row with just the header's cells need not be read whole to see that none of those has fallen. */
+static bool surely_goes_on(const struct jstat_state *state, const struct jstat_line *line)
+{
+    if (line->count != state->header.count)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(rising); i++) {
+        size_t place = state->places[rising[i]];
+        if (place > 0 && line->thousandths[place - 1] < state->previous.cells[rising[i]])
+            return false;
+    }
+    return true;
 }
 
 static enum line_role classify(const void *context, const void *record, const struct builder *builder)
@@ -209,7 +235,7 @@ static enum line_role classify(const void *context, const void *record, const st
     struct jstat_row row;
     if (line->kind == JSTAT_HEADER)
         return LINE_OPENS;
-    if (line->kind == JSTAT_ROW && state->has_previous && builder->run->has_counters &&
+    if (line->kind == JSTAT_ROW && state->has_previous && builder->run->has_counters && !surely_goes_on(state, line) &&
         fit_header(state, line, builder->line_is_cut, &row) == FIT_HEADER && has_fallen(&state->previous, &row))
         return LINE_RESTARTS;
     return LINE_CONTINUES;

@@ -93,34 +93,80 @@ static bool read_grouped(struct span word, int64_t *thousandths)
     return (mark == ',' || mark == '.' || mark == '\'') && number_take_scaled(&plain, 3, thousandths) && plain.len == 0;
 }
 
-/* Removes the next word if it is a cell. */
-static bool take_cell(struct span *text, struct jstat_line *line)
+/* Removes a cell as jstat writes it: up to seven digits, perhaps a point and up to three more, and a space. */
+static inline bool take_plain_cell(struct span *text, int64_t *thousandths, size_t *decimals)
+{
+    enum { LONGEST_CELL = sizeof "1234567.123 " - 1 };
+    uint64_t whole;
+    const char *at = text->ptr;
+    unsigned digits = text->len >= LONGEST_CELL ? number_leading_digits(at, &whole) : 0;
+    if (digits == 0 || digits == 8)
+        return false;
+    at += digits;
+    int64_t value = (int64_t)whole * 1000;
+    size_t places = 0;
+    if (at[0] == '.' && is_digit(at[1])) {
+        places = !is_digit(at[2]) ? 1 : !is_digit(at[3]) ? 2 : 3;
+        value += (at[1] - '0') * 100 + (places > 1 ? (at[2] - '0') * 10 : 0) + (places > 2 ? at[3] - '0' : 0);
+        at += places + 1;
+    }
+    if (at[0] != ' ')
+        return false;
+    *thousandths = value;
+    *decimals = places;
+    *text = span_between(at, span_end(*text));
+    return true;
+}
+
+struct cell {
+    int64_t thousandths;
+    size_t decimals;
+    size_t len; /* with the blanks before it; 0 if the word is no cell */
+};
+
+__attribute__((noinline)) static struct cell read_any_cell(struct span text, bool is_first)
+{
+    struct span rest = text, word = span_take_word(&rest), digits = word;
+    struct cell cell = { CELL_DAMAGED, 0, text.len - rest.len };
+    if (number_take_scaled(&digits, 3, &cell.thousandths) && digits.len == 0) {
+        const char *fraction = span_end(word);
+        while (fraction > word.ptr && is_digit(fraction[-1]))
+            fraction--;
+        cell.decimals = fraction > word.ptr ? (size_t)(span_end(word) - fraction) : 0;
+    } else if (is_dash(word) || !read_grouped(word, &cell.thousandths)) {
+        cell.thousandths = is_dash(word) ? CELL_DASH : CELL_DAMAGED;
+        if (cell.thousandths == CELL_DAMAGED && (word.len == 0 || !is_digit(word.ptr[0]) || is_first))
+            cell.len = 0;
+    }
+    return cell;
+}
+
+/* Removes the cells that the text starts with, and returns how many are numbers. */
+static size_t take_cells(struct span *text, struct jstat_line *line)
 {
     struct span rest = *text;
-    int64_t value = CELL_DAMAGED;
-    while (span_take(&rest, "    "))
-        line->is_padded = true;
-    while (rest.len > 0 && is_blank(rest.ptr[0]))
-        rest = span_after(rest, 1);
-    struct span start = rest;
-    size_t decimals = 0;
-    if (number_take_scaled(&rest, 3, &value) && (rest.len == 0 || is_blank(rest.ptr[0]))) {
-        const char *fraction = rest.ptr;
-        while (fraction > start.ptr && is_digit(fraction[-1]))
-            fraction--;
-        decimals = fraction > start.ptr ? (size_t)(rest.ptr - fraction) : 0;
-    } else {
-        rest = start;
-        struct span word = span_take_word(&rest);
-        if (!read_grouped(word, &value))
-            value = is_dash(word) ? CELL_DASH : CELL_DAMAGED;
-        if (value == CELL_DAMAGED && (word.len == 0 || !is_digit(word.ptr[0]) || line->count == 0))
-            return false;
+    size_t count = 0, numbers = 0, spaces = 0;
+    for (; count < MOST_CELLS && rest.len > 0; count++) {
+        struct cell cell;
+        spaces += rest.len;
+        span_skip_spaces(&rest);
+        spaces -= rest.len;
+        if (span_take(&rest, "- ")) {
+            cell = (struct cell){ .thousandths = CELL_DASH };
+        } else if (!take_plain_cell(&rest, &cell.thousandths, &cell.decimals)) {
+            cell = read_any_cell(rest, count == 0);
+            if (cell.len == 0)
+                break;
+            rest = span_after(rest, cell.len);
+        }
+        line->decimals[count] = (uint8_t)(cell.decimals < UINT8_MAX ? cell.decimals : UINT8_MAX);
+        line->thousandths[count] = cell.thousandths;
+        numbers += cell.thousandths >= 0;
     }
-    line->decimals[line->count] = (uint8_t)(decimals < UINT8_MAX ? decimals : UINT8_MAX);
-    line->thousandths[line->count++] = value;
+    line->count = (uint8_t)count;
+    line->is_padded = spaces > 2 * count;
     *text = rest;
-    return true;
+    return numbers;
 }
 
 /* LGCC and GCC: two causes with spaces in and between them. The second is "No GC" unless a collection is running. */
@@ -143,9 +189,7 @@ static uint16_t last_cause_in(struct names *names, struct span text)
 
 static bool scan_row(struct names *names, struct span text, struct jstat_line *line)
 {
-    size_t numbers = 0;
-    while (line->count < MOST_CELLS && take_cell(&text, line))
-        numbers += line->thousandths[line->count - 1] >= 0;
+    size_t numbers = take_cells(&text, line);
     if (line->count < FEWEST_CELLS || numbers < 2 || line->count == MOST_CELLS)
         return false;
     text = span_trim(text);
@@ -159,7 +203,11 @@ static bool scan_words(struct names *names, struct span text, struct jstat_line 
     line->date = (struct date){ 0 };
     line->time_of_day_ns = -1;
     line->count = 0;
-    bool dated = dates_take(&text, &line->date, &line->time_of_day_ns);
+    struct span after_cell = text;
+    int64_t first;
+    size_t decimals;
+    bool dated = !(take_plain_cell(&after_cell, &first, &decimals) && decimals > 0) &&
+                 dates_take(&text, &line->date, &line->time_of_day_ns);
     text = span_trim(text);
     line->kind = text.len == 0 ? JSTAT_DATE : is_letter(text.ptr[0]) ? JSTAT_HEADER : JSTAT_ROW;
     if (line->kind == JSTAT_HEADER)
@@ -226,6 +274,7 @@ size_t jstat_scan(struct scanner *scanner, struct span text, void *record)
 {
     struct jstat_line *line = record;
     const char *end = span_end(text);
+    span_skip_spaces(&text);
     text = span_trim(text);
     bool is_bracketed_date = text.len > 2 && text.len < 40 && text.ptr[0] == '[' && is_digit(text.ptr[1]);
     /* Nearly every line of a JDK 8 log goes no further than this. */
@@ -235,7 +284,6 @@ size_t jstat_scan(struct scanner *scanner, struct span text, void *record)
         return 0;
     line->empty_at_end = 0;
     line->ends_in_blank = span_end(text) < end;
-    line->is_padded = false;
     if (!scan_words(scanner->names, text, line) && !scan_csv(scanner->names, text, line))
         return 0;
     return offsetof(struct jstat_line, thousandths) + line->count * sizeof line->thousandths[0];

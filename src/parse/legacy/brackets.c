@@ -2,7 +2,7 @@
 #include "parse/legacy/token.h"
 
 struct bracket_cursor {
-    struct names *names;
+    struct scanner *scanner;
     struct token_line *line;
     const char *start; /* of the line */
     struct span rest;
@@ -155,9 +155,9 @@ static bool scan_pause(struct bracket_cursor *cursor, struct span before)
     if (!take_title(&text, &kind, &is_g1))
         return false;
     size_t count = cursor->line->count;
-    legacy_add_stamp(before, cursor->line);
+    legacy_add_stamp(cursor->scanner, before, cursor->line);
     span_skip_spaces(&text);
-    uint16_t cause = take_cause(cursor->names, &text);
+    uint16_t cause = take_cause(cursor->scanner->names, &text);
     span_skip_spaces(&text);
     bool stamped = cursor->line->count > count;
     if (stamped ? span_starts_with(text, "]")
@@ -183,7 +183,7 @@ static bool scan_concurrent(struct bracket_cursor *cursor, struct span before)
                                 : span_starts_with(text, "mark-abort")              ? CONCURRENT_ABORT
                                 : span_starts_with(text, "mark-reset-for-overflow") ? CONCURRENT_OVERFLOW
                                                                                     : CONCURRENT_WORK;
-    legacy_add_stamp(before, cursor->line);
+    legacy_add_stamp(cursor->scanner, before, cursor->line);
     token_add(cursor->line, TOKEN_CONCURRENT, step)->collector = is_cms ? COLLECTOR_CMS : COLLECTOR_G1;
     skip_past(&text, ']');
     if (is_cms && span_take(&text, " [Times:"))
@@ -229,7 +229,7 @@ static void scan_open(struct bracket_cursor *cursor)
     token->part = form->part;
     token->collector = form->collector;
     token->flags = form->flags;
-    token->name = form->is_phase ? names_intern(cursor->names, form->text) : NAME_NONE;
+    token->name = form->is_phase ? names_intern(cursor->scanner->names, form->text) : NAME_NONE;
     cursor->rest = span_after(cursor->rest, form->text.len);
     /* An application may have a "[CMS]" or a "[Rescan 5]" too, but does not leave it open. */
     if (!cursor->sure && (before.len == 0 || span_ends_with(before, ": ")))
@@ -249,17 +249,22 @@ static void scan_note(struct bracket_cursor *cursor)
     cursor->sure |= (size_t)(cursor->rest.ptr - cursor->start) <= form->text.len + 2;
 }
 
-static bool is_number_byte(char c)
+/* Removes digits, points and commas. */
+static inline void skip_number(struct span *text)
 {
-    return is_digit(c) || c == '.' || c == ',';
+    uint64_t unused;
+    while (text->len > 0 && (is_digit(text->ptr[0]) || text->ptr[0] == '.' || text->ptr[0] == ',')) {
+        *text = span_after(*text, 1);
+        if (text->len >= 8)
+            *text = span_after(*text, number_leading_digits(text->ptr, &unused));
+    }
 }
 
 /* Sizes, a duration that closes a bracket, or a number of no interest, which stamps inside a record are. */
 static void scan_number(struct bracket_cursor *cursor)
 {
     struct span text = cursor->rest, after = text;
-    while (after.len > 0 && is_number_byte(after.ptr[0]))
-        after = span_after(after, 1);
+    skip_number(&after);
     size_t len = text.len - after.len;
     if (span_take(&after, " secs]")) {
         int64_t ns;
@@ -304,7 +309,7 @@ static bool may_be_record(struct span text)
             return true;
     }
     return span_ends_with(text, ")]") || span_ends_with(text, "After GC:") || span_starts_with(text, "(") ||
-           span_find(text, " secs]") != NULL;
+           (memchr(text.ptr, ']', text.len) != NULL && span_find(text, " secs]") != NULL);
 }
 
 /* Removes what cannot begin a token, and says whether anything is left. */
@@ -321,11 +326,11 @@ static bool skip_to_token(struct span *text)
     return at < end;
 }
 
-bool legacy_scan_brackets(struct names *names, struct span text, struct token_line *line)
+bool legacy_scan_brackets(struct scanner *scanner, struct span text, struct token_line *line)
 {
     if (!may_be_record(text))
         return false;
-    struct bracket_cursor cursor = { names, line, text.ptr, text, false };
+    struct bracket_cursor cursor = { scanner, line, text.ptr, text, false };
     while (skip_to_token(&cursor.rest)) {
         if (line->count + 3 > MOST_TOKENS) {
             token_add(line, TOKEN_UNREADABLE, 0);

@@ -174,7 +174,7 @@ static bool scan_tenuring(struct span text, struct token_line *line)
     return span_starts_with(text, ")");
 }
 
-static struct amount take_seconds_as_us(struct span *text)
+ALWAYS_INLINE struct amount take_seconds_as_us(struct span *text)
 {
     int64_t ns;
     bool sound = number_take_scaled(text, 9, &ns) && span_take(text, " seconds") && ns <= LONGEST_DURATION_NS;
@@ -182,7 +182,7 @@ static struct amount take_seconds_as_us(struct span *text)
 }
 
 /* Lines that end in " seconds". They may come in the middle of a record that a concurrent thread is writing. */
-static bool scan_stopped(struct names *names, struct span text, struct token_line *line)
+static bool scan_stopped(struct scanner *scanner, struct span text, struct token_line *line)
 {
     static const char stopped[] = "Total time for which application threads were stopped: ";
     const char *at = span_find(text, stopped);
@@ -190,9 +190,9 @@ static bool scan_stopped(struct names *names, struct span text, struct token_lin
     if (!is_stop && (at = span_find(text, "Application time: ")) == NULL)
         return false;
     struct span before = span_between(text.ptr, at);
-    if (!legacy_scan_brackets(names, before, line) || line->count + 2 > MOST_TOKENS)
+    if (!legacy_scan_brackets(scanner, before, line) || line->count + 2 > MOST_TOKENS)
         line->count = 0;
-    legacy_add_stamp(before, line);
+    legacy_add_stamp(scanner, before, line);
     if (is_stop) {
         struct span rest = span_between(at + strlen(stopped), span_end(text));
         struct token *token = token_add(line, TOKEN_STOPPED, 0);
@@ -204,14 +204,14 @@ static bool scan_stopped(struct names *names, struct span text, struct token_lin
 }
 
 /* What is left of such a line that was cut. Its time is unknown unless that part is whole. */
-static bool scan_cut_stop(struct names *names, struct span text, struct token_line *line)
+static bool scan_cut_stop(struct scanner *scanner, struct span text, struct token_line *line)
 {
     line->count = 0;
     const char *colon = is_digit(text.ptr[0]) ? span_find(text, ": Total time for") : NULL;
     if (colon == NULL)
         return false;
-    if (!scan_stopped(names, text, line)) {
-        legacy_add_stamp(span_between(text.ptr, colon + strlen(": ")), line);
+    if (!scan_stopped(scanner, text, line)) {
+        legacy_add_stamp(scanner, span_between(text.ptr, colon + strlen(": ")), line);
         token_add(line, TOKEN_STOPPED, 0);
     }
     return true;
@@ -305,9 +305,9 @@ size_t legacy_scan(struct scanner *scanner, struct span text, void *record)
     line->count = 0;
     if (!scan_alone(scanner->names, trimmed, (size_t)(trimmed.ptr - text.ptr), line)) {
         line->count = 0;
-        if (!(span_ends_with(trimmed, " seconds") && scan_stopped(scanner->names, trimmed, line)) &&
-            !legacy_scan_shenandoah(scanner->names, trimmed, line) &&
-            !legacy_scan_brackets(scanner->names, trimmed, line) && !scan_cut_stop(scanner->names, trimmed, line))
+        if (!(span_ends_with(trimmed, " seconds") && scan_stopped(scanner, trimmed, line)) &&
+            !legacy_scan_shenandoah(scanner, trimmed, line) && !legacy_scan_brackets(scanner, trimmed, line) &&
+            !scan_cut_stop(scanner, trimmed, line))
             return 0;
     }
     if (line->count == 0)

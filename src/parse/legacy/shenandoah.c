@@ -43,7 +43,7 @@ static void scan_title(struct names *names, struct span text, struct token *toke
     token->part = degenerated ? EVENT_DEGENERATED : token->name == PAUSE_FULL ? EVENT_FULL : EVENT_PHASE;
 }
 
-static bool scan_step(struct names *names, struct span text, struct token_line *line)
+static bool scan_step(struct scanner *scanner, struct span text, struct token_line *line)
 {
     const char *open = span_find(text, "[Pause ");
     open = open != NULL ? open : span_find(text, "[Concurrent ");
@@ -55,18 +55,18 @@ static bool scan_step(struct names *names, struct span text, struct token_line *
     int64_t ns = 0;
     if (!is_start && !(number_take_scaled(&end, 6, &ns) && span_is(end, " ms]") && ns <= LONGEST_DURATION_NS))
         return false;
-    legacy_add_stamp(span_between(text.ptr, open), line);
+    legacy_add_stamp(scanner, span_between(text.ptr, open), line);
     struct token *token = token_add(line, is_start ? TOKEN_STEP_START : TOKEN_STEP_END, EVENT_CYCLE);
     token->collector = COLLECTOR_SHENANDOAH;
     token->step.ns = ns;
-    scan_title(names, span_between(open + 1, comma), token);
+    scan_title(scanner->names, span_between(open + 1, comma), token);
     return true;
 }
 
-bool legacy_scan_shenandoah(struct names *names, struct span text, struct token_line *line)
+bool legacy_scan_shenandoah(struct scanner *scanner, struct span text, struct token_line *line)
 {
     if (span_ends_with(text, " ms]") || span_ends_with(text, ", start]"))
-        return scan_step(names, text, line);
+        return scan_step(scanner, text, line);
     if (span_is(text, "Cancelling GC: Upgrade To Full GC")) {
         token_add(line, TOKEN_UPGRADE, 0);
         return true;

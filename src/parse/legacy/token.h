@@ -108,12 +108,12 @@ size_t legacy_scan(struct scanner *scanner, struct span text, void *record);
 void legacy_locate(struct scanner *scanner, const void *record, struct line_place *place);
 
 /* Each of these adds tokens to an empty line, and is false if the text is not of its kind. */
-bool legacy_scan_brackets(struct names *names, struct span text, struct token_line *line);
+bool legacy_scan_brackets(struct scanner *scanner, struct span text, struct token_line *line);
 bool legacy_scan_summary(struct span text, struct token_line *line);
-bool legacy_scan_shenandoah(struct names *names, struct span text, struct token_line *line);
+bool legacy_scan_shenandoah(struct scanner *scanner, struct span text, struct token_line *line);
 
 /* Adds a TOKEN_STAMP for the "date: uptime: #id: " that the text ends with, if it has any of the three. */
-void legacy_add_stamp(struct span text, struct token_line *line);
+void legacy_add_stamp(struct scanner *scanner, struct span text, struct token_line *line);
 
 /* Removes "19648K" or "7168.0K", which CMS also writes as "19648 K". */
 bool legacy_take_kb(struct span *text, struct amount *kb);

@@ -12,12 +12,13 @@ static inline bool drop_suffix(struct span *text, const char *suffix)
 }
 
 /* Removes and returns the digits that the text ends with. */
-static struct span drop_digits(struct span *text)
+static inline struct span drop_digits(struct span *text)
 {
-    const char *end = span_end(*text);
-    while (text->len > 0 && is_digit(text->ptr[text->len - 1]))
-        text->len--;
-    return span_between(span_end(*text), end);
+    const char *end = span_end(*text), *start = end;
+    while (start > text->ptr && is_digit(start[-1]))
+        start--;
+    *text = span_between(text->ptr, start);
+    return span_between(start, end);
 }
 
 static bool drop_gc_id(struct span *text, struct amount *gc_id)
@@ -36,7 +37,7 @@ static bool drop_gc_id(struct span *text, struct amount *gc_id)
 
 /* Two threads that stamp at once write "1.5201.520: : ", and an application's "12:00:01.520: " is a time of day.
  * Neither is an uptime. */
-static bool drop_uptime(struct span *text, struct stamp *stamp)
+ALWAYS_INLINE bool drop_uptime(struct span *text, struct stamp *stamp)
 {
     struct span rest = *text;
     if (!drop_suffix(&rest, ": ") || drop_digits(&rest).len != 3 ||
@@ -54,25 +55,25 @@ static bool drop_uptime(struct span *text, struct stamp *stamp)
     return true;
 }
 
-static bool drop_date(struct span *text, struct date *date)
+static bool drop_date(struct span *text, struct date *date, struct date_memo *memo)
 {
     struct span rest = *text;
     if (!drop_suffix(&rest, ": ") || rest.len < DATE_LEN)
         return false;
     struct span written = span_after(rest, rest.len - DATE_LEN);
-    if (!date_take(&written, date))
+    if (!date_take_next(&written, date, memo))
         return false;
     text->len = rest.len - DATE_LEN;
     return true;
 }
 
-void legacy_add_stamp(struct span text, struct token_line *line)
+void legacy_add_stamp(struct scanner *scanner, struct span text, struct token_line *line)
 {
     struct amount gc_id = { 0 };
     struct stamp stamp = { 0 };
     bool found = drop_gc_id(&text, &gc_id);
     found |= drop_uptime(&text, &stamp);
-    found |= drop_date(&text, &stamp.date);
+    found |= drop_date(&text, &stamp.date, &scanner->date);
     if (found && stamp.clock == RUN_CLOCK_NONE) /* another thread that stamped at once took its uptime */
         drop_uptime(&text, &stamp);
     if (!found)
@@ -86,19 +87,16 @@ void legacy_add_stamp(struct span text, struct token_line *line)
     token->stamp = stamp;
 }
 
-__attribute__((always_inline)) static inline bool take_kb(struct span *text, struct amount *kb)
+ALWAYS_INLINE bool take_kb(struct span *text, struct amount *kb)
 {
+    if (scan_kb(text, kb))
+        return true;
     struct span rest = *text;
     int64_t value;
-    if (!number_take_whole(&rest, &value))
-        return false;
-    if (span_take(&rest, "K") || span_take(&rest, " K"))
-        *text = rest;
-    else if (number_take_size(text, &value))
-        value /= KB;
-    else
+    if (!number_take_whole(&rest, &value) || !(span_take(&rest, "K") || span_take(&rest, " K")))
         return false;
     *kb = amount_of(value);
+    *text = rest;
     return true;
 }
 
@@ -107,8 +105,8 @@ bool legacy_take_kb(struct span *text, struct amount *kb)
     return take_kb(text, kb);
 }
 
-__attribute__((always_inline)) static inline bool take_size_and_capacity(struct span *text, struct amount *kb,
-                                                                         struct amount *capacity_kb, bool *coarse)
+ALWAYS_INLINE bool take_size_and_capacity(struct span *text, struct amount *kb, struct amount *capacity_kb,
+                                          bool *coarse)
 {
     struct span size = *text;
     if (!take_kb(text, kb))

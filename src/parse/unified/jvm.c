@@ -16,9 +16,9 @@ static struct amount bytes_as_kb(int64_t bytes)
     return amount_of(bytes < 0 ? -1 : bytes / KB);
 }
 
-static inline bool take_ns(struct span *text, const char *label, int64_t *ns)
+ALWAYS_INLINE bool take_ns(struct span *text, const char *label, int64_t *ns)
 {
-    return span_take_through(text, label) && number_take_whole(text, ns) && span_take(text, " ns");
+    return span_take_through(text, label) && number_take_long(text, ns) && span_take(text, " ns");
 }
 
 static enum line_type scan_safepoint(struct unified_scan *scan)

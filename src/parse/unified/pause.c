@@ -109,7 +109,7 @@ static enum line_type scan_unfinished_pause(struct unified_scan *scan)
 }
 
 /* A size that is too large to be real is unknown, and the pause still counts. */
-static inline bool take_heap_kb(struct span *text, struct amount *kb)
+ALWAYS_INLINE bool take_heap_kb(struct span *text, struct amount *kb)
 {
     if (scan_kb(text, kb))
         return true;

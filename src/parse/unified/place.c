@@ -103,7 +103,7 @@ static struct stamp stamp_of(struct scanner *scanner, const struct unified_line 
         return stamp;
     if (scanner->layout.message != line->timed_prefix_len || !layout_fits(&scanner->layout, line->text))
         layout_read(&scanner->layout, line->text, line->timed_prefix_len);
-    layout_stamp(&scanner->layout, line->text, &stamp);
+    layout_stamp(&scanner->layout, line->text, &scanner->date, &stamp);
     return stamp;
 }
 

@@ -1,26 +1,23 @@
 /* Finds the message in a unified log line, and hands it to the patterns that can match it. */
 #include "parse/unified/unified.h"
 
-bool unified_tags_are(const struct unified_scan *scan, const char *tags)
-{
-    return span_is(layout_tags(&scan->scanner->layout, scan->line), tags);
-}
-
 /* "GC(12) ", and generational ZGC's "Y: ". */
 static bool take_id(struct unified_scan *scan)
 {
-    struct span *message = &scan->message;
+    struct span message = scan->message;
     int64_t id;
-    if (!number_take_whole(message, &id) || !amount_known(scan->out->gc_id = amount_of(id)) || !span_take(message, ")"))
-        return false;
-    span_take(message, " ");
-    if (message->len >= 3 && message->ptr[1] == ':' && message->ptr[2] == ' ') {
-        char half = message->ptr[0];
+    bool is_whole =
+        number_take_long(&message, &id) && amount_known(scan->out->gc_id = amount_of(id)) && span_take(&message, ")");
+    if (is_whole)
+        span_take(&message, " ");
+    if (is_whole && message.len >= 3 && message.ptr[1] == ':' && message.ptr[2] == ' ') {
+        char half = message.ptr[0];
         scan->out->flags = half == 'y' ? EVENT_MINOR : half == 'Y' ? EVENT_OF_YOUNG : half == 'O' ? EVENT_OF_OLD : 0;
         if (scan->out->flags != 0)
-            *message = span_after(*message, 3);
+            message = span_after(message, 3);
     }
-    return true;
+    scan->message = message;
+    return is_whole;
 }
 
 /* The plain "gc" tag is kept for a collection's main lines, so an unknown one there matters. Under the other tags each
@@ -45,7 +42,7 @@ bool unified_is_start_of_one(struct span text, const char *const *labels, size_t
 }
 
 /* A line that was cut or wrapped before its first words were complete. */
-static enum line_type cut_label(const struct unified_scan *scan)
+__attribute__((noinline)) static enum line_type cut_label(const struct unified_scan *scan)
 {
     static const char *const collections[] = { "GC(",
                                                "Trigger",
@@ -77,8 +74,9 @@ static enum line_type cut_label(const struct unified_scan *scan)
     enum { LONGEST_LABEL = 32 };
     struct span message = scan->message;
     bool has_id = amount_known(scan->out->gc_id);
-    if (message.len >= LONGEST_LABEL || span_ends_with(message, "ms") || (message.len == 0 && !has_id) ||
-        scan->scanner->layout.level == LEVEL_DEBUG)
+    bool ends_in_figure = message.len > 0 && (is_digit(span_end(message)[-1]) || span_ends_with(message, ")"));
+    if (message.len >= LONGEST_LABEL || ends_in_figure || span_ends_with(message, "ms") ||
+        (message.len == 0 && !has_id) || scan->scanner->layout.level == LEVEL_DEBUG)
         return TYPE_NOT_READ;
     if (unified_is_start_of_one(message, collections, COUNT_OF(collections)) &&
         (scan->scanner->layout.tags == 0 ? has_id
@@ -117,20 +115,22 @@ static enum line_type scan_message(struct unified_scan *scan)
                                                                                      : TYPE_UNREADABLE;
     if (unified_starts(scan, "Pause "))
         return unified_scan_pause(scan);
+    if (unified_starts(scan, "Concurrent ")) /* no other family has such a line */
+        return unified_scan_concurrent(scan);
     (void)((type = unified_scan_sizes(scan)) || (type = unified_scan_pause_part(scan)) ||
            (type = unified_scan_concurrent(scan)) || (type = cut_label(scan)) || (type = unknown_with_id(scan)));
     return type;
 }
 
 /* Tags that show the line to be the JVM's, but not about GC or safepoints. Blank tags are the logger's own notices. */
-static bool has_other_tags(const struct layout *layout, struct span line)
+static inline bool has_other_tags(const struct layout *layout, struct span line)
 {
     struct span tags = { line.ptr + layout->tags, layout->tags_len };
     return tags.len > 0 && tags.ptr[0] != ' ' && !span_starts_with(tags, "gc") &&
            !span_starts_with(tags, "safepoint") && !span_starts_with(tags, "pagesize");
 }
 
-static enum line_type scan_after_decorators(struct unified_scan *scan)
+ALWAYS_INLINE enum line_type scan_after_decorators(struct unified_scan *scan)
 {
     const struct layout *layout = &scan->scanner->layout;
     if (has_other_tags(layout, scan->line))
@@ -158,8 +158,16 @@ static bool ends_in_decorators(struct span line)
            span_find(line, "[debug") == NULL && span_find(line, "[trace") == NULL;
 }
 
+/* Nearly every line of JDK 8 and of jstat starts with a figure, and only two messages of a unified log do. */
+static bool is_bare_figures(struct span line)
+{
+    span_skip_spaces(&line);
+    return line.len > 0 && is_digit(line.ptr[0]) && !span_ends_with(line, "logging") &&
+           !span_ends_with(line, "<total>");
+}
+
 /* On standard output a GC line can follow a prefix or the application's unfinished line, brackets and all. */
-static enum line_type search_for_decorators(struct unified_scan *scan)
+__attribute__((noinline)) static enum line_type search_for_decorators(struct unified_scan *scan)
 {
     struct layout *layout = &scan->scanner->layout;
     const char *end = span_end(scan->line);
@@ -177,6 +185,8 @@ static enum line_type search_for_decorators(struct unified_scan *scan)
             return type;
     }
     memset(layout, 0, offsetof(struct layout, fixed_bytes));
+    if (is_bare_figures(scan->line))
+        return TYPE_NOT_READ;
     enum line_type type = scan_after_decorators(scan);
     return type == TYPE_NOT_READ && ends_in_decorators(scan->line) ? TYPE_UNREADABLE_PAUSE : type;
 }
@@ -202,6 +212,6 @@ size_t unified_scan_line(struct scanner *scanner, struct span text, void *record
     line->timed_prefix_len = layout->has_time ? layout->message : 0;
     if (type < TYPE_EVENT)
         return offsetof(struct unified_line, values) + line->count * sizeof(struct amount);
-    layout_stamp(layout, text, &line->stamp);
+    layout_stamp(layout, text, &scanner->date, &line->stamp);
     return sizeof *line;
 }

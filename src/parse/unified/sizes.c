@@ -78,7 +78,8 @@ static enum line_type scan_metaspace(struct unified_scan *scan)
     }
     out->min_version = 11;
     if (span_take(&text, " NonClass: ")) {
-        span_take_word(&text);
+        const char *space = memchr(text.ptr, ' ', text.len);
+        text = span_between(space != NULL ? space : span_end(text), span_end(text));
         out->count = span_take(&text, " Class: ") && take_change(&text, out->values + 4) ? 8 : 4;
     }
     return TYPE_METASPACE;
@@ -177,41 +178,50 @@ static enum line_type scan_indented(struct unified_scan *scan)
 static enum line_type scan_with_id(struct unified_scan *scan)
 {
     struct span *rest = &scan->message;
-    if (span_take(rest, "Eden regions: "))
-        return scan_regions(scan, AREA_EDEN);
-    if (span_take(rest, "Survivor regions: "))
-        return scan_regions(scan, AREA_SURVIVOR);
-    if (span_take(rest, "Old regions: "))
-        return scan_regions(scan, AREA_OLD);
-    if (span_take(rest, "Humongous regions: "))
-        return scan_regions(scan, AREA_HUMONGOUS);
-    if (span_take(rest, "PSYoungGen: "))
-        return scan_generation(scan, AREA_YOUNG, COLLECTOR_PARALLEL);
-    if (span_take(rest, "ParOldGen: ") || (scan->out->serial_old = span_take(rest, "PSOldGen: ")))
-        return scan_generation(scan, AREA_OLD, COLLECTOR_PARALLEL);
-    if (span_take(rest, "DefNew: "))
-        return scan_generation(scan, AREA_YOUNG, COLLECTOR_SERIAL);
-    if (span_take(rest, "Tenured: "))
-        return scan_generation(scan, AREA_OLD, COLLECTOR_SERIAL);
-    if (span_take(rest, "ParNew: "))
-        return scan_generation(scan, AREA_YOUNG, COLLECTOR_CMS);
-    if (span_take(rest, "CMS: "))
-        return scan_generation(scan, AREA_OLD, COLLECTOR_CMS);
-    if (span_take(rest, "Reclaimed:"))
-        return scan_table_row(scan, TYPE_RECLAIMED, " ++- ++- ++[0-9]++M \\([0-9]++%\\) ++" SIZE);
-    if (span_take(rest, "Max Capacity: ")) {
-        scan->out->fact = JVM_heap_max_kb;
-        return scan_table_row(scan, TYPE_REPORT_FACT, SIZE);
-    }
-    if (unified_starts(scan, "Heap before GC") || unified_starts(scan, "Heap after GC")) {
+    switch (rest->ptr[0]) {
+    case 'E':
+        return span_take(rest, "Eden regions: ") ? scan_regions(scan, AREA_EDEN) : TYPE_NOT_READ;
+    case 'S':
+        return span_take(rest, "Survivor regions: ") ? scan_regions(scan, AREA_SURVIVOR) : TYPE_NOT_READ;
+    case 'O':
+        return span_take(rest, "Old regions: ") ? scan_regions(scan, AREA_OLD) : TYPE_NOT_READ;
+    case 'H':
+        if (span_take(rest, "Humongous regions: "))
+            return scan_regions(scan, AREA_HUMONGOUS);
+        if (!unified_starts(scan, "Heap before GC") && !unified_starts(scan, "Heap after GC"))
+            return TYPE_NOT_READ;
         scan->out->after_pause = unified_starts(scan, "Heap after");
         return TYPE_DUMP_SIDE;
+    case 'P':
+        if (span_take(rest, "PSYoungGen: "))
+            return scan_generation(scan, AREA_YOUNG, COLLECTOR_PARALLEL);
+        if (span_take(rest, "ParOldGen: ") || (scan->out->serial_old = span_take(rest, "PSOldGen: ")))
+            return scan_generation(scan, AREA_OLD, COLLECTOR_PARALLEL);
+        return span_take(rest, "ParNew: ") ? scan_generation(scan, AREA_YOUNG, COLLECTOR_CMS) : TYPE_NOT_READ;
+    case 'D':
+        return span_take(rest, "DefNew: ") ? scan_generation(scan, AREA_YOUNG, COLLECTOR_SERIAL) : TYPE_NOT_READ;
+    case 'T':
+        return span_take(rest, "Tenured: ") ? scan_generation(scan, AREA_OLD, COLLECTOR_SERIAL) : TYPE_NOT_READ;
+    case 'C':
+        return span_take(rest, "CMS: ") ? scan_generation(scan, AREA_OLD, COLLECTOR_CMS) : TYPE_NOT_READ;
+    case 'R':
+        return span_take(rest, "Reclaimed:")
+                   ? scan_table_row(scan, TYPE_RECLAIMED, " ++- ++- ++[0-9]++M \\([0-9]++%\\) ++" SIZE)
+                   : TYPE_NOT_READ;
+    case 'M':
+        if (!span_take(rest, "Max Capacity: "))
+            return TYPE_NOT_READ;
+        scan->out->fact = JVM_heap_max_kb;
+        return scan_table_row(scan, TYPE_REPORT_FACT, SIZE);
+    default:
+        return TYPE_NOT_READ;
     }
-    return TYPE_NOT_READ;
 }
 
 enum line_type unified_scan_sizes(struct unified_scan *scan)
 {
+    if (scan->message.len == 0)
+        return TYPE_NOT_READ;
     if (unified_starts(scan, " "))
         return scan_indented(scan);
     struct span whole = scan->message;

@@ -42,7 +42,7 @@ struct assembly {
     bool opened, logs_cleanups;
 };
 
-static struct detail *detail_of(struct assembly *assembly, const struct unified_line *line)
+static inline struct detail *detail_of(struct assembly *assembly, const struct unified_line *line)
 {
     if (!assembly->has_detail || assembly->gc_id.plus_one != line->gc_id.plus_one) {
         assembly->detail = (struct detail){ 0 };
@@ -396,62 +396,46 @@ static bool is_ambiguous(const void *record)
 }
 
 /* For the types of line that are stored without their stamp, as it is seldom needed. */
-static struct stamp stamp_of(const struct unified_line *line)
+__attribute__((noinline)) static struct stamp stamp_of(const struct unified_line *line)
 {
     struct layout layout = { 0 };
     if (line->timed_prefix_len != 0)
         layout_read(&layout, line->text, line->timed_prefix_len);
     struct stamp stamp;
-    layout_stamp(&layout, line->text, &stamp);
+    layout_stamp(&layout, line->text, &(struct date_memo){ .len = 0 }, &stamp);
     return stamp;
 }
 
 /* Every line may say something of the JVM, and the first says when the segment starts. */
-static void feed_hints(const struct unified_line *line, struct builder *builder)
+ALWAYS_INLINE void feed_hints(struct assembly *assembly, const struct unified_line *line, struct builder *builder)
 {
     struct run *run = builder->run;
+    if (assembly->run != run)
+        *assembly = (struct assembly){ .run = run };
+    if (amount_known(line->gc_id))
+        builder->latest_id = line->gc_id;
     if (line->type >= TYPE_EVENT)
         builder_advance(builder, line->stamp);
     else if (run->clock == RUN_CLOCK_NONE)
         builder_advance(builder, stamp_of(line));
     if (run->jvm.collector == COLLECTOR_UNKNOWN)
         run->jvm.collector = line->collector;
-    run->jvm.generational |= line->generational;
-    run->jvm.serial_old |= line->serial_old;
+    if (line->generational | line->serial_old) {
+        run->jvm.generational |= line->generational;
+        run->jvm.serial_old |= line->serial_old;
+    }
     if ((run->jvm.min_version < 9 || line->min_version > run->jvm.min_version || line->max_version != 0) &&
         !is_ambiguous(line))
         run_limit_version(run, line->min_version > 9 ? line->min_version : 9, line->max_version);
 }
 
-static void feed(void *state, const void *record, struct builder *builder)
+void unified_feed_detail(void *state, const struct unified_line *line, struct builder *builder)
 {
     struct assembly *assembly = state;
-    const struct unified_line *line = record;
     struct run *run = builder->run;
     struct event *pause;
-    if (assembly->run != run)
-        *assembly = (struct assembly){ .run = run };
-    if (amount_known(line->gc_id))
-        builder->latest_id = line->gc_id;
-    feed_hints(line, builder);
+    feed_hints(assembly, line, builder);
     switch ((enum line_type)line->type) {
-    case TYPE_UNREADABLE_PAUSE:
-        assembly->started = false;
-        builder_lose_at(builder, LOSS_PAUSE, 1, stamp_of(line));
-        break;
-    case TYPE_UNREADABLE:
-        builder_lose_at(builder, LOSS_DETAIL, 1, stamp_of(line));
-        break;
-    case TYPE_DROPPED:
-        builder_lose_at(builder, LOSS_DROPPED, amount_known(line->values[0]) ? line->values[0].plus_one - 1 : 1,
-                        stamp_of(line));
-        break;
-    case TYPE_PAUSE_START:
-        feed_pause_start(assembly, line, builder);
-        break;
-    case TYPE_FLAGS:
-        assembly->flags |= line->flags;
-        break;
     case TYPE_GENERATION:
     case TYPE_REGIONS:
         set_spaces(detail_of(assembly, line), line);
@@ -485,6 +469,39 @@ static void feed(void *state, const void *record, struct builder *builder)
             (run->losses.list.count == assembly->losses_at_pause || run->jvm.collector != COLLECTOR_CMS) &&
             !amount_known(run_detail(run, pause)->collection.user_ms))
             collection_set_times(&run_edit_detail(run, pause)->collection, line->values);
+        break;
+    default:
+        break;
+    }
+}
+
+static void feed(void *state, const void *record, struct builder *builder)
+{
+    struct assembly *assembly = state;
+    const struct unified_line *line = record;
+    struct run *run = builder->run;
+    if (line->type >= TYPE_GENERATION && line->type <= TYPE_CPU) {
+        unified_feed_detail(state, line, builder);
+        return;
+    }
+    feed_hints(assembly, line, builder);
+    switch ((enum line_type)line->type) {
+    case TYPE_UNREADABLE_PAUSE:
+        assembly->started = false;
+        builder_lose_at(builder, LOSS_PAUSE, 1, stamp_of(line));
+        break;
+    case TYPE_UNREADABLE:
+        builder_lose_at(builder, LOSS_DETAIL, 1, stamp_of(line));
+        break;
+    case TYPE_DROPPED:
+        builder_lose_at(builder, LOSS_DROPPED, amount_known(line->values[0]) ? line->values[0].plus_one - 1 : 1,
+                        stamp_of(line));
+        break;
+    case TYPE_PAUSE_START:
+        feed_pause_start(assembly, line, builder);
+        break;
+    case TYPE_FLAGS:
+        assembly->flags |= line->flags;
         break;
     case TYPE_TRIGGER:
         assembly->trigger = line->cause;

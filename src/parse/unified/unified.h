@@ -89,6 +89,15 @@ static inline bool unified_is_start_up(const struct unified_line *line)
     return line->type >= TYPE_COLLECTOR;
 }
 
+/* Whether the line only adds to the pause with its id. */
+static inline bool unified_is_detail(const struct unified_line *line)
+{
+    return line->type >= TYPE_GENERATION && line->type <= TYPE_CPU && amount_known(line->gc_id);
+}
+
+/* What the format's `feed` does with such a line. */
+void unified_feed_detail(void *state, const struct unified_line *line, struct builder *builder);
+
 /* A line being scanned. */
 struct unified_scan {
     struct scanner *scanner;
@@ -112,9 +121,14 @@ void unified_locate(struct scanner *scanner, const void *record, struct line_pla
 bool unified_is_start_of_one(struct span text, const char *const *labels, size_t count);
 
 /* Whether the line's tags are exactly these. */
-bool unified_tags_are(const struct unified_scan *scan, const char *tags);
+ALWAYS_INLINE bool unified_tags_are(const struct unified_scan *scan, const char *tags)
+{
+    const struct layout *layout = &scan->scanner->layout;
+    struct span padded = { scan->line.ptr + layout->tags, layout->tags_len };
+    return span_take(&padded, tags) && (padded.len == 0 || padded.ptr[0] == ' ');
+}
 
-static inline bool unified_starts(const struct unified_scan *scan, const char *prefix)
+ALWAYS_INLINE bool unified_starts(const struct unified_scan *scan, const char *prefix)
 {
     return span_starts_with(scan->message, prefix);
 }
