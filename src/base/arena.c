@@ -17,6 +17,19 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
     return memory;
 }
 
+void *arena_alloc_large(struct arena *arena, size_t bytes)
+{
+    enum { SINGLE_PIECES = 4, SLAB_BYTES = 16 << 20 };
+    bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (arena->next == NULL || bytes > arena->room) {
+        arena->room = arena->blocks.count < SINGLE_PIECES || bytes > SLAB_BYTES ? bytes : SLAB_BYTES;
+        *array_push(&arena->blocks) = arena->next = alloc_resize(NULL, arena->room, 1);
+    }
+    arena->next += bytes;
+    arena->room -= bytes;
+    return arena->next - bytes;
+}
+
 const char *arena_copy(struct arena *arena, struct span text)
 {
     char *copy = arena_alloc(arena, text.len + 1, 1);

@@ -14,6 +14,9 @@ struct arena {
 /* Zeroed memory, aligned for pointers and doubles. */
 void *arena_alloc(struct arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* Not zeroed, for pieces of some hundred KB. Many of them share a slab, which is large enough to get huge pages. */
+void *arena_alloc_large(struct arena *arena, size_t bytes);
+
 /* A NUL-terminated copy. */
 const char *arena_copy(struct arena *arena, struct span text) __attribute__((returns_nonnull));
 

@@ -139,6 +139,8 @@ static inline bool is_blank(char c)
 
 static inline struct span span_trim(struct span text)
 {
+    if (span_starts_with(text, "  "))
+        span_skip_spaces(&text);
     while (text.len > 0 && is_blank(text.ptr[0]))
         text = span_after(text, 1);
     while (text.len > 0 && is_blank(text.ptr[text.len - 1]))

@@ -407,18 +407,18 @@ static bool take_step(struct step_cursor *cursor, struct heap_step *step)
 
 bool step_next(struct step_cursor *cursor, struct heap_step *step)
 {
-    static const struct heap_step nothing = { .allocated_bytes = NAN,
-                                              .direct_bytes = NAN,
-                                              .promoted_bytes = NAN,
-                                              .survived_bytes = NAN,
-                                              .after_bytes = NAN,
-                                              .old_after_bytes = NAN,
-                                              .live = { NAN, NAN, NAN, NULL } };
     if (cursor->next >= cursor->end)
         return false;
     const struct event *event = &cursor->run->events.items[cursor->next++];
-    *step = nothing;
+    /* Member by member, as compilers fill a struct of this size with a string instruction that is slow to start. */
     step->event = event;
+    step->earlier_row = NULL;
+    step->elapsed_ns = 0;
+    step->allocated_bytes = step->direct_bytes = step->promoted_bytes = step->survived_bytes = NAN;
+    step->after_bytes = step->old_after_bytes = NAN;
+    step->hidden_bytes = 0;
+    step->live = estimate_unknown();
+    step->has_hole = step->hides_promotion = step->lacks_sizes = step->is_untimed = false;
     if (take_step(cursor, step)) {
         bool is_measured = !isnan(step->allocated_bytes) || step->earlier_row != NULL;
         step->elapsed_ns = is_measured ? event->end_ns - cursor->since_ns : 0;

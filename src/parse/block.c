@@ -5,7 +5,8 @@
 
 void block_close(struct block *block)
 {
-    free(block->bytes);
+    if (!block->bytes_are_lent)
+        free(block->bytes);
     scanner_close(&block->scanner);
     array_free(&block->entries);
     array_free(&block->places);

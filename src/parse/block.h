@@ -22,6 +22,7 @@ struct block_entry {
 
 struct block {
     char *bytes; /* BLOCK_BYTES */
+    bool bytes_are_lent;
     size_t len;
     struct scanner scanner;
     ARRAY(char) entries;

@@ -82,6 +82,8 @@ ALWAYS_INLINE bool scan_kb(struct span *text, struct amount *kb)
     int64_t value;
     if (!number_take_long(&rest, &value) || rest.len == 0)
         return false;
+    if (rest.len > 2)
+        span_take(&rest, ".0"); /* as G1 has them on JDK 8 */
     if (value <= UINT32_MAX && (rest.ptr[0] == 'K' || rest.ptr[0] == 'M')) {
         *kb = amount_of(rest.ptr[0] == 'K' ? value : value * KB);
         *text = span_after(rest, 1);
@@ -102,13 +104,24 @@ static inline struct amount scanner_kb(const struct scanner *scanner, int group)
     return kb;
 }
 
+/* Removes seconds with two decimals, as nearly all are, or else with any number, and gives them in milliseconds. */
+ALWAYS_INLINE bool scan_cpu_time(struct span *text, int64_t *ms)
+{
+    const char *at = text->ptr;
+    if (text->len < 5 || !is_digit(at[0]) || at[1] != '.' || !is_digit(at[2]) || !is_digit(at[3]) || is_digit(at[4]))
+        return number_take_scaled(text, 3, ms);
+    *ms = (at[0] - '0') * 1000 + (at[2] - '0') * 100 + (at[3] - '0') * 10;
+    *text = span_after(*text, 4);
+    return true;
+}
+
 /* Removes the user, system and real seconds of a pause, each after its label, and gives them in milliseconds. */
 ALWAYS_INLINE bool scan_cpu_times(struct span *text, const char *user, const char *sys, const char *real,
                                   struct amount ms[3])
 {
     int64_t values[3];
-    if (!span_take(text, user) || !number_take_scaled(text, 3, &values[0]) || !span_take(text, sys) ||
-        !number_take_scaled(text, 3, &values[1]) || !span_take(text, real) || !number_take_scaled(text, 3, &values[2]))
+    if (!span_take(text, user) || !scan_cpu_time(text, &values[0]) || !span_take(text, sys) ||
+        !scan_cpu_time(text, &values[1]) || !span_take(text, real) || !scan_cpu_time(text, &values[2]))
         return false;
     for (size_t i = 0; i < COUNT_OF(values); i++)
         ms[i] = amount_of(values[i]);

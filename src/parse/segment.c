@@ -103,7 +103,7 @@ struct run *segment_held_back(const struct segment *segment)
     return flush_into(segment, run);
 }
 
-static void *prepare(struct segment *segment, const struct scanned_line *line)
+static inline void *prepare(struct segment *segment, const struct scanned_line *line)
 {
     segment_set_line(segment, line);
     if (segment->states[line->format] == NULL)

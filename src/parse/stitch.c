@@ -33,12 +33,12 @@ static void restart(struct stitch *stitch, struct stream *stream, const struct s
     *array_push(stitch->segments) = stream->segment = segment_restart(stream->segment, line);
 }
 
-static void feed_or_restart(struct stitch *stitch, struct stream *stream, struct scanned_line line)
+static inline void feed_or_restart(struct stitch *stitch, struct stream *stream, struct scanned_line *line)
 {
-    if (segment_may_be_legacy(stream->segment, &line))
-        segment_settle_format(&line, stitch->scanner, stitch->spare_record);
-    if (!segment_feed(stream->segment, &line))
-        restart(stitch, stream, &line);
+    if (segment_may_be_legacy(stream->segment, line))
+        segment_settle_format(line, stitch->scanner, stitch->spare_record);
+    if (!segment_feed(stream->segment, line))
+        restart(stitch, stream, line);
 }
 
 /* Most lines of a detailed log are details of a pause, which neither open nor restart anything, and go straight in. */
@@ -52,7 +52,7 @@ ALWAYS_INLINE void deliver_to(struct stitch *stitch, struct stream *stream, stru
         segment_set_line(segment, line);
         unified_feed_detail(segment->states[FORMAT_UNIFIED], line->record, &segment->builder);
     } else {
-        feed_or_restart(stitch, stream, *line);
+        feed_or_restart(stitch, stream, line);
     }
     stream->segment->builder.run->losses.gc_lines += stitch->skipped_lines + 1;
     stitch->skipped_lines = 0;
@@ -180,6 +180,8 @@ static void release_held(struct stitch *stitch)
     }
     keep_previous_text(stitch);
     stitch->held.count = 0;
+    for (; stitch->held_texts.count > 0; stitch->held_texts.count--)
+        *array_push(&stitch->spare_texts) = *array_last(&stitch->held_texts);
     arena_free(&stitch->held_memory);
     stitch->holding = false;
 }
@@ -222,13 +224,14 @@ static inline bool is_same_writer(const struct block_entry *entry, const struct 
            (own->host.len | own->pid.len | previous->host.len | previous->pid.len) == 0;
 }
 
-static void stitch_entries(struct stitch *stitch, const struct block *block)
+static void stitch_entries(struct stitch *stitch, const struct block *block, const char *entries)
 {
     const struct origin *origin = NULL;
     struct stream *of_wrapper = NULL, *of_origin = NULL;
     size_t index = 0;
-    for (const struct block_entry *entry = block_first_entry(block); entry != NULL;
-         entry = block_next_entry(block, entry), index++) {
+    for (size_t at = 0, end = block->entries.count; at < end; index++) {
+        const struct block_entry *entry = (const void *)(entries + at);
+        at += entry->size;
         if (origin != NULL && entry->has_origin && of_origin != NULL && is_same_writer(entry, origin)) {
             origin = entry_origin(entry);
         } else if (entry->has_origin || origin == NULL) { /* a block's first entry has one */
@@ -251,6 +254,16 @@ static void stitch_entries(struct stitch *stitch, const struct block *block)
     }
 }
 
+static void keep_text(struct stitch *stitch, struct block *block)
+{
+    if (!block->bytes_are_lent)
+        arena_adopt(&stitch->texts, block->bytes);
+    *array_push(&stitch->held_texts) = block->bytes;
+    block->bytes = stitch->spare_texts.count > 0 ? stitch->spare_texts.items[--stitch->spare_texts.count]
+                                                 : arena_alloc_large(&stitch->texts, BLOCK_BYTES);
+    block->bytes_are_lent = true;
+}
+
 void stitch_block(struct stitch *stitch, struct block *block)
 {
     stitch->scanner = &block->scanner;
@@ -262,7 +275,10 @@ void stitch_block(struct stitch *stitch, struct block *block)
         block_locate(block, SIZE_MAX);
     }
     size_t held_before = stitch->held.count;
-    stitch_entries(stitch, block);
+    const char *entries = block->entries.items;
+    if (stitch->holding && block->entries.count > 0)
+        entries = memcpy(arena_alloc_large(&stitch->held_memory, block->entries.count), entries, block->entries.count);
+    stitch_entries(stitch, block, entries);
     keep_previous_text(stitch);
     stitch->lines += block->lines;
     stitch->skipped_lines += block->skipped_lines;
@@ -271,10 +287,7 @@ void stitch_block(struct stitch *stitch, struct block *block)
     } else if (block->order == BLOCK_IN_ORDER || stitch->lines - stitch->first_held_line > UINT32_MAX - BLOCK_BYTES) {
         release_held(stitch);
     } else if (stitch->held.count > held_before) {
-        arena_adopt(&stitch->held_memory, block->bytes);
-        arena_adopt(&stitch->held_memory, block->entries.items);
-        block->bytes = block->entries.items = NULL;
-        block->entries.count = block->entries.capacity = 0;
+        keep_text(stitch, block);
     }
 }
 
@@ -287,5 +300,8 @@ void stitch_finish(struct stitch *stitch)
     streams_free(&stitch->streams);
     text_free(&stitch->previous_text);
     array_free(&stitch->held);
+    array_free(&stitch->held_texts);
+    array_free(&stitch->spare_texts);
+    arena_free(&stitch->texts);
     arena_free(&stitch->held_memory);
 }

@@ -25,10 +25,12 @@ struct stitch {
     bool holding;
     ARRAY(struct held_line) held;
     struct arena held_memory;
+    ARRAY(char *) held_texts, spare_texts; /* of BLOCK_BYTES each; a block whose text is held gets a spare one */
+    struct arena texts;                    /* where those lie. Blocks may use them until the text has ended. */
     uint64_t first_held_line, cut_line;
 };
 
-/* It may take the block's bytes and entries, and leave NULL and nothing in their place. */
+/* It may take the block's bytes, and lend it others until stitch_finish(). */
 void stitch_block(struct stitch *stitch, struct block *block);
 
 /* The text has ended. The latest block's scanner must still be open. */

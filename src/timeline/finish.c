@@ -135,8 +135,10 @@ static bool settle(struct pass *pass, struct event *event)
         event = &run->events.items[pass->last_pause - 1];
     else
         pass->last_pause = pass->kept + 1;
-    if (event->kind == EVENT_FULL)
+    if (event->kind == EVENT_FULL) {
         forget_stale_metaspace(run, event);
+        run->has_unnamed_full_gcs |= event->cause == NAME_NONE;
+    }
     if (event->kind == EVENT_FULL && !merged)
         cycles_interrupt(&pass->cycles, run, event);
     return !merged;

@@ -71,7 +71,8 @@ struct detail *run_edit_detail(struct run *run, struct event *event)
 {
     if (event->detail == 0) {
         event->detail = (uint32_t)run->details.count;
-        *array_push(&run->details) = (struct detail){ 0 };
+        struct detail *added = array_push(&run->details);
+        *added = *run_no_detail(run);
     }
     return &run->details.items[event->detail];
 }

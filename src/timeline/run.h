@@ -82,6 +82,7 @@ struct run {
     bool from_launch;          /* the input starts where the JVM did, before any collection */
     bool exited;               /* it ends with the JVM's exit summary */
     bool has_counters;         /* it has EVENT_COUNTERS samples. Once it is finished, ask `shows` instead. */
+    bool has_unnamed_full_gcs; /* some have no cause; set when the run is finished */
     struct shows shows;
 
     ARRAY(struct event) events;
@@ -105,6 +106,12 @@ void run_trim(struct run *run);
 static inline const struct detail *run_detail(const struct run *run, const struct event *event)
 {
     return &run->details.items[event->detail];
+}
+
+/* A detail in which all is unknown. A copy of it is quicker than a compiler's way of zeroing one. */
+static inline const struct detail *run_no_detail(const struct run *run)
+{
+    return run->details.items;
 }
 
 /* The event's own detail, to change; it is made if the event has none. Valid until the next one is made. */

@@ -136,6 +136,10 @@ static void a_line_that_is_cut_in_its_first_words_is_a_loss(void **state)
     expect_held("sed 's/itted 133708K.*//'", "jdk8-parallel-regrow-heap-at-gc.log",
                 METRIC_metaspace_committed_peak_bytes);
     expect_held("sed '12,$s/.$//'", "jdk17-parallel-modes.gcnew.jstat", METRIC_young_pause_total_ms);
+    expect_held("sed 's/\\(0.122: .\\)GC.*/\\1/;s/ 32279K->23191K.*//'", "jdk8-parallel-everything.log",
+                METRIC_pause_count);
+    expect_held("sed '/GC(2) Concurrent cleanup (Young/d'", "jdk25-shenandoah-gen-basic.log", METRIC_young_gc_count);
+    expect_held("sed '/GC(3) Eden/s/(36)//'", "jdk21-g1-system-gc.log", METRIC_young_size_peak_bytes);
     assert_true(isnan(after("cut -c 1-114", "jdk17-parallel-modes.gcnew.jstat", METRIC_lifetime_young_gc_count).value));
 }
 

@@ -63,7 +63,7 @@ void metaspace_replay_free(struct metaspace_replay *replay)
 static double unnamed_collections(const struct run *run)
 {
     double count = 0;
-    for (size_t i = run->window.first_event; i < run->window.end_event; i++) {
+    for (size_t i = run->window.first_event; i < run->window.end_event && run->has_unnamed_full_gcs; i++) {
         const struct event *event = &run->events.items[i];
         count += event->kind == EVENT_FULL && event->cause == NAME_NONE && run->traits.full_gcs_name_causes;
     }

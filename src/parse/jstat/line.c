@@ -274,7 +274,6 @@ size_t jstat_scan(struct scanner *scanner, struct span text, void *record)
 {
     struct jstat_line *line = record;
     const char *end = span_end(text);
-    span_skip_spaces(&text);
     text = span_trim(text);
     bool is_bracketed_date = text.len > 2 && text.len < 40 && text.ptr[0] == '[' && is_digit(text.ptr[1]);
     /* Nearly every line of a JDK 8 log goes no further than this. */

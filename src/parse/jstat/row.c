@@ -152,7 +152,7 @@ void jstat_add_row(struct builder *builder, const struct jstat_row *row)
     const int64_t *cells = row->cells;
     set_facts(builder->run, row);
     struct event event = { .kind = EVENT_SAMPLE, .flags = EVENT_COUNTERS, .cause = row->last_cause };
-    struct detail detail = { 0 };
+    struct detail detail = *run_no_detail(builder->run);
     detail.counters = (struct counters){
         .young_count = whole(cells[COLUMN_YGC]),
         .full_count = whole(cells[COLUMN_FGC]),

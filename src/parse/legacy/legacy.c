@@ -62,8 +62,7 @@ static void open_pause(struct legacy_state *state, const struct token *token, co
         return;
     }
     legacy_pause_finish(state, builder);
-    legacy_pause_open(state, token, stamp);
-    state->pause.opened_ns = builder->now.ns;
+    legacy_pause_open(state, token, stamp, builder);
     if (token->name == CAUSE_METADATA_THRESHOLD)
         run_limit_version(builder->run, 8, 0);
     push(state, (struct bracket){ PART_HEAP, NAME_NONE }, builder);
@@ -74,6 +73,10 @@ static void open_pause(struct legacy_state *state, const struct token *token, co
 
 static void open_bracket(struct legacy_state *state, const struct token *token, struct builder *builder)
 {
+    const struct legacy_pause *pause = &state->pause;
+    if (token->part == PART_YOUNG && pause->stage == PAUSE_OPEN && pause->event.kind <= EVENT_FULL &&
+        amount_known(pause->detail.young.after_kb)) /* the open record was cut, and this is part of a later one */
+        drop_record(state, builder);
     if (state->pause.stage == PAUSE_OPEN)
         legacy_pause_enter(&state->pause, token);
     if (state->pause.stage != PAUSE_OPEN && state->depth == 0 && token->part == PART_YOUNG && state->has_seen_pause) {

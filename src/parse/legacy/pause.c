@@ -33,17 +33,18 @@ void legacy_end_cycle(struct legacy_state *state, struct event end, struct build
     state->cycle = CYCLE_OVER;
 }
 
-void legacy_pause_open(struct legacy_state *state, const struct token *token, const struct token *stamp)
+void legacy_pause_open(struct legacy_state *state, const struct token *token, const struct token *stamp,
+                       const struct builder *builder)
 {
     struct legacy_pause *pause = &state->pause;
-    *pause = (struct legacy_pause){
-        .event = { .kind = token->part, .cause = token->name, .gc_id = stamp->gc_id },
-        .start = stamp->stamp,
-        .stage = PAUSE_OPEN,
-        .has_detail = state->has_before,
-    };
-    if (state->has_before)
-        pause->detail = state->before;
+    pause->event = (struct event){ .kind = token->part, .cause = token->name, .gc_id = stamp->gc_id };
+    pause->detail = state->has_before ? state->before : *run_no_detail(builder->run);
+    pause->start = stamp->stamp;
+    pause->opened_ns = builder->now.ns;
+    pause->reference_kinds_ns = 0;
+    pause->stage = PAUSE_OPEN;
+    pause->has_detail = state->has_before;
+    pause->has_ages = pause->collected_young = false;
     state->has_before = false;
     if (token->part == EVENT_YOUNG && token->name == CAUSE_CMS_INITIAL_MARK)
         pause->event.kind = EVENT_INITIAL_MARK;

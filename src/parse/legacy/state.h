@@ -58,7 +58,8 @@ struct legacy_state {
 };
 
 /* pause.c: from a record's parts to its event. */
-void legacy_pause_open(struct legacy_state *state, const struct token *token, const struct token *stamp);
+void legacy_pause_open(struct legacy_state *state, const struct token *token, const struct token *stamp,
+                       const struct builder *builder);
 void legacy_pause_enter(struct legacy_pause *pause, const struct token *open);
 void legacy_pause_leave(struct legacy_pause *pause, struct bracket bracket, int64_t ns, bool is_top_level);
 void legacy_pause_sizes(struct legacy_pause *pause, enum part part, const struct token *token, const struct run *run);

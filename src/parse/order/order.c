@@ -168,10 +168,9 @@ static enum doubt order_among_records(struct held_line *lines, size_t count, str
 }
 
 /* If the lines `were_moved`, those of one time are in order only if enough of them show it. */
-static enum doubt order_life(struct held_line *lines, size_t count, bool were_moved)
+static enum doubt order_life(struct held_line *lines, size_t count, struct order_votes votes, bool were_moved)
 {
     enum { CONVINCING_RISES = 8 };
-    struct order_votes votes = votes_of(lines, count, false);
     bool may_mix_exit = votes.summary_is_early && lines->origin->wrapper.date.epoch_ms != 0;
     if (votes.times.falls + votes.ties.falls == 0 && !may_mix_exit &&
         (!were_moved || !votes.has_timed || votes.ties.rises >= CONVINCING_RISES))
@@ -294,11 +293,25 @@ static struct order_tally key_by_wrapper_time(struct held_line *lines, size_t co
     return tally;
 }
 
+/* Most exports are newest first throughout, which the times alone show, at a fraction of the cost of all votes. */
+static bool times_only_fall(const struct held_line *lines, size_t count)
+{
+    int64_t previous_ns = INT64_MAX;
+    for (const struct held_line *line = lines; line < lines + count; line++) {
+        if (line->place.ns > previous_ns + (previous_ns < INT64_MAX ? PLACE_LATE_NS : 0) ||
+            line->place.ns == PLACE_NO_TIME)
+            return false;
+        previous_ns = line->place.ns;
+    }
+    return count > 0 && lines->place.ns - previous_ns > NS_PER_S;
+}
+
 /* Afterwards the lines run forward on the whole, and the lives of a JVM that restarted come one after another. Returns
  * whether they did not before. */
 static bool turn_forward(struct held_line *lines, size_t count)
 {
-    struct order_votes votes = votes_of(lines, count, false);
+    struct order_votes votes =
+        times_only_fall(lines, count) ? (struct order_votes){ .times.falls = 1 } : votes_of(lines, count, false);
     struct order_tally wrapper = key_by_wrapper_time(lines, count);
     bool by_wrapper = wrapper.rises + wrapper.falls > 0;
     struct order_tally tally = by_wrapper                                  ? wrapper
@@ -343,7 +356,8 @@ static enum doubt order_launch(struct held_line *lines, size_t count, bool were_
     enum doubt doubt = DOUBT_NONE;
     for (size_t start = 0, length; start < count && doubt == DOUBT_NONE; start += length) {
         length = end_of_life(lines + start, count - start, witnesses);
-        doubt = order_life(lines + start, length, were_moved);
+        doubt = order_life(lines + start, length, length == count ? votes : votes_of(lines + start, length, false),
+                           were_moved);
     }
     return doubt;
 }

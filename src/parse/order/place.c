@@ -48,6 +48,9 @@ static void vote_on_collections(struct order_votes *votes, const struct line_pla
                                 const struct line_place *later)
 {
     int64_t id_change = (int64_t)later->id.plus_one - earlier->id.plus_one;
+    bool is_unreadable = earlier->step == STEP_PAUSE_END && earlier->stage == 0;
+    if (is_unreadable)
+        return;
     /* One thread writes both lines of these pairs, so even one that is the wrong way round is no accident. */
     votes->has_late_line |=
         earlier->step == STEP_PAUSE_END && id_change == 0 && amount_known(later->id) &&

@@ -114,7 +114,7 @@ void unified_locate(struct scanner *scanner, const void *record, struct line_pla
     place->id = line->gc_id;
     place->step = (uint8_t)step_of(line);
     set_rank(line, place);
-    if (place->step == STEP_PAUSE_START || place->step == STEP_PAUSE_END)
+    if (place->step == STEP_PAUSE_START || (place->step == STEP_PAUSE_END && line->type == TYPE_EVENT))
         place->stage = stage_of(line);
     place->flags = line->type == TYPE_COLLECTOR ? PLACE_LAUNCHES : 0;
     if (place->series == SERIES_CYCLE) /* a minor cycle runs beside a major one */

@@ -158,12 +158,14 @@ static bool ends_in_decorators(struct span line)
            span_find(line, "[debug") == NULL && span_find(line, "[trace") == NULL;
 }
 
-/* Nearly every line of JDK 8 and of jstat starts with a figure, and only two messages of a unified log do. */
-static bool is_bare_figures(struct span line)
+/* Nearly every line of JDK 8 and of jstat starts with a figure or an indented bracket. Only two messages of a unified
+ * log do. */
+static bool is_of_older_format(struct span line)
 {
+    bool is_indented = span_starts_with(line, " ");
     span_skip_spaces(&line);
-    return line.len > 0 && is_digit(line.ptr[0]) && !span_ends_with(line, "logging") &&
-           !span_ends_with(line, "<total>");
+    return line.len > 0 && (is_digit(line.ptr[0]) || (is_indented && line.ptr[0] == '[')) &&
+           !span_ends_with(line, "logging") && !span_ends_with(line, "<total>");
 }
 
 /* On standard output a GC line can follow a prefix or the application's unfinished line, brackets and all. */
@@ -185,7 +187,7 @@ __attribute__((noinline)) static enum line_type search_for_decorators(struct uni
             return type;
     }
     memset(layout, 0, offsetof(struct layout, fixed_bytes));
-    if (is_bare_figures(scan->line))
+    if (is_of_older_format(scan->line))
         return TYPE_NOT_READ;
     enum line_type type = scan_after_decorators(scan);
     return type == TYPE_NOT_READ && ends_in_decorators(scan->line) ? TYPE_UNREADABLE_PAUSE : type;

@@ -31,7 +31,7 @@ static enum line_type scan_generation(struct unified_scan *scan, enum area area,
     return TYPE_GENERATION;
 }
 
-/* "14->0(12)", where the last is the target for the next collection and may be missing. */
+/* "14->0(12)", where the last is the target for the next collection, which only eden and the survivors have. */
 static enum line_type scan_regions(struct unified_scan *scan, enum area area)
 {
     struct unified_line *out = scan->out;
@@ -39,6 +39,8 @@ static enum line_type scan_regions(struct unified_scan *scan, enum area area)
     int64_t before, after, target = -1;
     if (!number_take_whole(&text, &before) || !span_take(&text, "->") || !number_take_whole(&text, &after) ||
         (text.len > 0 && !(span_take(&text, "(") && number_take_whole(&text, &target) && span_take(&text, ")"))))
+        return TYPE_UNREADABLE;
+    if (target < 0 && (area == AREA_EDEN || area == AREA_SURVIVOR))
         return TYPE_UNREADABLE;
     out->values[0] = amount_of(before);
     out->values[1] = amount_of(after);

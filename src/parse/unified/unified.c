@@ -45,7 +45,7 @@ struct assembly {
 static inline struct detail *detail_of(struct assembly *assembly, const struct unified_line *line)
 {
     if (!assembly->has_detail || assembly->gc_id.plus_one != line->gc_id.plus_one) {
-        assembly->detail = (struct detail){ 0 };
+        assembly->detail = *run_no_detail(assembly->run);
         assembly->gc_id = line->gc_id;
         assembly->has_detail = true;
         assembly->in_regions = false;
@@ -193,7 +193,7 @@ static void add_cycle(struct assembly *assembly, struct event *cycle, struct bui
         cycle->heap_capacity_kb = tables->capacity_kb;
     builder_add(builder, cycle, amount_known(tables->live_kb) || amount_known(tables->reclaimed_kb) ? &detail : NULL);
     *tables = (struct zgc_tables){ 0 };
-    assembly->last_step.awaits_cleanup = false;
+    assembly->last_step.awaits_cleanup &= (cycle->flags & EVENT_OF_OLD) != 0;
     assembly->logs_cleanups = true;
     assembly->saw_collection |= (cycle->flags & EVENT_MINOR) == 0;
 }
