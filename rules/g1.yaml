@@ -335,10 +335,11 @@ rules:
     collectors: [g1]
     thresholds:
       small_eden_share: 80%
-      # Without the flags, so many young GCs must have had a small eden for no other reason, and cost this much.
+      # Without the flags, so many young GCs must have had a small eden for no other reason.
       unexplained_share: 50%
+      # A smaller share will do if young GCs take this much of the time, and are so many that the first few, before G1
+      # knows their cost, cannot make it up.
       time_share: 5%
-      # Or a smaller share, of so many young GCs that the first few, before G1 knows their cost, cannot make it up.
       least_unexplained_share: 20%
       many_gcs: 100
     let:
@@ -350,11 +351,12 @@ rules:
       small_for_goal: small_eden_pct - percent((best(mixed_gc_count) + markings) / best(young_gc_count))
       often_small: >-
         small_for_goal >= unexplained_share
-        or (small_for_goal >= least_unexplained_share and young_gc_count >= many_gcs and g1_kept < heap_seen / 3)
+        or (small_for_goal >= least_unexplained_share and steady_young_time_pct > time_share
+            and young_gc_count >= many_gcs and g1_kept < heap_seen / 3)
       # Longer pauses can keep eden small under the default goal too, where most of it survives.
       seems_to_press: >-
         first(goal_seems_given and pause_p90_ms < g1_goal / 4 and young_gc_count >= rate_gcs and g1_has_room
-              and often_small and steady_young_time_pct > time_share, false)
+              and often_small and young_is_costly, false)
       goal_is_given: first(flag(MaxGCPauseMillis) < 200ms, false)
       # G1 shrinks eden only for pauses that come near the goal.
       presses: goal_is_given and young_is_costly and first(pause_p90_ms > g1_goal / 2, false)
@@ -408,6 +410,11 @@ rules:
       - name: cycles that G1 undid account for none
         given: { <<: *squeezed, small_eden_pct: 30%, concurrent_cycle_count: 90 }
         expect: warning
+      - name: it costs as little as counts where the flag is known
+        given: { <<: *squeezed, steady_young_time_pct: 3% }
+        expect: warning
+      - given: { <<: *squeezed, steady_young_time_pct: 3%, small_eden_pct: 30% }
+        expect: quiet
       - name: the default goal accounts for them
         given: { <<: *squeezed, pause_p50_ms: 50ms, pause_p90_ms: 90ms }
         expect: quiet

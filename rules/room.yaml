@@ -39,8 +39,9 @@ let:
 
   # A JVM that died of a full heap held at least all of it. One that died as it started was still loading its data.
   heap_overflowed: >-
-    first(heap_oom_count + overhead_oom_count > 0, false) or first(fired('gc-thrashing'), false) or ends_on_large_object
-  # The log ends with a Full GC that freed nothing for a humongous object. With that object, the JVM needed all the heap.
+    first(heap_oom_count + overhead_oom_count > 0, false) or first(fired('gc-thrashing'), false)
+    or ends_on_large_object
+  # The log ends with a Full GC that freed nothing for a humongous object. With that, the JVM needed all the heap.
   ends_on_large_object: >-
     first(is_g1 and fragmentation_full_gc_count >= 2 and final_futile_full_gc_count > 0 and not exited, false)
   live_seen: >-
