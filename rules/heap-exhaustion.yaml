@@ -210,7 +210,7 @@ rules:
       doubling_time_share: 2%
       # In a short run, doubling nearly any heap of G1 seems to save that. So there must be so many pauses, or
       # collections of the old generation, that they are no effect of start-up. With a sane heap, the tuning programs in
-      # docs/accuracy.md have about half as many pauses at most, and those with a tight one at least so many markings.
+      # docs/accuracy.md have under 60 pauses and 3 markings, unless humongous objects set them off.
       many_pauses: 100
       many_old_gcs: 8
       many_old_gcs_if_tight: 3

@@ -34,7 +34,8 @@ let:
     first(if(split_heap, min(flag(MaxNewSize), heap_now - old_max_bytes), no_size), flag(MaxNewSize),
           young_size_bytes, heap_committed_peak_bytes - old_size_bytes)
   # A split heap can run Full GCs for ever without growing to -Xmx. Then it is -Xms that must rise.
-  heap_is_unused: split_heap and not heap_ran_out and first(heap_committed_peak_bytes < heap_now * used_heap_share, false)
+  heap_is_unused: >-
+    split_heap and not heap_ran_out and first(heap_committed_peak_bytes < heap_now * used_heap_share, false)
   old_in_use: if(heap_is_unused, old_size_bytes, old_seen)
 
   # A JVM that died of a full heap held at least all of it. One that died as it started was still loading its data.
