@@ -114,6 +114,9 @@ static struct estimate longer(struct estimate a, struct estimate b)
 
 __attribute__((noinline)) static void add_row(struct totals *totals, const struct heap_step *step)
 {
+    totals->sampled_ns += step->elapsed_ns;
+    if (totals->rows++ > 0 && counters_stand_still(totals->run, step->earlier_row, step->event))
+        return;
     struct counts *sum = &totals->sampled, row = step_counts(totals->run, step);
     sum->pause_count = estimate_sum(sum->pause_count, row.pause_count);
     sum->pause_total_ms = estimate_sum(sum->pause_total_ms, row.pause_total_ms);
@@ -123,8 +126,6 @@ __attribute__((noinline)) static void add_row(struct totals *totals, const struc
     sum->full_gc_count = estimate_sum(sum->full_gc_count, row.full_gc_count);
     sum->full_gc_total_ms = estimate_sum(sum->full_gc_total_ms, row.full_gc_total_ms);
     sum->full_gc_max_ms = longer(sum->full_gc_max_ms, row.full_gc_max_ms);
-    totals->sampled_ns += step->elapsed_ns;
-    totals->rows++;
 }
 
 static void add_pause(struct totals *totals, const struct event *event)

@@ -89,6 +89,9 @@ static void lines_mixed_within_their_millisecond_are_put_in_order(void **state)
     expect_exact(MIX_AFTER(130), "jdk21-g1-loader-churn-long.log", METRIC_concurrent_cycle_count);
     expect_exact(MIX_AFTER(0), "jdk21-shenandoah-plain.log", METRIC_metadata_pause_total_ms);
     expect_exact("LC_ALL=C sort -s -t '[' -k 3,3n -k 5", "jdk11-g1-safepoints.log", METRIC_other_stop_total_ms);
+    /* A cycle whose first line is cut still comes after the pause that opens it. */
+    expect_held("{ sed '/GC(11) Concurrent Undo Cycle$/s/ Undo.*//' | " MIX_AFTER(0) "; }", "jdk21-g1-humongous.log",
+                METRIC_concurrent_cycle_count);
     /* A row of a cycle's table comes after the start of the next cycle. */
     expect_exact("sed '/GC(0) Reclaimed/{h;d};/GC(1) Garbage Collection (Warmup)$/G'", "jdk21-zgc-stalls.log",
                  METRIC_allocated_bytes);

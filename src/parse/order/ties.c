@@ -70,12 +70,12 @@ static void order_collection(struct held_line *lines, size_t count)
 
 /* A pause that lasted a millisecond or more was under way when this one began, so it comes first; of two, the shorter
  * is inside the longer. Then come one that only ends here, those that start and end here, and one that only starts. */
-static int64_t collection_key(const struct held_line *lines, size_t count)
+static int64_t collection_key(const struct held_line *lines, size_t count, struct amount highest_id)
 {
     enum { KEY_ENDING = 2 * (UINT16_MAX + 1), KEY_WHOLE, KEY_UNFINISHED };
     if (lines[0].key == KEY_START_UP || lines[0].key == KEY_AFTER_COLLECTIONS)
         return lines[0].key;
-    int64_t key = KEY_ENDING;
+    int64_t key = lines->place.id.plus_one > highest_id.plus_one ? KEY_WHOLE : KEY_ENDING; /* its start may be cut */
     for (const struct held_line *line = lines; line < lines + count; line++) {
         if (line->place.duration_ms > 0)
             return 2 * line->place.duration_ms + ((line->place.flags & PLACE_NESTS) == 0);
@@ -95,7 +95,7 @@ void order_tied_lines(struct held_line *lines, size_t count, struct amount highe
     for (size_t at = 0, same; at < count; at += same) {
         same = order_end_of_tie(lines, count, at) - at;
         order_collection(lines + at, same);
-        int64_t key = collection_key(lines + at, same);
+        int64_t key = collection_key(lines + at, same, highest_id);
         for (size_t i = 0; i < same; i++)
             lines[at + i].key = key;
     }
