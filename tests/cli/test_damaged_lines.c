@@ -92,6 +92,8 @@ static void lines_mixed_within_their_millisecond_are_put_in_order(void **state)
     /* A cycle whose first line is cut still comes after the pause that opens it. */
     expect_held("{ sed '/GC(11) Concurrent Undo Cycle$/s/ Undo.*//' | " MIX_AFTER(0) "; }", "jdk21-g1-humongous.log",
                 METRIC_concurrent_cycle_count);
+    expect_exact("sed '/GC(0) Pause Young.*ms/{h;d};/GC(1) Pause Initial Mark$/G'", "jdk11-cms-loader-churn.log",
+                 METRIC_pause_count);
     /* A row of a cycle's table comes after the start of the next cycle. */
     expect_exact("sed '/GC(0) Reclaimed/{h;d};/GC(1) Garbage Collection (Warmup)$/G'", "jdk21-zgc-stalls.log",
                  METRIC_allocated_bytes);
@@ -142,6 +144,8 @@ static void a_line_that_is_cut_in_its_first_words_is_a_loss(void **state)
     expect_held("sed 's/\\(0.122: .\\)GC.*/\\1/;s/ 32279K->23191K.*//'", "jdk8-parallel-everything.log",
                 METRIC_pause_count);
     expect_held("sed '/GC(2) Concurrent cleanup (Young/d'", "jdk25-shenandoah-gen-basic.log", METRIC_young_gc_count);
+    expect_held("sed '/GC(3) Pause Init Mark.*ms/d;/GC(3) Pause Final Mark/d'", "jdk25-shenandoah-gen-basic.log",
+                METRIC_pause_count);
     expect_held("sed '/GC(3) Eden/s/(36)//'", "jdk21-g1-system-gc.log", METRIC_young_size_peak_bytes);
     assert_true(isnan(after("cut -c 1-114", "jdk17-parallel-modes.gcnew.jstat", METRIC_lifetime_young_gc_count).value));
 }

@@ -35,6 +35,8 @@ static void vote_on_ranks(struct order_votes *votes, const struct line_place *ea
 /* Whether the line that ends a pause should have come before the other line. */
 static bool pause_is_late(const struct line_place *earlier, const struct line_place *pause, int64_t id_change)
 {
+    if (earlier->step == STEP_PAUSE_START) /* no pause ends while a later one is under way */
+        return id_change < 0;
     if (earlier->step == STEP_CYCLE_START) /* G1's cycle is opened by the young pause with the id before */
         return id_change == -1 && (pause->flags & PLACE_ID_RISES) != 0;
     return earlier->step == STEP_CYCLE_END && id_change == 0 && pause->stage <= STAGE_FINAL_UPDATE &&

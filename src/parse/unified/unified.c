@@ -31,7 +31,7 @@ struct assembly {
     struct {
         uint16_t name;
         int64_t end_ns;
-        size_t losses; /* that the run had then */
+        uint64_t lost_pauses; /* that the run had counted then */
         bool awaits_cleanup;
     } last_step; /* Shenandoah's latest pause, but for those of its old generation */
     struct zgc_tables major, minor;
@@ -234,27 +234,40 @@ static void use_trigger(struct assembly *assembly, struct event *pause, struct b
     assembly->saw_collection = true;
 }
 
-/* Shenandoah's pauses share their cycle's id, so only their fixed order shows that one was filtered out. */
+/* The fewest pauses or cleanups that must be missing between two of Shenandoah's pauses. */
+static unsigned missing_steps(const struct assembly *assembly, unsigned name)
+{
+    static const uint16_t order[] = { PAUSE_INIT_MARK, PAUSE_FINAL_MARK, PAUSE_INIT_UPDATE_REFS,
+                                      PAUSE_FINAL_UPDATE_REFS };
+    unsigned last = assembly->last_step.name, missing = 0;
+    if (name == PAUSE_INIT_MARK)
+        return last == PAUSE_INIT_MARK || assembly->last_step.awaits_cleanup;
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        if (order[i] == name)
+            return missing;
+        missing = order[i] == last ? 0 : missing + 1;
+    }
+    return 0;
+}
+
+/* Shenandoah's pauses share their cycle's id, so only their fixed order shows that some were filtered out. */
 static void check_step(struct assembly *assembly, const struct event *pause, struct builder *builder)
 {
     if ((pause->flags & EVENT_OF_OLD) != 0 || builder->now.ns < assembly->last_step.end_ns)
         return;
+    const struct losses *losses = &builder->run->losses;
+    uint64_t lost_pauses = losses->unrecognized_pauses + losses->cut_records + losses->dropped_messages;
     unsigned name = pause->name, last = assembly->last_step.name;
-    bool is_in_order = name == PAUSE_INIT_MARK          ? last != PAUSE_INIT_MARK && !assembly->last_step.awaits_cleanup
-                       : name == PAUSE_FINAL_MARK       ? last == PAUSE_INIT_MARK
-                       : name == PAUSE_INIT_UPDATE_REFS ? last == PAUSE_FINAL_MARK
-                       : name == PAUSE_FINAL_UPDATE_REFS ? last == PAUSE_INIT_UPDATE_REFS
-                                                         : true;
     bool is_repeat = name == last && builder->now.ns == assembly->last_step.end_ns;
-    if (!is_in_order && !is_repeat && last != NAME_NONE &&
-        assembly->last_step.losses == builder->run->losses.list.count)
+    if (!is_repeat && last != NAME_NONE &&
+        missing_steps(assembly, name) > lost_pauses - assembly->last_step.lost_pauses)
         run_add_loss(builder->run, (struct loss){ assembly->last_step.end_ns, builder->now.ns, 0, LOSS_UNCOUNTED });
     assembly->last_step.name = pause->name;
     if (name != PAUSE_FINAL_ROOTS) /* the cleanup that ends a cycle comes before this pause, and after the others */
         assembly->last_step.awaits_cleanup =
             assembly->logs_cleanups && (name == PAUSE_FINAL_MARK || name == PAUSE_FINAL_UPDATE_REFS);
     assembly->last_step.end_ns = builder->now.ns;
-    assembly->last_step.losses = builder->run->losses.list.count;
+    assembly->last_step.lost_pauses = lost_pauses;
 }
 
 /* JDK 11's Serial and CMS log a Full GC inside the young pause that led to it. If a pause may have been lost there, the
