@@ -95,6 +95,17 @@ static void a_harmful_young_size_is_removed(void **state)
     assert_string_equal(json_string_value(json_at(run, "remove_flags.0")), "-Xmn8m");
 }
 
+static void full_gcs_that_a_huge_young_size_causes_ask_for_no_memory(void **state)
+{
+    (void)state; /* In the same heap without -Xmn, none of six runs had a Full GC. */
+    static const char *const options[] = { "--flags '-Xms360m -Xmx360m -Xmn324m'", "" };
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        json_t *run = sized("mistakes/tomcat-jdk21-g1-huge-young.log.gz", options[i]);
+        assert_string_equal(json_string_value(json_at(run, "remove_flags.0")), "-Xmn324m");
+        assert_true(json_number_at(run, "size.heap_bytes") <= 360.0 * MB);
+    }
+}
+
 static void what_cannot_support_a_size_is_declined(void **state)
 {
     (void)state;
@@ -133,6 +144,7 @@ int main(void)
         cmocka_unit_test(a_goal_gives_the_least_heap_that_meets_it),
         cmocka_unit_test(the_memory_caps_the_search),
         cmocka_unit_test(a_harmful_young_size_is_removed),
+        cmocka_unit_test(full_gcs_that_a_huge_young_size_causes_ask_for_no_memory),
         cmocka_unit_test(what_cannot_support_a_size_is_declined),
         cmocka_unit_test(a_goal_must_read_what_is_predicted),
     };

@@ -76,6 +76,10 @@ enum heap_tally {
  * it leaves is about this share of the heap beyond the live set. Fitted on the benchmark's tuning programs. */
 static const double LEFT_GARBAGE_SHARE = 0.15;
 
+/* G1's old takes this many regions more than its objects fill: for the JDK's archived objects, and for those that are
+ * being copied to. Fitted on the benchmark's tuning programs. */
+static const double IDLE_REGIONS = 2.5;
+
 enum heap_ending { ENDS_WELL, ENDS_WITH_FULL_HEAP, ENDS_IN_ERROR };
 
 enum { MOST_PHASES = 64 };

@@ -1,14 +1,19 @@
 #include "model/heap/flags.h"
 
-/* G1's young generation counts as fixed if so many collections in a row, spread over the run, gave it one size. */
-enum { FIXED_YOUNG_SAMPLES = 32, FEWEST_YOUNG_SAMPLES = 6 };
+#include "model/heap/demand.h"
+
+/* G1's young generation counts as fixed if so many collections in a row, spread over the run, gave it one size. Two
+ * will do for a size that G1 never chooses itself. */
+enum { FIXED_YOUNG_SAMPLES = 32, FEWEST_YOUNG_SAMPLES = 6, FEWEST_HUGE_SAMPLES = 2 };
 
 /* The size of G1's young generation, if it never moved. G1 itself stops at 60% of the heap, and at 5% for a pause goal
- * that it cannot meet, which is at least a millisecond. */
+ * that it cannot meet, which is at least a millisecond. A size above 60% often does not fit, and young then gets all
+ * that is free outside the reserve of 10%. */
 static double fixed_g1_young_bytes(const struct run *run, double region_bytes)
 {
-    size_t stride = run->events.count / FIXED_YOUNG_SAMPLES + 1, samples = 0, alike = 0;
+    size_t stride = run->events.count / FIXED_YOUNG_SAMPLES + 1, samples = 0, alike = 0, alike_or_squeezed = 0;
     double largest = 0;
+    bool is_huge = false;
     for (size_t i = 0; i < run->events.count; i += run->events.items[i].kind == EVENT_YOUNG ? stride : 1) {
         const struct event *event = &run->events.items[i];
         const struct detail *detail = run_detail(run, event);
@@ -18,12 +23,18 @@ static double fixed_g1_young_bytes(const struct run *run, double region_bytes)
             continue;
         bool at_least = young == floor(0.05 * heap / region_bytes) * region_bytes && event->duration_ns >= NS_PER_MS;
         bool by_default = at_least || fabs(young - 0.6 * heap) <= region_bytes;
+        bool is_squeezed = amount_bytes(event->heap_after_kb) + young >= 0.9 * heap - IDLE_REGIONS * region_bytes;
         alike = young > largest ? 0 : alike;
+        is_huge |= young > 0.6 * heap + region_bytes;
         largest = fmax(largest, young);
         alike += young == largest && !by_default;
+        alike_or_squeezed += young == largest || is_squeezed;
         samples++;
     }
-    return samples >= FEWEST_YOUNG_SAMPLES && 10 * alike >= 9 * samples ? largest : NAN;
+    return samples >= (is_huge ? FEWEST_HUGE_SAMPLES : FEWEST_YOUNG_SAMPLES) &&
+                   10 * (is_huge ? alike_or_squeezed : alike) >= 9 * samples
+               ? largest
+               : NAN;
 }
 
 /* Sets a size that the log shows, unless the flags already lead to it. */

@@ -26,6 +26,12 @@ static struct heap_settings shrunk(struct heap_settings settings, double factor)
     return settings;
 }
 
+/* A fixed young size can cause shortages that the simulation misses, and they do not outlast the flag. */
+static bool frees_young(const struct heap_model *model, const struct heap_settings *settings)
+{
+    return !isnan(model->settings.given[HEAP_MAX_NEW_SIZE]) && isnan(settings->given[HEAP_MAX_NEW_SIZE]);
+}
+
 /* The heap's size counts for this much of a distance, and the number of collections for the rest. */
 static const double HEAP_DISTANCE_SHARE = 0.25;
 
@@ -37,7 +43,7 @@ static double distance_of(const struct heap_model *model, const struct heap_sett
     double by_heap = fabs(log2(heap_settings_max_bytes(settings) / heap_settings_max_bytes(&model->settings)));
     double by_gcs =
         fabs(log2((now[TALLY_YOUNG_GCS] + now[TALLY_CYCLES] + 1) / (was[TALLY_YOUNG_GCS] + was[TALLY_CYCLES] + 1)));
-    return HEAP_DISTANCE_SHARE * by_heap + (1 - HEAP_DISTANCE_SHARE) * by_gcs +
+    return HEAP_DISTANCE_SHARE * by_heap + (1 - HEAP_DISTANCE_SHARE) * by_gcs + frees_young(model, settings) +
            (settings->kind.collector != model->settings.kind.collector ? 2 : 0);
 }
 
@@ -130,12 +136,33 @@ static const double SERIAL_SPREAD = 0.06, PARALLEL_SPREAD = 0.18, G1_SPREAD = 0.
  * error in the number of collections, and of the readings' span, that shows in it. Fitted likewise. */
 static const double PAUSE_SPREAD = 0.36, PAUSE_DISTANCE_SPREAD = 0.2, PAUSE_SHARE_OF_COUNT = 0.5;
 
-/* Full GCs come and go with the live set, so the share of the pause time that they gain or lose is in doubt too. */
-static struct estimate widened_pause(const struct heap_model *model, const struct heap_forecast *forecast,
-                                     double distance, double count_spread)
+/* Another collector's prices are only scaled from those in the log. */
+static const double CARRIED_PRICE_SPREAD = 0.5;
+
+/* The replay's error in each kind of pause counts by that kind's share of the forecast, and by no more than this
+ * factor: beyond it, the run and the replay had different collections, which is not an error of their prices. */
+static const double MOST_OWN_ERROR = 3;
+
+static double own_pause_error(const struct heap_model *model, const struct heap_forecast *forecast)
 {
     const double *seen = model->demand.seen, *replayed = model->replayed[READING_BEST].tallies;
-    double seen_ms = pause_ms_of(seen) + 1e-3, own_error = log(seen_ms / (pause_ms_of(replayed) + 1e-3));
+    double error_ms = 0, total_ms = 1e-3;
+    for (enum heap_tally tally = TALLY_YOUNG_MS; tally <= TALLY_CYCLE_PAUSE_MS; tally++) {
+        double ms = forecast->tallies[tally].value;
+        error_ms += ms * fmin(fabs(log((seen[tally] + 1e-3) / (replayed[tally] + 1e-3))), log(MOST_OWN_ERROR));
+        total_ms += ms;
+    }
+    return error_ms / total_ms;
+}
+
+/* Full GCs come and go with the live set, so the share of the pause time that they gain or lose is in doubt too. */
+static struct estimate widened_pause(const struct heap_model *model, const struct heap_settings *settings,
+                                     const struct heap_forecast *forecast, double distance, double count_spread)
+{
+    const double *seen = model->demand.seen;
+    double seen_ms = pause_ms_of(seen) + 1e-3;
+    double own_error = settings->kind.collector == model->settings.kind.collector ? own_pause_error(model, forecast)
+                                                                                  : CARRIED_PRICE_SPREAD;
     double full_change =
         forecast->tallies[TALLY_FULL_MS].value / (forecast->pause_ms.value + 1e-3) - seen[TALLY_FULL_MS] / seen_ms;
     double usual =
@@ -198,7 +225,7 @@ static void widen(const struct heap_model *model, const struct heap_settings *se
                 widened(forecast->tallies[tally], tally == TALLY_YOUNG_GCS ? count_spread : count_spread + 0.3);
     }
     add_chance(model, settings, forecast);
-    forecast->pause_ms = widened_pause(model, forecast, distance, count_spread);
+    forecast->pause_ms = widened_pause(model, settings, forecast, distance, count_spread);
     forecast->young_max_ms = widened(forecast->young_max_ms, 0.5 * far);
     forecast->full_max_ms = widened(forecast->full_max_ms, model->demand.costs.full_is_measured ? 0.5 : 0.8);
 }
@@ -242,7 +269,8 @@ void heap_model_predict(const struct heap_model *model, const struct heap_demand
         if (which == READING_BEST) {
             forecast->best = outcome;
             distance = distance_of(model, settings, &outcome);
-            roomier = heap_settings_max_bytes(settings) >= heap_settings_max_bytes(&model->settings);
+            roomier = heap_settings_max_bytes(settings) >= heap_settings_max_bytes(&model->settings) ||
+                      frees_young(model, settings);
         }
         if (settings->kind.collector == model->settings.kind.collector)
             correct(model, &costs, which, distance, roomier, outcome.tallies);

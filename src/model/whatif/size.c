@@ -261,11 +261,12 @@ double size_knee_bytes(const struct simulator *simulator, const struct search_op
     return rung >= 0 ? size_rung_bytes(rung) : NAN;
 }
 
-static bool is_better(struct choice a, struct choice b)
+/* A fixed young size also keeps G1 from adapting to a load that the log did not see, so there it must clearly gain. */
+static bool keeps_young_size(struct choice fixed, struct choice freed, enum collector collector)
 {
-    if ((a.rung < 0) != (b.rung < 0) || a.meets_goal != b.meets_goal)
-        return b.rung < 0 || (a.rung >= 0 && a.meets_goal);
-    return a.rung <= b.rung && a.lost_ms <= 1.1 * b.lost_ms;
+    if ((fixed.rung < 0) != (freed.rung < 0) || fixed.meets_goal != freed.meets_goal)
+        return freed.rung < 0 || (fixed.rung >= 0 && fixed.meets_goal);
+    return fixed.rung <= freed.rung && fixed.lost_ms <= (collector == COLLECTOR_G1 ? 0.8 : 1.1) * freed.lost_ms;
 }
 
 static enum heap_obstacle obstacle_to_size(const struct simulator *simulator, const struct search_options *options,
@@ -322,7 +323,7 @@ void size_find(const struct simulator *simulator, const struct search_options *o
     settings_set(&free_young, "NewRatio", NAN);
     if (!heap_settings_equal(&free_young.heap, &base->heap)) {
         struct choice other = choose(simulator, options, &demand, &free_young);
-        size->drops_young_size = !is_better(choice, other);
+        size->drops_young_size = !keeps_young_size(choice, other, base->heap.kind.collector);
         choice = size->drops_young_size ? other : choice;
     }
     if (choice.rung < 0) {

@@ -22,10 +22,6 @@ static const double EMPTY_REGION_SHARE =
 static const double MIXED_COPY_SHARE =
     0.3; /* the live bytes that mixed collections copy for each byte that they free */
 
-/* Old takes this many regions more than its objects fill: for the JDK's archived objects, and for those that are being
- * copied to. Fitted on the benchmark's tuning programs. */
-static const double IDLE_REGIONS = 2.5;
-
 /* G1's forecast of anything: a decaying average plus half its deviation, and more while there are few samples. */
 struct g1_average {
     double average, variance, count;
