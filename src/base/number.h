@@ -61,10 +61,17 @@ ALWAYS_INLINE bool number_take_scaled(struct span *text, unsigned decimals, int6
     if (rest.len > 1 && (rest.ptr[0] == '.' || rest.ptr[0] == ',') && is_digit(rest.ptr[1])) {
         uint64_t fraction = 0, digit;
         size_t len = 1, end = rest.len < decimals + 1 ? rest.len : decimals + 1;
-        if (decimals == 9 && rest.len > 8 && is_digit(rest.ptr[4])) /* the seconds of JDK 8 have seven decimals */
-            len += number_leading_digits(rest.ptr + 1, &fraction);
-        for (; len < end && (digit = (uint64_t)(unsigned char)rest.ptr[len] - '0') <= 9; len++)
-            fraction = fraction * 10 + digit;
+        /* The JVM writes three decimals, but for the seconds of JDK 8, which have seven. */
+        bool has_three = decimals >= 3 && rest.len > 4 && is_digit(rest.ptr[2]) && is_digit(rest.ptr[3]);
+        if (has_three && !is_digit(rest.ptr[4])) {
+            fraction = (uint64_t)(rest.ptr[1] * 100 + rest.ptr[2] * 10 + rest.ptr[3] - 111 * '0');
+            len = 4;
+        } else {
+            if (has_three && decimals == 9 && rest.len > 8)
+                len += number_leading_digits(rest.ptr + 1, &fraction);
+            for (; len < end && (digit = (uint64_t)(unsigned char)rest.ptr[len] - '0') <= 9; len++)
+                fraction = fraction * 10 + digit;
+        }
         if (__builtin_add_overflow(whole, (int64_t)fraction * powers[decimals + 1 - len], &whole))
             return false;
         while (len < rest.len && is_digit(rest.ptr[len]))

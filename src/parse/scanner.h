@@ -82,9 +82,9 @@ ALWAYS_INLINE bool scan_kb(struct span *text, struct amount *kb)
     int64_t value;
     if (!number_take_long(&rest, &value) || rest.len == 0)
         return false;
-    if (rest.len > 2)
-        span_take(&rest, ".0"); /* as G1 has them on JDK 8 */
-    if (value <= UINT32_MAX && (rest.ptr[0] == 'K' || rest.ptr[0] == 'M')) {
+    if (rest.ptr[0] == '.' && rest.len > 2 && rest.ptr[1] == '0') /* as G1 has them on JDK 8 */
+        rest = span_after(rest, 2);
+    if (rest.ptr[0] == 'K' || (rest.ptr[0] == 'M' && value <= UINT32_MAX)) {
         *kb = amount_of(rest.ptr[0] == 'K' ? value : value * KB);
         *text = span_after(rest, 1);
         return true;

@@ -42,6 +42,48 @@ static void dates_agree_with_the_c_library(void **state)
     }
 }
 
+static void numbers_of_any_length_are_read_alike_by_every_way(void **state)
+{
+    (void)state;
+    static const char digits[] = "908172635445362718";
+    for (int len = 1; len <= 18; len++) {
+        for (int after = 0; after <= 8; after++) {
+            const char *written = formatted("%.*s%.*s", len, digits, after, "K/:\xff 1234");
+            struct span text = span_of(written);
+            int64_t value;
+            assert_true(number_take_long(&text, &value));
+            assert_int_equal(value, strtoll(written, NULL, 10));
+            assert_int_equal(text.len, after);
+
+            text = span_of(formatted("7.%s", written));
+            assert_true(number_take_scaled(&text, 9, &value));
+            assert_int_equal(value, strtoll(formatted("7%.9s", formatted("%.*s000000000", len, digits)), NULL, 10));
+            assert_int_equal(text.len, after);
+        }
+    }
+}
+
+static void a_date_is_read_the_same_after_any_other(void **state)
+{
+    (void)state;
+    static const char *const endings[] = { ":24.679+0000]",  ":59.001+0000]",     ":24.679-0330]",   ":24.679+01:00 ",
+                                           ":24.679+01 abc", ":24.679+0130 ",     ":24.679Z",        ":24.679123456Z ",
+                                           ":25.100000000Z", ":24.679123456789Z", ":24.679123 text", ":60.000+0000]",
+                                           ":61.000+0000]",  ":24,679+0000]",     ":24.67x+0000]",   ":24+0000]    " };
+    for (size_t i = 0; i < 2 * COUNT_OF(endings) * COUNT_OF(endings); i++) {
+        struct span first = span_of(formatted("2027-01-02T16:25%s", endings[i / 2 / COUNT_OF(endings)]));
+        struct span text = span_of(formatted("2027-01-02T16:2%zu%s", 5 + i % 2, endings[i / 2 % COUNT_OF(endings)]));
+        struct span alone = text;
+        struct date_memo memo = { .len = 0 };
+        struct date date = { 0 }, expected = { 0 };
+        date_take_next(&first, &(struct date){ 0 }, &memo);
+        assert_int_equal(date_take_next(&text, &date, &memo), date_take(&alone, &expected));
+        assert_int_equal(date.epoch_ms, expected.epoch_ms);
+        assert_int_equal(date.utc_offset_min, expected.utc_offset_min);
+        assert_int_equal(text.len, alone.len);
+    }
+}
+
 static void labels_keep_about_three_digits(void **state)
 {
     (void)state;
@@ -150,6 +192,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_take_either_decimal_mark_and_never_wrap),
         cmocka_unit_test(dates_agree_with_the_c_library),
+        cmocka_unit_test(numbers_of_any_length_are_read_alike_by_every_way),
+        cmocka_unit_test(a_date_is_read_the_same_after_any_other),
         cmocka_unit_test(labels_keep_about_three_digits),
         cmocka_unit_test(printable_text_keeps_letters_and_shows_the_rest),
         cmocka_unit_test(percentiles_are_by_nearest_rank),

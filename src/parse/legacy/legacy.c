@@ -22,6 +22,13 @@ static void drop_record(struct legacy_state *state, struct builder *builder)
     state->depth = 0;
 }
 
+/* A line is part of a record whose start is lost, so the lines that follow are not of the pause before. */
+static void lose_next_record(struct legacy_state *state, struct builder *builder)
+{
+    legacy_pause_finish(state, builder);
+    builder_lose(builder, LOSS_PAUSE);
+}
+
 static void push(struct legacy_state *state, struct bracket bracket, struct builder *builder)
 {
     if (state->depth == DEEPEST_BRACKET && state->pause.stage == PAUSE_OPEN)
@@ -77,10 +84,13 @@ static void open_bracket(struct legacy_state *state, const struct token *token, 
     if (token->part == PART_YOUNG && pause->stage == PAUSE_OPEN && pause->event.kind <= EVENT_FULL &&
         amount_known(pause->detail.young.after_kb)) /* the open record was cut, and this is part of a later one */
         drop_record(state, builder);
+    if (token->part == PART_EDEN && pause->stage == PAUSE_CLOSED &&
+        (amount_known(pause->detail.eden.after_kb) || pause->event.kind > EVENT_FULL))
+        lose_next_record(state, builder);
     if (state->pause.stage == PAUSE_OPEN)
         legacy_pause_enter(&state->pause, token);
     if (state->pause.stage != PAUSE_OPEN && state->depth == 0 && token->part == PART_YOUNG && state->has_seen_pause) {
-        builder_lose(builder, LOSS_PAUSE); /* the middle of a record whose start is lost */
+        lose_next_record(state, builder);
         push(state, (struct bracket){ PART_OTHER, NAME_NONE }, builder);
     }
     push(state, (struct bracket){ token->part, token->name }, builder);
@@ -95,7 +105,7 @@ static void close_bracket(struct legacy_state *state, int64_t ns, struct builder
         state->depth = 0;
     if (state->depth == 0) {
         if (ns >= 0 && state->has_seen_pause) /* the end of a record whose start is lost */
-            builder_lose(builder, LOSS_PAUSE);
+            lose_next_record(state, builder);
         return;
     }
     if (in_record && state->depth == 1 && ns < 0)

@@ -93,7 +93,7 @@ ALWAYS_INLINE bool take_kb(struct span *text, struct amount *kb)
         return true;
     struct span rest = *text;
     int64_t value;
-    if (!number_take_whole(&rest, &value) || !(span_take(&rest, "K") || span_take(&rest, " K")))
+    if (!number_take_whole(&rest, &value) || !span_take(&rest, " K"))
         return false;
     *kb = amount_of(value);
     *text = rest;
