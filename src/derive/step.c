@@ -144,6 +144,16 @@ ALWAYS_INLINE void set_promoted(const struct run *run, struct heap_step *step, c
             : rise_of(sizes->old_before_bytes, sizes->old_after_bytes, run->traits.split_heap ? 2 * KB : MB);
 }
 
+/* Whether a line with a generation's sizes is lost, or was cut inside G1's count of regions, which has no unit to end
+ * it. Its regions hold all of the heap but for the archived objects of JDK 12 to 20, which can count as two whole
+ * regions. On JDK 8 it does not log old at all. */
+ALWAYS_INLINE bool lacks_sizes(const struct run *run, const struct generations *sizes, double after_bytes)
+{
+    double archived_bytes = 4.0 * MB + 2 * either(amount_bytes(run->jvm.region_kb), 32.0 * MB);
+    return (run->traits.unified_logging || run->traits.split_heap) &&
+           !(sizes->young_after_bytes + sizes->old_after_bytes + archived_bytes >= after_bytes);
+}
+
 ALWAYS_INLINE bool step_pause_with(struct step_cursor *cursor, struct heap_step *step, const struct detail *detail,
                                    struct generations sizes, bool is_pair)
 {
@@ -157,8 +167,7 @@ ALWAYS_INLINE bool step_pause_with(struct step_cursor *cursor, struct heap_step 
     }
     if (event->flags & EVENT_AFTER_LOSS) /* old may have gained what a lost collection promoted */
         cursor->old_bytes = cursor->humongous_bytes = NAN;
-    step->lacks_sizes = event->kind <= EVENT_FULL && run->shows.generations && run->traits.unified_logging &&
-                        isnan(sizes.young_after_bytes + sizes.old_after_bytes);
+    step->lacks_sizes = event->kind <= EVENT_FULL && run->shows.generations && lacks_sizes(run, &sizes, after);
     set_allocated(cursor, step, detail, &sizes);
     if (event->kind <= EVENT_MIXED && !is_pair && (event->flags & EVENT_PROMOTION_FAILED) == 0) {
         step->survived_bytes = sizes.young_after_bytes;
@@ -182,7 +191,8 @@ ALWAYS_INLINE bool step_pause_with(struct step_cursor *cursor, struct heap_step 
         cursor->unmarked_bytes += either(step->direct_bytes, 0);
     }
     /* The next collection's sizes are to the K, so what this one's line cut off must not count as allocation. */
-    cursor->heap_bytes = step->lacks_sizes && run->traits.split_heap ? after + MB : after;
+    cursor->heap_bytes =
+        step->lacks_sizes && run->traits.split_heap && (event->flags & EVENT_HEAP_IN_MB) != 0 ? after + MB : after;
     if (event->kind <= EVENT_FULL) {
         cursor->young_bytes = sizes.young_after_bytes;
         cursor->old_bytes = sizes.old_after_bytes;

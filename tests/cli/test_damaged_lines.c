@@ -146,8 +146,12 @@ static void a_line_that_is_cut_in_its_first_words_is_a_loss(void **state)
     expect_held("sed '/GC(2) Concurrent cleanup (Young/d'", "jdk25-shenandoah-gen-basic.log", METRIC_young_gc_count);
     expect_held("sed '/GC(3) Pause Init Mark.*ms/d;/GC(3) Pause Final Mark/d'", "jdk25-shenandoah-gen-basic.log",
                 METRIC_pause_count);
-    expect_held("sed 's/0.122: .GC pause.*//;s/^, 0.0032220 secs.*/, 0.0/'", "jdk7-g1-everything.log",
+    expect_held("sed 's/0.122: .GC pause.*//;s/^, 0.003[24][25].0 secs.*/, 0.0/'", "jdk7-g1-everything.log",
                 METRIC_pause_count);
+    expect_held("sed 's/Old regions: 41->46/Old regions: 41->4/'", "jdk21-g1-decorators-none.log",
+                METRIC_promoted_bytes);
+    expect_held("sed 's/\\(0.231: .C\\)MS0.*/\\1/'", "jdk8-cms-concurrent-mode-failure.log",
+                METRIC_promotion_rate_bytes_per_s);
     expect_held("sed '/GC(3) Eden/s/(36)//'", "jdk21-g1-system-gc.log", METRIC_young_size_peak_bytes);
     assert_true(isnan(after("cut -c 1-114", "jdk17-parallel-modes.gcnew.jstat", METRIC_lifetime_young_gc_count).value));
 }

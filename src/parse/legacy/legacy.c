@@ -27,6 +27,7 @@ static void lose_next_record(struct legacy_state *state, struct builder *builder
 {
     legacy_pause_finish(state, builder);
     builder_lose(builder, LOSS_PAUSE);
+    state->awaits_eden = true;
 }
 
 static void push(struct legacy_state *state, struct bracket bracket, struct builder *builder)
@@ -70,6 +71,7 @@ static void open_pause(struct legacy_state *state, const struct token *token, co
     }
     legacy_pause_finish(state, builder);
     legacy_pause_open(state, token, stamp, builder);
+    state->awaits_eden = token->part <= EVENT_FULL;
     if (token->name == CAUSE_METADATA_THRESHOLD)
         run_limit_version(builder->run, 8, 0);
     push(state, (struct bracket){ PART_HEAP, NAME_NONE }, builder);
@@ -84,9 +86,9 @@ static void open_bracket(struct legacy_state *state, const struct token *token, 
     if (token->part == PART_YOUNG && pause->stage == PAUSE_OPEN && pause->event.kind <= EVENT_FULL &&
         amount_known(pause->detail.young.after_kb)) /* the open record was cut, and this is part of a later one */
         drop_record(state, builder);
-    if (token->part == PART_EDEN && pause->stage == PAUSE_CLOSED &&
-        (amount_known(pause->detail.eden.after_kb) || pause->event.kind > EVENT_FULL))
+    if (token->part == PART_EDEN && !state->awaits_eden && state->has_seen_pause)
         lose_next_record(state, builder);
+    state->awaits_eden &= token->part != PART_EDEN;
     if (state->pause.stage == PAUSE_OPEN)
         legacy_pause_enter(&state->pause, token);
     if (state->pause.stage != PAUSE_OPEN && state->depth == 0 && token->part == PART_YOUNG && state->has_seen_pause) {

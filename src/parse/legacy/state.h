@@ -41,6 +41,7 @@ struct legacy_state {
     struct bracket brackets[DEEPEST_BRACKET]; /* the first is the record's own while a pause is open */
     size_t depth;
     bool has_seen_pause;
+    bool awaits_eden; /* each of G1's collections has one line of sizes, so a second shows that a record is lost */
     bool stamps_start_lines;
 
     enum summary_kind summary; /* the one that is being read */
