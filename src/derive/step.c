@@ -195,8 +195,8 @@ ALWAYS_INLINE bool step_pause_with(struct step_cursor *cursor, struct heap_step 
         step->lacks_sizes && run->traits.split_heap && (event->flags & EVENT_HEAP_IN_MB) != 0 ? after + MB : after;
     if (event->kind <= EVENT_FULL) {
         cursor->young_bytes = sizes.young_after_bytes;
-        cursor->old_bytes = sizes.old_after_bytes;
-        cursor->humongous_bytes = amount_bytes(detail->humongous_after_kb);
+        cursor->old_bytes = step->lacks_sizes ? NAN : sizes.old_after_bytes;
+        cursor->humongous_bytes = step->lacks_sizes ? NAN : amount_bytes(detail->humongous_after_kb);
     }
     return true;
 }

@@ -94,6 +94,11 @@ static void lines_mixed_within_their_millisecond_are_put_in_order(void **state)
                 METRIC_concurrent_cycle_count);
     expect_exact("sed '/GC(0) Pause Young.*ms/{h;d};/GC(1) Pause Initial Mark$/G'", "jdk11-cms-loader-churn.log",
                  METRIC_pause_count);
+    /* Each three rows are turned round, so that more times fall than rise. */
+    expect_exact(
+        "awk 'NR == 1 { print; next } { rows = $0 \"\\n\" rows } NR % 3 == 1 { printf \"%s\", rows; rows = \"\" }"
+        " END { printf \"%s\", rows }'",
+        "jdk17-parallel-healthy-long.jstat", METRIC_span_s);
     /* A row of a cycle's table comes after the start of the next cycle. */
     expect_exact("sed '/GC(0) Reclaimed/{h;d};/GC(1) Garbage Collection (Warmup)$/G'", "jdk21-zgc-stalls.log",
                  METRIC_allocated_bytes);
@@ -152,6 +157,7 @@ static void a_line_that_is_cut_in_its_first_words_is_a_loss(void **state)
                 METRIC_promoted_bytes);
     expect_held("sed 's/\\(0.231: .C\\)MS0.*/\\1/'", "jdk8-cms-concurrent-mode-failure.log",
                 METRIC_promotion_rate_bytes_per_s);
+    expect_held("sed '/GC(10) Humongous/s/0$//'", "jdk21-g1-humongous.log", METRIC_large_object_bytes);
     expect_held("sed '/GC(3) Eden/s/(36)//'", "jdk21-g1-system-gc.log", METRIC_young_size_peak_bytes);
     assert_true(isnan(after("cut -c 1-114", "jdk17-parallel-modes.gcnew.jstat", METRIC_lifetime_young_gc_count).value));
 }

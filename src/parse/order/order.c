@@ -306,6 +306,23 @@ static bool times_only_fall(const struct held_line *lines, size_t count)
     return count > 0 && lines->place.ns - previous_ns > NS_PER_S;
 }
 
+/* Among lines that are shuffled with their neighbours, about as many times fall as rise, whichever way the text runs.
+ * Lines that lie farther apart show that. */
+static bool runs_backward(const struct held_line *lines, size_t count, struct order_tally tally)
+{
+    enum { FARTHEST = 64 };
+    if (tally.falls > 3 * tally.rises || tally.rises > 3 * tally.falls)
+        return tally.falls > tally.rises;
+    struct order_tally far = { 0, 0 };
+    size_t stride = count / 2 < FARTHEST ? count / 2 : FARTHEST;
+    for (const struct held_line *line = lines; line + stride < lines + count; line++) {
+        int64_t ns = line->place.ns, later_ns = line[stride].place.ns;
+        far.rises += ns != PLACE_NO_TIME && later_ns > ns;
+        far.falls += later_ns != PLACE_NO_TIME && later_ns < ns;
+    }
+    return far.falls != far.rises ? far.falls > far.rises : tally.falls > tally.rises;
+}
+
 /* Afterwards the lines run forward on the whole, and the lives of a JVM that restarted come one after another. Returns
  * whether they did not before. */
 static bool turn_forward(struct held_line *lines, size_t count)
@@ -317,7 +334,7 @@ static bool turn_forward(struct held_line *lines, size_t count)
     struct order_tally tally = by_wrapper                                  ? wrapper
                                : votes.times.rises + votes.times.falls > 0 ? votes.times
                                                                            : votes.ties;
-    if (tally.falls > tally.rises)
+    if (runs_backward(lines, count, tally))
         order_reverse(lines, count);
     if (!by_wrapper)
         return tally.falls > 0;
