@@ -457,24 +457,34 @@ rules:
     thresholds:
       share: 20%
       fewest: 10
+      largest_young_share: 60%
+    let:
+      # These pauses then only cut a large eden a little short, which costs nothing while the heap has room.
+      young_takes_the_room: >-
+        young_pinned and first(young_seen > largest_young_share * heap_seen, false) and not heap_is_tight
     when: preventive_pause_count >= fewest and preventive_pause_count > share * pause_count
-    severity: warning
+    severity: [{ if: young_takes_the_room, then: info }, warning]
     cost: young_pause_total_ms * preventive_pause_count / pause_count
     message:
       - >-
         G1 ran {preventive_pause_count} of {count(pause_count, 'pause')} before eden was full, as free regions were
         scarce.
       - "{advised(MaxHeapSize)} gives it more."
+      - { if: young_takes_the_room, then: The fixed young generation takes most of the heap. }
     why: G1 needs free regions to copy live objects to. JDK 17 collects early when it expects too few.
     confirm: Search the log for `G1 Preventive Collection`.
     effect: { use: room_effect }
-    flags: { use: more_room }
+    flags: { if: not young_takes_the_room, then: { use: more_room } }
     explains: [frequent-young-gcs, { use: throughput_if_costly }]
     examples:
       - given: { jdk: 17, collector: g1, preventive_pause_count: 60, pause_count: 100, heap_max_bytes: 64M,
                  live_set_bytes: 32M }
         expect: warning
         flags: [-Xmx96m]
+      - given: { jdk: 17, collector: g1, preventive_pause_count: 13, pause_count: 13, heap_max_bytes: 360M }
+        jvm_flags: -Xmn324m
+        expect: info
+        flags: []
       - given: { jdk: 17, collector: g1, preventive_pause_count: 12, pause_count: 100 }
         expect: quiet
 

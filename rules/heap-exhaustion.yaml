@@ -233,7 +233,7 @@ rules:
         (pause_count >= many_pauses or old_gcs_recur) and not has_other_cause
         and heap_committed_peak_bytes > used_heap_share * heap_now
       # Whether such a heap also runs out of room is chance. The log then shows the strain, and half the saving will do.
-      is_strained: first(is_g1 and pause_count >= many_pauses and old_gcs_recur, false)
+      is_strained: first(is_g1 and old_gcs_recur and (is_tight or pause_count >= many_pauses), false)
       least_saved: span_s * doubling_time_share / if(is_tight, 2, 1)
       saved: best(pause_total_ms) - best(doubled.pause_total_ms)
       # Where the model cannot follow G1, a tight heap that it keeps marking is evidence enough.

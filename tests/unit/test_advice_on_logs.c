@@ -175,6 +175,19 @@ static void a_tight_heap_is_found_without_a_full_gc(void **state)
     assert_heap_between(advice, 256, 720);
 }
 
+/* With under 100 pauses, it stood still for 236 ms in 90M and 294 ms in 126M. Reruns took about 200 ms in 160M, and 121
+ * to 162 ms in 300M. */
+static void a_heap_that_g1_keeps_marking_gets_four_times_its_live_set(void **state)
+{
+    (void)state;
+    static const char *const runs[] = { "jgrapht-jdk21-g1-tight", "jgrapht-jdk21-g1-container" };
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        const struct advice *advice = advice_on_mistake(runs[i], NULL);
+        assert_leads(advice, "heap-too-small", SEVERITY_WARNING);
+        assert_heap_between(advice, 220, 600);
+    }
+}
+
 /* Five other runs with these flags had a third of the pauses: whether humongous objects start so many is chance. */
 static void pauses_for_humongous_objects_do_not_make_a_heap_too_small(void **state)
 {
@@ -239,6 +252,7 @@ int main(void)
         cmocka_unit_test(full_limits_are_critical),
         cmocka_unit_test(each_heap_problem_is_named),
         cmocka_unit_test(a_tight_heap_is_found_without_a_full_gc),
+        cmocka_unit_test(a_heap_that_g1_keeps_marking_gets_four_times_its_live_set),
         cmocka_unit_test(pauses_for_humongous_objects_do_not_make_a_heap_too_small),
         cmocka_unit_test(a_death_by_a_large_object_is_critical_and_gets_enough_heap),
         cmocka_unit_test(a_fixed_young_size_is_removed_and_no_memory_is_added),

@@ -11,6 +11,10 @@ static const double CURING_GAIN = 0.25;
  * both the live set and today's gets no headroom. */
 static const double AMPLE_LIVE_SETS = 10, AMPLE_GROWTH = 4;
 
+/* In real programs pause time falls steeply up to about the first multiple of the live set. A tight run hides part of
+ * that fall from the simulation, so a cure goes that far without a predicted gain, and may go on to the second. */
+static const double STEEP_LIVE_SETS = 4, FLAT_LIVE_SETS = 5.5;
+
 /* No memory is spent on pauses that take less than this share of the time. */
 static const double NEGLIGIBLE_OF_TIME = 0.01;
 
@@ -134,12 +138,13 @@ static struct lever *lever_named(struct lever *levers, size_t count, const char 
 }
 
 /* At the knee a JVM is only just well, and one that was starved has hidden some of its demand. So a cure goes on from
- * there, as far as a doubling, until little more is to be had. */
+ * there, until little more is to be had. */
 static double with_headroom(struct trial *trial, const struct settings *settings, double knee_bytes)
 {
     double ample_bytes = fmax(AMPLE_LIVE_SETS * trial->demand.live_peak_bytes.value,
                               AMPLE_GROWTH * heap_settings_max_bytes(&settings->heap));
-    double most_bytes = fmin(2 * knee_bytes, fmax(knee_bytes, ample_bytes));
+    double measured_bytes = trial->demand.live_points > 0 ? trial->demand.live_peak_bytes.value : 0;
+    double most_bytes = fmax(fmin(2 * knee_bytes, fmax(knee_bytes, ample_bytes)), FLAT_LIVE_SETS * measured_bytes);
     struct settings tried = *settings;
     settings_set(&tried, "MaxHeapSize", most_bytes);
     settings_set(&tried, "InitialHeapSize", most_bytes);
@@ -148,7 +153,7 @@ static double with_headroom(struct trial *trial, const struct settings *settings
         settings_set(&tried, "MaxHeapSize", bytes);
         settings_set(&tried, "InitialHeapSize", bytes);
         double cost = cost_of(trial, &tried);
-        if (!gains(cost, least_cost) || is_negligible(trial, cost))
+        if (is_negligible(trial, cost) || (!gains(cost, least_cost) && bytes >= STEEP_LIVE_SETS * measured_bytes))
             break;
     }
     return bytes;
