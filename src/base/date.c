@@ -109,8 +109,8 @@ bool date_take_and_remember(struct span *text, struct date *date, struct date_me
     char shape[8], fixed[8];
     for (size_t i = 0, place = len - 8; i < 8; i++, place++) {
         bool may_change = place < zone && is_digit(at[place]);
-        shape[i] = may_change ? '0' : at[place];
-        fixed[i] = may_change ? '\0' : '\xff';
+        shape[i] = (char)(may_change ? '0' : at[place]);
+        fixed[i] = (char)(may_change ? '\0' : '\xff');
     }
     *memo = (struct date_memo){ .minute = { date->epoch_ms - date_seconds_ms(at), date->utc_offset_min },
                                 .start = { span_load_eight(at), span_load_eight(at + 8) },

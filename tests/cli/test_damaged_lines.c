@@ -158,6 +158,8 @@ static void a_line_that_is_cut_in_its_first_words_is_a_loss(void **state)
     expect_held("sed 's/\\(0.231: .C\\)MS0.*/\\1/'", "jdk8-cms-concurrent-mode-failure.log",
                 METRIC_promotion_rate_bytes_per_s);
     expect_held("sed '/GC(10) Humongous/s/0$//'", "jdk21-g1-humongous.log", METRIC_large_object_bytes);
+    expect_held("sed 's/\\(0.0085710 secs. .Times\\).*/\\1/;s/0.116: .GC$/0.116/;/0.0033000 secs/s/secs. $//'",
+                "jdk7-parallel-everything.log", METRIC_pause_count);
     expect_held("sed '/GC(3) Eden/s/(36)//'", "jdk21-g1-system-gc.log", METRIC_young_size_peak_bytes);
     assert_true(isnan(after("cut -c 1-114", "jdk17-parallel-modes.gcnew.jstat", METRIC_lifetime_young_gc_count).value));
 }

@@ -50,7 +50,7 @@ static void numbers_of_any_length_are_read_alike_by_every_way(void **state)
         for (int after = 0; after <= 8; after++) {
             const char *written = formatted("%.*s%.*s", len, digits, after, "K/:\xff 1234");
             struct span text = span_of(written);
-            int64_t value;
+            int64_t value = 0;
             assert_true(number_take_long(&text, &value));
             assert_int_equal(value, strtoll(written, NULL, 10));
             assert_int_equal(text.len, after);

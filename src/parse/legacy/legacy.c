@@ -91,7 +91,7 @@ static void open_bracket(struct legacy_state *state, const struct token *token, 
     state->awaits_eden &= token->part != PART_EDEN;
     if (state->pause.stage == PAUSE_OPEN)
         legacy_pause_enter(&state->pause, token);
-    if (state->pause.stage != PAUSE_OPEN && state->depth == 0 && token->part == PART_YOUNG && state->has_seen_pause) {
+    if (state->pause.stage != PAUSE_OPEN && token->part == PART_YOUNG && state->has_seen_pause) {
         lose_next_record(state, builder);
         push(state, (struct bracket){ PART_OTHER, NAME_NONE }, builder);
     }
