@@ -73,7 +73,9 @@ rules:
       left_for_heap: (memory_limit_bytes - fit_native - first(fit_metaspace, 0M)) / (100% + fit_heap_overhead)
       fitting: round_down(min(memory_limit_bytes * 75%, left_for_heap), 16M)
       kept: first(best(live_set_peak_bytes), heap_after_gc_floor_bytes, 0M)
-    when: first(in_force(MaxHeapSize) > memory_share * memory_limit_bytes, false)
+      # In much memory, the budget that gcwhy sizes a heap by leaves it more than that share. Runs differ a little.
+      within_budget: first(in_force(MaxHeapSize) <= 101% * left_for_heap, false)
+    when: first(in_force(MaxHeapSize) > memory_share * memory_limit_bytes, false) and not within_budget
     severity: [{ if: heap_committed_peak_bytes > memory_share * memory_limit_bytes, then: critical }, warning]
     message:
       - The heap may grow to {in_force(MaxHeapSize)}, and there is {memory_limit_bytes} of memory.
@@ -108,6 +110,9 @@ rules:
         expect: warning
         flags: []
       - given: { <<: *tight, heap_max_bytes: 1G }
+        expect: quiet
+      - name: the heap and container that size gives
+        given: { <<: *tight, heap_max_bytes: 20G, memory_limit_bytes: 21.5G }
         expect: quiet
 
   - id: compressed-oops-lost

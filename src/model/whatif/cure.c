@@ -11,9 +11,8 @@ static const double CURING_GAIN = 0.25;
  * both the live set and today's gets no headroom. */
 static const double AMPLE_LIVE_SETS = 10, AMPLE_GROWTH = 4;
 
-/* In real programs pause time falls steeply up to about the first multiple of the live set. A tight run hides part of
- * that fall from the simulation, so a cure goes that far without a predicted gain, and may go on to the second. */
-static const double STEEP_LIVE_SETS = 4, FLAT_LIVE_SETS = 5.5;
+/* A cure may go on to this many times the live set, where even a program that promotes much gains no more. */
+static const double FLAT_LIVE_SETS = 5.5;
 
 /* No memory is spent on pauses that take less than this share of the time. */
 static const double NEGLIGIBLE_OF_TIME = 0.01;

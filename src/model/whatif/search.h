@@ -16,6 +16,10 @@ static inline double footprint_bytes(const struct footprint *footprint, double h
     return heap_bytes * (1 + footprint->heap_overhead) + footprint->metaspace_bytes + footprint->native_bytes;
 }
 
+/* In real programs pause time falls steeply up to about this many times the live set. A tight run hides part of that
+ * fall from the simulation, so a heap goes that far without a predicted gain. */
+static const double STEEP_LIVE_SETS = 4;
+
 struct search_options {
     struct footprint footprint;
     double memory_limit_bytes; /* no heap is chosen whose footprint is above it; NAN for no limit */

@@ -117,14 +117,16 @@ static const double ROOM_MARGIN = 1.3, LEAST_LIVE_SETS = 2.75, EATEN_LIVE_SETS =
  * these bytes more. */
 static const double LEAST_LIVE_BOUNDS = 1.6, LEAST_SPARE_BYTES = 32 * MB;
 
-static double least_sound_bytes(struct jvm_kind kind, struct estimate live_bytes)
+/* A run that was short of room hides some of its demand, and so doubles the spare bytes. Serial and Parallel keep a
+ * third of the heap from old objects. */
+static double least_sound_bytes(struct jvm_kind kind, struct estimate live_bytes, bool was_short)
 {
     const struct traits traits = traits_of(kind);
-    double live_sets = traits.young_eats_reserve                ? EATEN_LIVE_SETS
-                       : kind.collector == COLLECTOR_SHENANDOAH ? PACED_LIVE_SETS
-                                                                : LEAST_LIVE_SETS;
-    double by_bound = traits.evacuates_concurrently ? NAN : LEAST_LIVE_BOUNDS * live_bytes.high + LEAST_SPARE_BYTES;
-    return fmin(live_sets * live_bytes.value, by_bound);
+    if (traits.evacuates_concurrently)
+        return (kind.collector == COLLECTOR_SHENANDOAH ? PACED_LIVE_SETS : LEAST_LIVE_SETS) * live_bytes.value;
+    double live_sets = was_short ? STEEP_LIVE_SETS : traits.young_eats_reserve ? EATEN_LIVE_SETS : LEAST_LIVE_SETS;
+    double bounds = LEAST_LIVE_BOUNDS * (traits.split_heap ? 1.5 : 1);
+    return fmin(live_sets * live_bytes.value, bounds * live_bytes.high + (was_short ? 2 : 1) * LEAST_SPARE_BYTES);
 }
 
 static bool has_room(const struct ladder *ladder, int rung)
@@ -144,7 +146,7 @@ static bool has_room(const struct ladder *ladder, int rung)
     struct settings settings = fixed_at(ladder->settings, size_rung_bytes(rung) / ROOM_MARGIN);
     struct prediction prediction = simulator_predict_heap(ladder->simulator, ladder->demand, &settings.heap, false);
     return prediction.obstacle == HEAP_OBSTACLE_NONE && prediction_shortages(&prediction).value == 0 &&
-           size_rung_bytes(rung) >= least_sound_bytes(heap->kind, prediction.fate.live_bytes);
+           size_rung_bytes(rung) >= least_sound_bytes(heap->kind, prediction.fate.live_bytes, was_short);
 }
 
 static bool has_room_past_knee(struct ladder *ladder, int rung)
