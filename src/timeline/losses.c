@@ -121,7 +121,10 @@ static void lose_outer_rows(struct run *run)
  * follows the mark of an elision. */
 static void lose_end(struct run *run)
 {
-    struct loss last = *array_last(&run->losses.list);
+    const struct loss *latest = array_last(&run->losses.list);
+    while (latest > run->losses.list.items && latest->kind == LOSS_DETAIL)
+        latest--;
+    struct loss last = *latest;
     if (last.kind == LOSS_DETAIL || last.to_ns != LOSS_UNTIL_NEXT_EVENT)
         return;
     size_t end = run->events.count;

@@ -89,6 +89,8 @@ static void lines_mixed_within_their_millisecond_are_put_in_order(void **state)
     expect_exact(MIX_AFTER(130), "jdk21-g1-loader-churn-long.log", METRIC_concurrent_cycle_count);
     expect_exact(MIX_AFTER(0), "jdk21-shenandoah-plain.log", METRIC_metadata_pause_total_ms);
     expect_exact("LC_ALL=C sort -s -t '[' -k 3,3n -k 5", "jdk11-g1-safepoints.log", METRIC_other_stop_total_ms);
+    expect_exact("sed '/GC(0) Garbage Collection.*M(/{h;d};/GC(1) Pause Mark Start/G'", "jdk21-zgc-stalls.log",
+                 METRIC_concurrent_cycle_count);
     /* A cycle whose first line is cut still comes after the pause that opens it. */
     expect_held("{ sed '/GC(11) Concurrent Undo Cycle$/s/ Undo.*//' | " MIX_AFTER(0) "; }", "jdk21-g1-humongous.log",
                 METRIC_concurrent_cycle_count);
@@ -160,6 +162,9 @@ static void a_line_that_is_cut_in_its_first_words_is_a_loss(void **state)
     expect_held("sed '/GC(10) Humongous/s/0$//'", "jdk21-g1-humongous.log", METRIC_large_object_bytes);
     expect_held("sed 's/\\(0.0085710 secs. .Times\\).*/\\1/;s/0.116: .GC$/0.116/;/0.0033000 secs/s/secs. $//'",
                 "jdk7-parallel-everything.log", METRIC_pause_count);
+    expect_held("cut -c 1-74", "jdk7-g1-everything.log", METRIC_steady_young_time_pct);
+    expect_held("sed '/GC cleanup/s/ [0-9]*M->.*//;/GC cleanup/,/GC pause/s/: .GC pause.*//'", "jdk7-g1-everything.log",
+                METRIC_other_stop_count);
     expect_held("sed '/GC(3) Eden/s/(36)//'", "jdk21-g1-system-gc.log", METRIC_young_size_peak_bytes);
     assert_true(isnan(after("cut -c 1-114", "jdk17-parallel-modes.gcnew.jstat", METRIC_lifetime_young_gc_count).value));
 }

@@ -194,6 +194,8 @@ static void feed_token(struct legacy_state *state, const struct token *token, co
         take_concurrent(state, token->part, builder);
         break;
     case TOKEN_STOPPED:
+        if (state->pause.stage == PAUSE_OPEN) /* the pause is over, so its record was cut */
+            legacy_pause_finish(state, builder);
         if (amount_known(token->values[0]))
             builder_add_safepoint(builder, token->values[0], token->values[1], NAME_NONE);
         else if (!builder->line_is_cut)

@@ -43,8 +43,8 @@ static bool pause_is_late(const struct line_place *earlier, const struct line_pl
            pause->stage != STAGE_INIT_UPDATE;
 }
 
-/* A plain log has few lines with ranks. But the pauses of one id come in the order of their stages, a cycle starts
- * after the last of its sort has ended, what sets a collection off is logged before it, and a cycle's pauses lie
+/* A plain log has few lines with ranks. But the pauses of one id come in the order of their stages,
+ * what sets a collection off is logged before it, and a cycle's pauses lie
  * between its start and its end. */
 static void vote_on_collections(struct order_votes *votes, const struct line_place *earlier,
                                 const struct line_place *later)
@@ -61,15 +61,22 @@ static void vote_on_collections(struct order_votes *votes, const struct line_pla
     if (earlier->step == STEP_PAUSE_END && later->step == STEP_PAUSE_END && id_change == 0 &&
         (abs(later->stage - earlier->stage) <= 2 || earlier->stage == STAGE_CLEANUP || later->stage == STAGE_CLEANUP))
         add_vote(&votes->ties, later->stage - earlier->stage);
-    else if (earlier->series == SERIES_CYCLE && later->series == SERIES_CYCLE && later->stage != 0 &&
-             later->stage == earlier->stage)
-        add_vote(&votes->ties, id_change);
     else if (earlier->step == STEP_PAUSE_END && later->step == STEP_BEFORE_COLLECTION)
         votes->ties.falls += earlier->stage == STAGE_INIT_MARK;
     else if (earlier->step == STEP_PAUSE_END && later->step == STEP_CYCLE_START)
         votes->ties.falls += id_change == 0;
     else if (later->step == STEP_PAUSE_END && amount_known(earlier->id))
         votes->ties.falls += pause_is_late(earlier, later, id_change);
+}
+
+/* A cycle starts after the last of its sort has ended, whatever pauses lie between the two lines. */
+static void vote_on_cycles(struct order_votes *votes, const struct line_place *place)
+{
+    const struct line_place *earlier = &votes->of_cycle;
+    bool is_tie = place->ns == PLACE_NO_TIME ? votes->previous.series == SERIES_CYCLE : place->ns == earlier->ns;
+    if (amount_known(earlier->id) && is_tie && place->stage != 0 && place->stage == earlier->stage)
+        add_vote(&votes->ties, (int64_t)place->id.plus_one - earlier->id.plus_one);
+    votes->of_cycle = *place;
 }
 
 /* A pause's sizes come before its end, whatever lines of other collections lie between the two. */
@@ -126,6 +133,8 @@ void order_vote(struct order_votes *votes, const struct line_place *place)
         (place->step == STEP_IN_PAUSE || (place->step == STEP_EXIT && place->rank < votes->previous.rank));
     if (amount_known(place->id))
         vote_on_sizes(votes, place);
+    if (place->series == SERIES_CYCLE)
+        vote_on_cycles(votes, place);
     if (place->flags & PLACE_ID_RISES)
         vote_on_ids(votes, place);
     if (timed)

@@ -73,7 +73,7 @@ struct order_votes {
     bool pauses_have_summaries;
 
     bool has_previous, has_timed;
-    struct line_place previous, timed, rising;
+    struct line_place previous, timed, rising, of_cycle;
     struct amount ended_id; /* of the latest pause, unless another with that id has started */
 };
 
@@ -83,7 +83,7 @@ void order_vote(struct order_votes *votes, const struct line_place *place);
 static inline void order_votes_break(struct order_votes *votes)
 {
     votes->has_previous = votes->has_timed = false;
-    votes->rising.id.plus_one = votes->ended_id.plus_one = 0;
+    votes->rising.id.plus_one = votes->of_cycle.id.plus_one = votes->ended_id.plus_one = 0;
 }
 
 /* Whether falls are too common to come from threads that log at once, or from restarts. */
