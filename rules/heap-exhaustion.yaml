@@ -236,11 +236,12 @@ rules:
       is_strained: first(is_g1 and old_gcs_recur and (is_tight or pause_count >= many_pauses), false)
       least_saved: span_s * doubling_time_share / if(is_tight, 2, 1)
       saved: best(pause_total_ms) - best(doubled.pause_total_ms)
-      # Where the model cannot follow G1, a tight heap that it keeps marking is evidence enough.
+      # A tight heap that G1 keeps marking is evidence enough, as such a log hides what more room would save.
+      marks_for_room: first(is_g1 and is_tight and old_gcs_recur and steady_pause_time_pct > time_share, false)
       doubling_pays: >-
         keeps_collecting and best(pause_total_ms) > least_saved
-        and first(saved > max(best(pause_total_ms) * doubling_saving / if(is_strained, 2, 1), least_saved),
-                  is_g1 and is_tight and old_gcs_recur and steady_pause_time_pct > time_share)
+        and (marks_for_room
+             or first(saved > max(best(pause_total_ms) * doubling_saving / if(is_strained, 2, 1), least_saved), false))
     when: first(pause_count >= rate_gcs and not young_pinned and (size_pays or doubling_pays), false)
     severity: [{ if: steady_pause_time_pct <= time_share, then: info }, { use: by_cost }]
     cost: first(max(best(pause_total_ms) - best(sized.pause_total_ms), saved), saved, best(pause_total_ms) / 2)

@@ -24,6 +24,7 @@ static void forget(struct step_cursor *cursor)
 {
     cursor->heap_bytes = cursor->young_bytes = cursor->old_bytes = cursor->humongous_bytes = NAN;
     cursor->unmarked_bytes = INFINITY;
+    cursor->stranded_bytes = 0;
     cursor->row = NULL;
     cursor->cycle_ended = cursor->is_sweeping = false;
 }
@@ -92,6 +93,7 @@ static void find_live_set(struct step_cursor *cursor, struct heap_step *step)
                      cursor->run->traits.split_heap
                          ? CMS_DENSE_SHARE * marked_bytes
                          : G1_DENSE_SHARE * (marked_bytes - G1_WASTE_SHARE * amount_bytes(event->heap_capacity_kb)));
+        step->live.value = larger(step->live.low, step->after_bytes - cursor->stranded_bytes);
     } else {
         return;
     }
@@ -179,6 +181,8 @@ ALWAYS_INLINE bool step_pause_with(struct step_cursor *cursor, struct heap_step 
         /* Where the log does not show what entered old, we take a mixed pause to move all the survivors before it. */
         double entered_bytes = either(step->promoted_bytes, either(cursor->young_bytes, 0));
         cursor->unmarked_bytes += larger(entered_bytes + either(step->direct_bytes, 0), after - cursor->heap_bytes);
+        if (event->flags & EVENT_EVACUATION_FAILED)
+            cursor->stranded_bytes += larger(0, after - cursor->heap_bytes);
         if (run->traits.old_fragments && !cursor->logs_cycle_ends)
             follow_sweep(cursor, sizes.old_before_bytes);
         /* After a failed promotion the pause's own line counts the copies twice. */
@@ -399,7 +403,7 @@ static bool take_step(struct step_cursor *cursor, struct heap_step *step)
         return cursor->run->traits.cycles_start_in_young_gc && step_pause(cursor, step);
     case EVENT_INITIAL_MARK:
     case EVENT_CYCLE_START:
-        cursor->unmarked_bytes = 0;
+        cursor->unmarked_bytes = cursor->stranded_bytes = 0;
         return false;
     case EVENT_CYCLE:
         return step_cycle(cursor, step);

@@ -40,6 +40,7 @@ struct step_cursor {
     size_t next, end;                                           /* events */
     double heap_bytes, young_bytes, old_bytes, humongous_bytes; /* in use after the previous collection */
     double unmarked_bytes; /* what has entered old since marking began, and so may be dead without being found */
+    double stranded_bytes; /* of that, young objects that failed evacuations left there, nearly all dead */
     double young_gcs_since_cycle;
     int64_t since_ns;
     const struct event *row;

@@ -176,16 +176,28 @@ static void a_tight_heap_is_found_without_a_full_gc(void **state)
 }
 
 /* With under 100 pauses, it stood still for 236 ms in 90M and 294 ms in 126M. Reruns took about 200 ms in 160M, and 121
- * to 162 ms in 300M. */
+ * to 162 ms in 300M. On JDK 25 it was 315 ms in 90M, and 139 ms in 300M. */
 static void a_heap_that_g1_keeps_marking_gets_four_times_its_live_set(void **state)
 {
     (void)state;
-    static const char *const runs[] = { "jgrapht-jdk21-g1-tight", "jgrapht-jdk21-g1-container" };
+    static const char *const runs[] = { "jgrapht-jdk21-g1-tight", "jgrapht-jdk21-g1-container",
+                                        "jgrapht-jdk25-g1-tight" };
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         const struct advice *advice = advice_on_mistake(runs[i], NULL);
         assert_leads(advice, "heap-too-small", SEVERITY_WARNING);
         assert_heap_between(advice, 220, 600);
     }
+}
+
+/* Failed evacuations left 177M after a cycle. In another run of this work, a Full GC left 57M. */
+static void what_failed_evacuations_leave_does_not_make_a_heap_full(void **state)
+{
+    (void)state;
+    const struct analysis *analysis =
+        analyze_file(fixture_path("mistakes/rhino-jdk21-g1-huge-young.log.gz"), "-Xms240m -Xmx240m -Xmn216m");
+    struct estimate live = analysis->metrics[METRIC_live_set_bytes];
+    assert_true(live.low <= 57.0 * MB && live.value < 0.6 * 240 * MB);
+    assert_lacks(line_of_flags(&analysis->advice), "-Xmx");
 }
 
 /* Five other runs with these flags had a third of the pauses: whether humongous objects start so many is chance. */
@@ -253,6 +265,7 @@ int main(void)
         cmocka_unit_test(each_heap_problem_is_named),
         cmocka_unit_test(a_tight_heap_is_found_without_a_full_gc),
         cmocka_unit_test(a_heap_that_g1_keeps_marking_gets_four_times_its_live_set),
+        cmocka_unit_test(what_failed_evacuations_leave_does_not_make_a_heap_full),
         cmocka_unit_test(pauses_for_humongous_objects_do_not_make_a_heap_too_small),
         cmocka_unit_test(a_death_by_a_large_object_is_critical_and_gets_enough_heap),
         cmocka_unit_test(a_fixed_young_size_is_removed_and_no_memory_is_added),

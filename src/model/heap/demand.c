@@ -38,7 +38,6 @@ struct demand_reader {
     double touched_bytes;               /* the most that old and the survivor space have held */
     double live_bytes;                  /* at the last collection that measured it */
     double survivor_changes_bytes;
-    double stranded_bytes; /* young objects, nearly all dead, that failed evacuations left in old since marking began */
     double cycling_ms;
 };
 
@@ -159,7 +158,7 @@ static void add_live_set(struct demand_reader *reader, struct heap_phase *phase,
     if (isnan(live.value))
         return;
     /* The low point after a cycle still holds garbage, and what is proven of it leaves out live objects. */
-    reader->live_bytes = live.low + LOW_POINT_SHARE * larger(live.value - live.low - reader->stranded_bytes, 0);
+    reader->live_bytes = live.low + LOW_POINT_SHARE * (live.value - live.low);
     if (reader->run->traits.evacuates_concurrently && !estimate_is_exact(live))
         reader->live_bytes =
             larger(live.value / 2, (live.value - LEFT_GARBAGE_SHARE * reader->max_bytes) / (1 - LEFT_GARBAGE_SHARE));
@@ -170,7 +169,8 @@ static void add_live_set(struct demand_reader *reader, struct heap_phase *phase,
     demand->live_peak_bytes.value = larger(demand->live_peak_bytes.value, reader->live_bytes);
     demand->live_peak_bytes.low =
         larger(demand->live_peak_bytes.low, estimate_is_exact(live) ? live.low : SURE_LOW_POINT_SHARE * live.low);
-    demand->measured_peak_bytes = larger(demand->measured_peak_bytes, live.value);
+    demand->measured_peak_bytes =
+        larger(demand->measured_peak_bytes, estimate_is_exact(live) ? live.value : step->after_bytes);
 }
 
 static void add_collection(struct demand_reader *reader, const struct heap_step *step)
@@ -189,8 +189,6 @@ static void add_collection(struct demand_reader *reader, const struct heap_step 
     if (event->kind == EVENT_FULL)
         line_fit_add(&reader->costs.full, costs_full_work_bytes(amount_bytes(event->heap_before_kb), step->after_bytes),
                      event_duration_ms(event));
-    if ((event->flags & EVENT_EVACUATION_FAILED) != 0)
-        reader->stranded_bytes += larger(step->after_bytes - reader->after_bytes, 0);
     add_live_set(reader, phase, step);
     phase->large_live_bytes = larger(0, amount_bytes(run_detail(reader->run, event)->humongous_after_kb));
     reader->eden_bytes = 0;
@@ -240,7 +238,6 @@ static void add_stall(struct demand_reader *reader, const struct event *event)
 static void add_cycle_start(struct demand_reader *reader, const struct event *event)
 {
     reader->demand->seen[TALLY_CYCLES]++;
-    reader->stranded_bytes = 0;
     switch (event->cause) {
     case CAUSE_METADATA_THRESHOLD:
     case CAUSE_METADATA_CLEAR_SOFT_REFS:
