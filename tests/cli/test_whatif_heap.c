@@ -61,6 +61,13 @@ static void a_heap_below_the_live_set_dies(void **state)
     assert_outcome(ask("jdk17-serial-old-fills.log", "--flags '-Xms64m -Xmx64m' -- -Xmx48m"), "dies");
 }
 
+static void data_that_no_collection_saw_may_be_live(void **state)
+{
+    (void)state; /* It kept 130M at its end, and threw an OutOfMemoryError in 96M. Its two GCs left at most 22M. */
+    assert_outcome(ask("mistakes/late-data-jdk17-serial.log.gz", "-- -Xms96m -Xmx96m"), "cannot-tell");
+    assert_outcome(ask("mistakes/late-data-jdk17-serial.log.gz", "-- -Xms300m -Xmx300m"), "survives");
+}
+
 static void a_run_that_filled_its_heap_does_not_show_its_need(void **state)
 {
     (void)state;
@@ -184,6 +191,7 @@ int main(void)
         cmocka_unit_test(full_gcs_follow_the_room_in_old),
         cmocka_unit_test(a_flag_can_be_taken_away),
         cmocka_unit_test(a_heap_below_the_live_set_dies),
+        cmocka_unit_test(data_that_no_collection_saw_may_be_live),
         cmocka_unit_test(a_run_that_filled_its_heap_does_not_show_its_need),
         cmocka_unit_test(a_percentage_is_of_the_memory),
         cmocka_unit_test(a_flag_that_could_decide_leaves_the_outcome_open),

@@ -101,6 +101,7 @@ static void add_allocation(struct demand_reader *reader, const struct heap_step 
     struct heap_phase *phase = current_phase(reader, allocated > 0);
     phase->allocated_bytes += allocated;
     phase->end_bytes += allocated;
+    reader->demand->uncollected_bytes += allocated;
     phase->large_bytes += large;
     phase->end_ns = step->event->end_ns;
     phase->running_ms += ms;
@@ -191,7 +192,7 @@ static void add_collection(struct demand_reader *reader, const struct heap_step 
                      event_duration_ms(event));
     add_live_set(reader, phase, step);
     phase->large_live_bytes = larger(0, amount_bytes(run_detail(reader->run, event)->humongous_after_kb));
-    reader->eden_bytes = 0;
+    reader->eden_bytes = demand->uncollected_bytes = 0;
     reader->after_bytes = step->after_bytes;
     reader->touched_bytes = larger(reader->touched_bytes, step->old_after_bytes);
     reader->phase_is_open = phase->allocated_bytes <= reader->least_phase_bytes;
@@ -370,6 +371,7 @@ static void finish(struct demand_reader *reader)
     reader->costs.cycle_pause_ms = demand->seen[TALLY_CYCLE_PAUSE_MS];
     demand->costs = costs_fit(&reader->costs, run, demand->starts_warm);
     demand->survival_spread = 0.7 * reader->survivor_changes_bytes / larger(1, demand->seen[TALLY_SURVIVED_BYTES]);
+    demand->end_bytes = reader->after_bytes + demand->uncollected_bytes;
     join_live_points(demand);
 }
 

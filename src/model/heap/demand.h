@@ -95,8 +95,9 @@ struct heap_demand {
     double start_bytes, start_committed_bytes; /* in use and committed */
 
     struct estimate live_peak_bytes;
-    double live_samples, live_points; /* collections that bound the live set from above, and that measured it */
-    double measured_peak_bytes;       /* the most that one of the latter left */
+    double live_samples, live_points;    /* collections that bound the live set from above, and that measured it */
+    double measured_peak_bytes;          /* the most that one of the latter left */
+    double uncollected_bytes, end_bytes; /* allocated after the last collection, and in use with that */
     double young_max_ms;
     double cycle_rate_scale;     /* the allocation rate during a cycle of ZGC or Shenandoah, over the mean rate */
     double committed_peak_bytes; /* with both survivors */

@@ -17,11 +17,17 @@ static double least_live_bytes(const struct heap_model *model)
  * FEWEST_POINTS on. The margin is wider the fewer collections there are. Fitted on the benchmark's tuning programs. */
 static const double FEWEST_POINTS = 2.5, MARGIN = 1.08, MARGIN_OF_ONE = 2;
 
+/* A job may build up its data as it ends. Where more than this share of the allocation follows the last collection, the
+ * others do not speak for it, and all of it may be live. */
+static const double MOST_UNCOLLECTED_SHARE = 0.1;
+
 static double most_live_bytes(const struct heap_demand *demand)
 {
     double measured = demand->measured_peak_bytes, unproven = demand->live_peak_bytes.high - measured;
-    return (measured + unproven * fmin(FEWEST_POINTS / demand->live_points, 1)) *
-           (MARGIN + MARGIN_OF_ONE / demand->live_samples);
+    double most = (measured + unproven * fmin(FEWEST_POINTS / demand->live_points, 1)) *
+                  (MARGIN + MARGIN_OF_ONE / demand->live_samples);
+    bool end_is_unseen = demand->uncollected_bytes > MOST_UNCOLLECTED_SHARE * heap_demand_bytes(demand);
+    return end_is_unseen && demand->end_bytes > most ? demand->end_bytes : most;
 }
 
 struct heap_fate heap_fate_of(const struct heap_model *model, const struct heap_settings *settings)
