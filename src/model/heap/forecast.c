@@ -139,6 +139,12 @@ static const double PAUSE_SPREAD = 0.36, PAUSE_DISTANCE_SPREAD = 0.2, PAUSE_SHAR
 /* Another collector's prices are only scaled from those in the log. */
 static const double CARRIED_PRICE_SPREAD = 0.5;
 
+/* A log without the generations' sizes leaves every spread wider. */
+static double spread_scale(const struct heap_model *model)
+{
+    return model->demand.shows_survivors ? 1 : 1.3;
+}
+
 /* The replay's error in each kind of pause counts by that kind's share of the forecast, and by no more than this
  * factor: beyond it, the run and the replay had different collections, which is not an error of their prices. */
 static const double MOST_OWN_ERROR = 3;
@@ -165,8 +171,7 @@ static struct estimate widened_pause(const struct heap_model *model, const struc
                                                                                   : CARRIED_PRICE_SPREAD;
     double full_change =
         forecast->tallies[TALLY_FULL_MS].value / (forecast->pause_ms.value + 1e-3) - seen[TALLY_FULL_MS] / seen_ms;
-    double usual =
-        hypot(PAUSE_SPREAD, PAUSE_DISTANCE_SPREAD * sqrt(distance)) * (model->demand.shows_survivors ? 1 : 1.3);
+    double usual = hypot(PAUSE_SPREAD, PAUSE_DISTANCE_SPREAD * sqrt(distance)) * spread_scale(model);
     return widened_from(forecast->pause_ms, PAUSE_SHARE_OF_COUNT,
                         hypot(hypot(usual, PAUSE_SHARE_OF_COUNT * count_spread), hypot(own_error, full_change)));
 }
@@ -210,7 +215,7 @@ static void widen(const struct heap_model *model, const struct heap_settings *se
                                               [COLLECTOR_G1] = G1_SPREAD,
                                               [COLLECTOR_ZGC] = 0.35,
                                               [COLLECTOR_SHENANDOAH] = 0.25 };
-    double far = sqrt(fmin(0.5 + distance / 2, 3)) * (model->demand.shows_survivors ? 1 : 1.3);
+    double far = sqrt(fmin(0.5 + distance / 2, 3)) * spread_scale(model);
     double count_error = heap_model_count_error(model, &model->replayed[READING_BEST]);
     /* Humongous objects set off G1's collections one by one, and Full GCs take the place of young ones. */
     const struct estimate *full = &forecast->tallies[TALLY_ROOM_FULL_GCS];
