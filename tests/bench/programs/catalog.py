@@ -29,8 +29,10 @@ class Scale:
 class Program:
     name: str
     live_mb: int  # the most that is live in the usual job, as measured by frequent Full GCs on JDK 21
+    turn: int  # where the rotation of JDKs and -Xms starts
     packages: tuple[str, ...] = ()
     jars: tuple[str, ...] = ()
+    is_brief: bool = False  # it has fewer series, to save time
 
     @property
     def driver(self) -> Path:
@@ -41,24 +43,29 @@ class Program:
         return [LIBRARY / f"{jar}.jar" for jar in self.jars]
 
 
-PROGRAMS = (
-    Program("h2", 27, ("libh2-java",), ("h2",)),
-    Program("jackson", 1100, ("libjackson2-databind-java",),
+TUNING = (
+    Program("h2", 27, 0, ("libh2-java",), ("h2",)),
+    Program("jackson", 1100, 0, ("libjackson2-databind-java",),
             ("jackson-core", "jackson-databind", "jackson-annotations")),
-    Program("javac", 27),
-    Program("jgrapht", 22, ("libjgrapht-java",), ("jgrapht-core", "jheaps")),
-    Program("lucene", 26, ("liblucene8-java",), ("lucene-core-8.7.0", "lucene-queryparser-8.7.0")),
-    Program("math", 45, ("libcommons-math3-java",), ("commons-math3",)),
-    Program("rhino", 21, ("librhino-java",), ("js",)),
-    Program("saxon", 21, ("libsaxonhe-java",), ("Saxon-HE",)),
-    Program("tomcat", 27, ("libtomcat10-embed-java", "libjakarta-annotation-api-java"),
-            ("tomcat10-embed-core", "jakarta-annotation-api")),
+    Program("javac", 27, 1, is_brief=True),
+    Program("jgrapht", 22, 1, ("libjgrapht-java",), ("jgrapht-core", "jheaps")),
+    Program("lucene", 26, 2, ("liblucene8-java",), ("lucene-core-8.7.0", "lucene-queryparser-8.7.0"), is_brief=True),
+    Program("math", 45, 3, ("libcommons-math3-java",), ("commons-math3",), is_brief=True),
+    Program("rhino", 21, 2, ("librhino-java",), ("js",)),
+    Program("saxon", 21, 4, ("libsaxonhe-java",), ("Saxon-HE",), is_brief=True),
+    Program("tomcat", 27, 5, ("libtomcat10-embed-java", "libjakarta-annotation-api-java"),
+            ("tomcat10-embed-core", "jakarta-annotation-api"), is_brief=True),
 )
-BY_NAME = {program.name: program for program in PROGRAMS}
 
-# Every third program in alphabetical order, from the first, is set aside: no model or rule is tuned on its logs.
-SET_ASIDE = PROGRAMS[::3]
-TUNING = tuple(program for program in PROGRAMS if program not in SET_ASIDE)
+# No model or rule is tuned on the logs of these. Once one has been, move it up and set another aside.
+SET_ASIDE = (
+    Program("derby", 39, 0, ("libderby-java",), ("derby",)),
+    Program("ecj", 45, 1, ("libecj-java",), ("ecj",)),
+    Program("jython", 42, 2, ("jython",), ("jython",)),
+    Program("pdfbox", 80, 3, ("libpdfbox2-java",), ("pdfbox2", "fontbox2", "commons-logging")),
+)
+PROGRAMS = TUNING + SET_ASIDE
+BY_NAME = {program.name: program for program in PROGRAMS}
 
 
 def install() -> None:

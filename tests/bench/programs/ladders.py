@@ -5,7 +5,7 @@ Every combination would take hours, so JDKs and -Xms rotate over the programs, a
 
 from dataclasses import dataclass, replace
 
-from .catalog import PROGRAMS, SET_ASIDE, Program
+from .catalog import PROGRAMS, Program
 from .runs import QUICK_JIT, Bench, Run
 
 import jvmlab  # catalog has put its folder on the path
@@ -58,14 +58,13 @@ class Series:
 
 
 def series_of(program: Program) -> list[Series]:
-    group = [each for each in PROGRAMS if (each in SET_ASIDE) == (program in SET_ASIDE)]
-    turn = group.index(program)
+    turn = program.turn
     if program.live_mb > LARGE_MB:
         collectors = ["g1", "g1", "parallel"]
-    elif program in SET_ASIDE:
-        collectors = ["g1", "g1", "g1", "parallel", "parallel", "serial", "serial", "zgc", "shenandoah"]
-    else:
+    elif program.is_brief:
         collectors = ["g1", "g1", "g1", "parallel", "parallel", "serial", "zgc" if turn % 2 else "shenandoah"]
+    else:
+        collectors = ["g1", "g1", "g1", "parallel", "parallel", "serial", "serial", "zgc", "shenandoah"]
     found = []
     for place, collector in enumerate(collectors):
         jdk = JDKS[(turn + place) % len(JDKS)]
