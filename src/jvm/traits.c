@@ -42,7 +42,7 @@ struct traits traits_of(struct jvm_kind kind)
         .averages_full_gcs = reworked_serial,
         .tests_old_after_young_gc = parallel && jdk <= 11,
         .young_eats_reserve = g1 && jdk >= 20,
-        .drops_first_copy_cost = g1 && jdk >= 22,
+        .drops_first_guesses = g1 && jdk >= 22,
         .resizes_at_remark = g1 && jdk >= 12,
         .undoes_cycles = g1 && jdk >= 16,
         .survivor_ratio = parallel ? 6 : 8,

@@ -34,7 +34,7 @@ struct traits {
     bool averages_full_gcs;        /* the promotion forecast takes in what a Full GC adds to old */
     bool tests_old_after_young_gc; /* and not only before it */
     bool young_eats_reserve;       /* G1's young may take half of the reserve, and stays large in mixed collections */
-    bool drops_first_copy_cost;    /* G1's guess at the cost of copying does not stay in its average */
+    bool drops_first_guesses;      /* G1's guesses at survival and at its cost do not stay in its averages */
     bool resizes_at_remark;        /* G1 applies the free ratios to the heap then, and not only after a Full GC */
     bool undoes_cycles;            /* G1 calls off a cycle whose first pause freed enough humongous objects */
     double survivor_ratio;         /* eden / one survivor, at the start and without the flag */

@@ -13,8 +13,8 @@ struct effort {
 static struct effort effort_of(enum collector collector)
 {
     const struct effort efforts[COLLECTOR_COUNT] = {
-        [COLLECTOR_SERIAL] = { 1, 1, 1, 0.3, false },        [COLLECTOR_PARALLEL] = { 1.1, 1.5, 1, 0.4, true },
-        [COLLECTOR_G1] = { 1.5, 1.3, 1, 1, true },           [COLLECTOR_ZGC] = { 1, 1, 1.5, 0.05, true },
+        [COLLECTOR_SERIAL] = { 1, 1, 1, 0.3, false },        [COLLECTOR_PARALLEL] = { 1.1, 1.5, 1, 0.6, true },
+        [COLLECTOR_G1] = { 1.5, 1.3, 1, 1.1, true },           [COLLECTOR_ZGC] = { 1, 1, 1.5, 0.05, true },
         [COLLECTOR_SHENANDOAH] = { 1, 1.5, 1.5, 0.3, true },
     };
     return efforts[collector];
@@ -28,7 +28,7 @@ static double speed_of(struct effort effort, double workers)
 
 /* The usual prices on one thread of Serial. Touching is the kernel's work for a page that is used for the first time.
  * Fitted on the benchmark's tuning programs. */
-static const double COPY_MS_PER_MB = 0.35, TOUCH_MS_PER_MB = 0.45, EDEN_MS_PER_MB = 0.03;
+static const double COPY_MS_PER_MB = 0.35, TOUCH_MS_PER_MB = 0.45, EDEN_MS_PER_MB = 0.025;
 
 /* Where the log does not say. */
 enum { ASSUMED_WORKERS = 4 };
@@ -48,7 +48,7 @@ static void split_cost(const struct line_fit *fit, double usual_fixed_ms, double
 
 /* A Full GC also passes over the dead objects, for this share of what live ones cost. Fitted on the benchmark's tuning
  * programs. */
-static const double DEAD_COST_SHARE = 0.4;
+static const double DEAD_COST_SHARE = 0.6;
 
 double costs_full_work_bytes(double before_bytes, double live_bytes)
 {

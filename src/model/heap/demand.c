@@ -147,6 +147,9 @@ static void add_survival(struct demand_reader *reader, struct heap_phase *phase,
  * one. In the benchmark's tuning programs this share of it was always live. */
 static const double SURE_LOW_POINT_SHARE = 0.6;
 
+/* A large old generation that holds little may never have had the garbage to leave. */
+static const double MOST_DEAD_WOOD_SHARE = 0.25;
+
 static void add_live_set(struct demand_reader *reader, struct heap_phase *phase, const struct heap_step *step)
 {
     struct heap_demand *demand = reader->demand;
@@ -163,6 +166,10 @@ static void add_live_set(struct demand_reader *reader, struct heap_phase *phase,
     if (reader->run->traits.evacuates_concurrently && !estimate_is_exact(live))
         reader->live_bytes =
             larger(live.value / 2, (live.value - LEFT_GARBAGE_SHARE * reader->max_bytes) / (1 - LEFT_GARBAGE_SHARE));
+    if (reader->run->traits.kind.collector == COLLECTOR_SERIAL) {
+        double old_bytes = either(amount_bytes(run_detail(reader->run, step->event)->old.capacity_before_kb), 0);
+        reader->live_bytes -= smaller(serial_dead_wood_bytes(old_bytes), MOST_DEAD_WOOD_SHARE * live.value);
+    }
     phase->points++;
     sums->value = plus_known(sums->value, reader->live_bytes);
     sums->low = plus_known(sums->low, live.low);

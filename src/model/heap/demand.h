@@ -80,6 +80,16 @@ static const double LEFT_GARBAGE_SHARE = 0.15;
  * being copied to. Fitted on the benchmark's tuning programs. */
 static const double IDLE_REGIONS = 2.5;
 
+/* To save moving live objects, a Full GC leaves dead ones in up to this share of old (MarkSweepDeadRatio), or of each
+ * region that it keeps. */
+static const double DEAD_WOOD_SHARE = 0.05;
+
+/* Serial leaves all of that in three Full GCs of four (MarkSweepAlwaysCompactCount). */
+static inline double serial_dead_wood_bytes(double old_capacity_bytes)
+{
+    return 0.75 * DEAD_WOOD_SHARE * old_capacity_bytes;
+}
+
 enum heap_ending { ENDS_WELL, ENDS_WITH_FULL_HEAP, ENDS_IN_ERROR };
 
 enum { MOST_PHASES = 64 };

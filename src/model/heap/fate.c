@@ -1,9 +1,5 @@
 #include "model/heap/fate.h"
 
-/* To save moving live objects, a Full GC leaves dead ones in up to this share of old (MarkSweepDeadRatio), or of each
- * region that it keeps. */
-static const double DEAD_WOOD_SHARE = 0.05;
-
 static double least_live_bytes(const struct heap_model *model)
 {
     const struct heap_demand *demand = &model->demand;

@@ -94,10 +94,22 @@ static void fit_phase(const struct heap_phase *phase, const struct lifetimes *li
     }
 }
 
+/* A heap that is nearly full runs only Full GCs, which do not show what survives. Its last young GCs ran while the
+ * application loaded its data, and say little about the work that follows. So their shares give way to this usual one
+ * as a live set's worth is allocated. Fitted on the benchmark's tuning programs. */
+static const double USUAL_LONG_SHARE = 0.04;
+
+static void assume_phase(const struct heap_phase *phase, double shares[LIFETIME_COUNT])
+{
+    double faded = 1 - exp(-phase->allocated_bytes / phase->live_bytes.value);
+    shares[LIFE_LONG] += faded * (USUAL_LONG_SHARE - shares[LIFE_LONG]);
+    shares[LIFE_SHORT] = SHORT_TO_LONG_COUNT * shares[LIFE_LONG];
+}
+
 /* What we expect before the log is read, and how far real programs stray from it: the passing objects as a share of the
  * live set, with the logarithms of the factors above and below that, and the share of the copying that a fit may get
  * wrong. Fitted on the benchmark's tuning programs. */
-static const double USUAL_PASSING_SHARE = 1, PASSING_ABOVE = 0.8, PASSING_BELOW = 0.6, EXCESS_SPREAD = 0.08;
+static const double USUAL_PASSING_SHARE = 1, PASSING_ABOVE = 1, PASSING_BELOW = 0.5, EXCESS_SPREAD = 0.08;
 
 static double squared(double x)
 {
@@ -124,6 +136,8 @@ void lifetimes_fit(const struct heap_demand *demand, double life_bytes, struct l
         for (size_t j = to; j <= i; j++)
             memmove(lifetimes->shares[j], lifetimes->shares[from], LIFE_LARGE * sizeof(double));
         fitted += phase->survival.gcs > 0;
+        if (phase->survival.gcs == 0 && phase->points > 0)
+            assume_phase(phase, shares);
         passing += phase->allocated_bytes *
                    (shares[LIFE_SHORT] * lifetimes->mean_bytes[LIFE_SHORT] + shares[LIFE_LONG] * life_bytes);
         live += phase->allocated_bytes * (phase->live_bytes.value - phase->large_live_bytes);

@@ -9,9 +9,6 @@ enum { STEADY_STEPS = 8 };
 /* A phase that has not repeated itself after this many steps is taken to go on as it has so far. */
 enum { MOST_PHASE_STEPS = 600 };
 
-/* A live set that does not fit is cut down to this share of the room, so that the simulation can go on. */
-static const double FULLEST_SHARE = 0.98;
-
 /* Large objects are mostly arrays of numbers, which move for about this share of what small objects cost. */
 static const double LARGE_COST_SHARE = 0.1;
 

@@ -64,6 +64,9 @@ double simulation_live_bytes(const struct heap_simulation *sim);
 /* Counts a young pause, adds what it promoted to old, and gives its length. A mixed one copies old objects too. */
 double simulation_scavenged(struct heap_simulation *sim, struct scavenge gc, double old_copied_bytes);
 
+/* A live set that does not fit is cut down to this share of the room, so that the simulation can go on. */
+static const double FULLEST_SHARE = 0.98;
+
 /* Runs a Full GC, which moves all that is live to old, and gives its length. `room_bytes` is the most that fits. */
 double simulation_full_gc(struct heap_simulation *sim, enum heap_tally why, double room_bytes);
 

@@ -16,11 +16,10 @@ static const double WASTE_SHARE = 0.05;       /* of the heap: garbage that is no
 static const double MIXED_REGION_SHARE = 0.1; /* of the heap: the old regions that one mixed collection takes */
 static const double GROWTH_SHARE = 0.2;       /* of the uncommitted heap */
 
-/* A log does not show how garbage is spread over old's regions. Fitted on the benchmark's tuning programs. */
-static const double EMPTY_REGION_SHARE =
-    0.3; /* of the garbage: in regions that hold nothing else, which Remark frees */
-static const double MIXED_COPY_SHARE =
-    0.3; /* the live bytes that mixed collections copy for each byte that they free */
+/* A log does not show how garbage is spread over old's regions. If it were even, each would hold old's own share of it.
+ * The regions that mixed collections pick are taken to hold that share to this power, and no more than the second.
+ * Fitted on the benchmark's tuning programs. */
+static const double GARBAGE_EVENNESS = 0.3, MOST_GARBAGE_SHARE = 0.9;
 
 /* G1's forecast of anything: a decaying average plus half its deviation, and more while there are few samples. */
 struct g1_average {
@@ -50,7 +49,8 @@ struct g1 {
     struct g1_average survival_rate, ms_per_byte;
 
     enum cycle_state cycle;
-    double cycle_start_ms, marking_end_ms, garbage_bytes, mixed_bytes;
+    double cycle_start_ms, marking_end_ms, garbage_bytes;
+    double garbage_share, mixed_bytes; /* of the regions that a mixed collection takes, and what it frees */
     struct g1_average marking_ms, old_bytes_per_ms;
     double unrestrained_young_bytes, last_gc_ms;
 
@@ -258,9 +258,6 @@ static bool is_worth_mixing(const struct g1 *g1)
 
 static void remark(struct heap_simulation *sim, struct g1 *g1)
 {
-    double freed = EMPTY_REGION_SHARE * g1->garbage_bytes;
-    sim->old_bytes -= freed;
-    g1->garbage_bytes -= freed;
     g1->cycle = is_worth_mixing(g1) ? CYCLE_MARKED : CYCLE_NONE;
     simulation_count(sim, TALLY_CYCLE_PAUSE_MS, sim->costs->cycle_pause_ms);
     if (sim->traits.resizes_at_remark)
@@ -273,27 +270,26 @@ static double advance_cycle(struct heap_simulation *sim, struct g1 *g1)
     double copied = 0;
     if (g1->cycle == CYCLE_MARKED) {
         g1->cycle = CYCLE_MIXED;
-        g1->mixed_bytes = larger(MIXED_REGION_SHARE * g1->committed_bytes / (1 + MIXED_COPY_SHARE),
+        g1->garbage_share = smaller(pow(g1->garbage_bytes / sim->old_bytes, GARBAGE_EVENNESS), MOST_GARBAGE_SHARE);
+        g1->mixed_bytes = larger(MIXED_REGION_SHARE * g1->committed_bytes * g1->garbage_share,
                                  g1->garbage_bytes / MIXED_GCS_AT_MOST);
         add_sample(&g1->marking_ms, simulation_now_ms(sim) - g1->cycle_start_ms);
     } else if (g1->cycle == CYCLE_MIXED) {
         double freed = smaller(g1->garbage_bytes, g1->mixed_bytes);
         sim->old_bytes -= freed;
         g1->garbage_bytes -= freed;
-        copied = MIXED_COPY_SHARE * freed;
+        copied = freed / g1->garbage_share - freed;
         if (!is_worth_mixing(g1))
             g1->cycle = CYCLE_NONE;
     }
     return copied;
 }
 
-/* The first pause replaces what G1 assumed of survival and, in newer JDKs, of copying. */
+/* In newer JDKs the first pause replaces what G1 assumed of survival and of copying. */
 static void learn(const struct heap_simulation *sim, struct g1 *g1)
 {
-    if (g1->last_eden_bytes == 0) {
-        g1->survival_rate.count = 0;
-        g1->ms_per_byte.count = sim->traits.drops_first_copy_cost ? 0 : g1->ms_per_byte.count;
-    }
+    if (g1->last_eden_bytes == 0 && sim->traits.drops_first_guesses)
+        g1->survival_rate.count = g1->ms_per_byte.count = 0;
     g1->last_eden_bytes = larger(sim->young.eden_bytes, g1->region_bytes);
     add_sample(&g1->survival_rate, young_fresh_bytes(&sim->young) / g1->last_eden_bytes);
     add_sample(&g1->ms_per_byte, sim->costs->young_ms[WORK_COPY]);

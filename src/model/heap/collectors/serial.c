@@ -77,8 +77,11 @@ static void resize(struct heap_simulation *sim, struct serial *serial)
 
 static void collect_all(struct heap_simulation *sim, struct serial *serial, enum heap_tally why)
 {
-    double before = sim->old_bytes;
-    simulation_full_gc(sim, why, serial->sizes.old_max_bytes + serial->eden_bytes);
+    double before = sim->old_bytes, reached = before + young_fresh_bytes(&sim->young) + sim->young.survivor_bytes;
+    double room = serial->sizes.old_max_bytes + serial->eden_bytes;
+    simulation_full_gc(sim, why, room);
+    double dead_wood = smaller(serial_dead_wood_bytes(serial->old_bytes), larger(reached - sim->old_bytes, 0));
+    sim->old_bytes = smaller(sim->old_bytes + dead_wood, FULLEST_SHARE * room);
     if (sim->traits.averages_full_gcs)
         promotion_sample(&serial->promotion, &sim->traits,
                          larger(smaller(sim->old_bytes, serial->sizes.old_max_bytes) - before, 0));
