@@ -237,10 +237,14 @@ static bool step_cycle(struct step_cursor *cursor, struct heap_step *step)
     if (isnan(after))
         return false;
     set_after(step, after, NAN);
-    if ((event->flags & EVENT_MINOR) == 0 && amount_known(found->live_kb))
+    if ((event->flags & EVENT_MINOR) == 0 && amount_known(found->live_kb)) {
         step->live = estimate_exact(amount_bytes(found->live_kb));
-    else if ((event->flags & EVENT_MINOR) == 0)
+    } else if ((event->flags & EVENT_MINOR) == 0) {
         take_as_live(step, 0);
+        /* What the heap gained since marking ended is copies, or new objects, of which nearly all are dead by now. */
+        if (amount_known(event->gc_id) && cursor->marked_id.plus_one == event->gc_id.plus_one)
+            step->live.value -= smaller(larger(before - cursor->heap_bytes, 0), after / 2);
+    }
 
     /* Without ZGC's table, a cycle freed at least what the heap fell by. */
     bool has_table = amount_known(found->reclaimed_kb);
@@ -410,8 +414,11 @@ static bool take_step(struct step_cursor *cursor, struct heap_step *step)
     case EVENT_SAMPLE:
         if ((event->flags & EVENT_COUNTERS) != 0)
             return cursor->run->shows.only_totals && step_row(cursor, step);
-        /* One with a size "before" is the early cleanup of a Shenandoah cycle. */
-        return amount_known(event->heap_before_kb) ? step_pause(cursor, step) : step_sample(cursor, step);
+        if (!amount_known(event->heap_before_kb))
+            return step_sample(cursor, step);
+        /* One with a size "before" is the early cleanup of a Shenandoah cycle, which follows its marking. */
+        cursor->marked_id = event->gc_id;
+        return step_pause(cursor, step);
     default:
         if (event->kind == EVENT_MARKER && event->name == MARKER_GAP)
             forget(cursor);

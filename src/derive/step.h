@@ -43,6 +43,7 @@ struct step_cursor {
     double stranded_bytes; /* of that, young objects that failed evacuations left there, nearly all dead */
     double young_gcs_since_cycle;
     int64_t since_ns;
+    struct amount marked_id; /* of Shenandoah's latest cycle that showed the heap as its marking ended */
     const struct event *row;
     bool cycle_ended; /* and the low point after it is still to come */
     bool is_sweeping, logs_cycle_ends;

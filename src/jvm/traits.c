@@ -44,6 +44,7 @@ struct traits traits_of(struct jvm_kind kind)
         .young_eats_reserve = g1 && jdk >= 20,
         .drops_first_guesses = g1 && jdk >= 22,
         .resizes_at_remark = g1 && jdk >= 12,
+        .always_mixes = g1 && jdk >= 17,
         .undoes_cycles = g1 && jdk >= 16,
         .survivor_ratio = parallel ? 6 : 8,
         .space_alignment_bytes = parallel ? 512 * KB : 64 * KB,

@@ -36,6 +36,7 @@ struct traits {
     bool young_eats_reserve;       /* G1's young may take half of the reserve, and stays large in mixed collections */
     bool drops_first_guesses;      /* G1's guesses at survival and at its cost do not stay in its averages */
     bool resizes_at_remark;        /* G1 applies the free ratios to the heap then, and not only after a Full GC */
+    bool always_mixes;             /* a mixed collection follows each of G1's cycles, however little it can free */
     bool undoes_cycles;            /* G1 calls off a cycle whose first pause freed enough humongous objects */
     double survivor_ratio;         /* eden / one survivor, at the start and without the flag */
     double space_alignment_bytes;

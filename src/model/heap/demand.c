@@ -13,9 +13,9 @@ static const double ASSUMED_BYTES_PER_MS = 100.0 * KB;
 /* Without the generations' sizes, a pause is taken to copy at this rate, up to the size of a default survivor space. */
 static const double ASSUMED_COPY_BYTES_PER_MS = 0.5 * MB, SURVIVOR_TO_EDEN = 1.0 / 8;
 
-/* Where the live set lies between the bounds that a low point after a cycle gives, and the share of promoted objects
- * that is taken to stay live where nothing measures it. Fitted on the benchmark's tuning programs. */
-static const double LOW_POINT_SHARE = 0.55, PROMOTED_LIVE_SHARE = 0.8;
+/* The share of promoted objects that is taken to stay live where nothing measures it. Fitted on the benchmark's tuning
+ * programs. */
+static const double PROMOTED_LIVE_SHARE = 0.75;
 
 /* Each phase of a long run takes many steps to play, and is an average in any case, so such a run gets fewer. */
 enum { LONG_RUN_EVENTS = 10000, LONG_RUN_PHASES = 24 };
@@ -37,6 +37,7 @@ struct demand_reader {
     double after_bytes, survivor_bytes; /* that it left */
     double touched_bytes;               /* the most that old and the survivor space have held */
     double live_bytes;                  /* at the last collection that measured it */
+    double left_bytes;                  /* the same, by the last cycle of ZGC or Shenandoah alone */
     double survivor_changes_bytes;
     double cycling_ms;
 };
@@ -150,6 +151,40 @@ static const double SURE_LOW_POINT_SHARE = 0.6;
 /* A large old generation that holds little may never have had the garbage to leave. */
 static const double MOST_DEAD_WOOD_SHARE = 0.25;
 
+static double live_after_full_gc_bytes(const struct demand_reader *reader, const struct heap_step *step)
+{
+    if (reader->run->traits.kind.collector != COLLECTOR_SERIAL)
+        return step->live.value;
+    double old_bytes = either(amount_bytes(run_detail(reader->run, step->event)->old.capacity_before_kb), 0);
+    return step->live.value - smaller(serial_dead_wood_bytes(old_bytes), MOST_DEAD_WOOD_SHARE * step->live.value);
+}
+
+/* A low point still holds garbage, and what is proven of it leaves out live objects. The live set lies this far from
+ * the one to the other, or the second where evacuations failed. Fitted on the benchmark's tuning programs. */
+static const double LOW_POINT_SHARE = 0.65, FAILED_LOW_POINT_SHARE = 0.5;
+
+/* Young GCs free the dead humongous objects, so the rest count as proven. Failed evacuations fill old with garbage that
+ * takes more than one cycle to free, so a low point after them shows no growth. */
+static double live_at_low_point_bytes(const struct demand_reader *reader, const struct heap_step *step)
+{
+    double humongous = amount_bytes(run_detail(reader->run, step->event)->humongous_after_kb);
+    double proven = smaller(larger(step->live.low, humongous), step->live.value);
+    double bytes = proven + LOW_POINT_SHARE * (step->live.value - proven);
+    bool failed = step->live.value < step->after_bytes;
+    return failed ? smaller(bytes, either(reader->live_bytes, FAILED_LOW_POINT_SHARE * bytes)) : bytes;
+}
+
+/* Now and then a cycle meets a burst and leaves far more garbage, so a rise beyond this factor counts only once the next
+ * cycle confirms it. Fitted on the benchmark's tuning programs. */
+static const double UNCONFIRMED_RISE = 1.4;
+
+static double live_after_cycle_bytes(struct demand_reader *reader, const struct heap_step *step)
+{
+    double left = step->live.value, before = reader->left_bytes;
+    reader->left_bytes = larger(left / 2, (left - LEFT_GARBAGE_SHARE * reader->max_bytes) / (1 - LEFT_GARBAGE_SHARE));
+    return smaller(reader->left_bytes, UNCONFIRMED_RISE * before);
+}
+
 static void add_live_set(struct demand_reader *reader, struct heap_phase *phase, const struct heap_step *step)
 {
     struct heap_demand *demand = reader->demand;
@@ -161,15 +196,9 @@ static void add_live_set(struct demand_reader *reader, struct heap_phase *phase,
     demand->live_samples++;
     if (isnan(live.value))
         return;
-    /* The low point after a cycle still holds garbage, and what is proven of it leaves out live objects. */
-    reader->live_bytes = live.low + LOW_POINT_SHARE * (live.value - live.low);
-    if (reader->run->traits.evacuates_concurrently && !estimate_is_exact(live))
-        reader->live_bytes =
-            larger(live.value / 2, (live.value - LEFT_GARBAGE_SHARE * reader->max_bytes) / (1 - LEFT_GARBAGE_SHARE));
-    if (reader->run->traits.kind.collector == COLLECTOR_SERIAL) {
-        double old_bytes = either(amount_bytes(run_detail(reader->run, step->event)->old.capacity_before_kb), 0);
-        reader->live_bytes -= smaller(serial_dead_wood_bytes(old_bytes), MOST_DEAD_WOOD_SHARE * live.value);
-    }
+    reader->live_bytes = estimate_is_exact(live)                      ? live_after_full_gc_bytes(reader, step)
+                         : reader->run->traits.evacuates_concurrently ? live_after_cycle_bytes(reader, step)
+                                                                      : live_at_low_point_bytes(reader, step);
     phase->points++;
     sums->value = plus_known(sums->value, reader->live_bytes);
     sums->low = plus_known(sums->low, live.low);
@@ -352,9 +381,6 @@ static enum heap_ending ending_of(const struct replay *replay)
     return full_gc_final_futile(run, &replay->full_gcs.full) != NULL ? ENDS_WITH_FULL_HEAP : ENDS_WELL;
 }
 
-/* Some cycle meets a burst of this many times the usual rate. Fitted on the benchmark's tuning programs. */
-static const double BURST_RATE_SCALE = 1.2;
-
 /* A concurrent cycle takes at least one processor from the application, which then allocates more slowly. The mean rate
  * of a tight heap, which is always in a cycle, already shows that, and that of a roomy one does not. */
 static double cycle_rate_scale(const struct demand_reader *reader)
@@ -362,7 +388,7 @@ static double cycle_rate_scale(const struct demand_reader *reader)
     const double *seen = reader->demand->seen;
     double speed = 1 - 1 / larger(either(amount_value(reader->run->jvm.cpus), INFINITY), 2);
     double cycling = smaller(reader->cycling_ms / (seen[TALLY_RUNNING_MS] + seen[TALLY_STALL_MS]), 1);
-    return BURST_RATE_SCALE * speed / (1 - cycling + speed * cycling);
+    return speed / (1 - cycling + speed * cycling);
 }
 
 static void finish(struct demand_reader *reader)
@@ -371,10 +397,9 @@ static void finish(struct demand_reader *reader)
     struct heap_demand *demand = reader->demand;
     if (demand->phase_count > 0 && demand->phases[demand->phase_count - 1].allocated_bytes == 0)
         demand->phase_count--;
-    if (run->traits.evacuates_concurrently) {
+    if (run->traits.evacuates_concurrently)
         reader->costs.paused_cycles = demand->seen[TALLY_CYCLES];
-        demand->cycle_rate_scale = cycle_rate_scale(reader);
-    }
+    demand->cycle_rate_scale = cycle_rate_scale(reader);
     reader->costs.cycle_pause_ms = demand->seen[TALLY_CYCLE_PAUSE_MS];
     demand->costs = costs_fit(&reader->costs, run, demand->starts_warm);
     demand->survival_spread = 0.7 * reader->survivor_changes_bytes / larger(1, demand->seen[TALLY_SURVIVED_BYTES]);
@@ -412,7 +437,8 @@ void heap_demand_recover(const struct replay *replay, const struct heap_settings
                                     .max_bytes = heap_settings_max_bytes(settings),
                                     .region_bytes = in_regions ? heap_settings_region_bytes(settings) : 0,
                                     .after_bytes = demand->starts_warm ? NAN : 0,
-                                    .live_bytes = NAN };
+                                    .live_bytes = NAN,
+ .left_bytes = NAN };
     struct heap_step step;
     for (struct step_cursor cursor = steps_of_window(run); step_next(&cursor, &step);)
         add_step(&reader, &step);

@@ -74,7 +74,7 @@ enum heap_tally {
 
 /* A cycle of ZGC or Shenandoah passes over regions that hold little garbage, and the more so the more room it has. What
  * it leaves is about this share of the heap beyond the live set. Fitted on the benchmark's tuning programs. */
-static const double LEFT_GARBAGE_SHARE = 0.15;
+static const double LEFT_GARBAGE_SHARE = 0.14;
 
 /* G1's old takes this many regions more than its objects fill: for the JDK's archived objects, and for those that are
  * being copied to. Fitted on the benchmark's tuning programs. */
@@ -109,7 +109,7 @@ struct heap_demand {
     double measured_peak_bytes;          /* the most that one of the latter left */
     double uncollected_bytes, end_bytes; /* allocated after the last collection, and in use with that */
     double young_max_ms;
-    double cycle_rate_scale;     /* the allocation rate during a cycle of ZGC or Shenandoah, over the mean rate */
+    double cycle_rate_scale;     /* the allocation rate during a concurrent cycle, over the mean rate */
     double committed_peak_bytes; /* with both survivors */
     double large_peak_bytes;     /* the most that went straight to old between two collections */
     double survival_spread;      /* how far what one young GC copies is from the one before, as a share of it */

@@ -55,7 +55,7 @@ static bool is_for_lack_of_room(enum heap_tally tally)
 
 /* The distances over which the simulation's error on the actual settings fades, and over which a shortage that it
  * missed does. Fitted on the benchmark's tuning programs. */
-static const double ERROR_REACH = 1, SHORTAGE_REACH = 0.6;
+static const double ERROR_REACH = 1.3, SHORTAGE_REACH = 0.6;
 
 /* Corrects a simulated amount by the error on the actual settings, of which less holds the further away it is. */
 static double corrected(double amount, double seen, double replayed, double unit, double trust)
@@ -177,18 +177,16 @@ static struct estimate widened_pause(const struct heap_model *model, const struc
 }
 
 /* A concurrent collector can lose its race to a burst that the phases do not hold. That is likely to happen once in a
- * heap under so many times the live set, unless the run got by with no more. G1 needs some regions beyond that, and
- * more where young may take the room that it would be copied to. Under SAFE_LIVE_SETS it may happen. Fitted on the
+ * heap under so many times the live set, unless the run got by with no more. G1 needs some regions beyond that. Under SAFE_LIVE_SETS it may happen. Fitted on the
  * benchmark's tuning programs. */
-static const double G1_LIVE_SETS = 1.3, G1_SPARE_REGIONS = 5, G1_EATEN_REGIONS = 13, ZGC_LIVE_SETS = 2.4,
+static const double G1_LIVE_SETS = 1.25, G1_SPARE_REGIONS = 7, ZGC_LIVE_SETS = 2.4,
                     SHENANDOAH_LIVE_SETS = 1.6, SAFE_LIVE_SETS = 5, UNLUCKY_CYCLE_SHARE = 0.05;
 
 static double unlucky_heap_bytes(const struct heap_settings *settings, double live_bytes)
 {
     if (settings->kind.collector != COLLECTOR_G1)
         return (settings->kind.collector == COLLECTOR_ZGC ? ZGC_LIVE_SETS : SHENANDOAH_LIVE_SETS) * live_bytes;
-    double regions = G1_SPARE_REGIONS + (traits_of(settings->kind).young_eats_reserve ? G1_EATEN_REGIONS : 0);
-    return G1_LIVE_SETS * live_bytes + regions * heap_settings_region_bytes(settings);
+    return G1_LIVE_SETS * live_bytes + G1_SPARE_REGIONS * heap_settings_region_bytes(settings);
 }
 
 static void add_chance(const struct heap_model *model, const struct heap_settings *settings,

@@ -80,19 +80,22 @@ double simulation_scavenged(struct heap_simulation *sim, struct scavenge gc, dou
     return ms;
 }
 
+double simulation_full_gc_ms(const struct heap_simulation *sim, double before_bytes, double live_bytes)
+{
+    const struct heap_costs *costs = sim->costs;
+    double cheap_bytes =
+        costs->full_is_measured ? 0 : (1 - LARGE_COST_SHARE) * smaller(sim->phase->large_live_bytes, live_bytes);
+    return costs->full_ms + costs->full_ms_per_byte * (costs_full_work_bytes(before_bytes, live_bytes) - cheap_bytes);
+}
+
 double simulation_full_gc(struct heap_simulation *sim, enum heap_tally why, double room_bytes)
 {
-    double live = simulation_live_bytes(sim);
     double before = sim->old_bytes + sim->large_bytes + sim->young.eden_bytes + sim->young.survivor_bytes;
-    sim->old_bytes = smaller(live, FULLEST_SHARE * room_bytes);
+    sim->old_bytes = smaller(simulation_live_bytes(sim), FULLEST_SHARE * room_bytes);
     sim->large_bytes = 0;
     young_empty(&sim->young);
 
-    double cheap_bytes = sim->costs->full_is_measured
-                             ? 0
-                             : (1 - LARGE_COST_SHARE) * smaller(sim->phase->large_live_bytes, sim->old_bytes);
-    double ms = sim->costs->full_ms +
-                sim->costs->full_ms_per_byte * (costs_full_work_bytes(before, sim->old_bytes) - cheap_bytes);
+    double ms = simulation_full_gc_ms(sim, before, sim->old_bytes);
     simulation_count(sim, why, 1);
     simulation_count(sim, TALLY_OLD_COLLECTIONS, why != TALLY_REQUESTED_FULL_GCS);
     simulation_count(sim, TALLY_FULL_MS, ms);

@@ -64,6 +64,9 @@ double simulation_live_bytes(const struct heap_simulation *sim);
 /* Counts a young pause, adds what it promoted to old, and gives its length. A mixed one copies old objects too. */
 double simulation_scavenged(struct heap_simulation *sim, struct scavenge gc, double old_copied_bytes);
 
+/* The length of a Full GC that takes the heap from the one size to the other. */
+double simulation_full_gc_ms(const struct heap_simulation *sim, double before_bytes, double live_bytes);
+
 /* A live set that does not fit is cut down to this share of the room, so that the simulation can go on. */
 static const double FULLEST_SHARE = 0.98;
 

@@ -49,6 +49,9 @@ static double free_bytes(const struct heap_simulation *sim, const struct concurr
     return cycle->habits.usable_share * sim->max_bytes - sim->old_bytes - allocated_bytes(sim);
 }
 
+/* Some cycle meets a burst of this many times the usual rate. Fitted on the benchmark's tuning programs. */
+static const double BURST_RATE_SCALE = 1.2;
+
 /* Cycles overlap, so the log ties allocation to its time only roughly. The phases on either side even that out. */
 static double bytes_per_ms(const struct heap_simulation *sim)
 {
@@ -59,7 +62,7 @@ static double bytes_per_ms(const struct heap_simulation *sim)
         bytes += phase->allocated_bytes;
         ms += phase->running_ms;
     }
-    return sim->reading.load_scale * sim->demand->cycle_rate_scale * bytes / ms;
+    return BURST_RATE_SCALE * sim->reading.load_scale * sim->demand->cycle_rate_scale * bytes / ms;
 }
 
 static double length_ms(const struct heap_simulation *sim, bool is_minor)

@@ -19,7 +19,7 @@ static const double GROWTH_SHARE = 0.2;       /* of the uncommitted heap */
 /* A log does not show how garbage is spread over old's regions. If it were even, each would hold old's own share of it.
  * The regions that mixed collections pick are taken to hold that share to this power, and no more than the second.
  * Fitted on the benchmark's tuning programs. */
-static const double GARBAGE_EVENNESS = 0.3, MOST_GARBAGE_SHARE = 0.9;
+static const double GARBAGE_EVENNESS = 0.45, MOST_GARBAGE_SHARE = 0.9;
 
 /* G1's forecast of anything: a decaying average plus half its deviation, and more while there are few samples. */
 struct g1_average {
@@ -169,8 +169,9 @@ static double below_threshold_bytes(const struct heap_simulation *sim, const str
     return marking_threshold_bytes(sim, g1) - (old_regions_bytes(sim, g1) + g1->humongous_bytes + sim->large_bytes);
 }
 
-/* The size of a humongous object is not logged. The usual one is taken to need this many regions. */
-static const double HUMONGOUS_REGIONS = 3;
+/* The sizes of humongous objects are not logged. At least this many regions of them are taken to come between two
+ * collections that they set off. Fitted on the benchmark's tuning programs. */
+static const double HUMONGOUS_REGIONS = 7;
 
 static double room_bytes(struct heap_simulation *sim, void *state)
 {
@@ -247,8 +248,9 @@ static void start_cycle(struct heap_simulation *sim, struct g1 *g1)
     g1->cycle = CYCLE_MARKING;
     g1->garbage_bytes = larger(sim->old_bytes - live, 0);
     g1->cycle_start_ms = simulation_now_ms(sim);
-    g1->marking_end_ms =
-        g1->cycle_start_ms + sim->costs->cycle_ms + sim->costs->cycle_ms_per_byte * simulation_live_bytes(sim);
+    /* The simulation's clock runs at the mean rate of allocation, and the application is slower during a cycle. */
+    double ms = sim->costs->cycle_ms + sim->costs->cycle_ms_per_byte * simulation_live_bytes(sim);
+    g1->marking_end_ms = g1->cycle_start_ms + sim->demand->cycle_rate_scale * ms;
 }
 
 static bool is_worth_mixing(const struct g1 *g1)
@@ -258,7 +260,7 @@ static bool is_worth_mixing(const struct g1 *g1)
 
 static void remark(struct heap_simulation *sim, struct g1 *g1)
 {
-    g1->cycle = is_worth_mixing(g1) ? CYCLE_MARKED : CYCLE_NONE;
+    g1->cycle = sim->traits.always_mixes || is_worth_mixing(g1) ? CYCLE_MARKED : CYCLE_NONE;
     simulation_count(sim, TALLY_CYCLE_PAUSE_MS, sim->costs->cycle_pause_ms);
     if (sim->traits.resizes_at_remark)
         resize_by_free_ratios(sim, g1);
@@ -270,7 +272,7 @@ static double advance_cycle(struct heap_simulation *sim, struct g1 *g1)
     double copied = 0;
     if (g1->cycle == CYCLE_MARKED) {
         g1->cycle = CYCLE_MIXED;
-        g1->garbage_share = smaller(pow(g1->garbage_bytes / sim->old_bytes, GARBAGE_EVENNESS), MOST_GARBAGE_SHARE);
+        g1->garbage_share = smaller(pow((g1->garbage_bytes + 1) / (sim->old_bytes + 1), GARBAGE_EVENNESS), MOST_GARBAGE_SHARE);
         g1->mixed_bytes = larger(MIXED_REGION_SHARE * g1->committed_bytes * g1->garbage_share,
                                  g1->garbage_bytes / MIXED_GCS_AT_MOST);
         add_sample(&g1->marking_ms, simulation_now_ms(sim) - g1->cycle_start_ms);
@@ -295,9 +297,31 @@ static void learn(const struct heap_simulation *sim, struct g1 *g1)
     add_sample(&g1->ms_per_byte, sim->costs->young_ms[WORK_COPY]);
 }
 
-/* Where there is no room to copy to, the regions that still hold a live object become old as they are. This is the
- * share of young that stays, for each share of the copying that fails. Fitted on the benchmark's tuning programs. */
-static const double KEPT_BY_FAILURE = 0.6;
+/* An evacuation fails when it runs out of free regions, and most of young then stays where it is. Whether it does
+ * depends on the bursts within a phase, so failures are counted by their chance, and the heap goes on as if there were
+ * none. The risk begins where the copying takes the first share of the free regions, and is complete at the second.
+ * Fitted on the benchmark's tuning programs. */
+static const double RISKY_SHARE = 0.45, RISKIEST_SHARE = 0.9;
+
+/* What failures add for each young GC at complete risk, if young were all of the heap. Where young eats the reserve,
+ * there is often no room left to recover. Elsewhere a cycle and many small collections do that. Fitted likewise. */
+static const double EATEN_FULL_GCS = 0.12, EATEN_YOUNG_GCS = 0.4, SPARED_FULL_GCS = 0.02, SPARED_YOUNG_GCS = 2;
+
+static void risk_failure(struct heap_simulation *sim, double young_bytes, double copied_share)
+{
+    double risk = smaller((copied_share - RISKY_SHARE) / (RISKIEST_SHARE - RISKY_SHARE), 1);
+    if (risk <= 0)
+        return;
+    bool eaten = sim->traits.young_eats_reserve;
+    double weight = risk * young_bytes / sim->max_bytes;
+    double full_gcs = weight * (eaten ? EATEN_FULL_GCS : SPARED_FULL_GCS);
+    double young_gcs = weight * (eaten ? EATEN_YOUNG_GCS : SPARED_YOUNG_GCS);
+    double full_ms = simulation_full_gc_ms(sim, sim->max_bytes, simulation_live_bytes(sim));
+    simulation_count(sim, TALLY_ROOM_FULL_GCS, full_gcs);
+    simulation_count(sim, TALLY_FULL_MS, full_gcs * full_ms);
+    simulation_count(sim, TALLY_YOUNG_GCS, young_gcs);
+    simulation_count(sim, TALLY_YOUNG_MS, young_gcs * sim->costs->young_ms[WORK_PAUSE]);
+}
 
 static void collect_young(struct heap_simulation *sim, struct g1 *g1, bool starts_cycle)
 {
@@ -313,10 +337,7 @@ static void collect_young(struct heap_simulation *sim, struct g1 *g1, bool start
     double old_copied = advance_cycle(sim, g1), copied = gc.survived_bytes + gc.promoted_bytes + old_copied;
     double ms = simulation_scavenged(sim, gc, old_copied);
     commit(sim, g1, larger(g1->committed_bytes, taken + copied));
-    double missing = taken + copied - sim->max_bytes;
-    if (missing > 0)
-        sim->old_bytes +=
-            smaller(KEPT_BY_FAILURE * missing / copied, 1) * larger(young - gc.survived_bytes - gc.promoted_bytes, 0);
+    risk_failure(sim, young, copied / larger(sim->max_bytes - taken, g1->region_bytes));
     g1->humongous_bytes = smaller(g1->humongous_bytes + sim->large_bytes, sim->phase->large_live_bytes);
     sim->large_bytes = 0;
     if (used_bytes(sim, g1) + g1->region_bytes > sim->max_bytes) {
