@@ -56,7 +56,8 @@ rules:
       if: not harmless
       then:
         - use: more_room
-        - if: g1_has_room and not heap_leaks
+        # From JDK 20 on, young may take half of the reserve, so a larger heap may need a larger reserve too.
+        - if: (g1_has_room or jdk >= 20) and not heap_leaks
           then: { choose: "-XX:G1ReservePercent={if(known(bigger_heap), 1% / 0, 20%)}" }
     explains:
       if: not harmless

@@ -106,6 +106,7 @@ static void follow_advice(const struct advice *advice, const struct search_optio
     if (size->declined != HEAP_OBSTACLE_NONE || !(advice->heap_bytes > size->today_heap_bytes))
         return;
     size->meets_goal &= advice->heap_bytes >= size->heap_bytes;
+    size->raises_reserve = false;
     size->heap_bytes = advice->heap_bytes;
     size->memory_bytes = footprint_bytes(&options->footprint, advice->heap_bytes);
     settings_resize(&size->settings, advice->heap_bytes);
@@ -134,15 +135,15 @@ void sizing_add_curve(const struct analysis *analysis, struct size *size)
     size_add_curve(analysis->simulator, &options, size);
 }
 
-static struct recommended_flag heap_flag_of(struct advice *advice, const char *name, double was_bytes, double bytes)
+static struct recommended_flag heap_flag_of(struct advice *advice, const char *name, double was, double value)
 {
     const struct flag_info *flag = flag_table_find(span_of(name));
     return (struct recommended_flag){
         .name = flag->name,
-        .option = arena_adopt(&advice->arena, flag_option(flag, bytes)),
-        .old_value = arena_adopt(&advice->arena, alloc_string(flag_value_label(flag, was_bytes).text)),
-        .new_value = arena_adopt(&advice->arena, alloc_string(flag_value_label(flag, bytes).text)),
-        .value = bytes,
+        .option = arena_adopt(&advice->arena, flag_option(flag, value)),
+        .old_value = arena_adopt(&advice->arena, alloc_string(flag_value_label(flag, was).text)),
+        .new_value = arena_adopt(&advice->arena, alloc_string(flag_value_label(flag, value).text)),
+        .value = value,
     };
 }
 
@@ -173,6 +174,9 @@ void sizing_recommend(struct analysis *analysis)
         *array_push(&flags) =
             heap_flag_of(advice, "InitialHeapSize", heap_settings_initial_bytes(today), size->heap_bytes);
         *array_push(&flags) = heap_flag_of(advice, "MaxHeapSize", size->today_heap_bytes, size->heap_bytes);
+        if (size->raises_reserve)
+            *array_push(&flags) = heap_flag_of(advice, "G1ReservePercent", heap_setting(today, HEAP_RESERVE_PCT),
+                                               heap_setting(&size->settings.heap, HEAP_RESERVE_PCT));
         array_each (flag, &advice->flags) {
             if (sizes_metaspace(flag))
                 *array_push(&flags) = *flag;

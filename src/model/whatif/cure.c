@@ -170,16 +170,16 @@ static bool is_cured(struct trial *trial, const struct settings *settings)
 /* Goes straight to the size that the run needs, so that one round is enough. A heap that is at its knee already gets
  * only the headroom, and only if there is no cheaper cure. */
 static void pull_heap(struct trial *trial, const struct search_options *options, struct lever *max,
-                      struct lever *initial, struct settings *settings)
+                      struct lever *initial, bool may_raise_reserve, struct settings *settings)
 {
     double today_bytes = heap_settings_max_bytes(&settings->heap);
-    double bytes = size_knee_bytes(trial->simulator, options, &trial->demand, settings);
+    struct settings tried = *settings;
+    double bytes = size_knee_bytes(trial->simulator, options, &trial->demand, &tried, may_raise_reserve);
     if (isnan(bytes) || (bytes <= today_bytes && is_cured(trial, settings)))
         return;
-    bytes = with_headroom(trial, settings, fmax(bytes, today_bytes));
+    bytes = with_headroom(trial, &tried, fmax(bytes, today_bytes));
     if (!(bytes > today_bytes))
         return;
-    struct settings tried = *settings;
     settings_resize(&tried, bytes);
     tried.heap.memory_bytes =
         bytes > tried.heap.memory_bytes ? bytes : tried.heap.memory_bytes; /* the rules fit it to the limit */
@@ -233,7 +233,8 @@ bool search_cure(const struct simulator *simulator, const struct search_options 
     }
     struct lever *max = lever_named(levers, lever_count, "MaxHeapSize", LEVER_CHOOSE);
     if (max != NULL && !options->leaks)
-        pull_heap(&trial, options, max, lever_named(levers, lever_count, "InitialHeapSize", LEVER_CHOOSE), settings);
+        pull_heap(&trial, options, max, lever_named(levers, lever_count, "InitialHeapSize", LEVER_CHOOSE),
+ lever_named(levers, lever_count, "G1ReservePercent", LEVER_CHOOSE) != NULL, settings);
     if (max != NULL && max->pulled)
         choose_again(&trial, levers, lever_count, &without_values, settings);
     bool any_pulled = false;

@@ -46,21 +46,23 @@ struct size {
     bool meets_goal, today_meets_goal;
     bool is_capped;                             /* by the memory limit */
     bool drops_young_size;                      /* the flags that fix it are to go */
+    bool raises_reserve;                        /* G1's, to that in `settings` */
     struct estimate live_bytes;                 /* at its peak */
     struct settings settings;                   /* recommended */
     struct size_point points[MOST_SIZE_POINTS]; /* by rising heap; only from size_add_curve() */
     size_t point_count;
 };
 
-/* The least heap that meets the goal, with -Xms equal to it, and a fixed young size taken away unless it is better.
- * `base` has all the other settings. */
+/* The least heap that meets the goal, with -Xms equal to it, a fixed young size taken away unless it is better, and a
+ * larger reserve for G1 if that saves memory. `base` has all the other settings. */
 void size_find(const struct simulator *simulator, const struct search_options *options, const struct settings *base,
                struct size *size);
 void size_add_curve(const struct simulator *simulator, const struct search_options *options, struct size *size);
 
-/* That search alone, under a demand from simulator_demand() and with no other change; NAN if no heap fits. */
+/* That search alone, under a demand from simulator_demand(); NAN if no heap fits. It changes `settings` only by raising
+ * G1's reserve, and only if it may. */
 double size_knee_bytes(const struct simulator *simulator, const struct search_options *options,
-                       const struct heap_demand *demand, const struct settings *settings);
+                       const struct heap_demand *demand, struct settings *settings, bool may_raise_reserve);
 
 /* The sizes that searches try, four to each doubling: 64M, 80M, 96M, 112M, 128M, 160M, ... */
 double size_rung_bytes(int rung);

@@ -108,9 +108,8 @@ static bool is_past_knee(struct ladder *ladder, int rung)
 }
 
 /* Whether a collector runs short is partly chance, so a heap must have room even if it were smaller by this factor,
- * and be so many times the live set. That is more where G1's young may take the room that it would be copied to, and
- * less for Shenandoah, which slows threads down first. Fitted on the benchmark's tuning programs. */
-static const double ROOM_MARGIN = 1.3, LEAST_LIVE_SETS = 2.75, EATEN_LIVE_SETS = 3.25, PACED_LIVE_SETS = 2.2;
+ * and be so many times the live set. That is less for Shenandoah, which slows threads down first. Fitted on the benchmark's tuning programs. */
+static const double ROOM_MARGIN = 1.3, LEAST_LIVE_SETS = 2.75, PACED_LIVE_SETS = 2.2;
 
 /* Part of that multiple is for the error of a guessed live set, and part for regions and spaces that are never full,
  * which does not grow with the heap. So where pauses bound the live set, this many times that bound does as well, with
@@ -124,7 +123,7 @@ static double least_sound_bytes(struct jvm_kind kind, struct estimate live_bytes
     const struct traits traits = traits_of(kind);
     if (traits.evacuates_concurrently)
         return (kind.collector == COLLECTOR_SHENANDOAH ? PACED_LIVE_SETS : LEAST_LIVE_SETS) * live_bytes.value;
-    double live_sets = was_short ? STEEP_LIVE_SETS : traits.young_eats_reserve ? EATEN_LIVE_SETS : LEAST_LIVE_SETS;
+    double live_sets = was_short ? STEEP_LIVE_SETS : LEAST_LIVE_SETS;
     double bounds = LEAST_LIVE_BOUNDS * (traits.split_heap ? 1.5 : 1);
     return fmin(live_sets * live_bytes.value, bounds * live_bytes.high + (was_short ? 2 : 1) * LEAST_SPARE_BYTES);
 }
@@ -256,11 +255,34 @@ static struct choice choose(const struct simulator *simulator, const struct sear
     return choice;
 }
 
-double size_knee_bytes(const struct simulator *simulator, const struct search_options *options,
-                       const struct heap_demand *demand, const struct settings *settings)
+/* Where G1's young may eat half of the reserve, it leaves too little to copy to if much survives. Young grows with the
+ * heap, so more memory does little against that. In reruns of real programs this reserve ended the failures. */
+static const double AMPLE_RESERVE_PCT = 20;
+
+/* Raises the reserve in `settings`, and changes the choice to suit, if a smaller heap then does as well. */
+static bool raise_reserve(const struct simulator *simulator, const struct search_options *options,
+                          const struct heap_demand *demand, struct settings *settings, struct choice *choice)
 {
-    int rung = choose(simulator, options, demand, settings).rung;
-    return rung >= 0 ? size_rung_bytes(rung) : NAN;
+    if (!traits_of(settings->heap.kind).young_eats_reserve || choice->rung < 0 ||
+        heap_setting(&settings->heap, HEAP_RESERVE_PCT) >= AMPLE_RESERVE_PCT)
+        return false;
+    struct settings raised = *settings;
+    settings_set(&raised, "G1ReservePercent", AMPLE_RESERVE_PCT);
+    struct choice other = choose(simulator, options, demand, &raised);
+    if (!other.meets_goal || (choice->meets_goal && other.rung >= choice->rung))
+        return false;
+    *settings = raised;
+    *choice = other;
+    return true;
+}
+
+double size_knee_bytes(const struct simulator *simulator, const struct search_options *options,
+                       const struct heap_demand *demand, struct settings *settings, bool may_raise_reserve)
+{
+    struct choice choice = choose(simulator, options, demand, settings);
+    if (may_raise_reserve)
+        raise_reserve(simulator, options, demand, settings, &choice);
+    return choice.rung >= 0 ? size_rung_bytes(choice.rung) : NAN;
 }
 
 /* A fixed young size also keeps G1 from adapting to a load that the log did not see, so there it must clearly gain. */
@@ -332,18 +354,22 @@ void size_find(const struct simulator *simulator, const struct search_options *o
         size->declined = HEAP_OBSTACLE_LIMIT;
         return;
     }
+    struct settings chosen = size->drops_young_size ? free_young : *base;
+    size->raises_reserve = raise_reserve(simulator, options, &demand, &chosen, &choice);
     size->heap_bytes = size_rung_bytes(choice.rung);
     size->today_meets_goal = today_meets_goal(simulator, options);
     if (size->today_meets_goal && !size->drops_young_size &&
         !(size->today_memory_bytes > options->memory_limit_bytes) && size->heap_bytes > today / SHRINK_WORTH_FACTOR &&
         size->heap_bytes <= today * GROWTH_WORTH_FACTOR) {
         size->heap_bytes = today;
+        size->raises_reserve = false;
+        chosen = *base;
         choice = (struct choice){ .meets_goal = true };
     }
     size->memory_bytes = footprint_bytes(&options->footprint, size->heap_bytes);
     size->meets_goal = choice.meets_goal;
     size->is_capped = choice.is_capped;
-    size->settings = fixed_at(size->drops_young_size ? free_young : *base, size->heap_bytes);
+    size->settings = fixed_at(chosen, size->heap_bytes);
 }
 
 static void add_point(const struct search_options *options, struct size *size, unsigned roles,

@@ -139,10 +139,8 @@ void heap_word_assumptions(const struct simulator *simulator, string_list *out)
                                        unified ? "-Xlog:gc+age=trace" : "-XX:+PrintTenuringDistribution");
 }
 
-char *size_word_line(const struct size *size)
+static char *word_heap(const struct size *size)
 {
-    if (size->declined != HEAP_OBSTACLE_NONE)
-        return NULL;
     double more = size->heap_bytes - size->today_heap_bytes;
     struct label heap = units_bytes(size->heap_bytes), container = units_bytes(size->memory_bytes);
     struct label today = units_bytes(size->today_heap_bytes), difference = units_bytes(fabs(more));
@@ -157,6 +155,19 @@ char *size_word_line(const struct size *size)
                        : size->today_meets_goal ? "would pause less with"
                                                 : "needs",
                        heap.text, container.text, difference.text, more > 0 ? "more" : "less", today.text);
+}
+
+char *size_word_line(const struct size *size)
+{
+    if (size->declined != HEAP_OBSTACLE_NONE)
+        return NULL;
+    char *heap = word_heap(size);
+    if (!size->raises_reserve)
+        return heap;
+    char *line = text_format("%s That takes -XX:G1ReservePercent=%.0f, which leaves G1 room to copy to.", heap,
+                             heap_setting(&size->settings.heap, HEAP_RESERVE_PCT));
+    free(heap);
+    return line;
 }
 
 struct label size_word_roles(unsigned roles)
