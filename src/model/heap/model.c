@@ -16,7 +16,7 @@ struct heap_reading heap_model_reading(const struct heap_model *model, int which
 
 /* How far a simulation with the right lifetimes and live set still is from the log, as logarithms of factors, and how
  * far the live set usually is from the best guess. Fitted on the benchmark's tuning programs. */
-static const double PROMOTION_SPREAD = 0.2, COUNT_SPREAD = 0.16, SHORTAGE_SPREAD = 0.4, SHIFT_SPREAD = 0.5;
+static const double PROMOTION_SPREAD = 0.2, COUNT_SPREAD = 0.25, SHORTAGE_SPREAD = 0.5, SHIFT_SPREAD = 0.5;
 
 /* How far the simulation of the actual settings is from splitting the survivors between young and old as the JVM did.
  * */

@@ -19,7 +19,7 @@ static const double GROWTH_SHARE = 0.2;       /* of the uncommitted heap */
 /* A log does not show how garbage is spread over old's regions. If it were even, each would hold old's own share of it.
  * The regions that mixed collections pick are taken to hold that share to this power, and no more than the second.
  * Fitted on the benchmark's tuning programs. */
-static const double GARBAGE_EVENNESS = 0.45, MOST_GARBAGE_SHARE = 0.9;
+static const double GARBAGE_EVENNESS = 0.5, MOST_GARBAGE_SHARE = 0.9;
 
 /* G1's forecast of anything: a decaying average plus half its deviation, and more while there are few samples. */
 struct g1_average {
@@ -300,12 +300,12 @@ static void learn(const struct heap_simulation *sim, struct g1 *g1)
 /* An evacuation fails when it runs out of free regions, and most of young then stays where it is. Whether it does
  * depends on the bursts within a phase, so failures are counted by their chance, and the heap goes on as if there were
  * none. The risk begins where the copying takes the first share of the free regions, and is complete at the second.
- * Fitted on the benchmark's tuning programs. */
-static const double RISKY_SHARE = 0.45, RISKIEST_SHARE = 0.9;
+ * G1 can leave out some of a mixed collection's old regions, so only the third share of them counts. Fitted on the benchmark's tuning programs. */
+static const double RISKY_SHARE = 0.52, RISKIEST_SHARE = 0.8, RISKY_OLD_SHARE = 0.4;
 
 /* What failures add for each young GC at complete risk, if young were all of the heap. Where young eats the reserve,
  * there is often no room left to recover. Elsewhere a cycle and many small collections do that. Fitted likewise. */
-static const double EATEN_FULL_GCS = 0.12, EATEN_YOUNG_GCS = 0.4, SPARED_FULL_GCS = 0.02, SPARED_YOUNG_GCS = 2;
+static const double EATEN_FULL_GCS = 0.09, EATEN_YOUNG_GCS = 0.4, SPARED_FULL_GCS = 0.02, SPARED_YOUNG_GCS = 3.5;
 
 static void risk_failure(struct heap_simulation *sim, double young_bytes, double copied_share)
 {
@@ -337,7 +337,8 @@ static void collect_young(struct heap_simulation *sim, struct g1 *g1, bool start
     double old_copied = advance_cycle(sim, g1), copied = gc.survived_bytes + gc.promoted_bytes + old_copied;
     double ms = simulation_scavenged(sim, gc, old_copied);
     commit(sim, g1, larger(g1->committed_bytes, taken + copied));
-    risk_failure(sim, young, copied / larger(sim->max_bytes - taken, g1->region_bytes));
+    double at_risk = copied - (1 - RISKY_OLD_SHARE) * old_copied;
+    risk_failure(sim, young, at_risk / larger(sim->max_bytes - taken, g1->region_bytes));
     g1->humongous_bytes = smaller(g1->humongous_bytes + sim->large_bytes, sim->phase->large_live_bytes);
     sim->large_bytes = 0;
     if (used_bytes(sim, g1) + g1->region_bytes > sim->max_bytes) {
