@@ -307,15 +307,19 @@ static const double RISKY_SHARE = 0.52, RISKIEST_SHARE = 0.8, RISKY_OLD_SHARE = 
  * there is often no room left to recover. Elsewhere a cycle and many small collections do that. Fitted likewise. */
 static const double EATEN_FULL_GCS = 0.09, EATEN_YOUNG_GCS = 0.4, SPARED_FULL_GCS = 0.02, SPARED_YOUNG_GCS = 3.5;
 
-static void risk_failure(struct heap_simulation *sim, double young_bytes, double copied_share)
+static double failure_risk(const struct g1 *g1, double copied_bytes, double free_bytes)
 {
-    double risk = smaller((copied_share - RISKY_SHARE) / (RISKIEST_SHARE - RISKY_SHARE), 1);
-    if (risk <= 0)
-        return;
+    double share = copied_bytes / larger(free_bytes, g1->region_bytes);
+    return smaller(larger((share - RISKY_SHARE) / (RISKIEST_SHARE - RISKY_SHARE), 0), 1);
+}
+
+/* No Full GC follows a failure where the same pause frees enough humongous objects. */
+static void count_failures(struct heap_simulation *sim, double young_bytes, double risk, double risk_of_full_gc)
+{
     bool eaten = sim->traits.young_eats_reserve;
-    double weight = risk * young_bytes / sim->max_bytes;
-    double full_gcs = weight * (eaten ? EATEN_FULL_GCS : SPARED_FULL_GCS);
-    double young_gcs = weight * (eaten ? EATEN_YOUNG_GCS : SPARED_YOUNG_GCS);
+    double young_share = young_bytes / sim->max_bytes;
+    double full_gcs = risk_of_full_gc * young_share * (eaten ? EATEN_FULL_GCS : SPARED_FULL_GCS);
+    double young_gcs = risk * young_share * (eaten ? EATEN_YOUNG_GCS : SPARED_YOUNG_GCS);
     double full_ms = simulation_full_gc_ms(sim, sim->max_bytes, simulation_live_bytes(sim));
     simulation_count(sim, TALLY_ROOM_FULL_GCS, full_gcs);
     simulation_count(sim, TALLY_FULL_MS, full_gcs * full_ms);
@@ -337,10 +341,13 @@ static void collect_young(struct heap_simulation *sim, struct g1 *g1, bool start
     double old_copied = advance_cycle(sim, g1), copied = gc.survived_bytes + gc.promoted_bytes + old_copied;
     double ms = simulation_scavenged(sim, gc, old_copied);
     commit(sim, g1, larger(g1->committed_bytes, taken + copied));
-    double at_risk = copied - (1 - RISKY_OLD_SHARE) * old_copied;
-    risk_failure(sim, young, at_risk / larger(sim->max_bytes - taken, g1->region_bytes));
-    g1->humongous_bytes = smaller(g1->humongous_bytes + sim->large_bytes, sim->phase->large_live_bytes);
+    double humongous = g1->humongous_bytes + sim->large_bytes;
+    g1->humongous_bytes = smaller(humongous, sim->phase->large_live_bytes);
     sim->large_bytes = 0;
+    double needed = copied - (1 - RISKY_OLD_SHARE) * old_copied, free = sim->max_bytes - taken;
+    double risk = failure_risk(g1, needed, free);
+    if (risk > 0)
+        count_failures(sim, young, risk, failure_risk(g1, needed, free + humongous - g1->humongous_bytes));
     if (used_bytes(sim, g1) + g1->region_bytes > sim->max_bytes) {
         collect_all(sim, g1, TALLY_ROOM_FULL_GCS);
         return;
