@@ -3,9 +3,10 @@
 import math
 import statistics
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ YOUNG_TARGETS = {"G1": (20, 80), "Parallel": (15, 80), "Serial": (10, 90)}  # th
 FAMILIES = {"g1": "G1", "parallel": "Parallel", "serial": "Serial", "zgc": "ZGC", "zgc-gen": "ZGC",
             "shenandoah": "Shenandoah"}
 RANGED = {"young_gc_count": "young GCs", "pause_total_ms": "total pause"}
+AGE_TABLE = "-Xlog:gc+age=trace:file=gc.log"
+AGED_RUNGS = (2, SANE_RUNG, 8)
 LACK_OF_ROOM = ("heap_full_gc_count", "growth_full_gc_count", "stall_count", "degenerated_gc_count")
 
 
@@ -81,13 +84,17 @@ class Answer:
         return self.definite and self.whatif["outcome"] != self.question.rerun.outcome
 
 
+def is_neighbour(logged_mb: int, heap_mb: int) -> bool:
+    return heap_mb != logged_mb and max(heap_mb, logged_mb) <= REACH * min(heap_mb, logged_mb)
+
+
 def heap_questions(bench: Bench) -> Iterator[Question]:
     for program in bench.programs:
         for series in series_of(program):
             family, runs = FAMILIES[series.collector], series.runs(bench)
             for logged_mb, logged in runs.items():
                 for heap_mb, rerun in runs.items():
-                    if heap_mb != logged_mb and max(heap_mb, logged_mb) <= REACH * min(heap_mb, logged_mb):
+                    if is_neighbour(logged_mb, heap_mb):
                         yield Question(family, family, logged, rerun, ("--", *series.heap_flags(heap_mb)))
 
 
@@ -104,6 +111,23 @@ def flag_questions(bench: Bench) -> Iterator[Question]:
                 gone = [f"--without={flag_name(flag)}" for flag in logged.flags if flag not in rerun.flags]
                 yield Question(FAMILIES[collector], variant.title, logged, rerun,
                                (f"--flags={' '.join(logged.flags)}", *(["--", *added] if added else gone)))
+
+
+def age_questions(bench: Bench, folder: Path) -> Iterator[Question]:
+    """One run with the age table predicts its neighbours twice: as it is, and with the table's lines taken out."""
+    for series in (series for program in bench.programs if program.live_mb <= LARGE_MB for series in series_of(program)):
+        if series.collector not in ("g1", "serial") or not series.fixed:
+            continue
+        for logged_mb in map(series.heap_mb, AGED_RUNGS):
+            if not (aged := bench.run(series.program, series.jdk, [*series.flags(logged_mb), AGE_TABLE])):
+                continue
+            plain = replace(aged, log=folder / f"{series.program.name}-{aged.log.name}")
+            plain.log.write_text("".join(line for line in aged.log.open() if "[gc,age" not in line))
+            for heap_mb, rerun in series.runs(bench).items():
+                for group, logged in (("without the age table", plain), ("with it", aged)):
+                    if is_neighbour(logged_mb, heap_mb):
+                        yield Question(FAMILIES[series.collector], group, logged, rerun,
+                                       ("--", *series.heap_flags(heap_mb)))
 
 
 def answered(gcwhy: Path, questions: Iterator[Question]) -> list[Answer]:
@@ -218,3 +242,11 @@ def measure_flags(gcwhy: Path, bench: Bench, misses: int) -> tuple[str, bool]:
     if misses:
         list_misses(answers, misses)
     return details("Change", scores(answers)), not any(each.wrong for each in answers)
+
+
+def measure_ages(gcwhy: Path, bench: Bench) -> tuple[str, bool]:
+    with tempfile.TemporaryDirectory() as folder:
+        answers = answered(gcwhy, age_questions(bench, Path(folder)))
+    by_log = scores(answers)
+    del by_log["All"]
+    return details("Log", by_log), not any(each.wrong for each in answers)
