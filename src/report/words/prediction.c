@@ -134,8 +134,8 @@ void heap_word_assumptions(const struct simulator *simulator, string_list *out)
     if (!demand->shows_survivors)
         *array_push(out) = text_format("The log does not show what survives a young GC. %s would narrow the ranges.",
                                        unified ? "-Xlog:gc*" : "-XX:+PrintGCDetails");
-    else if (!demand->shows_ages && !run->traits.adaptive_sizing)
-        *array_push(out) = text_format("The ages of objects, from %s, would narrow the ranges.",
+    else if (!demand->shows_ages && run->traits.fixed_survivor_ratio) /* G1's ranges gain nothing by them */
+        *array_push(out) = text_format("The ages of objects, from %s, would narrow the ranges a little.",
                                        unified ? "-Xlog:gc+age=trace" : "-XX:+PrintTenuringDistribution");
 }
 
