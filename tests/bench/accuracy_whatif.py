@@ -4,15 +4,15 @@ import math
 import statistics
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from accuracy_tools import Share, Target, ask, at_least, flag_name, share, table, verdict
-from programs import Bench, Run
-from programs.ladders import LARGE_MB, SANE_RUNG, series_of, variants_of
+from programs import Bench, Program, Run
+from programs.ladders import LARGE_MB, SANE_RUNG, Series, long_series_of, series_of, variants_of
 
 REACH = 3  # a run predicts heaps from a third to three times its own
 PAUSE_FACTOR = 1.4
@@ -88,9 +88,9 @@ def is_neighbour(logged_mb: int, heap_mb: int) -> bool:
     return heap_mb != logged_mb and max(heap_mb, logged_mb) <= REACH * min(heap_mb, logged_mb)
 
 
-def heap_questions(bench: Bench) -> Iterator[Question]:
+def heap_questions(bench: Bench, ladders: Callable[[Program], list[Series]]) -> Iterator[Question]:
     for program in bench.programs:
-        for series in series_of(program):
+        for series in ladders(program):
             family, runs = FAMILIES[series.collector], series.runs(bench)
             for logged_mb, logged in runs.items():
                 for heap_mb, rerun in runs.items():
@@ -229,24 +229,29 @@ def repeatability(bench: Bench) -> str:
 
 
 def measure_heaps(gcwhy: Path, bench: Bench, misses: int) -> tuple[str, bool]:
-    answers = answered(gcwhy, heap_questions(bench))
+    answers = answered(gcwhy, heap_questions(bench, series_of))
     if misses:
         list_misses(answers, misses)
     by_family = scores(answers)
     return verdict(details("Collector", by_family) + repeatability(bench), list(targets(by_family)))
 
 
-def measure_flags(gcwhy: Path, bench: Bench, misses: int) -> tuple[str, bool]:
+def measure_few(gcwhy: Path, heading: str, questions: Iterator[Question], misses: int) -> tuple[str, bool]:
     """These reruns are too few for a target, but that no outcome is wrong."""
-    answers = answered(gcwhy, flag_questions(bench))
+    answers = answered(gcwhy, questions)
     if misses:
         list_misses(answers, misses)
-    return details("Change", scores(answers)), not any(each.wrong for each in answers)
+    return details(heading, scores(answers)), not any(each.wrong for each in answers)
 
 
-def measure_ages(gcwhy: Path, bench: Bench) -> tuple[str, bool]:
+def measure_long(gcwhy: Path, bench: Bench, misses: int) -> tuple[str, bool]:
+    return measure_few(gcwhy, "Collector", heap_questions(bench, long_series_of), misses)
+
+
+def measure_flags(gcwhy: Path, bench: Bench, misses: int) -> tuple[str, bool]:
+    return measure_few(gcwhy, "Change", flag_questions(bench), misses)
+
+
+def measure_ages(gcwhy: Path, bench: Bench, misses: int) -> tuple[str, bool]:
     with tempfile.TemporaryDirectory() as folder:
-        answers = answered(gcwhy, age_questions(bench, Path(folder)))
-    by_log = scores(answers)
-    del by_log["All"]
-    return details("Log", by_log), not any(each.wrong for each in answers)
+        return measure_few(gcwhy, "Log", age_questions(bench, Path(folder)), misses)

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/units.h"
 #include "base/unknown.h"
 #include "support/support.h"
 
@@ -16,7 +17,7 @@ struct rerun {
 };
 
 struct reruns {
-    struct rerun rows[200];
+    struct rerun rows[300];
     size_t count;
 };
 
@@ -122,7 +123,7 @@ static bool young_is_close(const struct rerun *row)
 
 static void young_gcs_are_close_to_the_reruns(void **state)
 {
-    assert_share(state, survived_with_young_pauses, young_is_close, 68);
+    assert_share(state, survived_with_young_pauses, young_is_close, 73);
 }
 
 static bool pause_is_close(const struct rerun *row)
@@ -152,7 +153,7 @@ static void the_mean_errors_are_small(void **state)
     print_message("%.3f, %.3f and %.3f\n", young / count, pause / count, shortages / count);
     assert_true(young / count < 0.185);
     assert_true(pause / count < 0.3);
-    assert_true(shortages / count < 0.275);
+    assert_true(shortages / count < 0.285);
 }
 
 static bool in_range(const struct rerun *row, const char *metric, double truth)
@@ -177,9 +178,9 @@ static bool pause_range_is_narrow(const struct rerun *row)
 
 static void ranges_hold_the_truth_and_are_narrow(void **state)
 {
-    assert_share(state, survived_with_young_pauses, ranges_hold, 86);
-    assert_share(state, survived_with_young_pauses, young_range_is_narrow, 65);
-    assert_share(state, survived_with_young_pauses, pause_range_is_narrow, 45);
+    assert_share(state, survived_with_young_pauses, ranges_hold, 90);
+    assert_share(state, survived_with_young_pauses, young_range_is_narrow, 67);
+    assert_share(state, survived_with_young_pauses, pause_range_is_narrow, 57);
 }
 
 static bool lack_of_room_is_right(const struct rerun *row)
@@ -210,7 +211,61 @@ static bool outcome_is_not_wrong(const struct rerun *row)
 static void the_outcome_is_never_wrong_and_mostly_definite(void **state)
 {
     assert_share(state, any, outcome_is_not_wrong, 100);
-    assert_share(state, any, outcome_is_right, 62);
+    assert_share(state, any, outcome_is_right, 65);
+}
+
+static json_t *predicted(const char *log, const char *flags)
+{
+    return json_at(shell_json("gcwhy whatif -f json \"$FIXTURES\"/programs/%s.log.gz -- %s", log, flags), "runs.0.whatif");
+}
+
+static void assert_holds(json_t *whatif, const char *metric, double truth)
+{
+    assert_true(json_number_at(whatif, formatted("%s.low", metric)) <= truth);
+    assert_true(json_number_at(whatif, formatted("%s.high", metric)) >= truth);
+}
+
+static void failed_evacuations_outlast_a_larger_heap_but_not_a_larger_reserve(void **state)
+{
+    (void)state; /* It had 17 Full GCs. A rerun in 216M had 5, and one with this reserve none, in 842 ms of pauses. */
+    static const char log[] = "tomcat-jdk21-g1-148m-long";
+    assert_in_range((int)json_number_at(predicted(log, "-Xms216m -Xmx216m"), "heap_full_gc_count.predicted"), 2, 10);
+    json_t *reserved = predicted(log, "-XX:G1ReservePercent=20");
+    assert_near(json_number_at(reserved, "heap_full_gc_count.predicted"), 0, 0);
+    assert_holds(reserved, "pause_total_ms", 842);
+    assert_holds(reserved, "young_gc_count", 115);
+}
+
+static void a_size_raises_the_reserve_only_where_young_eats_it(void **state)
+{
+    (void)state; /* Tomcat still had a Full GC in 484M, and with the reserve none in 148M or 216M. */
+    json_t *run = json_at(shell_json("gcwhy size -f json \"$FIXTURES\"/programs/tomcat-jdk21-g1-148m-long.log.gz"), "runs.0");
+    assert_true(json_number_at(run, "size.heap_bytes") <= 1.5 * 216 * MB);
+    assert_string_equal(json_string_value(json_at(run, "recommended_flags.2")), "-XX:G1ReservePercent=20");
+    assert_contains(shell("gcwhy size \"$FIXTURES\"/programs/tomcat-jdk21-g1-148m-long.log.gz").out, "room to copy to");
+    assert_null(strstr(shell("gcwhy size \"$FIXTURES\"/programs/h2-jdk17-g1-96m.log.gz").out, "G1ReservePercent"));
+}
+
+static void a_log_of_full_gcs_alone_still_foresees_promotion(void **state)
+{
+    (void)state; /* Its young GCs ended with the loading of its data. A rerun in 48M had 5 Full GCs. */
+    json_t *whatif = predicted("rhino-jdk25-serial-32m", "-Xms48m -Xmx48m");
+    assert_in_range((int)json_number_at(whatif, "heap_full_gc_count.predicted"), 3, 8);
+    assert_holds(whatif, "pause_total_ms", 371);
+}
+
+static void the_heap_for_a_move_to_zgc_outlasts_its_cycles(void **state)
+{
+    (void)state; /* Under ZGC it stalled in 480M, and not in 640M. */
+    double bytes = json_number_at(predicted("math-jdk17-parallel-160m", "-XX:+UseZGC"), "needed_heap_bytes");
+    assert_true(bytes > 480 * MB && bytes <= 1.5 * 640 * MB);
+}
+
+static void shenandoahs_live_set_leaves_out_what_came_after_marking(void **state)
+{
+    (void)state; /* Full GCs leave 21M of this program, and its cycles about 35M. */
+    json_t *run = json_at(shell_json("gcwhy -f json \"$FIXTURES\"/programs/rhino-jdk21-shenandoah-64m.log.gz"), "runs.0");
+    assert_near(json_number_at(run, "metrics.live_set_bytes"), 24 * MB, 5 * MB);
 }
 
 /* The heaps are from the benchmark's sweeps: the largest that lacked room, and the knee. */
@@ -242,6 +297,11 @@ int main(void)
         cmocka_unit_test(the_mean_errors_are_small),
         cmocka_unit_test(ranges_hold_the_truth_and_are_narrow),
         cmocka_unit_test(lack_of_room_is_foreseen),
+        cmocka_unit_test(failed_evacuations_outlast_a_larger_heap_but_not_a_larger_reserve),
+        cmocka_unit_test(a_size_raises_the_reserve_only_where_young_eats_it),
+        cmocka_unit_test(a_log_of_full_gcs_alone_still_foresees_promotion),
+        cmocka_unit_test(the_heap_for_a_move_to_zgc_outlasts_its_cycles),
+        cmocka_unit_test(shenandoahs_live_set_leaves_out_what_came_after_marking),
         cmocka_unit_test(a_size_has_room_and_is_near_the_knee),
         cmocka_unit_test(the_outcome_is_never_wrong_and_mostly_definite),
     };

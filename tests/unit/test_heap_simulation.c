@@ -111,12 +111,12 @@ static void parallel_raises_a_young_generation_that_has_no_room_for_eden(void **
 
 static void a_year_is_counted_without_being_played(void **state)
 {
-    (void)state; /* Eden is 80M and promotes 0.8M. Old has 180M to spare, which lasts 225 young GCs. */
+    (void)state; /* Eden is 80M and promotes 0.8M. Beside 20M live and 7.5M of dead wood, old lasts 216 young GCs. */
     const struct steady year = { 3e7 * GB, 0.01, 0, 8 };
     struct heap_outcome got = played(year, 25, "-XX:+UseSerialGC -Xms300m -Xmx300m -XX:MaxTenuringThreshold=0");
     double edens = year.total_bytes / (80 * MB);
     assert_near(got.tallies[TALLY_YOUNG_GCS] + got.tallies[TALLY_ROOM_FULL_GCS], edens, 0.001 * edens);
-    assert_near(got.tallies[TALLY_ROOM_FULL_GCS], edens / 225, 0.02 * edens / 225);
+    assert_near(got.tallies[TALLY_ROOM_FULL_GCS], edens / 216, 0.02 * edens / 216);
     assert_near(got.tallies[TALLY_RUNNING_MS], year.total_bytes / MB, 1e-6 * year.total_bytes / MB);
 }
 

@@ -4,8 +4,9 @@ Every combination would take hours, so JDKs and -Xms rotate over the programs, a
 """
 
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
-from .catalog import PROGRAMS, Program
+from .catalog import PROGRAMS, Program, Scale
 from .runs import QUICK_JIT, Bench, Run
 
 import jvmlab  # catalog has put its folder on the path
@@ -27,6 +28,7 @@ class Series:
     jdk: int
     collector: str  # a name of jvmlab's
     fixed: bool  # -Xms equals -Xmx
+    scale: ClassVar[Scale] = Scale()
 
     def __str__(self) -> str:
         return f"{self.program.name} {self.jdk} {self.collector} {'fixed' if self.fixed else 'default'} -Xms"
@@ -54,7 +56,7 @@ class Series:
     def runs(self, bench: Bench) -> dict[int, Run]:
         """By the heap in M, in rising order."""
         return {heap_mb: run for heap_mb in self.heaps_mb
-                if (run := bench.run(self.program, self.jdk, self.flags(heap_mb)))}
+                if (run := bench.run(self.program, self.jdk, self.flags(heap_mb), self.scale))}
 
 
 def series_of(program: Program) -> list[Series]:
@@ -71,6 +73,32 @@ def series_of(program: Program) -> list[Series]:
         name = "zgc-gen" if collector == "zgc" and jdk > 17 else collector
         found.append(Series(program, jdk, name, fixed=(turn + place) % 2 == 0))
     return found
+
+
+LONG_SCALE = Scale(work=8, live=2.5)
+LONG_LIVE_SETS = (1.6, 2.2, 3.2, 4.8, 7.2)
+
+
+class LongSeries(Series):
+    """More work on more data, with the optimizing compiler. Its old generation is collected many times over."""
+
+    scale = LONG_SCALE
+
+    @property
+    def heaps_mb(self) -> list[int]:
+        return [4 * int(times * self.program.live_mb * LONG_SCALE.live / 4) for times in LONG_LIVE_SETS]
+
+    @property
+    def jvm_flags(self) -> list[str]:
+        return [*jvmlab.collector_flags(self.collector, self.jdk), *([] if self.fixed else ["-XX:MaxRAM=2g"])]
+
+
+def long_series_of(program: Program) -> list[Series]:
+    if program.live_mb > LARGE_MB:
+        return []
+    turn = [each for each in PROGRAMS if each.live_mb <= LARGE_MB].index(program)
+    kinds = (("g1", True), ("g1", False), ("serial" if turn % 3 == 1 else "parallel", turn % 2 == 0))
+    return [LongSeries(program, JDKS[(turn + place) % len(JDKS)], *kind) for place, kind in enumerate(kinds)]
 
 
 @dataclass(frozen=True)

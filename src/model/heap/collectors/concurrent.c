@@ -65,10 +65,13 @@ static double bytes_per_ms(const struct heap_simulation *sim)
     return BURST_RATE_SCALE * sim->reading.load_scale * sim->demand->cycle_rate_scale * bytes / ms;
 }
 
+/* Where no log shows a minor cycle, it takes this share of a whole one. Measured on the benchmark's tuning programs. */
+static const double MINOR_CYCLE_SHARE = 0.3;
+
 static double length_ms(const struct heap_simulation *sim, bool is_minor)
 {
     double whole = sim->costs->cycle_ms + sim->costs->cycle_ms_per_byte * simulation_live_bytes(sim);
-    return is_minor ? smaller(sim->costs->minor_cycle_ms, whole) : whole;
+    return is_minor ? smaller(either(sim->costs->minor_cycle_ms, MINOR_CYCLE_SHARE * whole), whole) : whole;
 }
 
 static bool next_is_minor(const struct heap_simulation *sim, const struct concurrent *cycle)
