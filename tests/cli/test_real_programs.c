@@ -216,7 +216,8 @@ static void the_outcome_is_never_wrong_and_mostly_definite(void **state)
 
 static json_t *predicted(const char *log, const char *flags)
 {
-    return json_at(shell_json("gcwhy whatif -f json \"$FIXTURES\"/programs/%s.log.gz -- %s", log, flags), "runs.0.whatif");
+    return json_at(shell_json("gcwhy whatif -f json \"$FIXTURES\"/programs/%s.log.gz -- %s", log, flags),
+                   "runs.0.whatif");
 }
 
 static void assert_holds(json_t *whatif, const char *metric, double truth)
@@ -239,7 +240,8 @@ static void failed_evacuations_outlast_a_larger_heap_but_not_a_larger_reserve(vo
 static void a_size_raises_the_reserve_only_where_young_eats_it(void **state)
 {
     (void)state; /* Tomcat still had a Full GC in 484M, and with the reserve none in 148M or 216M. */
-    json_t *run = json_at(shell_json("gcwhy size -f json \"$FIXTURES\"/programs/tomcat-jdk21-g1-148m-long.log.gz"), "runs.0");
+    json_t *run =
+        json_at(shell_json("gcwhy size -f json \"$FIXTURES\"/programs/tomcat-jdk21-g1-148m-long.log.gz"), "runs.0");
     assert_true(json_number_at(run, "size.heap_bytes") <= 1.5 * 216 * MB);
     assert_string_equal(json_string_value(json_at(run, "recommended_flags.2")), "-XX:G1ReservePercent=20");
     assert_contains(shell("gcwhy size \"$FIXTURES\"/programs/tomcat-jdk21-g1-148m-long.log.gz").out, "room to copy to");
@@ -264,7 +266,8 @@ static void the_heap_for_a_move_to_zgc_outlasts_its_cycles(void **state)
 static void shenandoahs_live_set_leaves_out_what_came_after_marking(void **state)
 {
     (void)state; /* Full GCs leave 21M of this program, and its cycles about 35M. */
-    json_t *run = json_at(shell_json("gcwhy -f json \"$FIXTURES\"/programs/rhino-jdk21-shenandoah-64m.log.gz"), "runs.0");
+    json_t *run =
+        json_at(shell_json("gcwhy -f json \"$FIXTURES\"/programs/rhino-jdk21-shenandoah-64m.log.gz"), "runs.0");
     assert_near(json_number_at(run, "metrics.live_set_bytes"), 24 * MB, 5 * MB);
 }
 

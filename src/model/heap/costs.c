@@ -13,8 +13,8 @@ struct effort {
 static struct effort effort_of(enum collector collector)
 {
     const struct effort efforts[COLLECTOR_COUNT] = {
-        [COLLECTOR_SERIAL] = { 1, 1, 1, 0.3, false },        [COLLECTOR_PARALLEL] = { 1.1, 1.5, 1, 0.6, true },
-        [COLLECTOR_G1] = { 1.5, 1.3, 1, 1.1, true },           [COLLECTOR_ZGC] = { 1, 1, 5, 0.05, true },
+        [COLLECTOR_SERIAL] = { 1, 1, 1, 0.3, false },      [COLLECTOR_PARALLEL] = { 1.1, 1.5, 1, 0.6, true },
+        [COLLECTOR_G1] = { 1.5, 1.3, 1, 1.1, true },       [COLLECTOR_ZGC] = { 1, 1, 5, 0.05, true },
         [COLLECTOR_SHENANDOAH] = { 1, 1.5, 3, 0.3, true },
     };
     return efforts[collector];

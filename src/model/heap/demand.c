@@ -174,8 +174,8 @@ static double live_at_low_point_bytes(const struct demand_reader *reader, const 
     return failed ? smaller(bytes, either(reader->live_bytes, FAILED_LOW_POINT_SHARE * bytes)) : bytes;
 }
 
-/* Now and then a cycle meets a burst and leaves far more garbage, so a rise beyond this factor counts only once the next
- * cycle confirms it. Fitted on the benchmark's tuning programs. */
+/* Now and then a cycle meets a burst and leaves far more garbage, so a rise beyond this factor counts only once the
+ * next cycle confirms it. Fitted on the benchmark's tuning programs. */
 static const double UNCONFIRMED_RISE = 1.4;
 
 static double live_after_cycle_bytes(struct demand_reader *reader, const struct heap_step *step)
@@ -438,7 +438,7 @@ void heap_demand_recover(const struct replay *replay, const struct heap_settings
                                     .region_bytes = in_regions ? heap_settings_region_bytes(settings) : 0,
                                     .after_bytes = demand->starts_warm ? NAN : 0,
                                     .live_bytes = NAN,
- .left_bytes = NAN };
+                                    .left_bytes = NAN };
     struct heap_step step;
     for (struct step_cursor cursor = steps_of_window(run); step_next(&cursor, &step);)
         add_step(&reader, &step);

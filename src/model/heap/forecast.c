@@ -177,10 +177,10 @@ static struct estimate widened_pause(const struct heap_model *model, const struc
 }
 
 /* A concurrent collector can lose its race to a burst that the phases do not hold. That is likely to happen once in a
- * heap under so many times the live set, unless the run got by with no more. G1 needs some regions beyond that. Under SAFE_LIVE_SETS it may happen. Fitted on the
- * benchmark's tuning programs. */
-static const double G1_LIVE_SETS = 1.25, G1_SPARE_REGIONS = 7, ZGC_LIVE_SETS = 2.4,
-                    SHENANDOAH_LIVE_SETS = 1.6, SAFE_LIVE_SETS = 5, UNLUCKY_CYCLE_SHARE = 0.05;
+ * heap under so many times the live set, unless the run got by with no more. G1 needs some regions beyond that. Under
+ * SAFE_LIVE_SETS it may happen. Fitted on the benchmark's tuning programs. */
+static const double G1_LIVE_SETS = 1.25, G1_SPARE_REGIONS = 7, ZGC_LIVE_SETS = 2.4, SHENANDOAH_LIVE_SETS = 1.6,
+                    SAFE_LIVE_SETS = 5, UNLUCKY_CYCLE_SHARE = 0.05;
 
 static double unlucky_heap_bytes(const struct heap_settings *settings, double live_bytes)
 {

@@ -9,7 +9,7 @@ static const double CURING_GAIN = 0.25;
 
 /* The knee can lie where the last Full GC goes, far beyond any demand that the JVM hid. A heap that is so many times
  * both the live set and today's gets no headroom. */
-static const double AMPLE_LIVE_SETS = 10, AMPLE_GROWTH = 4;
+static const double AMPLE_LIVE_SETS = 7, AMPLE_GROWTH = 3;
 
 /* A cure may go on to this many times the live set, where even a program that promotes much gains no more. */
 static const double FLAT_LIVE_SETS = 5.5;
@@ -234,7 +234,7 @@ bool search_cure(const struct simulator *simulator, const struct search_options 
     struct lever *max = lever_named(levers, lever_count, "MaxHeapSize", LEVER_CHOOSE);
     if (max != NULL && !options->leaks)
         pull_heap(&trial, options, max, lever_named(levers, lever_count, "InitialHeapSize", LEVER_CHOOSE),
- lever_named(levers, lever_count, "G1ReservePercent", LEVER_CHOOSE) != NULL, settings);
+                  lever_named(levers, lever_count, "G1ReservePercent", LEVER_CHOOSE) != NULL, settings);
     if (max != NULL && max->pulled)
         choose_again(&trial, levers, lever_count, &without_values, settings);
     bool any_pulled = false;

@@ -108,7 +108,8 @@ static bool is_past_knee(struct ladder *ladder, int rung)
 }
 
 /* Whether a collector runs short is partly chance, so a heap must have room even if it were smaller by this factor,
- * and be so many times the live set. That is less for Shenandoah, which slows threads down first. Fitted on the benchmark's tuning programs. */
+ * and be so many times the live set. That is less for Shenandoah, which slows threads down first. Fitted on the
+ * benchmark's tuning programs. */
 static const double ROOM_MARGIN = 1.3, LEAST_LIVE_SETS = 2.75, PACED_LIVE_SETS = 2.2;
 
 /* Part of that multiple is for the error of a guessed live set, and part for regions and spaces that are never full,

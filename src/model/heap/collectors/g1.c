@@ -272,9 +272,10 @@ static double advance_cycle(struct heap_simulation *sim, struct g1 *g1)
     double copied = 0;
     if (g1->cycle == CYCLE_MARKED) {
         g1->cycle = CYCLE_MIXED;
-        g1->garbage_share = smaller(pow((g1->garbage_bytes + 1) / (sim->old_bytes + 1), GARBAGE_EVENNESS), MOST_GARBAGE_SHARE);
-        g1->mixed_bytes = larger(MIXED_REGION_SHARE * g1->committed_bytes * g1->garbage_share,
-                                 g1->garbage_bytes / MIXED_GCS_AT_MOST);
+        g1->garbage_share =
+            smaller(pow((g1->garbage_bytes + 1) / (sim->old_bytes + 1), GARBAGE_EVENNESS), MOST_GARBAGE_SHARE);
+        g1->mixed_bytes =
+            larger(MIXED_REGION_SHARE * g1->committed_bytes * g1->garbage_share, g1->garbage_bytes / MIXED_GCS_AT_MOST);
         add_sample(&g1->marking_ms, simulation_now_ms(sim) - g1->cycle_start_ms);
     } else if (g1->cycle == CYCLE_MIXED) {
         double freed = smaller(g1->garbage_bytes, g1->mixed_bytes);
@@ -300,7 +301,8 @@ static void learn(const struct heap_simulation *sim, struct g1 *g1)
 /* An evacuation fails when it runs out of free regions, and most of young then stays where it is. Whether it does
  * depends on the bursts within a phase, so failures are counted by their chance, and the heap goes on as if there were
  * none. The risk begins where the copying takes the first share of the free regions, and is complete at the second.
- * G1 can leave out some of a mixed collection's old regions, so only the third share of them counts. Fitted on the benchmark's tuning programs. */
+ * G1 can leave out some of a mixed collection's old regions, so only the third share of them counts. Fitted on the
+ * benchmark's tuning programs. */
 static const double RISKY_SHARE = 0.52, RISKIEST_SHARE = 0.8, RISKY_OLD_SHARE = 0.4;
 
 /* What failures add for each young GC at complete risk, if young were all of the heap. Where young eats the reserve,
