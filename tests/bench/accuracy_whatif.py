@@ -115,8 +115,8 @@ def flag_questions(bench: Bench) -> Iterator[Question]:
 
 def age_questions(bench: Bench, folder: Path) -> Iterator[Question]:
     """One run with the age table predicts its neighbours twice: as it is, and with the table's lines taken out."""
-    for series in (series for program in bench.programs if program.live_mb <= LARGE_MB for series in series_of(program)):
-        if series.collector not in ("g1", "serial") or not series.fixed:
+    for series in (series for program in bench.programs for series in series_of(program)):
+        if series.collector not in ("g1", "serial") or not series.fixed or series.program.live_mb > LARGE_MB:
             continue
         for logged_mb in map(series.heap_mb, AGED_RUNGS):
             if not (aged := bench.run(series.program, series.jdk, [*series.flags(logged_mb), AGE_TABLE])):
