@@ -257,7 +257,7 @@ static struct choice choose(const struct simulator *simulator, const struct sear
 }
 
 /* Where G1's young may eat half of the reserve, it leaves too little to copy to if much survives. Young grows with the
- * heap, so more memory does little against that. In reruns of real programs this reserve ended the failures. */
+ * heap, so more memory does little against that. In reruns of real programs this reserve ended most Full GCs. */
 static const double AMPLE_RESERVE_PCT = 20;
 
 /* Raises the reserve in `settings`, and changes the choice to suit, if a smaller heap then does as well. */
@@ -266,6 +266,11 @@ static bool raise_reserve(const struct simulator *simulator, const struct search
 {
     if (!traits_of(settings->heap.kind).young_eats_reserve || choice->rung < 0 ||
         heap_setting(&settings->heap, HEAP_RESERVE_PCT) >= AMPLE_RESERVE_PCT)
+        return false;
+    /* It can help only where the next smaller heap would have run short. */
+    struct settings less = fixed_at(*settings, size_rung_bytes(choice->rung - (choice->rung > 0)) / ROOM_MARGIN);
+    struct prediction prediction = simulator_predict_heap(simulator, demand, &less.heap, false);
+    if (prediction.obstacle == HEAP_OBSTACLE_NONE && prediction_shortages(&prediction).value == 0)
         return false;
     struct settings raised = *settings;
     settings_set(&raised, "G1ReservePercent", AMPLE_RESERVE_PCT);
