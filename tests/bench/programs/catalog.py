@@ -55,14 +55,20 @@ TUNING = (
     Program("saxon", 21, 4, ("libsaxonhe-java",), ("Saxon-HE",), is_brief=True),
     Program("tomcat", 27, 5, ("libtomcat10-embed-java", "libjakarta-annotation-api-java"),
             ("tomcat10-embed-core", "jakarta-annotation-api"), is_brief=True),
-)
-
-# No model or rule is tuned on the logs of these. Once one has been, move it up and set another aside.
-SET_ASIDE = (
     Program("derby", 39, 0, ("libderby-java",), ("derby",)),
     Program("ecj", 45, 1, ("libecj-java",), ("ecj",)),
     Program("jython", 42, 2, ("jython",), ("jython",)),
     Program("pdfbox", 80, 3, ("libpdfbox2-java",), ("pdfbox2", "fontbox2", "commons-logging")),
+)
+
+# No model or rule is tuned on the logs of these. Once one has been, move it up and set another aside.
+SET_ASIDE = (
+    Program("clojure", 24, 0, ("libclojure-java",), ("clojure", "spec.alpha", "core.specs.alpha")),
+    Program("jetty", 33, 1, ("libjetty9-java",),
+            ("servlet-api", *(f"jetty9-{part}" for part in ("server", "servlet", "security", "http", "io", "util",
+                                                            "util-ajax")))),
+    Program("poi", 34, 2, ("libapache-poi-java",), ("poi", "commons-math3", "commons-collections4", "commons-codec")),
+    Program("weka", 29, 3, ("weka",), ("weka",)),
 )
 PROGRAMS = TUNING + SET_ASIDE
 BY_NAME = {program.name: program for program in PROGRAMS}
