@@ -80,12 +80,14 @@ rules:
       ends_so: >-
         first(final_futile_full_gc_count >= last_tries and best(live_set_peak_bytes) > 70% * heap_committed_peak_bytes
               and heap_committed_peak_bytes > 80% * first(heap_max_bytes, 0M), false)
+      # For a large object the last try can fail however much it frees. G1's humongous objects have a rule of their own.
+      gave_up: first(ends_with_last_try and not exited and not ends_on_large_object, false)
       # jstat's counters can stand still for a whole dump while one Full GC runs.
       since_launch: >-
         first(old_used_pct > 98%
               and high(lifetime_full_gc_total_ms) > max(least_lifetime_cost, 90% * lifetime_pause_total_ms)
               and high(lifetime_full_gc_count) > lifetime_young_gc_count, false)
-    when: in_a_row or ends_so or since_launch
+    when: in_a_row or ends_so or gave_up or since_launch
     severity: critical
     message:
       - if: in_a_row
@@ -95,9 +97,12 @@ rules:
         else:
           if: ends_so
           then: The input ends with {final_futile_full_gc_count} Full GCs that each freed under 5% of the heap.
-          else: >-
-            The old generation is {old_used_pct} full, and since its launch the JVM has spent
-            {high(lifetime_full_gc_total_ms)} in {count(high(lifetime_full_gc_count), 'Full GC')}.
+          else:
+            if: gave_up
+            then: The input ends with two Full GCs for one allocation, which is the JVM's last try to make room.
+            else: >-
+              The old generation is {old_used_pct} full, and since its launch the JVM has spent
+              {high(lifetime_full_gc_total_ms)} in {count(high(lifetime_full_gc_count), 'Full GC')}.
       - use: jump_in_live_data
       - An OutOfMemoryError is likely; look for one in the application's log.
       - *room_or_leak
@@ -130,6 +135,13 @@ rules:
                  live_set_peak_bytes: 58M }
         expect: critical
         says: ends with 2 Full GCs
+      - name: the last try freed a little, but not enough for a large object
+        given: &gave_up { <<: *thrashing, futile_full_gc_streak_count: 0, ends_with_last_try: true, exited: false }
+        expect: critical
+        says: two Full GCs for one allocation
+      - name: the JVM got past its last try
+        given: { <<: *gave_up, exited: true }
+        expect: quiet
       - name: jstat's totals
         given: { old_used_pct: 100%, lifetime_full_gc_count: 7000, lifetime_full_gc_total_ms: 8h,
                  lifetime_pause_total_ms: 8.1h, lifetime_young_gc_count: 300 }

@@ -74,7 +74,9 @@ libgcwhy_a_SOURCES += \
 	src/model/heap/costs.c src/model/heap/costs.h src/model/heap/demand.c src/model/heap/demand.h \
 	src/model/heap/fate.c src/model/heap/fate.h src/model/heap/flags.c src/model/heap/flags.h \
 	src/model/heap/forecast.c src/model/heap/forecast.h src/model/heap/layout.c src/model/heap/layout.h \
-	src/model/heap/lifetimes.c src/model/heap/lifetimes.h src/model/heap/model.c src/model/heap/model.h \
+	src/model/heap/lifetimes.c src/model/heap/lifetimes.h src/model/heap/lingering.c \
+	src/model/heap/lingering.h src/model/heap/live.c src/model/heap/live.h \
+	src/model/heap/model.c src/model/heap/model.h \
 	src/model/heap/policy.c src/model/heap/policy.h src/model/heap/replay.c src/model/heap/replay.h \
 	src/model/heap/simulation.c src/model/heap/simulation.h src/model/heap/young_cost.c \
 	src/model/heap/young_cost.h

@@ -56,6 +56,7 @@ void line_fit_add(struct line_fit *fit, double x, double y)
     fit->mean_y += dy / fit->count;
     fit->xx += dx * (x - fit->mean_x);
     fit->xy += dx * (y - fit->mean_y);
+    fit->yy += dy * (y - fit->mean_y);
 }
 
 double line_fit_slope(const struct line_fit *fit)

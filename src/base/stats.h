@@ -11,7 +11,7 @@ double stats_percentile(double *values, size_t count, double pct);
 
 /* A least-squares line through points that are added one by one. A zeroed one has no points. */
 struct line_fit {
-    double count, mean_x, mean_y, xx, xy;
+    double count, mean_x, mean_y, xx, xy, yy;
 };
 
 void line_fit_add(struct line_fit *fit, double x, double y);

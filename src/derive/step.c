@@ -238,7 +238,9 @@ static bool step_cycle(struct step_cursor *cursor, struct heap_step *step)
         return false;
     set_after(step, after, NAN);
     if ((event->flags & EVENT_MINOR) == 0 && amount_known(found->live_kb)) {
+        /* A young object counts as live if any old one points to it, even a dead one. */
         step->live = estimate_exact(amount_bytes(found->live_kb));
+        step->live.low -= either(amount_bytes(found->young_live_kb), 0);
     } else if ((event->flags & EVENT_MINOR) == 0) {
         take_as_live(step, 0);
         /* What the heap gained since marking ended is copies, or new objects, of which nearly all are dead by now. */

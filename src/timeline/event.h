@@ -111,6 +111,7 @@ struct collection_detail {
     struct amount user_ms, sys_ms, real_ms;           /* rounded to 10 ms by the JVM */
     struct amount reference_us;                       /* spent on processing references */
     struct amount live_kb, reclaimed_kb;              /* ZGC, on EVENT_CYCLE: what it found live, and what it freed */
+    struct amount young_live_kb;                      /* generational ZGC: the part of the former that was young */
     uint32_t phase_us[PHASES_KEPT];                   /* the pause's longest top-level phases, in no order */
     uint16_t phase_name[PHASES_KEPT];                 /* NAME_NONE where there is none */
     uint8_t tenuring_plus_one, max_tenuring_plus_one; /* thresholds; 0 is unknown */

@@ -271,6 +271,37 @@ static void shenandoahs_live_set_leaves_out_what_came_after_marking(void **state
     assert_near(json_number_at(run, "metrics.live_set_bytes"), 24 * MB, 5 * MB);
 }
 
+static const char *outcome_of(const char *log, const char *flags)
+{
+    return json_string_value(json_at(predicted(log, flags), "outcome"));
+}
+
+static void garbage_with_finalizers_is_no_proof_of_death(void **state)
+{
+    (void)state; /* Collections of these heaps kept more than the smaller ones hold, and yet each rerun lived. */
+    assert_string_not_equal(outcome_of("pdfbox-jdk17-parallel-272m", "-Xms68m -Xmx68m"), "dies");
+    assert_string_not_equal(outcome_of("pdfbox-jdk25-serial-272m", "-Xms68m -Xmx68m"), "dies");
+    assert_string_not_equal(outcome_of("pdfbox-jdk17-g1-408m", "-Xmx68m"), "dies");
+    assert_string_not_equal(outcome_of("pdfbox-jdk21-zgc-gen-544m", "-Xms136m -Xmx136m"), "dies");
+}
+
+static void a_last_try_that_frees_a_little_still_ends_the_run(void **state)
+{
+    (void)state; /* It died of a large array, and so did a rerun in 24M. */
+    assert_string_equal(outcome_of("saxon-jdk25-parallel-16m-dies", "-Xms24m -Xmx24m"), "cannot-tell");
+    json_t *report = shell_json("gcwhy -f json \"$FIXTURES\"/programs/saxon-jdk25-parallel-16m-dies.log.gz");
+    assert_string_equal(json_string_value(json_at(report, "runs.0.findings.0.severity")), "critical");
+}
+
+static void the_container_holds_the_code_of_many_classes(void **state)
+{
+    (void)state; /* This run, with its heap pre-touched, had 1,026,412K resident. */
+    json_t *size = json_at(shell_json("gcwhy size -f json \"$FIXTURES\"/programs/groovy-jdk17-g1-512m-classes.log.gz"),
+                           "runs.0.size");
+    double beside_heap = json_number_at(size, "memory_bytes") - json_number_at(size, "heap_bytes");
+    assert_in_range(512 * MB + beside_heap, 1026412 * KB, 1.35 * 1026412 * KB);
+}
+
 /* The heaps are from the benchmark's sweeps: the largest that lacked room, and the knee. */
 static void a_size_has_room_and_is_near_the_knee(void **state)
 {
@@ -305,6 +336,9 @@ int main(void)
         cmocka_unit_test(a_log_of_full_gcs_alone_still_foresees_promotion),
         cmocka_unit_test(the_heap_for_a_move_to_zgc_outlasts_its_cycles),
         cmocka_unit_test(shenandoahs_live_set_leaves_out_what_came_after_marking),
+        cmocka_unit_test(garbage_with_finalizers_is_no_proof_of_death),
+        cmocka_unit_test(a_last_try_that_frees_a_little_still_ends_the_run),
+        cmocka_unit_test(the_container_holds_the_code_of_many_classes),
         cmocka_unit_test(a_size_has_room_and_is_near_the_knee),
         cmocka_unit_test(the_outcome_is_never_wrong_and_mostly_definite),
     };

@@ -255,7 +255,7 @@ static void limits_hold_what_stands_under_them(void **state)
                         "-Xmx512m -XX:MetaspaceSize=400m -XX:MaxMetaspaceSize=500m -Xms512m -Xmn256m");
 }
 
-/* Beside the heap and its 5%: 40M of metaspace, 96M of the JVM's own, and 32 stacks of 1M. */
+/* Beside the heap and its 5%: 40M of metaspace, as much for code, 96M of the JVM's own, and 32 stacks of 1M. */
 static void the_heap_is_cut_to_the_memory_limit(void **state)
 {
     (void)state;
@@ -264,8 +264,8 @@ static void the_heap_is_cut_to_the_memory_limit(void **state)
     setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(2 * GB);
     assert_string_equal(line_with("-Xmx256m"), "-Xmx1024m -Xms1024m");
     setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(GB);
-    assert_string_equal(line_with("-Xmx256m"), "-Xmx815m -Xms815m"); /* (1024 - 168) / 1.05 */
-    assert_contains(setup.advice.notes.items[0], "-Xmx1024m is cut to fit: it needs about 1.21G");
+    assert_string_equal(line_with("-Xmx256m"), "-Xmx777m -Xms777m"); /* (1024 - 208) / 1.05 */
+    assert_contains(setup.advice.notes.items[0], "-Xmx1024m is cut to fit: it needs about 1.25G");
     setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(512 * MB);
     assert_string_equal(line_with("-Xmx256m"), "");
     assert_contains(setup.advice.notes.items[0], "-Xmx1024m is left out");
@@ -278,13 +278,13 @@ static void short_memory_never_gives_a_cap_below_the_least(void **state)
     setup.metrics[METRIC_metaspace_committed_peak_bytes] = estimate_exact(100 * MB);
     add_rule("plateau", "flags: [{set: -XX:MetaspaceSize=256m, at_least: 128M, needs_memory: false}, "
                         "{set: -XX:MaxMetaspaceSize=256m, at_least: 128M, needs_memory: false}]");
-    setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(538 * MB); /* 210M of heap, 128M native, 200M left */
+    setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(638 * MB); /* 210M of heap, 228M native, 200M left */
     assert_string_equal(line_with("-Xmx200m"), "-XX:MetaspaceSize=200m -XX:MaxMetaspaceSize=200m");
-    setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(450 * MB);
+    setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(550 * MB);
     assert_string_equal(line_with("-Xmx200m -XX:MaxMetaspaceSize=110m"), "");
     assert_string_equal(line_with("-Xmx200m"), "-XX:MetaspaceSize=128m");
     assert_near(setup.advice.extra_memory_bytes, 0, 0);
-    setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(250 * MB);
+    setup.metrics[METRIC_memory_limit_bytes] = estimate_exact(350 * MB);
     assert_string_equal(line_with("-Xmx200m"), "");
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/unknown.h"
 #include "derive/counters.h"
+#include "model/full_gc/judge.h"
 
 static const double FUTILE_SHARE = 0.05;
 
@@ -30,7 +31,7 @@ bool full_gc_is_futile(const struct run *run, const struct full_gc *row)
 }
 
 /* A sample counts as one collection. */
-const struct full_gc *full_gc_final_futile(const struct run *run, const full_gc_list *rows)
+static size_t first_of_last_collections(const struct run *run)
 {
     size_t start = run->window.end_event, collections = 0;
     while (start > run->window.first_event && run->window.end_event - start < LAST_EVENTS &&
@@ -38,9 +39,26 @@ const struct full_gc *full_gc_final_futile(const struct run *run, const full_gc_
         const struct event *event = &run->events.items[--start];
         collections += event->kind <= EVENT_FULL || (event->flags & EVENT_COUNTERS);
     }
+    return start;
+}
+
+const struct full_gc *full_gc_final_futile(const struct run *run, const full_gc_list *rows)
+{
+    size_t start = first_of_last_collections(run);
     for (size_t i = rows->count; i-- > 0 && rows->items[i].event >= start;) {
         if (full_gc_is_futile(run, &rows->items[i]))
             return &rows->items[i];
     }
     return NULL;
+}
+
+bool full_gc_ends_with_last_try(const struct run *run, const full_gc_list *rows)
+{
+    if (rows->count < 2)
+        return false;
+    const struct full_gc *last = array_last(rows);
+    const struct event *first_try = &run->events.items[last[-1].event], *last_try = &run->events.items[last->event];
+    return last->event >= first_of_last_collections(run) && first_try->kind == EVENT_FULL &&
+           last_try->kind == EVENT_FULL && reason_is_for_room(last[-1].reason) && reason_is_for_room(last->reason) &&
+           pauses_adjoin(run, first_try, last_try);
 }

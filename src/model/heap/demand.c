@@ -4,6 +4,7 @@
 #include "derive/step.h"
 #include "model/full_gc/futile.h"
 #include "model/heap/costs.h"
+#include "model/heap/live.h"
 #include "model/replay.h"
 #include "timeline/ages.h"
 
@@ -13,10 +14,6 @@ static const double ASSUMED_BYTES_PER_MS = 100.0 * KB;
 /* Without the generations' sizes, a pause is taken to copy at this rate, up to the size of a default survivor space. */
 static const double ASSUMED_COPY_BYTES_PER_MS = 0.5 * MB, SURVIVOR_TO_EDEN = 1.0 / 8;
 
-/* The share of promoted objects that is taken to stay live where nothing measures it. Fitted on the benchmark's tuning
- * programs. */
-static const double PROMOTED_LIVE_SHARE = 0.75;
-
 /* Each phase of a long run takes many steps to play, and is an average in any case, so such a run gets fewer. */
 enum { LONG_RUN_EVENTS = 10000, LONG_RUN_PHASES = 24 };
 
@@ -25,7 +22,7 @@ struct demand_reader {
     struct heap_demand *demand;
     struct cost_samples costs;
     const struct full_gc *row; /* of the next Full GC */
-    double max_bytes;
+    struct live_reader live;
     double region_bytes;      /* in which the generations are logged; 0 where they are exact */
     double least_phase_bytes; /* a phase ends at the first collection after so much */
     size_t most_phases;
@@ -36,8 +33,6 @@ struct demand_reader {
     double eden_bytes;                  /* allocated since the last collection */
     double after_bytes, survivor_bytes; /* that it left */
     double touched_bytes;               /* the most that old and the survivor space have held */
-    double live_bytes;                  /* at the last collection that measured it */
-    double left_bytes;                  /* the same, by the last cycle of ZGC or Shenandoah alone */
     double survivor_changes_bytes;
     double cycling_ms;
 };
@@ -56,10 +51,7 @@ static void merge_into(struct heap_phase *phase, const struct heap_phase *next)
     sum.survival.survived_bytes += phase->survival.survived_bytes;
     sum.survival.promoted_bytes += phase->survival.promoted_bytes;
     sum.survival.first_age_bytes += phase->survival.first_age_bytes;
-    sum.points += phase->points;
-    sum.live_bytes = estimate_of(plus_known(phase->live_bytes.value, next->live_bytes.value),
-                                 plus_known(phase->live_bytes.low, next->live_bytes.low),
-                                 larger(phase->live_bytes.high, next->live_bytes.high));
+    sum.live_bytes.high = larger(phase->live_bytes.high, next->live_bytes.high);
     *phase = sum;
 }
 
@@ -144,72 +136,6 @@ static void add_survival(struct demand_reader *reader, struct heap_phase *phase,
     young_samples_add(&reader->costs.young, work, ms);
 }
 
-/* After an evacuation failure, even the lower bound of a low point holds garbage, and the highest of many is such a
- * one. In the benchmark's tuning programs this share of it was always live. */
-static const double SURE_LOW_POINT_SHARE = 0.6;
-
-/* A large old generation that holds little may never have had the garbage to leave. */
-static const double MOST_DEAD_WOOD_SHARE = 0.25;
-
-static double live_after_full_gc_bytes(const struct demand_reader *reader, const struct heap_step *step)
-{
-    if (reader->run->traits.kind.collector != COLLECTOR_SERIAL)
-        return step->live.value;
-    double old_bytes = either(amount_bytes(run_detail(reader->run, step->event)->old.capacity_before_kb), 0);
-    return step->live.value - smaller(serial_dead_wood_bytes(old_bytes), MOST_DEAD_WOOD_SHARE * step->live.value);
-}
-
-/* A low point still holds garbage, and what is proven of it leaves out live objects. The live set lies this far from
- * the one to the other, or the second where evacuations failed. Fitted on the benchmark's tuning programs. */
-static const double LOW_POINT_SHARE = 0.65, FAILED_LOW_POINT_SHARE = 0.5;
-
-/* Young GCs free the dead humongous objects, so the rest count as proven. Failed evacuations fill old with garbage that
- * takes more than one cycle to free, so a low point after them shows no growth. */
-static double live_at_low_point_bytes(const struct demand_reader *reader, const struct heap_step *step)
-{
-    double humongous = amount_bytes(run_detail(reader->run, step->event)->humongous_after_kb);
-    double proven = smaller(larger(step->live.low, humongous), step->live.value);
-    double bytes = proven + LOW_POINT_SHARE * (step->live.value - proven);
-    bool failed = step->live.value < step->after_bytes;
-    return failed ? smaller(bytes, either(reader->live_bytes, FAILED_LOW_POINT_SHARE * bytes)) : bytes;
-}
-
-/* Now and then a cycle meets a burst and leaves far more garbage, so a rise beyond this factor counts only once the
- * next cycle confirms it. Fitted on the benchmark's tuning programs. */
-static const double UNCONFIRMED_RISE = 1.4;
-
-static double live_after_cycle_bytes(struct demand_reader *reader, const struct heap_step *step)
-{
-    double left = step->live.value, before = reader->left_bytes;
-    reader->left_bytes = larger(left / 2, (left - LEFT_GARBAGE_SHARE * reader->max_bytes) / (1 - LEFT_GARBAGE_SHARE));
-    return smaller(reader->left_bytes, UNCONFIRMED_RISE * before);
-}
-
-static void add_live_set(struct demand_reader *reader, struct heap_phase *phase, const struct heap_step *step)
-{
-    struct heap_demand *demand = reader->demand;
-    struct estimate live = step->live, *sums = &phase->live_bytes;
-    if ((step->event->flags & (EVENT_EVACUATION_FAILED | EVENT_PROMOTION_FAILED)) != 0 ||
-        heap_young_gc_was_skipped(step->event))
-        return;
-    sums->high = larger(sums->high, live.high);
-    demand->live_samples++;
-    if (isnan(live.value))
-        return;
-    reader->live_bytes = estimate_is_exact(live)                      ? live_after_full_gc_bytes(reader, step)
-                         : reader->run->traits.evacuates_concurrently ? live_after_cycle_bytes(reader, step)
-                                                                      : live_at_low_point_bytes(reader, step);
-    phase->points++;
-    sums->value = plus_known(sums->value, reader->live_bytes);
-    sums->low = plus_known(sums->low, live.low);
-    demand->live_points++;
-    demand->live_peak_bytes.value = larger(demand->live_peak_bytes.value, reader->live_bytes);
-    demand->live_peak_bytes.low =
-        larger(demand->live_peak_bytes.low, estimate_is_exact(live) ? live.low : SURE_LOW_POINT_SHARE * live.low);
-    demand->measured_peak_bytes =
-        larger(demand->measured_peak_bytes, estimate_is_exact(live) ? live.value : step->after_bytes);
-}
-
 static void add_collection(struct demand_reader *reader, const struct heap_step *step)
 {
     const struct event *event = step->event;
@@ -226,7 +152,7 @@ static void add_collection(struct demand_reader *reader, const struct heap_step 
     if (event->kind == EVENT_FULL)
         line_fit_add(&reader->costs.full, costs_full_work_bytes(amount_bytes(event->heap_before_kb), step->after_bytes),
                      event_duration_ms(event));
-    add_live_set(reader, phase, step);
+    live_reader_add(&reader->live, step, reader->after_bytes, phase);
     phase->large_live_bytes = larger(0, amount_bytes(run_detail(reader->run, event)->humongous_after_kb));
     reader->eden_bytes = demand->uncollected_bytes = 0;
     reader->after_bytes = step->after_bytes;
@@ -304,7 +230,7 @@ static void add_cycle(struct demand_reader *reader, const struct event *event)
         reader->costs.minor_cycles++;
         reader->costs.minor_cycle_ms += event_duration_ms(event);
     } else {
-        line_fit_add(&reader->costs.cycles, larger(0, either(reader->live_bytes, reader->after_bytes)),
+        line_fit_add(&reader->costs.cycles, larger(0, either(reader->live.last_bytes, reader->after_bytes)),
                      event_duration_ms(event));
     }
 }
@@ -329,46 +255,7 @@ static void add_step(struct demand_reader *reader, const struct heap_step *step)
         add_cycle(reader, event);
 }
 
-/* Turns the sums of each phase's measurements into a live set for every phase. Between measurements it goes in a
- * straight line. Without any, a share of all that was promoted is taken to stay live, and the more of eden went with it
- * the larger that share: an application that keeps all that it makes is loading its data. */
-static void join_live_points(struct heap_demand *demand)
-{
-    struct heap_phase *const end = demand->phases + demand->phase_count, *last = NULL, *next = demand->phases;
-    double guess = PROMOTED_LIVE_SHARE * demand->start_bytes, mean = 0;
-    for (struct heap_phase *phase = demand->phases; phase < end; phase++) {
-        mean += either(phase->live_bytes.value, 0) / demand->live_points;
-        phase->live_bytes.value /= phase->points;
-        phase->live_bytes.low /= phase->points;
-    }
-    for (struct heap_phase *phase = demand->phases; phase < end; phase++) {
-        struct estimate *live = &phase->live_bytes;
-        const struct survival *seen = &phase->survival;
-        double young = either(quotient(seen->survived_bytes, seen->gcs), 0) + phase->large_live_bytes;
-        while (next < end && (next < phase || next->points == 0))
-            next++;
-        live->high = either(live->high, phase > demand->phases ? phase[-1].live_bytes.high : demand->start_bytes);
-        double survival_rate = smaller(1, quotient(seen->promoted_bytes, seen->eden_bytes));
-        guess += (PROMOTED_LIVE_SHARE + (1 - PROMOTED_LIVE_SHARE) * survival_rate) * seen->promoted_bytes;
-        if (next == phase) {
-            last = phase;
-        } else if (next < end && last != NULL) {
-            double share = (phase->end_bytes - last->end_bytes) / (next->end_bytes - last->end_bytes);
-            live->value = last->live_bytes.value + share * (next->live_bytes.value - last->live_bytes.value);
-        } else {
-            live->value = next < end     ? next->live_bytes.value
-                          : last != NULL ? larger(last->live_bytes.value, mean)
-                                         : guess + young;
-        }
-        live->value = smaller(larger(live->value, phase->points > 0 ? 0 : young), live->high);
-        live->low = larger(smaller(live->low, live->value), (demand->live_points > 0 ? 0.7 : 0.4) * live->value);
-        demand->live_peak_bytes.value = larger(demand->live_peak_bytes.value, live->value);
-        demand->live_peak_bytes.high = larger(demand->live_peak_bytes.high, live->high);
-    }
-    demand->live_peak_bytes.low = larger(0, demand->live_peak_bytes.low);
-}
-
-/* Few logs hold the OutOfMemoryError itself. It shows as Full GCs that free next to nothing. */
+/* Few logs hold the OutOfMemoryError itself. It shows as Full GCs that free too little. */
 static enum heap_ending ending_of(const struct replay *replay)
 {
     enum { LAST_EVENTS = 64 };
@@ -378,7 +265,9 @@ static enum heap_ending ending_of(const struct replay *replay)
         if (event->kind == EVENT_MARKER && (event->name == MARKER_OOM_HEAP || event->name == MARKER_OOM_OVERHEAD))
             return ENDS_IN_ERROR;
     }
-    return full_gc_final_futile(run, &replay->full_gcs.full) != NULL ? ENDS_WITH_FULL_HEAP : ENDS_WELL;
+    const full_gc_list *rows = &replay->full_gcs.full;
+    return full_gc_final_futile(run, rows) != NULL || full_gc_ends_with_last_try(run, rows) ? ENDS_WITH_FULL_HEAP
+                                                                                            : ENDS_WELL;
 }
 
 /* A concurrent cycle takes at least one processor from the application, which then allocates more slowly. The mean rate
@@ -404,7 +293,7 @@ static void finish(struct demand_reader *reader)
     demand->costs = costs_fit(&reader->costs, run, demand->starts_warm);
     demand->survival_spread = 0.7 * reader->survivor_changes_bytes / larger(1, demand->seen[TALLY_SURVIVED_BYTES]);
     demand->end_bytes = reader->after_bytes + demand->uncollected_bytes;
-    join_live_points(demand);
+    live_reader_finish(&reader->live);
 }
 
 double heap_demand_large_share(const struct heap_demand *demand)
@@ -434,11 +323,9 @@ void heap_demand_recover(const struct replay *replay, const struct heap_settings
                                     .most_phases = run->window.end_event - run->window.first_event > LONG_RUN_EVENTS
                                                        ? LONG_RUN_PHASES
                                                        : MOST_PHASES,
-                                    .max_bytes = heap_settings_max_bytes(settings),
+                                    .live = live_reader_start(run, heap_settings_max_bytes(settings), demand),
                                     .region_bytes = in_regions ? heap_settings_region_bytes(settings) : 0,
-                                    .after_bytes = demand->starts_warm ? NAN : 0,
-                                    .live_bytes = NAN,
-                                    .left_bytes = NAN };
+                                    .after_bytes = demand->starts_warm ? NAN : 0 };
     struct heap_step step;
     for (struct step_cursor cursor = steps_of_window(run); step_next(&cursor, &step);)
         add_step(&reader, &step);

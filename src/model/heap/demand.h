@@ -8,6 +8,7 @@
 #include "base/estimate.h"
 #include "base/stats.h"
 #include "jvm/settings.h"
+#include "model/heap/lingering.h"
 #include "model/heap/young_cost.h"
 
 /* Collections that something other than the heap asked for. */
@@ -105,6 +106,8 @@ struct heap_demand {
     double start_bytes, start_committed_bytes; /* in use and committed */
 
     struct estimate live_peak_bytes;
+    double kept_peak_bytes; /* its lower bound, if no more garbage lingered than the best guess */
+    struct lingering lingering;
     double live_samples, live_points;    /* collections that bound the live set from above, and that measured it */
     double measured_peak_bytes;          /* the most that one of the latter left */
     double uncollected_bytes, end_bytes; /* allocated after the last collection, and in use with that */

@@ -1,11 +1,9 @@
 #include "model/heap/fate.h"
 
-static double least_live_bytes(const struct heap_model *model)
+static double without_dead_wood(const struct heap_model *model, double kept_bytes)
 {
-    const struct heap_demand *demand = &model->demand;
-    double space =
-        traits_of(model->settings.kind).split_heap ? 2 * demand->committed_peak_bytes / 3 : demand->live_peak_bytes.low;
-    return fmax(demand->live_peak_bytes.low - DEAD_WOOD_SHARE * space, 0);
+    double space = traits_of(model->settings.kind).split_heap ? 2 * model->demand.committed_peak_bytes / 3 : kept_bytes;
+    return fmax(kept_bytes - DEAD_WOOD_SHARE * space, 0);
 }
 
 /* Collections only sample the live set, and it peaks between them. Each bounds it from above, garbage included, and
@@ -32,7 +30,9 @@ struct heap_fate heap_fate_of(const struct heap_model *model, const struct heap_
     struct estimate growth = heap_object_growth(model, settings), was = heap_capacity_bytes(demand, &model->settings);
     struct heap_fate fate = { HEAP_LIVE_UNKNOWN,
                               estimate_of(demand->live_peak_bytes.value * growth.value,
-                                          least_live_bytes(model) * growth.low, most_live_bytes(demand) * growth.high),
+                                          without_dead_wood(model, demand->live_peak_bytes.low) * growth.low,
+                                          most_live_bytes(demand) * growth.high),
+                              without_dead_wood(model, demand->kept_peak_bytes) * growth.low,
                               heap_capacity_bytes(demand, settings) };
     struct estimate room = fate.capacity_bytes;
     bool alike = settings->kind.collector == model->settings.kind.collector && growth.high <= 1;
@@ -44,6 +44,8 @@ struct heap_fate heap_fate_of(const struct heap_model *model, const struct heap_
         fate.grounds = HEAP_LIVE_EXCEEDS;
     else if (demand->ending == ENDS_IN_ERROR && (unchanged || (alike && room.low <= was.low && room.high <= was.high)))
         fate.grounds = HEAP_DIED_WITH_AS_MUCH;
+    else if (fate.kept_bytes > room.high)
+        fate.grounds = HEAP_KEPT_EXCEEDS;
     else if (heap_settings_max_bytes(settings) >
                  fmax(settings->memory_bytes, heap_settings_max_bytes(&model->settings)) &&
              !isnan(settings->memory_bytes))

@@ -7,6 +7,7 @@
 enum heap_grounds {
     HEAP_LIVE_UNKNOWN,
     HEAP_TOO_CLOSE,
+    HEAP_KEPT_EXCEEDS,        /* it lives only if much of what collections kept was lingering garbage */
     HEAP_DIED_WITH_LESS_ROOM, /* the run ran out of heap, so it does not show how much it needed */
     HEAP_EXCEEDS_MEMORY,      /* it would grow past the machine or container, and the process be killed if it fills */
     HEAP_NO_ROOM_LOST,        /* this and the next survive */
@@ -19,6 +20,7 @@ enum heap_grounds {
 struct heap_fate {
     enum heap_grounds grounds;
     struct estimate live_bytes;     /* at its peak, as far as it can be relied on */
+    double kept_bytes;              /* its lower bound, if no more garbage lingered than the best guess */
     struct estimate capacity_bytes; /* the live data that the heap holds */
 };
 

@@ -1,5 +1,6 @@
 #include "model/heap/forecast.h"
 
+#include "base/unknown.h"
 #include "model/heap/costs.h"
 
 static bool compresses_references(const struct heap_settings *settings)
@@ -57,6 +58,10 @@ static bool is_for_lack_of_room(enum heap_tally tally)
  * missed does. Fitted on the benchmark's tuning programs. */
 static const double ERROR_REACH = 1.3, SHORTAGE_REACH = 0.6;
 
+/* The simulation has one stall at most in a cycle. Those that a run had beyond that fade over this distance, even where
+ * the simulation has none left. Fitted likewise. */
+static const double STALL_REACH = 0.4;
+
 /* Corrects a simulated amount by the error on the actual settings, of which less holds the further away it is. */
 static double corrected(double amount, double seen, double replayed, double unit, double trust)
 {
@@ -84,6 +89,8 @@ static void correct(const struct heap_model *model, const struct heap_costs *cos
                                        !missed   ? trust
                                        : roomier ? exp(-distance / SHORTAGE_REACH)
                                                  : 1);
+        if (tally == TALLY_STALLS && roomier)
+            tallies[tally] = fmax(tallies[tally], (seen[tally] - replayed[tally]) * exp(-distance / STALL_REACH));
         if (tally >= TALLY_ROOM_FULL_GCS && tally <= TALLY_DEGENERATED_GCS)
             full_gcs += was, corrected_full_gcs += tallies[tally];
     }
@@ -244,7 +251,7 @@ static struct heap_reading reading_for(const struct heap_model *model, const str
 {
     const struct heap_demand *demand = &model->demand;
     struct heap_reading reading = heap_model_reading(model, which);
-    double room = heap_capacity_bytes(demand, played).value, sure = demand->live_peak_bytes.low;
+    double room = heap_capacity_bytes(demand, played).value, sure = smaller(demand->kept_peak_bytes, room);
     if (room < demand->live_peak_bytes.high && room < heap_capacity_bytes(demand, &model->settings).value)
         reading.most_live_bytes = sure + LIVE_CUT_SHARES[which] * fmax(room - sure, 0);
     return reading;

@@ -67,6 +67,7 @@ double simulation_live_bytes(const struct heap_simulation *sim)
 double simulation_scavenged(struct heap_simulation *sim, struct scavenge gc, double old_copied_bytes)
 {
     sim->old_bytes += gc.promoted_bytes;
+    sim->fresh_bytes += gc.promoted_bytes;
     simulation_count(sim, TALLY_SURVIVED_BYTES, gc.survived_bytes);
     simulation_count(sim, TALLY_PROMOTED_BYTES, gc.promoted_bytes);
     double work[YOUNG_WORK_COUNT], copied_bytes = gc.survived_bytes + gc.promoted_bytes + old_copied_bytes;
@@ -91,8 +92,9 @@ double simulation_full_gc_ms(const struct heap_simulation *sim, double before_by
 double simulation_full_gc(struct heap_simulation *sim, enum heap_tally why, double room_bytes)
 {
     double before = sim->old_bytes + sim->large_bytes + sim->young.eden_bytes + sim->young.survivor_bytes;
-    sim->old_bytes = smaller(simulation_live_bytes(sim), FULLEST_SHARE * room_bytes);
-    sim->large_bytes = 0;
+    double lingering = sim->demand->lingering.full_share * (sim->fresh_bytes + before - sim->old_bytes);
+    sim->old_bytes = smaller(simulation_live_bytes(sim) + lingering, FULLEST_SHARE * room_bytes);
+    sim->large_bytes = sim->fresh_bytes = 0;
     young_empty(&sim->young);
 
     double ms = simulation_full_gc_ms(sim, before, sim->old_bytes);
@@ -194,6 +196,7 @@ static void repeat(struct play *play, enum scale scale, double until_bytes)
                                                            simulation_now_ms(sim) - mark->now_ms)));
     if (times > 0) {
         sim->old_bytes += scale == SCALE_YOUNG ? times * promoted : 0;
+        sim->fresh_bytes += scale == SCALE_YOUNG ? times * promoted : 0;
         count_again(play, mark, times);
     }
     set_mark(play, scale);

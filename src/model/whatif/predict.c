@@ -96,8 +96,11 @@ enum heap_obstacle simulator_obstacle(const struct simulator *simulator, const s
 {
     enum collector from = simulator->heap.settings.kind.collector, to = settings->kind.collector;
     const struct run *run = simulator->replay->run;
-    if (heap_dies(heap_fate_of(&simulator->heap, settings).grounds))
+    enum heap_grounds grounds = heap_fate_of(&simulator->heap, settings).grounds;
+    if (heap_dies(grounds))
         return HEAP_OBSTACLE_DIES;
+    if (grounds == HEAP_KEPT_EXCEEDS)
+        return HEAP_OBSTACLE_MAY_DIE;
     if (simulator->obstacle != HEAP_OBSTACLE_NONE)
         return simulator->obstacle;
     if (!heap_has_policy(to))

@@ -52,6 +52,7 @@ enum heap_obstacle {
     HEAP_OBSTACLE_TOO_SHORT,
     HEAP_OBSTACLE_NO_MEMORY, /* the input does not show the memory that the heap is a percentage of */
     HEAP_OBSTACLE_DIES,      /* the JVM would not start, or not live */
+    HEAP_OBSTACLE_MAY_DIE,   /* it is more likely to die than to live */
     HEAP_OBSTACLE_DIED,      /* the run ran out of heap, so its demand is cut short */
     HEAP_OBSTACLE_MISFIT,    /* the simulation does not reproduce the run itself */
     HEAP_OBSTACLE_LEAK,      /* this and the rest only for a size */

@@ -188,7 +188,9 @@ static void feed_table_row(struct assembly *assembly, const struct unified_line 
 static void add_cycle(struct assembly *assembly, struct event *cycle, struct builder *builder)
 {
     struct zgc_tables *tables = cycle->flags & EVENT_MINOR ? &assembly->minor : &assembly->major;
-    struct detail detail = { .collection = { .live_kb = tables->live_kb, .reclaimed_kb = tables->reclaimed_kb } };
+    struct detail detail = { .collection = { .live_kb = tables->live_kb,
+                                             .young_live_kb = tables->young_live_kb,
+                                             .reclaimed_kb = tables->reclaimed_kb } };
     if (amount_known(tables->capacity_kb))
         cycle->heap_capacity_kb = tables->capacity_kb;
     builder_add(builder, cycle, amount_known(tables->live_kb) || amount_known(tables->reclaimed_kb) ? &detail : NULL);

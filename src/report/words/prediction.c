@@ -47,6 +47,7 @@ const char *heap_obstacle_clause(enum heap_obstacle obstacle)
         [HEAP_OBSTACLE_NO_MEMORY] =
             "the input does not show the memory that the heap is a percentage of: give --memory",
         [HEAP_OBSTACLE_DIES] = "the JVM would not live",
+        [HEAP_OBSTACLE_MAY_DIE] = "the JVM is unlikely to live",
         [HEAP_OBSTACLE_DIED] = "the log ends with a full heap, so it does not show how much the application needed",
         [HEAP_OBSTACLE_MISFIT] = "the simulation does not reproduce this run, which may have had flags that the log "
                                  "does not show: give --flags",
@@ -77,6 +78,10 @@ char *heap_word_fate(const struct heap_fate *fate, const struct heap_settings *s
     case HEAP_TOO_CLOSE:
         return text_format("At their peak the live objects took %s, and the heap holds %s.",
                            estimate_range_label(UNIT_BYTES, live).text, estimate_range_label(UNIT_BYTES, room).text);
+    case HEAP_KEPT_EXCEEDS:
+        return text_format("A collection of the whole heap kept %s, and the heap holds at most %s. Expect it to die, "
+                           "unless that was largely garbage that needs a second collection, as with finalizers.",
+                           units_bytes(fate->kept_bytes).text, units_bytes(room.high).text);
     case HEAP_DIED_WITH_LESS_ROOM:
         return alloc_string("The log ends with a full heap, so it does not show how much the application needed.");
     case HEAP_EXCEEDS_MEMORY:
@@ -89,7 +94,7 @@ char *heap_word_fate(const struct heap_fate *fate, const struct heap_settings *s
         return text_format("Live objects took at most %s, and the heap holds at least %s.", units_bytes(live.high).text,
                            units_bytes(room.low).text);
     case HEAP_LIVE_EXCEEDS:
-        return text_format("At least %s survived a collection of the whole heap, and the heap holds at most %s. Only "
+        return text_format("Collections of the whole heap show at least %s live, and the heap holds at most %s. Only "
                            "objects that soft references alone keep could be freed.",
                            units_bytes(live.low).text, units_bytes(room.high).text);
     case HEAP_DIED_WITH_AS_MUCH:

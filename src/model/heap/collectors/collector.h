@@ -22,6 +22,7 @@ struct heap_simulation {
     struct young young;
     double old_bytes;     /* in use, garbage included */
     double touched_bytes; /* the most that old and the survivor space have held */
+    double fresh_bytes;   /* promoted since the last Full GC, or since marking last began */
     double large_bytes;   /* allocated outside eden since the last collection */
 };
 

@@ -244,12 +244,14 @@ static void collect_all(struct heap_simulation *sim, struct g1 *g1, enum heap_ta
 /* Marking finds the garbage that there was when it began. */
 static void start_cycle(struct heap_simulation *sim, struct g1 *g1)
 {
-    double live = larger(simulation_live_bytes(sim) - g1->humongous_bytes - sim->young.survivor_bytes, 0);
+    double marked = simulation_live_bytes(sim) + sim->demand->lingering.cycle_share * sim->fresh_bytes;
+    double live = larger(marked - g1->humongous_bytes - sim->young.survivor_bytes, 0);
+    sim->fresh_bytes = 0;
     g1->cycle = CYCLE_MARKING;
     g1->garbage_bytes = larger(sim->old_bytes - live, 0);
     g1->cycle_start_ms = simulation_now_ms(sim);
     /* The simulation's clock runs at the mean rate of allocation, and the application is slower during a cycle. */
-    double ms = sim->costs->cycle_ms + sim->costs->cycle_ms_per_byte * simulation_live_bytes(sim);
+    double ms = sim->costs->cycle_ms + sim->costs->cycle_ms_per_byte * smaller(marked, used_bytes(sim, g1));
     g1->marking_end_ms = g1->cycle_start_ms + sim->demand->cycle_rate_scale * ms;
 }
 
