@@ -244,7 +244,9 @@ rules:
         then: From JDK 21, G1 moves humongous objects as a last resort, where this one throws an OutOfMemoryError.
     flags: { use: more_room }
     explains:
-      [concurrent-full-gcs, { use: full_gc_symptoms }, { if: ends_on_large_object, then: { use: tight_heap_symptoms } }]
+      - concurrent-full-gcs
+      - use: full_gc_symptoms
+      - { if: ends_on_large_object, then: [gc-thrashing, { use: tight_heap_symptoms }] }
     pause_causes: heap-full
     examples:
       - given: { jdk: 17, collector: g1, fragmentation_full_gc_count: 2, heap_max_bytes: 64M,

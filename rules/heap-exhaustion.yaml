@@ -80,8 +80,8 @@ rules:
       ends_so: >-
         first(final_futile_full_gc_count >= last_tries and best(live_set_peak_bytes) > 70% * heap_committed_peak_bytes
               and heap_committed_peak_bytes > 80% * first(heap_max_bytes, 0M), false)
-      # For a large object the last try can fail however much it frees. G1's humongous objects have a rule of their own.
-      gave_up: first(ends_with_last_try and not exited and not ends_on_large_object, false)
+      # For a large object the last try can fail however much it frees.
+      gave_up: first(ends_with_last_try and not exited, false) or ends_on_large_object
       # jstat's counters can stand still for a whole dump while one Full GC runs.
       since_launch: >-
         first(old_used_pct > 98%
@@ -99,7 +99,9 @@ rules:
           then: The input ends with {final_futile_full_gc_count} Full GCs that each freed under 5% of the heap.
           else:
             if: gave_up
-            then: The input ends with two Full GCs for one allocation, which is the JVM's last try to make room.
+            then: >-
+              The input ends with the JVM's last try to make room:
+              {if(collector == 'shenandoah', 'a compaction of the whole heap', 'two Full GCs for one allocation')}.
             else: >-
               The old generation is {old_used_pct} full, and since its launch the JVM has spent
               {high(lifetime_full_gc_total_ms)} in {count(high(lifetime_full_gc_count), 'Full GC')}.
@@ -116,7 +118,8 @@ rules:
     suppresses: [allocation-surge, promotion-burst, heap-size-swings, heap-growth]
     explains:
       [live-set-too-large, heap-resize-full-gcs, shenandoah-fallback, g1-humongous-churn, g1-humongous-occupancy,
-       g1-humongous-fragmentation, large-object-full-gcs, { use: tight_heap_symptoms }]
+       { if: not ends_on_large_object, then: g1-humongous-fragmentation }, large-object-full-gcs,
+       { use: tight_heap_symptoms }]
     pause_causes: heap-full
     examples:
       - given: &thrashing

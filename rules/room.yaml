@@ -25,7 +25,7 @@ let:
   # A heap that ran out of room has grown as far as it can, so there its size stands in for an unknown -Xmx.
   heap_ran_out: >-
     first(heap_oom_count + overhead_oom_count > 0, false) or first(fired('gc-thrashing'), false)
-    or first(evacuation_failure_count + stall_count > 0, false) or ends_on_large_object
+    or first(evacuation_failure_count + stall_count > 0, false)
   heap_now: first(in_force(MaxHeapSize), if(heap_ran_out, heap_committed_peak_bytes, no_size))
   heap_start: first(in_force(InitialHeapSize), 0M)
   heap_seen: first(heap_now, heap_committed_peak_bytes)
@@ -41,7 +41,6 @@ let:
   # A JVM that died of a full heap held at least all of it. One that died as it started was still loading its data.
   heap_overflowed: >-
     first(heap_oom_count + overhead_oom_count > 0, false) or first(fired('gc-thrashing'), false)
-    or ends_on_large_object
   # The log ends with a Full GC that freed nothing for a humongous object. With that, the JVM needed all the heap.
   ends_on_large_object: >-
     first(is_g1 and fragmentation_full_gc_count >= 2 and final_futile_full_gc_count > 0 and not exited, false)

@@ -122,7 +122,7 @@ static void measure_patterns(struct measure *m)
     SET(m, futile_full_gc_streak_count, streak.longest_count);
     SET(m, futile_full_gc_time_pct, streak.highest_time_pct > 100 ? 100 : streak.highest_time_pct);
     SET(m, final_futile_full_gc_count, final_count);
-    SET(m, ends_with_last_try, full_gc_ends_with_last_try(m->run, &m->replay->full_gcs.full));
+    SET(m, ends_with_last_try, full_gc_ends_with_last_try(m->run, &m->replay->full_gcs));
     if (streak.longest_count > 0)
         SET(m, futile_full_gc_at_s, run_time_s(m->run, streak.longest_start_ns));
 }

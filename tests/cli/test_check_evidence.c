@@ -24,6 +24,15 @@ static void every_jvm_that_ran_out_of_memory_fails_every_gate(void **state)
     assert_true(count >= 15);
 }
 
+static void a_death_by_a_large_object_fails_the_gate(void **state)
+{
+    (void)state; /* Each threw an OutOfMemoryError with room to spare for small objects. */
+    static const char *const logs[] = { "mistakes/saxon-jdk17-g1", "programs/saxon-jdk25-parallel-16m",
+                                        "programs/saxon-jdk25-shenandoah-16m" };
+    for (size_t i = 0; i < COUNT_OF(logs); i++)
+        assert_string_equal(result_of(formatted("$FIXTURES/%s-dies.log.gz " LOOSE, logs[i]), "survival"), "failed");
+}
+
 static void only_its_name_excuses_a_death(void **state)
 {
     (void)state;
@@ -150,6 +159,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_jvm_that_ran_out_of_memory_fails_every_gate),
+        cmocka_unit_test(a_death_by_a_large_object_fails_the_gate),
         cmocka_unit_test(only_its_name_excuses_a_death),
         cmocka_unit_test(a_jvm_that_logs_its_overhead_limit_gave_up),
         cmocka_unit_test(thrashing_needs_no_time_stamps),

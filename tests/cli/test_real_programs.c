@@ -293,6 +293,29 @@ static void a_last_try_that_frees_a_little_still_ends_the_run(void **state)
     assert_string_equal(json_string_value(json_at(report, "runs.0.findings.0.severity")), "critical");
 }
 
+static void a_shenandoah_that_ends_on_a_compaction_is_not_said_to_live(void **state)
+{
+    (void)state; /* It died of a large array, with 11M of 16M in use. */
+    assert_string_equal(outcome_of("saxon-jdk25-shenandoah-16m-dies", "-Xms18m -Xmx18m"), "cannot-tell");
+    assert_lacks(shell("gcwhy explain --all \"$FIXTURES\"/programs/saxon-jdk25-shenandoah-16m-dies.log.gz").out,
+                 "no failed allocation");
+}
+
+/* The other wordings are from runs in tight heaps on JDK 17 and 25. */
+static void each_wording_of_shenandoahs_troubles_is_read(void **state)
+{
+    (void)state;
+    shell("zcat \"$FIXTURES\"/programs/saxon-jdk25-shenandoah-16m-dies.log.gz | sed"
+          " -e 's/Degenerated GC upgrading/Cannot finish degeneration, upgrading/'"
+          " -e '/GC(3) Pause Init Mark.*ms$/{p;s/Pause.*/Cancelled/}'"
+          " -e '/GC(4) Pause Init Mark.*ms$/{p;s/Pause.*/Bootstrap cycle for old generation was cancelled/}'"
+          " > worded.log");
+    json_t *run = json_at(shell_json("gcwhy -f json worded.log"), "runs.0");
+    assert_near(json_number_at(run, "metrics.upgraded_gc_count"),
+                strtod(shell("grep -c 'Cannot finish' worded.log").out, NULL), 0);
+    assert_near(json_number_at(run, "metrics.unrecognized_line_count"), 0, 0);
+}
+
 static void the_container_holds_the_code_of_many_classes(void **state)
 {
     (void)state; /* This run, with its heap pre-touched, had 1,026,412K resident. */
@@ -338,6 +361,8 @@ int main(void)
         cmocka_unit_test(shenandoahs_live_set_leaves_out_what_came_after_marking),
         cmocka_unit_test(garbage_with_finalizers_is_no_proof_of_death),
         cmocka_unit_test(a_last_try_that_frees_a_little_still_ends_the_run),
+        cmocka_unit_test(a_shenandoah_that_ends_on_a_compaction_is_not_said_to_live),
+        cmocka_unit_test(each_wording_of_shenandoahs_troubles_is_read),
         cmocka_unit_test(the_container_holds_the_code_of_many_classes),
         cmocka_unit_test(a_size_has_room_and_is_near_the_knee),
         cmocka_unit_test(the_outcome_is_never_wrong_and_mostly_definite),

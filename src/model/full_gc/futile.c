@@ -52,7 +52,7 @@ const struct full_gc *full_gc_final_futile(const struct run *run, const full_gc_
     return NULL;
 }
 
-bool full_gc_ends_with_last_try(const struct run *run, const full_gc_list *rows)
+static bool ends_with_two_full_gcs(const struct run *run, const full_gc_list *rows)
 {
     if (rows->count < 2)
         return false;
@@ -61,4 +61,24 @@ bool full_gc_ends_with_last_try(const struct run *run, const full_gc_list *rows)
     return last->event >= first_of_last_collections(run) && first_try->kind == EVENT_FULL &&
            last_try->kind == EVENT_FULL && reason_is_for_room(last[-1].reason) && reason_is_for_room(last->reason) &&
            pauses_adjoin(run, first_try, last_try);
+}
+
+static bool ends_with_compaction(const struct run *run, const full_gc_list *rows)
+{
+    if (rows->count == 0)
+        return false;
+    const struct full_gc *last = array_last(rows);
+    for (size_t i = last->event + 1; i < run->window.end_event; i++) {
+        if (event_is_pause(&run->events.items[i]))
+            return false;
+    }
+    const struct event *event = &run->events.items[last->event];
+    return (event->kind == EVENT_FULL || (event->flags & EVENT_UPGRADED)) && reason_is_for_room(last->reason);
+}
+
+bool full_gc_ends_with_last_try(const struct run *run, const struct full_gc_replay *replay)
+{
+    if (run->traits.evacuates_concurrently)
+        return ends_with_compaction(run, &replay->full) || ends_with_compaction(run, &replay->degenerated);
+    return ends_with_two_full_gcs(run, &replay->full);
 }

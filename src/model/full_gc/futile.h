@@ -16,8 +16,8 @@ bool full_gc_is_futile(const struct run *run, const struct full_gc *row);
 /* The last futile Full GC, if the run ends with it and so with a full heap; otherwise NULL. */
 const struct full_gc *full_gc_final_futile(const struct run *run, const full_gc_list *rows);
 
-/* Whether the run ends with a Full GC that followed another at once. That is the JVM's last try before an
- * OutOfMemoryError, and for a large object it can fail however much it frees. */
-bool full_gc_ends_with_last_try(const struct run *run, const full_gc_list *rows);
+/* Whether the run ends with the JVM's last try before an OutOfMemoryError, which for a large object can fail however
+ * much it frees. That is a Full GC that followed another at once, or Shenandoah's compaction of the whole heap. */
+bool full_gc_ends_with_last_try(const struct run *run, const struct full_gc_replay *replay);
 
 #endif

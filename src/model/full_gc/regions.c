@@ -66,7 +66,10 @@ enum gc_reason judge_shenandoah(const struct judge *judge, const struct event *e
         return REASON_HEAP_FULL;
     if (event->kind == EVENT_FULL && judge->degenerated_in_a_row > 0)
         return REASON_DEGENERATED_FAILED;
-    return used_share < CROWDED_SHARE * CROWDED_SHARE ? REASON_UNEXPLAINED : REASON_ALLOCATION_OUTRAN_GC;
+    if (!(used_share < CROWDED_SHARE * CROWDED_SHARE))
+        return REASON_ALLOCATION_OUTRAN_GC;
+    /* A large object can find no room in a heap that has much free. */
+    return event->cause == CAUSE_ALLOCATION_FAILURE ? REASON_NO_ROOM : REASON_UNEXPLAINED;
 }
 
 enum gc_reason judge_stall(const struct judge *judge, struct full_gc *row)

@@ -265,9 +265,9 @@ static enum heap_ending ending_of(const struct replay *replay)
         if (event->kind == EVENT_MARKER && (event->name == MARKER_OOM_HEAP || event->name == MARKER_OOM_OVERHEAD))
             return ENDS_IN_ERROR;
     }
-    const full_gc_list *rows = &replay->full_gcs.full;
-    return full_gc_final_futile(run, rows) != NULL || full_gc_ends_with_last_try(run, rows) ? ENDS_WITH_FULL_HEAP
-                                                                                            : ENDS_WELL;
+    bool is_full =
+        full_gc_final_futile(run, &replay->full_gcs.full) != NULL || full_gc_ends_with_last_try(run, &replay->full_gcs);
+    return is_full ? ENDS_WITH_FULL_HEAP : ENDS_WELL;
 }
 
 /* A concurrent cycle takes at least one processor from the application, which then allocates more slowly. The mean rate

@@ -140,9 +140,9 @@ enum line_type unified_scan_concurrent(struct unified_scan *scan)
             return scan_zgc_cycle(scan, true, false);
         if (span_take(rest, "Minor Collection "))
             return scan_zgc_cycle(scan, true, true);
-        if (unified_starts(scan, "Cancelling ") || unified_starts(scan, "Failed to allocate") ||
+        if (unified_starts(scan, "Cancel") || unified_starts(scan, "Failed to allocate") ||
             unified_starts(scan, "Attempting ") || unified_starts(scan, "Terminating old") ||
-            unified_starts(scan, "Cancel marking") || unified_starts(scan, "Clearing All Soft"))
+            unified_starts(scan, "Bootstrap cycle") || unified_starts(scan, "Clearing All Soft"))
             return TYPE_SKIPPED;
     }
     if (unified_starts(scan, "Allocation Stall ("))

@@ -108,7 +108,7 @@ enum line_type unified_scan_pause_part(struct unified_scan *scan)
     if (unified_starts(scan, "Attempting maxim"))
         return with_flags(scan, EVENT_CLEARS_SOFT_REFS);
     if (unified_starts(scan, "Cancelling GC: Upgrade To Full") ||
-        unified_starts(scan, "Degenerated GC upgrading to Full"))
+        unified_starts(scan, "Degenerated GC upgrading to Full") || unified_starts(scan, "Cannot finish degeneration"))
         return with_flags(scan, EVENT_UPGRADED);
     return scan_phases(scan);
 }
