@@ -118,6 +118,7 @@ static bool is_of_what_was_read(enum metric_id id)
         "unexplained_full_gc_count",
         "late_marking_full_gc_count",
         "*futile_*",
+        "ends_with_last_try",
         "large_object_full_gc_count",
         "heap_grow_count",
         "heap_swing_count",
