@@ -256,6 +256,13 @@ static void a_log_of_full_gcs_alone_still_foresees_promotion(void **state)
     assert_holds(whatif, "pause_total_ms", 371);
 }
 
+static void a_young_generation_that_a_full_heap_holds_down_is_not_fixed(void **state)
+{
+    (void)state; /* It had no -Xmn, and 501 young GCs. A rerun in 96M had 23. */
+    assert_holds(predicted("weka-jdk21-g1-36m", "-Xms96m -Xmx96m"), "young_gc_count", 23);
+    assert_lacks(shell("gcwhy size \"$FIXTURES\"/programs/weka-jdk21-g1-36m.log.gz").out, "-Xmn");
+}
+
 static void the_heap_for_a_move_to_zgc_outlasts_its_cycles(void **state)
 {
     (void)state; /* Under ZGC it stalled in 480M, and not in 640M. */
@@ -357,6 +364,7 @@ int main(void)
         cmocka_unit_test(failed_evacuations_outlast_a_larger_heap_but_not_a_larger_reserve),
         cmocka_unit_test(a_size_raises_the_reserve_only_where_young_eats_it),
         cmocka_unit_test(a_log_of_full_gcs_alone_still_foresees_promotion),
+        cmocka_unit_test(a_young_generation_that_a_full_heap_holds_down_is_not_fixed),
         cmocka_unit_test(the_heap_for_a_move_to_zgc_outlasts_its_cycles),
         cmocka_unit_test(shenandoahs_live_set_leaves_out_what_came_after_marking),
         cmocka_unit_test(garbage_with_finalizers_is_no_proof_of_death),

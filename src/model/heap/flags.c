@@ -7,11 +7,12 @@
 enum { FIXED_YOUNG_SAMPLES = 32, FEWEST_YOUNG_SAMPLES = 6, FEWEST_HUGE_SAMPLES = 2 };
 
 /* The size of G1's young generation, if it never moved. G1 itself stops at 60% of the heap, and at 5% for a pause goal
- * that it cannot meet, which is at least a millisecond. A size above 60% often does not fit, and young then gets all
- * that is free outside the reserve of 10%. */
+ * that it cannot meet, which is at least a millisecond. In a full heap young gets all that is free outside the reserve
+ * of 10%. That too is a steady size, and it is also what becomes of a size above 60% that does not fit. */
 static double fixed_g1_young_bytes(const struct run *run, double region_bytes)
 {
-    size_t stride = run->events.count / FIXED_YOUNG_SAMPLES + 1, samples = 0, alike = 0, alike_or_squeezed = 0;
+    size_t stride = run->events.count / FIXED_YOUNG_SAMPLES + 1;
+    size_t samples = 0, with_room = 0, alike = 0, alike_or_squeezed = 0;
     double largest = 0;
     bool is_huge = false;
     for (size_t i = 0; i < run->events.count; i += run->events.items[i].kind == EVENT_YOUNG ? stride : 1) {
@@ -28,13 +29,13 @@ static double fixed_g1_young_bytes(const struct run *run, double region_bytes)
         is_huge |= young > 0.6 * heap + region_bytes;
         largest = fmax(largest, young);
         alike += young == largest && !by_default;
+        with_room += !is_squeezed;
         alike_or_squeezed += young == largest || is_squeezed;
         samples++;
     }
-    return samples >= (is_huge ? FEWEST_HUGE_SAMPLES : FEWEST_YOUNG_SAMPLES) &&
-                   10 * (is_huge ? alike_or_squeezed : alike) >= 9 * samples
-               ? largest
-               : NAN;
+    bool is_fixed = is_huge ? samples >= FEWEST_HUGE_SAMPLES && 10 * alike_or_squeezed >= 9 * samples
+                            : with_room >= FEWEST_YOUNG_SAMPLES && 10 * alike >= 9 * samples;
+    return is_fixed ? largest : NAN;
 }
 
 /* Sets a size that the log shows, unless the flags already lead to it. */
