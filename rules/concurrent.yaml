@@ -251,9 +251,13 @@ rules:
     collectors: [shenandoah]
     thresholds:
       pacing_share: 5%
+      # Start-up is paced in any heap. Real programs that were paced for this share took over 1.5 times as long.
+      short_pacing_share: 35%
     let:
       full_gcs: heap_full_gc_count + upgraded_gc_count
-      paced: first(long_enough and pacing_total_ms / span_s > pacing_share, false)
+      paced: >-
+        first(pacing_total_ms > if(long_enough, pacing_share * span_s, max(short_pacing_share * span_s, trivial_cost)),
+              false)
     when: degenerated_gc_count + full_gcs > 0 or paced
     severity: [{ if: full_gcs > 0, then: critical }, warning]
     cost: degenerated_gc_total_ms + heap_full_gc_total_ms
@@ -288,6 +292,12 @@ rules:
         flags: [-Xmx96m]
       - given: { <<: *degenerates, heap_full_gc_count: 1 }
         expect: critical
+      - name: a short run that is mostly paced
+        given: &paced { <<: *degenerates, degenerated_gc_count: 0, span_s: 12s, pause_count: 800, pacing_total_ms: 9s }
+        expect: warning
+        says: slowed allocating threads down
+      - given: { <<: *paced, pacing_total_ms: 2s }
+        expect: quiet
       - given: { <<: *degenerates, degenerated_gc_count: 0 }
         expect: quiet
 

@@ -332,6 +332,25 @@ static void the_container_holds_the_code_of_many_classes(void **state)
     assert_in_range(512 * MB + beside_heap, 1026412 * KB, 1.35 * 1026412 * KB);
 }
 
+static double size_mb(const char *log)
+{
+    json_t *answer = shell_json("gcwhy size -f json \"$FIXTURES\"/programs/%s.log.gz", log);
+    return json_number_at(answer, "runs.0.size.heap_bytes") / MB;
+}
+
+static void a_heap_with_dear_full_gcs_is_not_shrunk(void **state)
+{
+    (void)state; /* It had 7 Full GCs, and a rerun in 64M had 15. */
+    assert_true(size_mb("poi-jdk17-parallel-112m") >= 112);
+}
+
+static void a_heap_that_shenandoah_holds_by_pacing_is_too_small(void **state)
+{
+    (void)state; /* It had no degenerated GC, but took 12.8 s. Reruns in 60M to 120M took 4.2 s to 2.9 s. */
+    assert_in_range(size_mb("ecj-jdk17-shenandoah-40m-paced"), 60, 120);
+    assert_contains(shell("gcwhy \"$FIXTURES\"/programs/ecj-jdk17-shenandoah-40m-paced.log.gz").out, "WARNING");
+}
+
 /* The heaps are from the benchmark's sweeps: the largest that lacked room, and the knee. */
 static void a_size_has_room_and_is_near_the_knee(void **state)
 {
@@ -346,8 +365,7 @@ static void a_size_has_room_and_is_near_the_knee(void **state)
         { "math-jdk25-serial-160m", 320, 480 },   { "tomcat-jdk25-zgc-gen-192m", 72, 96 },
     };
     for (size_t i = 0; i < COUNT_OF(sweeps); i++) {
-        json_t *answer = shell_json("gcwhy size -f json \"$FIXTURES\"/programs/%s.log.gz", sweeps[i].log);
-        double heap_mb = json_number_at(answer, "runs.0.size.heap_bytes") / (1 << 20);
+        double heap_mb = size_mb(sweeps[i].log);
         if (heap_mb <= sweeps[i].short_mb || heap_mb > 1.5 * sweeps[i].knee_mb)
             fail_msg("%s gets %.0fM", sweeps[i].log, heap_mb);
     }
@@ -372,6 +390,8 @@ int main(void)
         cmocka_unit_test(a_shenandoah_that_ends_on_a_compaction_is_not_said_to_live),
         cmocka_unit_test(each_wording_of_shenandoahs_troubles_is_read),
         cmocka_unit_test(the_container_holds_the_code_of_many_classes),
+        cmocka_unit_test(a_heap_with_dear_full_gcs_is_not_shrunk),
+        cmocka_unit_test(a_heap_that_shenandoah_holds_by_pacing_is_too_small),
         cmocka_unit_test(a_size_has_room_and_is_near_the_knee),
         cmocka_unit_test(the_outcome_is_never_wrong_and_mostly_definite),
     };

@@ -129,18 +129,25 @@ static double least_sound_bytes(struct jvm_kind kind, struct estimate live_bytes
     return fmin(live_sets * live_bytes.value, bounds * live_bytes.high + (was_short ? 2 : 1) * LEAST_SPARE_BYTES);
 }
 
+static bool ran_short(const struct heap_demand *demand)
+{
+    return demand->seen[TALLY_ROOM_FULL_GCS] + demand->seen[TALLY_STALLS] + demand->seen[TALLY_DEGENERATED_GCS] > 0;
+}
+
+/* What the run itself showed counts for more than a simulation. But Shenandoah can avoid every shortage by slowing its
+ * threads to a crawl, so there a run without one proves no room. */
 static bool has_room(const struct ladder *ladder, int rung)
 {
     const struct heap_settings *heap = &ladder->settings.heap;
-    /* What the run itself showed counts for more than a simulation. */
-    const double *seen = ladder->demand->seen;
-    bool was_short = seen[TALLY_ROOM_FULL_GCS] + seen[TALLY_STALLS] + seen[TALLY_DEGENERATED_GCS] > 0;
+    bool was_short = ran_short(ladder->demand);
+    bool showed_room =
+        !was_short && ladder->demand->seen[TALLY_GROWTH_FULL_GCS] == 0 && heap->kind.collector != COLLECTOR_SHENANDOAH;
     struct settings same_size = fixed_at(ladder->settings, today_bytes(ladder));
     struct settings today = fixed_at(simulator_settings(ladder->simulator), today_bytes(ladder));
     if (heap_settings_equal(&same_size.heap, &today.heap)) {
         if (was_short && size_rung_bytes(rung) < ROOM_MARGIN * today_bytes(ladder))
             return false;
-        if (!was_short && seen[TALLY_GROWTH_FULL_GCS] == 0 && size_rung_bytes(rung) >= today_bytes(ladder))
+        if (showed_room && size_rung_bytes(rung) >= today_bytes(ladder))
             return true;
     }
     struct settings settings = fixed_at(ladder->settings, size_rung_bytes(rung) / ROOM_MARGIN);
@@ -166,6 +173,13 @@ static bool has_cheap_full_gcs_past_knee(struct ladder *ladder, int rung)
 {
     return holds_live_set_past_knee(ladder, rung) &&
            predict_at(ladder, rung, false).full_ms < LITTLE_OF_TIME / 2 * running_ms(ladder);
+}
+
+/* Where Full GCs are dear under every heap, one that ran short is not made smaller, which would only bring more. */
+static bool is_no_worse_past_knee(struct ladder *ladder, int rung)
+{
+    return !(ran_short(ladder->demand) && size_rung_bytes(rung) < today_bytes(ladder)) &&
+           holds_live_set_past_knee(ladder, rung);
 }
 
 static bool surely_meets_goal(struct ladder *ladder, int rung)
@@ -248,7 +262,7 @@ static struct choice choose(const struct simulator *simulator, const struct sear
                                ? last < top && !likely_meets_goal(&ladder, last) && likely_meets_goal(&ladder, top)
                                : limit_binds;
         choice.rung = choice.is_capped ? last : first_rung(&ladder, furthest, has_cheap_full_gcs_past_knee);
-        choice.rung = choice.rung >= 0 ? choice.rung : first_rung(&ladder, last, holds_live_set_past_knee);
+        choice.rung = choice.rung >= 0 ? choice.rung : first_rung(&ladder, last, is_no_worse_past_knee);
         choice.rung = choice.rung >= 0 ? choice.rung : furthest;
         choice.meets_goal = options->meets_goal == NULL && has_room(&ladder, choice.rung);
     }
