@@ -2,8 +2,8 @@
 check_PROGRAMS = \
 	tests/cli/test_agreement tests/cli/test_check tests/cli/test_check_evidence tests/cli/test_check_noise \
 	tests/cli/test_csv tests/cli/test_damaged_lines tests/cli/test_explain tests/cli/test_forms \
-	tests/cli/test_metrics_command tests/cli/test_mixtures tests/cli/test_output tests/cli/test_pid \
-	tests/cli/test_real_programs tests/cli/test_reports tests/cli/test_rule_files tests/cli/test_sets \
+	tests/cli/test_heap_cases tests/cli/test_metrics_command tests/cli/test_mixtures tests/cli/test_output \
+	tests/cli/test_pid tests/cli/test_real_programs tests/cli/test_reports tests/cli/test_rule_files tests/cli/test_sets \
 	tests/cli/test_size tests/cli/test_usage tests/cli/test_watch tests/cli/test_whatif tests/cli/test_whatif_heap \
 	tests/fuzz/test_finds tests/property/test_damage tests/property/test_exports tests/unit/test_advice \
 	tests/unit/test_advice_on_logs tests/unit/test_base tests/unit/test_derive tests/unit/test_ergonomics \
