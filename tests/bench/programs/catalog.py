@@ -61,7 +61,8 @@ TUNING = (
     Program("pdfbox", 80, 3, ("libpdfbox2-java",), ("pdfbox2", "fontbox2", "commons-logging")),
 )
 
-# No model or rule is tuned on the logs of these. Once one has been, move it up and set another aside.
+# No constant is fitted on the logs of these. Before one is, move its program up and set another aside. Where a fault
+# is corrected on them, docs/accuracy.md gives the score from before.
 SET_ASIDE = (
     Program("clojure", 24, 0, ("libclojure-java",), ("clojure", "spec.alpha", "core.specs.alpha")),
     Program("jetty", 33, 1, ("libjetty9-java",),
