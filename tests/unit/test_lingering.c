@@ -9,7 +9,7 @@ static live_readings full_gcs_keeping(double share)
 {
     live_readings readings = { 0 };
     for (int i = 0; i < 40; i++) {
-        double fresh = (80 - 10 * (i % 8)) * MB, kept = LIVE_BYTES + share * fresh;
+        double fresh = (80.0 - 10 * (i % 8)) * MB, kept = LIVE_BYTES + share * fresh;
         *array_push(&readings) =
             (struct live_reading){ .kept_bytes = kept, .least_kept_bytes = kept, .fresh_bytes = fresh };
     }
