@@ -55,6 +55,16 @@ static void a_young_generation_that_a_full_heap_holds_down_is_not_fixed(void **s
     assert_lacks(shell("gcwhy size \"$FIXTURES\"/programs/weka-jdk21-g1-36m.log.gz").out, "-Xmn");
 }
 
+static void a_pause_goal_is_inferred_only_from_many_edens_that_left_room(void **state)
+{
+    (void)state; /* Only Weka had a goal, of 2 ms. Jetty had 275 young GCs in a full heap, and 55 in 396M. */
+    assert_holds(predicted("jetty-jdk21-g1-180m-long", "-Xms396m -Xmx396m"), "young_gc_count", 55);
+    assert_lacks(shell("gcwhy size \"$FIXTURES\"/programs/jetty-jdk21-g1-180m-long.log.gz").out, "pause goal");
+    assert_lacks(shell("gcwhy size \"$FIXTURES\"/jdk11-g1-startup.log").out, "pause goal");
+    assert_contains(shell("gcwhy size \"$FIXTURES\"/programs/weka-jdk17-g1-360m-goal.log.gz").out,
+                    "pause goal near 2 ms");
+}
+
 static void the_heap_for_a_move_to_zgc_outlasts_its_cycles(void **state)
 {
     (void)state; /* Under ZGC it stalled in 480M, and not in 640M. */
@@ -170,6 +180,7 @@ int main(void)
         cmocka_unit_test(a_size_raises_the_reserve_only_where_young_eats_it),
         cmocka_unit_test(a_log_of_full_gcs_alone_still_foresees_promotion),
         cmocka_unit_test(a_young_generation_that_a_full_heap_holds_down_is_not_fixed),
+        cmocka_unit_test(a_pause_goal_is_inferred_only_from_many_edens_that_left_room),
         cmocka_unit_test(the_heap_for_a_move_to_zgc_outlasts_its_cycles),
         cmocka_unit_test(shenandoahs_live_set_leaves_out_what_came_after_marking),
         cmocka_unit_test(garbage_with_finalizers_is_no_proof_of_death),

@@ -238,7 +238,10 @@ static void add_cycle(struct demand_reader *reader, const struct event *event)
 static void add_step(struct demand_reader *reader, const struct heap_step *step)
 {
     const struct event *event = step->event;
-    reader->demand->seen[TALLY_YOUNG_GCS] += event_is_young_gc(event);
+    if (event_is_young_gc(event)) {
+        reader->demand->seen[TALLY_YOUNG_GCS]++;
+        reader->demand->young_before_bytes += larger(0, amount_bytes(event->heap_before_kb));
+    }
     if (event_is_pause(event))
         add_pause(reader, event);
     else if (event->kind == EVENT_STALL && event->name != STALL_PACING)

@@ -112,6 +112,7 @@ struct heap_demand {
     double measured_peak_bytes;          /* the most that one of the latter left */
     double uncollected_bytes, end_bytes; /* allocated after the last collection, and in use with that */
     double young_max_ms;
+    double young_before_bytes;   /* the heap in use as young GCs began, summed over them */
     double cycle_rate_scale;     /* the allocation rate during a concurrent cycle, over the mean rate */
     double committed_peak_bytes; /* with both survivors */
     double large_peak_bytes;     /* the most that went straight to old between two collections */

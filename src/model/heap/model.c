@@ -63,17 +63,29 @@ double heap_model_count_error(const struct heap_model *model, const struct heap_
     return log((seen[TALLY_YOUNG_GCS] + seen[TALLY_CYCLES] + 1) / (played[TALLY_YOUNG_GCS] + played[TALLY_CYCLES] + 1));
 }
 
-/* A log does not state G1's pause goal. If it has far more young GCs than the default goal gives, and neither a tight
- * heap nor humongous objects can be why, we try the goals that people set, and keep one that leaves under a third of
- * that error. */
+/* G1 sizes the edens of a start-up by its first guesses of the costs, so it takes this many young GCs to show a goal.
+ */
+enum { FEWEST_GCS_FOR_GOAL = 20 };
+
+/* Whether something other than a pause goal can explain many young GCs. An eden that a goal limits leaves room unused.
+ * One that the heap limits fills it, but for the reserve and about as much again to copy to. */
+static bool has_other_cause_than_goal(const struct heap_model *model)
+{
+    const struct heap_demand *demand = &model->demand;
+    double heap = heap_settings_max_bytes(&model->settings), gcs = demand->seen[TALLY_YOUNG_GCS];
+    double full_bytes = heap * (1 - 2 * heap_setting(&model->settings, HEAP_RESERVE_PCT) / 100);
+    return gcs < FEWEST_GCS_FOR_GOAL || demand->young_before_bytes / gcs > full_bytes ||
+           demand->live_peak_bytes.value > heap / 2 || heap_demand_large_share(demand) > 0.1;
+}
+
+/* A log does not state G1's pause goal. If it has far more young GCs than the default goal gives, and nothing else can
+ * be why, we try the goals that people set, and keep one that leaves under a third of that error. */
 static bool infer_pause_goal(struct heap_model *model)
 {
     static const double goals_ms[] = { 100, 50, 20, 10, 5, 2, 1 };
     double least = heap_model_count_error(model, &model->replayed[READING_BEST]) / 3;
     struct heap_settings tried = model->settings;
-    bool has_other_cause = model->demand.live_peak_bytes.value > heap_settings_max_bytes(&tried) / 2 ||
-                           heap_demand_large_share(&model->demand) > 0.1;
-    if (least < log(1.5) / 3 || has_other_cause)
+    if (least < log(1.5) / 3 || has_other_cause_than_goal(model))
         return false;
     for (size_t i = 0; i < COUNT_OF(goals_ms); i++) {
         struct heap_outcome outcome;
