@@ -63,29 +63,31 @@ double heap_model_count_error(const struct heap_model *model, const struct heap_
     return log((seen[TALLY_YOUNG_GCS] + seen[TALLY_CYCLES] + 1) / (played[TALLY_YOUNG_GCS] + played[TALLY_CYCLES] + 1));
 }
 
-/* G1 sizes the edens of a start-up by its first guesses of the costs, so it takes this many young GCs to show a goal.
- */
+/* G1 sizes the edens of a start-up by its first guesses of the costs, so fewer young GCs do not show a goal. */
 enum { FEWEST_GCS_FOR_GOAL = 20 };
 
-/* Whether something other than a pause goal can explain many young GCs. An eden that a goal limits leaves room unused.
- * One that the heap limits fills it, but for the reserve and about as much again to copy to. */
-static bool has_other_cause_than_goal(const struct heap_model *model)
+/* A tight heap and humongous objects cause many young GCs under any goal. An eden that a goal limits leaves room
+ * unused. One that the heap limits fills it, but for the reserve and about as much again to copy to. */
+static bool can_show_pause_goal(const struct heap_model *model)
 {
     const struct heap_demand *demand = &model->demand;
     double heap = heap_settings_max_bytes(&model->settings), gcs = demand->seen[TALLY_YOUNG_GCS];
+    if (gcs < FEWEST_GCS_FOR_GOAL)
+        return false;
     double full_bytes = heap * (1 - 2 * heap_setting(&model->settings, HEAP_RESERVE_PCT) / 100);
-    return gcs < FEWEST_GCS_FOR_GOAL || demand->young_before_bytes / gcs > full_bytes ||
-           demand->live_peak_bytes.value > heap / 2 || heap_demand_large_share(demand) > 0.1;
+    bool has_other_cause = demand->young_before_bytes / gcs > full_bytes || demand->live_peak_bytes.value > heap / 2 ||
+                           heap_demand_large_share(demand) > 0.1;
+    return !has_other_cause;
 }
 
-/* A log does not state G1's pause goal. If it has far more young GCs than the default goal gives, and nothing else can
- * be why, we try the goals that people set, and keep one that leaves under a third of that error. */
+/* A log does not state G1's pause goal. If it has far more young GCs than the default goal gives, we try the goals
+ * that people set, and keep one that leaves under a third of that error. */
 static bool infer_pause_goal(struct heap_model *model)
 {
     static const double goals_ms[] = { 100, 50, 20, 10, 5, 2, 1 };
     double least = heap_model_count_error(model, &model->replayed[READING_BEST]) / 3;
     struct heap_settings tried = model->settings;
-    if (least < log(1.5) / 3 || has_other_cause_than_goal(model))
+    if (least < log(1.5) / 3)
         return false;
     for (size_t i = 0; i < COUNT_OF(goals_ms); i++) {
         struct heap_outcome outcome;
@@ -158,7 +160,7 @@ void heap_model_fit(struct heap_model *model, bool flags_are_open)
     if (flags_are_open && !model->demand.shows_survivors && traits_of(model->settings.kind).split_by_ratio)
         infer_young_size(model);
     fit_lifetimes(model);
-    if (flags_are_open && model->settings.kind.collector == COLLECTOR_G1) {
+    if (flags_are_open && model->settings.kind.collector == COLLECTOR_G1 && can_show_pause_goal(model)) {
         replay(model, READING_BEST);
         if (infer_pause_goal(model))
             fit_lifetimes(model);
