@@ -70,6 +70,9 @@ SET_ASIDE = (
                                                             "util-ajax")))),
     Program("poi", 34, 2, ("libapache-poi-java",), ("poi", "commons-math3", "commons-collections4", "commons-codec")),
     Program("weka", 29, 3, ("weka",), ("weka",)),
+    Program("hsqldb", 85, 4, ("libhsqldb-java",), ("hsqldb",), is_brief=True),
+    Program("imagej", 33, 5, ("libij-java",), ("ij",), is_brief=True),
+    Program("jsoup", 37, 0, ("libjsoup-java",), ("jsoup",), is_brief=True),
 )
 PROGRAMS = TUNING + SET_ASIDE
 BY_NAME = {program.name: program for program in PROGRAMS}
