@@ -35,6 +35,7 @@ struct demand_reader {
     double touched_bytes;               /* the most that old and the survivor space have held */
     double survivor_changes_bytes;
     double cycling_ms;
+    double dead_regions_bytes, mixed_freed_bytes; /* freed by G1's cycles: as marking ended, and in mixed collections */
 };
 
 static void merge_into(struct heap_phase *phase, const struct heap_phase *next)
@@ -149,6 +150,8 @@ static void add_collection(struct demand_reader *reader, const struct heap_step 
         add_survival(reader, phase, step);
     else
         reader->survivor_bytes = 0;
+    if (event->kind == EVENT_MIXED) /* it is taken to promote as much as the young GC before it */
+        reader->mixed_freed_bytes += larger(0, reader->after_bytes + reader->live.promoted_bytes - step->after_bytes);
     if (event->kind == EVENT_FULL)
         line_fit_add(&reader->costs.full, costs_full_work_bytes(amount_bytes(event->heap_before_kb), step->after_bytes),
                      event_duration_ms(event));
@@ -185,6 +188,8 @@ static void add_pause(struct demand_reader *reader, const struct event *event)
     demand->seen[TALLY_DEGENERATED_GCS] += event->kind == EVENT_DEGENERATED;
     demand->young_max_ms = larger(demand->young_max_ms, is_whole ? 0 : ms);
     reader->costs.paused_cycles += event->kind == EVENT_REMARK;
+    if (event->kind == EVENT_REMARK || event->kind == EVENT_CLEANUP)
+        reader->dead_regions_bytes += larger(0, amount_bytes(event->heap_before_kb) - amount_bytes(event->heap_after_kb));
 }
 
 /* Threads stall side by side, and the application loses that time only once. */
@@ -283,6 +288,9 @@ static double cycle_rate_scale(const struct demand_reader *reader)
     return speed / (1 - cycling + speed * cycling);
 }
 
+/* A few dead regions do not show how a program's garbage lies, so they are weighed against this share of the heap. */
+static const double LEAST_TELLING_SHARE = 0.1;
+
 static void finish(struct demand_reader *reader)
 {
     const struct run *run = reader->run;
@@ -295,6 +303,9 @@ static void finish(struct demand_reader *reader)
     reader->costs.cycle_pause_ms = demand->seen[TALLY_CYCLE_PAUSE_MS];
     demand->costs = costs_fit(&reader->costs, run, demand->starts_warm);
     demand->survival_spread = 0.7 * reader->survivor_changes_bytes / larger(1, demand->seen[TALLY_SURVIVED_BYTES]);
+    demand->dead_region_share =
+        reader->dead_regions_bytes / (reader->dead_regions_bytes + reader->mixed_freed_bytes +
+                                      LEAST_TELLING_SHARE * larger(demand->committed_peak_bytes, 1));
     demand->end_bytes = reader->after_bytes + demand->uncollected_bytes;
     live_reader_finish(&reader->live);
 }

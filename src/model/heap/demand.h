@@ -75,7 +75,10 @@ enum heap_tally {
 
 /* A cycle of ZGC or Shenandoah passes over regions that hold little garbage, and the more so the more room it has. What
  * it leaves is about this share of the heap beyond the live set. Fitted on the benchmark's tuning programs. */
-static const double LEFT_GARBAGE_SHARE = 0.14;
+static inline double left_garbage_share(enum collector collector)
+{
+    return collector == COLLECTOR_ZGC ? 0.14 : 0.04;
+}
 
 /* G1's old takes this many regions more than its objects fill: for the JDK's archived objects, and for those that are
  * being copied to. Fitted on the benchmark's tuning programs. */
@@ -117,6 +120,7 @@ struct heap_demand {
     double committed_peak_bytes; /* with both survivors */
     double large_peak_bytes;     /* the most that went straight to old between two collections */
     double survival_spread;      /* how far what one young GC copies is from the one before, as a share of it */
+    double dead_region_share;    /* of what G1's cycles freed in old: in regions that held nothing live */
     bool shows_survivors, shows_ages;
     enum heap_ending ending; /* with any but the first, the demand may be cut short */
 };

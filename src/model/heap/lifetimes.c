@@ -111,9 +111,27 @@ static void assume_phase(const struct heap_phase *phase, double shares[LIFETIME_
  * wrong. Fitted on the benchmark's tuning programs. */
 static const double USUAL_PASSING_SHARE = 1, PASSING_ABOVE = 1, PASSING_BELOW = 0.5, EXCESS_SPREAD = 0.08;
 
+/* Most objects die at once. A life that is too short for a program that keeps much needs more than this share of the
+ * allocation to be passing objects, or even more than all of it. The spread is the logarithm of a factor. Fitted
+ * likewise. */
+static const double MOST_USUAL_SHARE = 0.25, SHARE_SPREAD = 0.4;
+
 static double squared(double x)
 {
     return x * x;
+}
+
+/* Each phase counts by what it copied. */
+static double share_misfit(const struct heap_demand *demand, const struct lifetimes *lifetimes)
+{
+    double copied_bytes = 0, weighted_bytes = 0;
+    for (size_t i = 0; i < demand->phase_count; i++) {
+        const struct survival *seen = &demand->phases[i].survival;
+        double bytes = seen->survived_bytes + seen->promoted_bytes;
+        copied_bytes += bytes;
+        weighted_bytes += bytes * (lifetimes->shares[i][LIFE_SHORT] + lifetimes->shares[i][LIFE_LONG]);
+    }
+    return squared(log(fmax(weighted_bytes / fmax(copied_bytes, 1) / MOST_USUAL_SHARE, 1)) / SHARE_SPREAD);
 }
 
 void lifetimes_fit(const struct heap_demand *demand, double life_bytes, struct lifetimes *lifetimes)
@@ -147,6 +165,7 @@ void lifetimes_fit(const struct heap_demand *demand, double life_bytes, struct l
     lifetimes->misfit = squared(fit.excess_bytes / fmax(fit.copied_bytes, 1) / EXCESS_SPREAD);
     double passing_share = (passing + 1) / fmax(live, 1) / USUAL_PASSING_SHARE;
     lifetimes->misfit += squared(log(passing_share) / (passing_share > 1 ? PASSING_ABOVE : PASSING_BELOW));
+    lifetimes->misfit += share_misfit(demand, lifetimes);
     if (fit.first_age_bytes > 0)
         lifetimes->misfit += squared(log(fmax(fit.fresh_bytes, 1) / fit.first_age_bytes) / 0.07);
 }

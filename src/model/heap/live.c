@@ -40,10 +40,15 @@ static double live_at_low_point_bytes(const struct live_reader *reader, const st
  * next cycle confirms it. Fitted on the benchmark's tuning programs. */
 static const double UNCONFIRMED_RISE = 1.4;
 
+/* Shenandoah keeps all that is allocated while it marks, so only this share of what it keeps is live. Fitted likewise. */
+static const double SHENANDOAH_LIVE_SHARE = 0.8;
+
 static double live_after_cycle_bytes(struct live_reader *reader, const struct heap_step *step)
 {
-    double left = step->live.value, before = reader->left_bytes;
-    reader->left_bytes = larger(left / 2, (left - LEFT_GARBAGE_SHARE * reader->max_bytes) / (1 - LEFT_GARBAGE_SHARE));
+    enum collector collector = reader->run->traits.kind.collector;
+    double left = step->live.value, before = reader->left_bytes, garbage_share = left_garbage_share(collector);
+    double marked = (left - garbage_share * reader->max_bytes) / (1 - garbage_share);
+    reader->left_bytes = larger(left / 2, collector == COLLECTOR_SHENANDOAH ? SHENANDOAH_LIVE_SHARE * marked : marked);
     return smaller(reader->left_bytes, UNCONFIRMED_RISE * before);
 }
 

@@ -12,7 +12,7 @@ struct habits {
 };
 
 /* Fitted on the benchmark's tuning programs. */
-static const double ZGC_SPIKE = 1.6, SHENANDOAH_SPIKE = 1.5, SHENANDOAH_PACING = 2, POLL_WAIT_SHARE = 0.7;
+static const double ZGC_SPIKE = 1.6, SHENANDOAH_SPIKE = 1.5, SHENANDOAH_PACING = 4, POLL_WAIT_SHARE = 0.7;
 
 static struct habits habits_of(struct jvm_kind kind)
 {
@@ -133,7 +133,7 @@ static void end_cycle(struct heap_simulation *sim, struct concurrent *cycle)
         sim->outcome->full_max_ms = larger(sim->outcome->full_max_ms, left_ms);
     }
     double live = simulation_live_bytes(sim);
-    live += LEFT_GARBAGE_SHARE * larger(sim->max_bytes - live, 0);
+    live += left_garbage_share(sim->settings->kind.collector) * larger(sim->max_bytes - live, 0);
     sim->old_bytes = smaller(smaller(live, sim->old_bytes + cycle->start_bytes), 0.95 * room - during);
     young_empty(&sim->young);
     sim->large_bytes = cycle->start_bytes = during;

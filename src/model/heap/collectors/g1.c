@@ -260,8 +260,12 @@ static bool is_worth_mixing(const struct g1 *g1)
     return g1->garbage_bytes > WASTE_SHARE * g1->committed_bytes;
 }
 
+/* Regions that hold nothing live are freed at once. A program that drops its data in batches leaves many of them. */
 static void remark(struct heap_simulation *sim, struct g1 *g1)
 {
+    double freed = sim->demand->dead_region_share * g1->garbage_bytes;
+    sim->old_bytes -= freed;
+    g1->garbage_bytes -= freed;
     g1->cycle = sim->traits.always_mixes || is_worth_mixing(g1) ? CYCLE_MARKED : CYCLE_NONE;
     simulation_count(sim, TALLY_CYCLE_PAUSE_MS, sim->costs->cycle_pause_ms);
     if (sim->traits.resizes_at_remark)
