@@ -122,7 +122,7 @@ static bool young_is_close(const struct rerun *row)
 
 static void young_gcs_are_close_to_the_reruns(void **state)
 {
-    assert_share(state, survived_with_young_pauses, young_is_close, 71);
+    assert_share(state, survived_with_young_pauses, young_is_close, 74);
 }
 
 static bool pause_is_close(const struct rerun *row)
@@ -132,7 +132,7 @@ static bool pause_is_close(const struct rerun *row)
 
 static void pause_time_is_close_to_the_reruns(void **state)
 {
-    assert_share(state, survived_with_young_pauses, pause_is_close, 70);
+    assert_share(state, survived_with_young_pauses, pause_is_close, 74);
 }
 
 /* The mean of the errors, as logarithms of factors, moves with a constant that tips no rerun over a limit. */
@@ -150,9 +150,9 @@ static void the_mean_errors_are_small(void **state)
         shortages += fabs(log((said_shortages(row) + 1) / (row->lacked_room_count + 1)));
     }
     print_message("%.3f, %.3f and %.3f\n", young / count, pause / count, shortages / count);
-    assert_true(young / count < 0.182);
-    assert_true(pause / count < 0.3);
-    assert_true(shortages / count < 0.295);
+    assert_true(young / count < 0.17);
+    assert_true(pause / count < 0.277);
+    assert_true(shortages / count < 0.277);
 }
 
 static bool in_range(const struct rerun *row, const char *metric, double truth)
@@ -177,7 +177,7 @@ static bool pause_range_is_narrow(const struct rerun *row)
 
 static void ranges_hold_the_truth_and_are_narrow(void **state)
 {
-    assert_share(state, survived_with_young_pauses, ranges_hold, 88);
+    assert_share(state, survived_with_young_pauses, ranges_hold, 89);
     assert_share(state, survived_with_young_pauses, young_range_is_narrow, 67);
     assert_share(state, survived_with_young_pauses, pause_range_is_narrow, 57);
 }
@@ -189,7 +189,7 @@ static bool lack_of_room_is_right(const struct rerun *row)
 
 static void lack_of_room_is_foreseen(void **state)
 {
-    assert_share(state, survived, lack_of_room_is_right, 92);
+    assert_share(state, survived, lack_of_room_is_right, 93);
 }
 
 static bool says(const struct rerun *row, const char *outcome)

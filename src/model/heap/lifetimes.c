@@ -114,7 +114,7 @@ static const double USUAL_PASSING_SHARE = 1, PASSING_ABOVE = 1, PASSING_BELOW = 
 /* Most objects die at once. A life that is too short for a program that keeps much needs more than this share of the
  * allocation to be passing objects, or even more than all of it. The spread is the logarithm of a factor. Fitted
  * likewise. */
-static const double MOST_USUAL_SHARE = 0.25, SHARE_SPREAD = 0.4;
+static const double MOST_USUAL_SHARE = 0.4, SHARE_SPREAD = 0.25;
 
 static double squared(double x)
 {
