@@ -306,7 +306,12 @@ rules:
     collectors: [g1, cms, zgc, shenandoah]
     thresholds:
       time_share: 80%
-    when: long_enough and steady_cycle_time_pct > time_share
+      # Shenandoah slows threads during a cycle, which a plain log does not show. Real programs with so many cycles back
+      # to back took about twice as long or more, so there a short run counts too.
+      paced_cycles: 60
+    when: >-
+      (long_enough or (collector == 'shenandoah' and concurrent_cycle_count >= paced_cycles))
+      and steady_cycle_time_pct > time_share
     severity: warning
     cost: 0ms
     message:
@@ -330,4 +335,11 @@ rules:
         expect: warning
         flags: [-Xmx1536m]
       - given: { <<: *restless, steady_cycle_time_pct: 30% }
+        expect: quiet
+      - name: a short run counts only under Shenandoah
+        given: &short { <<: *restless, span_s: 15s, concurrent_cycle_count: 200 }
+        expect: quiet
+      - given: { <<: *short, collector: shenandoah }
+        expect: warning
+      - given: { <<: *short, collector: shenandoah, concurrent_cycle_count: 20 }
         expect: quiet
