@@ -126,6 +126,17 @@ def moves_to_zgc(gcwhy: Path, bench: Bench) -> str:
     return f"\nThe heap for a move to ZGC had no stall in {share(room)}. Heap / knee: {spread(of_knee)}.\n"
 
 
+def pacing(found: Sequence[Sizing], bench: Bench) -> str:
+    """Shenandoah slows threads down in place of pausing them, which the knee does not count."""
+    def percents(runs: Sequence[Run]) -> str:
+        return spread([run.truth.paced_ms / (10 * run.wall_s) for run in runs])
+
+    sized = [each for each in found if each.series.collector == "shenandoah"]
+    reruns = [each.rerun for each in sized if each.rerun]
+    knees = [each.series.runs(bench)[each.knee_mb] for each in sized if each.rerun]
+    return f"Shenandoah slowed the reruns for this % of their time: {percents(reruns)}. At the knee: {percents(knees)}.\n"
+
+
 def measure(gcwhy: Path, bench: Bench, misses: int) -> tuple[str, bool]:
     found = [each for program in bench.programs for series in series_of(program)
              for each in sizings(gcwhy, bench, series)]
@@ -144,7 +155,8 @@ def measure(gcwhy: Path, bench: Bench, misses: int) -> tuple[str, bool]:
     median = statistics.median(total.of_resident or [float("nan")])
     return verdict(
         table(f"From|Declined|Meets the goal|At most {MOST_OF_KNEE} knees|Heap / knee|Limit / resident, pre-touched",
-              [[name, *Score(group).cells()] for name, group in groups.items()]) + moves_to_zgc(gcwhy, bench),
+              [[name, *Score(group).cells()] for name, group in groups.items()])
+        + moves_to_zgc(gcwhy, bench) + pacing(found, bench),
         [at_least("The rerun lives", 100, total.lives),
          at_least("It has no Full GC or stall for lack of room", 90, total.goal),
          at_least(f"The heap is at most {MOST_OF_KNEE} times the knee", 100, total.near_knee),

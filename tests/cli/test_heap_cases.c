@@ -148,9 +148,46 @@ static void a_heap_with_dear_full_gcs_is_not_shrunk(void **state)
 
 static void a_heap_that_shenandoah_holds_by_pacing_is_too_small(void **state)
 {
-    (void)state; /* It had no degenerated GC, but took 12.8 s. Reruns in 60M to 120M took 4.2 s to 2.9 s. */
-    assert_in_range(size_mb("ecj-jdk17-shenandoah-40m-paced"), 60, 120);
+    /* It had no degenerated GC, but took over three times as long as in a roomy heap. Reruns in 80M, 120M, 160M and
+     * 240M were slowed for 22%, 12%, 6% and 4% of their time. */
+    (void)state;
+    assert_in_range(size_mb("ecj-jdk17-shenandoah-40m-paced"), 121, 240);
+    assert_in_range(size_mb("ecj-jdk17-shenandoah-160m"), 121, 240);
     assert_contains(shell("gcwhy \"$FIXTURES\"/programs/ecj-jdk17-shenandoah-40m-paced.log.gz").out, "WARNING");
+    shell("zcat \"$FIXTURES\"/programs/ecj-jdk17-shenandoah-40m-paced.log.gz | grep '\\[gc *\\]' > plain.log");
+    assert_contains(shell("gcwhy plain.log").out, "WARNING");
+}
+
+static void a_roomy_heap_does_not_shrink_shenandoahs_live_set(void **state)
+{
+    (void)state; /* Full GCs leave 35M of this program. */
+    static const char before[] = "peaked at about ";
+    const char *text =
+        shell("gcwhy size \"$FIXTURES\"/programs/derby-jdk25-shenandoah-128m.log.gz | xargs -d '\\n'").out;
+    assert_contains(text, before);
+    assert_near(strtod(strstr(text, before) + strlen(before), NULL), 35, 35 * 0.25);
+}
+
+static void a_larger_eden_saves_little_where_most_of_it_survives(void **state)
+{
+    (void)state; /* It paused for 1,659 ms, and reruns in 160M and 240M for 1,356 ms and 1,107 ms. */
+    static const char log[] = "ecj-jdk17-serial-80m";
+    assert_holds(predicted(log, "-Xms160m -Xmx160m"), "pause_total_ms", 1356);
+    assert_holds(predicted(log, "-Xms240m -Xmx240m"), "pause_total_ms", 1107);
+}
+
+static void data_loaded_at_the_start_of_a_long_run_can_lock_a_smaller_heap_into_full_gcs(void **state)
+{
+    (void)state; /* It had no Full GC. A rerun in 116M had 542, and paused for 23.9 s. */
+    json_t *whatif = predicted("weka-jdk25-parallel-156m-long", "-Xmx116m");
+    assert_holds(whatif, "heap_full_gc_count", 542);
+    assert_holds(whatif, "pause_total_ms", 23885);
+}
+
+static void a_smaller_g1_heap_frees_dead_regions_without_copying(void **state)
+{
+    (void)state; /* Its documents die together. A rerun in 136M had 109 young GCs. */
+    assert_near(json_number_at(predicted("pdfbox-jdk25-g1-272m", "-Xmx136m"), "young_gc_count.predicted"), 109, 22);
 }
 
 /* The heaps are from the benchmark's sweeps: the largest that lacked room, and the knee. */
@@ -190,6 +227,10 @@ int main(void)
         cmocka_unit_test(the_container_holds_the_code_of_many_classes),
         cmocka_unit_test(a_heap_with_dear_full_gcs_is_not_shrunk),
         cmocka_unit_test(a_heap_that_shenandoah_holds_by_pacing_is_too_small),
+        cmocka_unit_test(a_roomy_heap_does_not_shrink_shenandoahs_live_set),
+        cmocka_unit_test(a_larger_eden_saves_little_where_most_of_it_survives),
+        cmocka_unit_test(data_loaded_at_the_start_of_a_long_run_can_lock_a_smaller_heap_into_full_gcs),
+        cmocka_unit_test(a_smaller_g1_heap_frees_dead_regions_without_copying),
         cmocka_unit_test(a_size_has_room_and_is_near_the_knee),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

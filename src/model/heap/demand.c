@@ -51,6 +51,7 @@ static void merge_into(struct heap_phase *phase, const struct heap_phase *next)
     sum.survival.aged_bytes += phase->survival.aged_bytes;
     sum.survival.survived_bytes += phase->survival.survived_bytes;
     sum.survival.promoted_bytes += phase->survival.promoted_bytes;
+    sum.survival.loaded_bytes += phase->survival.loaded_bytes;
     sum.survival.first_age_bytes += phase->survival.first_age_bytes;
     sum.live_bytes.high = larger(phase->live_bytes.high, next->live_bytes.high);
     *phase = sum;
@@ -128,6 +129,7 @@ static void add_survival(struct demand_reader *reader, struct heap_phase *phase,
     sums->aged_bytes += aged;
     sums->survived_bytes += survived;
     sums->promoted_bytes += promoted;
+    sums->loaded_bytes += promoted * smaller(promoted / reader->eden_bytes, 1);
     sums->first_age_bytes += ages != NULL ? (double)ages->kb[0] * KB : NAN;
     reader->demand->seen[TALLY_SURVIVED_BYTES] += survived;
     reader->demand->seen[TALLY_PROMOTED_BYTES] += promoted;
@@ -189,7 +191,8 @@ static void add_pause(struct demand_reader *reader, const struct event *event)
     demand->young_max_ms = larger(demand->young_max_ms, is_whole ? 0 : ms);
     reader->costs.paused_cycles += event->kind == EVENT_REMARK;
     if (event->kind == EVENT_REMARK || event->kind == EVENT_CLEANUP)
-        reader->dead_regions_bytes += larger(0, amount_bytes(event->heap_before_kb) - amount_bytes(event->heap_after_kb));
+        reader->dead_regions_bytes +=
+            larger(0, amount_bytes(event->heap_before_kb) - amount_bytes(event->heap_after_kb));
 }
 
 /* Threads stall side by side, and the application loses that time only once. */
@@ -249,7 +252,9 @@ static void add_step(struct demand_reader *reader, const struct heap_step *step)
     }
     if (event_is_pause(event))
         add_pause(reader, event);
-    else if (event->kind == EVENT_STALL && event->name != STALL_PACING)
+    else if (event->kind == EVENT_STALL && event->name == STALL_PACING)
+        reader->demand->seen[TALLY_PACED_MS] += event_duration_ms(event);
+    else if (event->kind == EVENT_STALL)
         add_stall(reader, event);
     if (!isnan(step->allocated_bytes))
         add_allocation(reader, step);

@@ -25,6 +25,7 @@ struct survival {
     double gcs, eden_bytes;
     double aged_bytes;                     /* in the survivor space before them */
     double survived_bytes, promoted_bytes; /* copied to the survivor space, and to old */
+    double loaded_bytes;                   /* those promoted, each times the share of its eden that was promoted */
     double first_age_bytes;                /* from the age table; NAN without one */
 };
 
@@ -66,6 +67,7 @@ enum heap_tally {
     TALLY_FULL_MS,
     TALLY_CYCLE_PAUSE_MS,
     TALLY_STALL_MS,
+    TALLY_PACED_MS, /* for which Shenandoah slowed threads; it is part of the running time */
     TALLY_RUNNING_MS,
     TALLY_SURVIVED_BYTES,
     TALLY_PROMOTED_BYTES,

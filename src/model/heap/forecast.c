@@ -103,6 +103,17 @@ static void correct(const struct heap_model *model, const struct heap_costs *cos
                                               replayed[TALLY_CYCLE_PAUSE_MS], 1e-3, trust);
 }
 
+/* Shenandoah starts each cycle about as late as it can, so it slows threads in any heap. It does so for less of each
+ * cycle in a larger one, by the heap to this power. Fitted on the benchmark's tuning programs. */
+static const double PACING_POWER = -0.5;
+
+static double paced_ms_of(const struct heap_model *model, const struct heap_settings *settings, double cycles)
+{
+    const double *seen = model->demand.seen;
+    double growth = heap_settings_max_bytes(settings) / heap_settings_max_bytes(&model->settings);
+    return seen[TALLY_PACED_MS] * cycles / fmax(seen[TALLY_CYCLES], 1) * pow(growth, PACING_POWER);
+}
+
 static double pause_ms_of(const double tallies[TALLY_COUNT])
 {
     return tallies[TALLY_YOUNG_MS] + tallies[TALLY_FULL_MS] + tallies[TALLY_CYCLE_PAUSE_MS];
@@ -284,6 +295,7 @@ void heap_model_predict(const struct heap_model *model, const struct heap_demand
         }
         if (settings->kind.collector == model->settings.kind.collector)
             correct(model, &costs, which, distance, roomier, outcome.tallies);
+        outcome.tallies[TALLY_PACED_MS] = paced_ms_of(model, settings, outcome.tallies[TALLY_CYCLES]);
         for (enum heap_tally tally = 0; tally < TALLY_COUNT; tally++)
             tallies[tally][which] = outcome.tallies[tally];
         pause_ms[which] = pause_ms_of(outcome.tallies);

@@ -40,7 +40,8 @@ static double live_at_low_point_bytes(const struct live_reader *reader, const st
  * next cycle confirms it. Fitted on the benchmark's tuning programs. */
 static const double UNCONFIRMED_RISE = 1.4;
 
-/* Shenandoah keeps all that is allocated while it marks, so only this share of what it keeps is live. Fitted likewise. */
+/* Shenandoah keeps all that is allocated while it marks, so only this share of what it keeps is live. Fitted likewise.
+ */
 static const double SHENANDOAH_LIVE_SHARE = 0.8;
 
 static double live_after_cycle_bytes(struct live_reader *reader, const struct heap_step *step)
@@ -152,8 +153,7 @@ static void join_live_points(struct heap_demand *demand)
         while (next < end && (next < phase || next->points == 0))
             next++;
         live->high = either(live->high, phase > demand->phases ? phase[-1].live_bytes.high : demand->start_bytes);
-        double survival_rate = smaller(1, quotient(seen->promoted_bytes, seen->eden_bytes));
-        guess += (PROMOTED_LIVE_SHARE + (1 - PROMOTED_LIVE_SHARE) * survival_rate) * seen->promoted_bytes;
+        guess += PROMOTED_LIVE_SHARE * seen->promoted_bytes + (1 - PROMOTED_LIVE_SHARE) * seen->loaded_bytes;
         if (next == phase) {
             last = phase;
         } else if (next < end && last != NULL) {

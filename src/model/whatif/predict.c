@@ -143,7 +143,7 @@ static void set_heap_figures(const struct simulator *simulator, const struct hea
     double forced = tallies[TALLY_ROOM_FULL_GCS].value;
     prediction->full_ms =
         forced > 0 ? tallies[TALLY_FULL_MS].value * forced / (forced + tallies[TALLY_REQUESTED_FULL_GCS].value) : 0;
-    prediction->stall_ms = tallies[TALLY_STALL_MS].value;
+    prediction->stall_ms = tallies[TALLY_STALL_MS].value + tallies[TALLY_PACED_MS].value;
     if (!simulator->replay->run->shows.pauses)
         return;
 
@@ -186,7 +186,7 @@ struct prediction simulator_predict_heap(const struct simulator *simulator, cons
     if (heap_settings_equal(settings, &simulator->heap.settings) && has_actual_requests(simulator, demand)) {
         memcpy(prediction.figures, simulator->actual, sizeof prediction.figures);
         prediction.full_ms = demand->seen[TALLY_ROOM_FULL_GCS] > 0 ? demand->seen[TALLY_FULL_MS] : 0;
-        prediction.stall_ms = demand->seen[TALLY_STALL_MS];
+        prediction.stall_ms = demand->seen[TALLY_STALL_MS] + demand->seen[TALLY_PACED_MS];
         prediction.obstacle = HEAP_OBSTACLE_NONE;
     } else if (prediction.obstacle == HEAP_OBSTACLE_NONE) {
         struct heap_forecast forecast;

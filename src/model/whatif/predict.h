@@ -68,7 +68,7 @@ struct prediction {
     double heap_bytes;            /* -Xmx under these settings */
     double eden_bytes, old_bytes; /* eden at the end, and old's maximum where it has one */
     double full_ms;               /* in Full GCs for lack of room */
-    double stall_ms;              /* for which the application would wait */
+    double stall_ms;              /* for which the application would wait, or Shenandoah slow it down */
 };
 
 /* The Full GCs, degenerated GCs and stalls for lack of room. */

@@ -103,7 +103,8 @@ static bool is_past_knee(struct ladder *ladder, int rung)
         return true;
     double lost_ms = toll.lost_ms, better_ms = toll_at(ladder, rung + RUNGS_PER_DOUBLING).lost_ms;
     if (today_bytes(ladder) > 2 * size_rung_bytes(rung))
-        better_ms = fmin(better_ms, ladder->simulator->actual[FIGURE_PAUSE_TOTAL_MS].value);
+        better_ms = fmin(better_ms,
+                         ladder->simulator->actual[FIGURE_PAUSE_TOTAL_MS].value + ladder->demand->seen[TALLY_PACED_MS]);
     return lost_ms - better_ms < fmax(LITTLE_OF_TIME * (running_ms(ladder) + lost_ms), LITTLE_OF_PAUSES * lost_ms);
 }
 

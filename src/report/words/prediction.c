@@ -157,7 +157,7 @@ static char *word_heap(const struct size *size)
                            heap.text, container.text, difference.text, today.text);
     return text_format("This load %s a heap of %s, in a container of %s: %s %s than today's %s.",
                        size->is_capped          ? "can have"
-                       : size->today_meets_goal ? "would pause less with"
+                       : size->today_meets_goal ? "would lose less time with"
                                                 : "needs",
                        heap.text, container.text, difference.text, more > 0 ? "more" : "less", today.text);
 }

@@ -7,6 +7,7 @@ _PAUSE = re.compile(r"\] GC\((\d+)\) (?:[YyO]: )?Pause (.*) ([\d.]+)ms$", re.MUL
 _MINOR_CYCLE = re.compile(r"\] GC\(\d+\) Minor Collection \(.*\)$", re.MULTILINE)
 _CYCLE = re.compile(r"\] GC\((\d+)\) (?:Concurrent (?:(?:Mark |Undo )?Cycle|reset)|(?:Garbage|Minor|Major) Collection)")
 _STALL = re.compile(r"\] (?:Allocation|Relocation) Stall \(.*\) ([\d.]+)ms$", re.MULTILINE)
+_PACING = re.compile(r"\] +(\d+) of +\d+ ms \(.*%\): <total>$", re.MULTILINE)
 _HEAP_MAX = re.compile(r"Max Capacity: (\d+)([MG])")
 _METASPACE_KB = re.compile(r"Metaspace(?: +used |: \d+K\(\d+K\)->)(\d+)K")
 _NOT_FOR_ROOM = re.compile(r"Metadata|System\.gc|CodeCache")
@@ -23,6 +24,7 @@ class Truth:
     pause_total_ms: float
     pause_max_ms: float
     stall_total_ms: float
+    paced_ms: int  # for which Shenandoah slowed threads
     heap_max_mb: int
     metaspace_used_kb: int  # the most that the log shows
 
@@ -57,5 +59,6 @@ def read_truth(log: str) -> Truth:
                  pause_total_ms=round(sum(outermost_ms), 3),
                  pause_max_ms=max(outermost_ms, default=0),
                  stall_total_ms=round(sum(stalls_ms), 3),
+                 paced_ms=sum(map(int, _PACING.findall(log))),
                  heap_max_mb=int(heap_max[1]) * (1024 if heap_max[2] == "G" else 1) if heap_max else 0,
                  metaspace_used_kb=max(map(int, _METASPACE_KB.findall(log)), default=0))
