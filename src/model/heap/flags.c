@@ -6,11 +6,16 @@
  * will do for a size that G1 never chooses itself. */
 enum { FIXED_YOUNG_SAMPLES = 32, FEWEST_YOUNG_SAMPLES = 6, FEWEST_HUGE_SAMPLES = 2 };
 
-/* The size of G1's young generation, if it never moved. G1 itself stops at 60% of the heap, and at 5% for a pause goal
- * that it cannot meet, which is at least a millisecond. In a full heap young gets all that is free outside the reserve
- * of 10%. That too is a steady size, and it is also what becomes of a size above 60% that does not fit. */
-static double fixed_g1_young_bytes(const struct run *run, double region_bytes)
+/* The size of G1's young generation, if it never moved. G1 itself stops at its largest share of the heap, and at its
+ * least for a pause goal that it cannot meet, which is at least a millisecond. In a full heap young gets all that is
+ * free outside the reserve. That too is a steady size, and it is also what becomes of a larger size that does not fit.
+ */
+static double fixed_g1_young_bytes(const struct run *run, const struct heap_settings *settings)
 {
+    double region_bytes = heap_settings_region_bytes(settings);
+    double least_share = heap_setting(settings, HEAP_MIN_YOUNG_PCT) / 100;
+    double most_share = heap_setting(settings, HEAP_MAX_YOUNG_PCT) / 100;
+    double unreserved_share = 1 - heap_setting(settings, HEAP_RESERVE_PCT) / 100;
     size_t stride = run->events.count / FIXED_YOUNG_SAMPLES + 1;
     size_t samples = 0, with_room = 0, alike = 0, alike_or_squeezed = 0;
     double largest = 0;
@@ -22,11 +27,13 @@ static double fixed_g1_young_bytes(const struct run *run, double region_bytes)
         double heap = amount_bytes(event->heap_capacity_kb);
         if (event->kind != EVENT_YOUNG || isnan(young + heap))
             continue;
-        bool at_least = young == floor(0.05 * heap / region_bytes) * region_bytes && event->duration_ns >= NS_PER_MS;
-        bool by_default = at_least || fabs(young - 0.6 * heap) <= region_bytes;
-        bool is_squeezed = amount_bytes(event->heap_after_kb) + young >= 0.9 * heap - IDLE_REGIONS * region_bytes;
+        bool at_least =
+            young == floor(least_share * heap / region_bytes) * region_bytes && event->duration_ns >= NS_PER_MS;
+        bool by_default = at_least || fabs(young - most_share * heap) <= region_bytes;
+        bool is_squeezed =
+            amount_bytes(event->heap_after_kb) + young >= unreserved_share * heap - IDLE_REGIONS * region_bytes;
         alike = young > largest ? 0 : alike;
-        is_huge |= young > 0.6 * heap + region_bytes;
+        is_huge |= young > most_share * heap + region_bytes;
         largest = fmax(largest, young);
         alike += young == largest && !by_default;
         with_room += !is_squeezed;
@@ -64,7 +71,7 @@ static void see_generations(const struct run *run, const struct heap_replay *rep
         if (region != heap_settings_region_bytes(settings) && !isnan(region))
             given[HEAP_REGION_SIZE] = region;
         if (!run->flags_complete)
-            heap_settings_set(settings, "Xmn", fixed_g1_young_bytes(run, heap_settings_region_bytes(settings)));
+            heap_settings_set(settings, "Xmn", fixed_g1_young_bytes(run, settings));
     }
 }
 
