@@ -134,7 +134,7 @@ def pacing(found: Sequence[Sizing], bench: Bench) -> str:
     sized = [each for each in found if each.series.collector == "shenandoah"]
     reruns = [each.rerun for each in sized if each.rerun]
     knees = [each.series.runs(bench)[each.knee_mb] for each in sized if each.rerun]
-    return f"Shenandoah slowed the reruns for this % of their time: {percents(reruns)}. At the knee: {percents(knees)}.\n"
+    return f"The % of the time that Shenandoah paced: {percents(reruns)} in reruns, {percents(knees)} at the knee.\n"
 
 
 def measure(gcwhy: Path, bench: Bench, misses: int) -> tuple[str, bool]:
